@@ -1,0 +1,71 @@
+# How every target of the project is declared.
+
+include(GNUInstallDirs)
+
+if(PROJECT_IS_TOP_LEVEL)
+    find_program(AMBIT_CCACHE ccache)
+    if(AMBIT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+        set(CMAKE_CXX_COMPILER_LAUNCHER
+            ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${AMBIT_CCACHE})
+    endif()
+endif()
+
+function(ambit_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    # Private headers are included by their path from the root.
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+    # Without fused multiply-add, every CPU computes the same sets and the same movement.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+        -Wno-missing-field-initializers)
+    if(AMBIT_WARNINGS_AS_ERRORS)
+        target_compile_options(${target} PRIVATE -Werror)
+    endif()
+    if(AMBIT_SANITIZE)
+        target_compile_options(${target} PRIVATE
+            -fsanitize=${AMBIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_link_options(${target} PRIVATE -fsanitize=${AMBIT_SANITIZE})
+    endif()
+endfunction()
+
+# ambit_library(name SOURCES ... [PUBLIC ...] [PRIVATE ...]) declares ambit::name. Its public
+# headers, if it has any, are those under the folder's include/.
+function(ambit_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+    set(target ambit_${name})
+    add_library(${target} STATIC ${arg_SOURCES})
+    add_library(ambit::${name} ALIAS ${target})
+    ambit_configure(${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
+        file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.hpp)
+        target_sources(${target} PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${headers})
+    endif()
+    set_property(GLOBAL APPEND PROPERTY AMBIT_LIBRARIES ${target})
+endfunction()
+
+# ambit_program(name SOURCES ... LIBRARIES ...) declares a program in the build's bin/.
+function(ambit_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    ambit_configure(${name})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endfunction()
+
+# ambit_protobuf(target proto/x.proto) compiles a schema into a target; include "proto/x.pb.h".
+function(ambit_protobuf target schema)
+    string(REGEX REPLACE "\\.proto$" ".pb" stem ${PROJECT_BINARY_DIR}/generated/${schema})
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+    add_custom_command(OUTPUT ${stem}.cc ${stem}.h
+        COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}
+            --cpp_out ${PROJECT_BINARY_DIR}/generated ${PROJECT_SOURCE_DIR}/${schema}
+        DEPENDS ${PROJECT_SOURCE_DIR}/${schema} VERBATIM)
+    set_source_files_properties(${stem}.cc PROPERTIES COMPILE_OPTIONS -w)
+    target_sources(${target} PRIVATE ${stem}.cc ${stem}.h)
+    target_link_libraries(${target} PRIVATE protobuf::libprotobuf-lite)
+endfunction()

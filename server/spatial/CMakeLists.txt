@@ -1,0 +1,1 @@
+ambit_library(spatial SOURCES types.cpp PRIVATE hwy::hwy)

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <ambit/spatial/geometry.hpp>
+#include <ambit/spatial/types.hpp>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace ambit {
+
+using WallId = std::uint64_t;
+
+/// A solid polygon, convex or not, or an open line with no thickness.
+struct Wall {
+    static constexpr std::size_t max_points = 4096;
+
+    std::vector<Vec2> points;
+    bool solid = true;
+    SpaceId space = 0;
+
+    static Wall box(const Box& box);
+    /// A polygon within a centimetre of the ellipse, for half-sizes up to 100 m.
+    static Wall ellipse(Vec2 centre, Vec2 half_size, float angle = 0);
+
+    friend bool operator==(const Wall&, const Wall&) = default;
+};
+
+struct WallHit {
+    WallId wall = 0;
+    Vec2 point;
+    Vec2 normal;
+    float distance = 0;
+};
+
+/// The walls of every space. No answer depends on the order in which they were added, so a server
+/// and a client that hold the same walls agree. Const calls may run on many threads at once.
+class Walls {
+public:
+    Walls();
+    Walls(Walls&&) noexcept;
+    Walls& operator=(Walls&&) noexcept;
+    ~Walls();
+
+    Status add(WallId id, const Wall& wall);
+    Status remove(WallId id);
+
+    [[nodiscard]] std::size_t size() const;
+    /// Null for an unknown id; valid until the next change.
+    [[nodiscard]] const Wall* find(WallId id) const;
+    /// Every wall's id, sorted.
+    void ids(std::vector<WallId>& out) const;
+
+    /// Whether the circle touches a wall or lies inside one. A radius of 0 asks about a point.
+    [[nodiscard]] bool overlaps(const Circle& circle, SpaceId space = 0) const;
+
+    /// The first wall that a ray or swept circle meets. One that starts inside a solid wall meets
+    /// it at distance 0. A ray that is not valid meets nothing.
+    [[nodiscard]] std::optional<WallHit> cast(const Ray& ray, SpaceId space = 0) const;
+
+    /// Whether an edge of a wall crosses or touches the line between two points.
+    [[nodiscard]] bool blocks(Vec2 from, Vec2 to, SpaceId space = 0) const;
+
+    /// Where a body ends up when it moves by `step`, sliding along what it meets.
+    [[nodiscard]] Vec2 slide(const Circle& body, Vec2 step, SpaceId space = 0) const;
+
+    /// True only if nowhere that can be reached within `margin` of one point can be seen from
+    /// anywhere that can be reached within `margin` of the other.
+    [[nodiscard]] bool hides(Vec2 from, Vec2 to, float margin, SpaceId space = 0) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ambit

@@ -1,0 +1,25 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+set(AMBIT_REAL_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
+    "Other people's traces and maps; the tests that read them are skipped without it")
+
+# ambit_test(name SOURCES ... LIBRARIES ...) declares the program name_test, labelled name.
+function(ambit_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name}_test ${arg_SOURCES})
+    ambit_configure(${name}_test)
+    # Tests are many and run briefly, so they cost more to optimise than it saves.
+    target_compile_options(${name}_test PRIVATE -O1)
+    target_compile_definitions(${name}_test PRIVATE
+        AMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AMBIT_REAL_DATA="${AMBIT_REAL_DATA}")
+    target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
+    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
+endfunction()
+
+foreach(folder support proto spatial rules settings maps world replication journal inspector core
+        net client bots simulation e2e bench fuzz)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
