@@ -1,0 +1,90 @@
+#pragma once
+
+#include "proto/netcode/session.hpp"
+
+#include <functional>
+#include <memory>
+
+namespace ambit::netcode {
+
+/// A client that asks for a place.
+struct Applicant {
+    Peer peer;
+    std::uint64_t client_id = 0;
+    std::uint64_t token_expiry = 0;
+};
+
+/// For a client id that is connected already, the answer is `available` (a takeover, even on a
+/// full server) if the applicant's token expires no earlier than that connection's.
+enum class Room : std::uint8_t { available, full, superseded };
+
+struct AcceptorOptions {
+    std::uint64_t protocol_id = 0;
+    Key private_key{};
+    /// A token must list one of these.
+    std::vector<Address> public_addresses;
+    /// When the server started, in Unix seconds. A token from an earlier second is refused, since
+    /// an earlier run may have spent it. A token's age is worked out from its expiry and this
+    /// lifetime.
+    std::uint64_t started_unix = 0;
+    std::uint32_t token_lifetime_s = 60;
+    /// Past either limit a request is ignored; nothing is evicted.
+    std::size_t max_handshakes = 4096;
+    /// Unexpired tokens that have been presented, at about 130 bytes each.
+    std::size_t max_tokens = 262144;
+    /// Asked at a request, and again at its response. It must change nothing. If unset, there is
+    /// always room.
+    std::function<Room(const Applicant&)> room;
+};
+
+/// A client that has completed its handshake. The caller ends any live connection with this peer
+/// or client id, and sends a keep-alive now and before each payload until the session has opened a
+/// packet.
+struct Connection {
+    Session session;
+    std::uint64_t client_id = 0;
+    UserData user_data{};
+    std::uint64_t token_expiry = 0;
+    /// The token's. If negative, the token asks for no timeout.
+    std::int32_t timeout_s = 0;
+};
+
+/// What came of one datagram: a reply (a challenge), a connection, a refusal, or a refusal with a
+/// reply (a denial).
+struct Outcome {
+    Refusal refusal = Refusal::none;
+    /// To send to the peer, unless empty. Smaller than the datagram; valid until the next call.
+    ByteView reply;
+    std::optional<Connection> connection;
+};
+
+/// The server's side of the handshake. Live connections are the caller's. For one thread at a time.
+class Acceptor {
+public:
+    /// A client that restarts on its port may leave handshakes behind. A response is tried against
+    /// each, so they are few.
+    static constexpr std::size_t max_handshakes_per_peer = 4;
+
+    /// Throws std::invalid_argument if there is no public address.
+    explicit Acceptor(AcceptorOptions options);
+    Acceptor(Acceptor&&) noexcept;
+    Acceptor& operator=(Acceptor&&) noexcept;
+    ~Acceptor();
+
+    /// Takes any datagram for which `is_handshake` holds, even from the address of a live
+    /// connection. `now` is in seconds from any origin, and never falls.
+    Outcome receive(const Peer& from, ByteView datagram, double now, std::uint64_t unix_now);
+
+    /// Forgets timed-out handshakes and expired tokens. `receive` does so too; call this to keep
+    /// the counts true while nothing arrives.
+    void expire(double now, std::uint64_t unix_now);
+
+    [[nodiscard]] std::size_t handshake_count() const;
+    [[nodiscard]] std::size_t token_count() const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ambit::netcode

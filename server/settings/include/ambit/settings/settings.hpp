@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ambit {
+
+class SettingTable;
+
+/// All that an operator can set; each field is named as its key is. docs/settings.md describes
+/// them. An empty path means none. `resolve_settings` fills every optional.
+struct Settings {
+    struct Server {
+        std::uint32_t tick_rate = 30;
+        /// By default, the number of cores.
+        std::optional<std::uint32_t> threads;
+        std::uint32_t max_clients = 10000;
+        double stop_timeout_s = 5;
+        std::uint32_t max_catch_up_ticks = 5;
+    } server;
+
+    struct Net {
+        std::string bind = "127.0.0.1";
+        /// A port of 0 is any free one.
+        std::uint16_t udp_port = 7777;
+        std::uint16_t http_port = 7780;
+        /// IP addresses for tokens; one with no port means the bound UDP port. By default, `bind`.
+        std::vector<std::string> public_address;
+        /// Whole seconds, as a token holds it.
+        std::int32_t timeout_s = 5;
+        double grace_s = 10;
+        std::uint32_t max_packets_per_second = 300;
+        std::uint32_t max_bytes_per_second = 128000;
+        std::uint32_t max_handshakes = 4096;
+        std::uint32_t max_http_connections = 2048;
+        /// Each is `scheme://host[:port]`, or `*` for any. If empty, loopback origins only.
+        std::vector<std::string> allowed_origins;
+    } net;
+
+    struct Admin {
+        std::string bind = "127.0.0.1";
+        std::uint16_t port = 7781;
+        std::filesystem::path token_file;
+    } admin;
+
+    struct Auth {
+        std::filesystem::path key_file;
+        /// By default, on only with no key file and a loopback `net.bind`.
+        std::optional<bool> guests;
+        std::uint32_t token_lifetime_s = 60;
+    } auth;
+
+    struct World {
+        float size = 500;
+        std::uint32_t npcs = 0;
+        std::uint64_t seed = 1;
+        std::filesystem::path map;
+        /// If empty, walls are found by convention.
+        std::vector<std::string> wall_layers;
+        float tile_size = 1;
+    } world;
+
+    struct Interest {
+        float enter_radius = 50;
+        /// By default, a tenth more than `enter_radius`.
+        std::optional<float> leave_radius;
+        std::uint32_t max_visible = 1000;
+        bool line_of_sight = false;
+        double linger_ms = 300;
+        bool team_vision = false;
+    } interest;
+
+    struct Replication {
+        std::uint32_t bytes_per_second = 32000;
+        float max_error_m = 0.05F;
+    } replication;
+
+    struct Hits {
+        double max_rewind_ms = 600;
+        double tolerance_ms = 100;
+    } hits;
+
+    struct Log {
+        bool enabled = true;
+        std::filesystem::path dir = "logs";
+        double max_file_mb = 256;
+        double max_total_mb = 2000;
+        /// If empty, all.
+        std::vector<std::uint64_t> observers;
+        /// Among enter, leave, set, join, quit and shot. If empty, all.
+        std::vector<std::string> events;
+    } log;
+
+    struct Recording {
+        bool enabled = true;
+        double max_total_mb = 2000;
+    } recording;
+};
+
+/// Adds every field to `table`, which must not outlive `settings`.
+void bind_settings(Settings& settings, SettingTable& table);
+
+/// Fills the defaults that follow from other keys, and checks every value and how they go
+/// together. Call it once all are set; a second call changes nothing. `cores` is the default for
+/// `server.threads`. Throws std::invalid_argument, naming the keys at fault.
+void resolve_settings(Settings& settings, unsigned cores);
+
+}  // namespace ambit
