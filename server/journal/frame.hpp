@@ -1,0 +1,104 @@
+#pragma once
+
+#include <ambit/journal/records.hpp>
+#include <ambit/spatial/interest.hpp>
+#include <ambit/spatial/walls.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace ambit::journal {
+
+/// What is the same throughout a run.
+struct RunInfo {
+    double tick_rate = 30;
+    Radii radii;
+    Box bounds;
+    std::string settings_toml;
+    std::uint32_t linger_steps = 0;
+    /// Whether the index was given walls for line of sight, and a filter of the game's own.
+    bool uses_walls = false;
+    bool uses_filter = false;
+};
+
+/// What an entity looks like. Many share one.
+struct Look {
+    std::string kind;
+    std::vector<Hitbox> hitboxes;
+};
+
+/// What happened in one tick, in the order in which `RunState::apply` takes it. A snapshot is a
+/// frame too: the one that makes a state out of nothing.
+struct Frame {
+    struct Entity {
+        EntityId id = 0;
+        Vec2 position;
+        EntityRules rules;
+    };
+    struct Description {
+        EntityId entity = 0;
+        std::shared_ptr<const Look> look;
+    };
+    struct Observer {
+        ObserverId id = 0;
+        ObserverRules rules;
+    };
+    struct Set {
+        ObserverId observer = 0;
+        std::vector<EntityId> entities;
+    };
+    struct WallEdit {
+        WallId id = 0;
+        /// Null for a removal.
+        std::shared_ptr<const Wall> wall;
+    };
+    /// A join or a quit.
+    struct Presence {
+        ObserverId observer = 0;
+        bool joined = false;
+        std::string client_id;
+        std::string name;
+        std::string reason;
+    };
+    struct Undelivered {
+        ObserverId observer = 0;
+        EntityId entity = 0;
+        Holdup holdup = Holdup::unacknowledged;
+    };
+    struct Phase {
+        std::string name;
+        float ms = 0;
+    };
+
+    Tick tick = 0;
+    UtcTime time;
+
+    std::vector<EntityId> removed_entities;
+    /// Added, or given new rules.
+    std::vector<Entity> entities;
+    /// Holds none of the above.
+    std::vector<Placement> moves;
+    std::vector<Description> descriptions;
+    std::vector<WallEdit> walls;
+    /// A recording keeps their distances to the centimetre.
+    std::vector<Change> changes;
+    std::vector<ObserverId> removed_observers;
+    std::vector<Observer> observers;
+    /// Only in a snapshot.
+    std::vector<Set> sets;
+    std::vector<Presence> presences;
+    std::vector<LinkRecord> links;
+
+    std::vector<ShotRecord> shots;
+    std::vector<Undelivered> undelivered;
+    std::vector<Phase> phases;
+    std::uint64_t bytes_sent = 0;
+
+    /// Empties it, and keeps its memory.
+    void clear();
+    /// About how much memory its contents take.
+    [[nodiscard]] std::size_t bytes() const;
+};
+
+}  // namespace ambit::journal

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "server/journal/frame.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace ambit::journal {
+
+using WallMap = std::map<WallId, std::shared_ptr<const Wall>>;
+
+/// The world at the end of a tick. The writer keeps one to open files and blocks with, and a reader
+/// rebuilds the same one.
+struct RunState {
+    struct Entity {
+        Vec2 position;
+        EntityRules rules;
+        /// Null if it was never described.
+        std::shared_ptr<const Look> look;
+    };
+    struct Observer {
+        /// Sorted.
+        std::vector<EntityId> set;
+        ObserverRules rules;
+    };
+    struct Client {
+        std::string client_id;
+        std::string name;
+        std::optional<LinkRecord> link;
+    };
+
+    Tick tick = 0;
+    UtcTime time;
+    std::unordered_map<EntityId, Entity> entities;
+    std::unordered_map<ObserverId, Observer> observers;
+    std::unordered_map<ObserverId, Client> clients;
+    WallMap walls;
+
+    /// Takes any frame: what it says of an unknown id is ignored.
+    void apply(const Frame& frame);
+    /// The frame that turns an empty state into this one, in order of id.
+    [[nodiscard]] Frame snapshot() const;
+
+    [[nodiscard]] bool sees(ObserverId observer, EntityId entity) const;
+};
+
+/// Puts an entity into a sorted set or takes it out; false if that changed nothing.
+bool update_set(std::vector<EntityId>& set, EntityId entity, bool entered);
+
+/// A table's keys in order, since no output may depend on a hash table's own.
+template <typename Table>
+std::vector<std::uint64_t> sorted_ids(const Table& table) {
+    std::vector<std::uint64_t> ids;
+    ids.reserve(table.size());
+    for (const auto& entry : table) {
+        ids.push_back(entry.first);
+    }
+    std::ranges::sort(ids);
+    return ids;
+}
+
+}  // namespace ambit::journal
