@@ -57,7 +57,7 @@ private:
     void fail_attempt(ConnectorState reason, double now);
     void apply_timeouts(double now);
     [[nodiscard]] double silence_deadline() const;
-    Opened receive_handshake(ByteView datagram, double now, PacketBuffer& buffer);
+    Opened receive_handshake(const SealedPacket& packet, double now, PacketBuffer& buffer);
 
     ConnectorState state_ = ConnectorState::requesting;
     std::optional<Session> session_;

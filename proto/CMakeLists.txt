@@ -1,0 +1,10 @@
+ambit_library(proto
+    SOURCES
+        netcode/acceptor.cpp
+        netcode/address.cpp
+        netcode/connector.cpp
+        netcode/crypto.cpp
+        netcode/packet.cpp
+        netcode/session.cpp
+        netcode/token.cpp
+    PRIVATE PkgConfig::sodium)

@@ -1,0 +1,270 @@
+#include "proto/netcode/acceptor.hpp"
+
+#include "proto/netcode/token_history.hpp"
+
+#include <sodium.h>
+
+#include <limits>
+#include <stdexcept>
+#include <unordered_map>
+
+namespace ambit::netcode {
+namespace {
+
+// A sweep visits every handshake, so it is not run for every datagram.
+constexpr double sweep_interval_s = 0.1;
+
+struct Handshake {
+    TokenId token;
+    KeyPair keys;
+    Salt server_nonce;
+    double deadline;
+    std::int32_t timeout_s;
+    std::uint64_t client_id;
+    UserData user_data;
+    ChallengeBody challenge;
+};
+
+/// Those of one peer, oldest first.
+using Handshakes = std::vector<Handshake>;
+
+}  // namespace
+
+class Acceptor::State {
+public:
+    explicit State(AcceptorOptions options) : options_(std::move(options)) {
+        if (options_.public_addresses.empty()) {
+            throw std::invalid_argument("a server needs a public address for tokens to name");
+        }
+    }
+
+    Outcome receive(const Peer& from, ByteView datagram, double now, std::uint64_t unix_now) {
+        expire(now, unix_now);
+        if (!datagram.empty() && datagram[0] == static_cast<int>(PacketType::request)) {
+            return take_request(from, datagram, now, unix_now);
+        }
+        const auto packet = split_packet(datagram);
+        if (!packet) {
+            return {Refusal::malformed};
+        }
+        if (packet->header.type != PacketType::response) {
+            return {Refusal::wrong_type};
+        }
+        return take_response(from, *packet, now);
+    }
+
+    void expire(double now, std::uint64_t unix_now) {
+        history_.forget_expired(unix_now);
+        if (now < next_sweep_) {
+            return;
+        }
+        next_sweep_ = now + sweep_interval_s;
+        for (auto entry = handshakes_.begin(); entry != handshakes_.end();) {
+            handshake_count_ -= std::erase_if(entry->second, [now](const Handshake& handshake) {
+                return now >= handshake.deadline;
+            });
+            entry = entry->second.empty() ? handshakes_.erase(entry) : std::next(entry);
+        }
+    }
+
+    [[nodiscard]] std::size_t handshake_count() const { return handshake_count_; }
+    [[nodiscard]] std::size_t token_count() const { return history_.size(); }
+
+private:
+    // The checks run from cheapest to dearest, and nothing is stored until all have passed.
+    Outcome take_request(const Peer& from, ByteView datagram, double now, std::uint64_t unix_now) {
+        Request request;
+        if (const Refusal refusal = read_request(datagram, request); refusal != Refusal::none) {
+            return {refusal};
+        }
+        const std::uint64_t expiry = request.token.expiry;
+        if (request.token.protocol_id != options_.protocol_id) {
+            return {Refusal::wrong_protocol};
+        }
+        if (history_.has_expired(expiry, unix_now)) {
+            return {Refusal::token_expired};
+        }
+        const auto token = open_private_token(request.token, options_.private_key);
+        if (!token) {
+            return {Refusal::token_unreadable};
+        }
+        if (!names_this_server(token->route)) {
+            return {Refusal::wrong_server};
+        }
+        if (expiry < options_.started_unix + options_.token_lifetime_s) {
+            return {Refusal::token_predates_start};
+        }
+        // A token that asks for no timeout still cannot hold a handshake for ever.
+        const double patience_s = token->route.timeout_s > 0
+                                      ? token->route.timeout_s
+                                      : static_cast<double>(expiry - unix_now);
+        return answer_request(from, request, *token, now, now + patience_s);
+    }
+
+    Outcome answer_request(const Peer& from, const Request& request, const PrivateToken& token,
+                           double now, double deadline) {
+        const TokenId id(request.token);
+        const TokenClaim* claim = history_.find(id);
+        if (claim == nullptr) {
+            if (history_.size() >= options_.max_tokens) {
+                return {Refusal::history_full};
+            }
+        } else if (claim->spent || now >= claim->deadline) {
+            return {Refusal::token_spent};
+        } else if (claim->peer != from || claim->client_salt != request.client_salt) {
+            return {Refusal::token_claimed};
+        }
+
+        const Refusal denial = ask_for_room({from, token.client_id, id.expiry});
+        const Handshake* handshake = find_handshake(from, id);
+        if (denial == Refusal::none && handshake == nullptr && !can_add_handshake(from)) {
+            return {Refusal::too_many_handshakes};
+        }
+        if (claim == nullptr) {
+            Salt server_nonce{};
+            fill_random(server_nonce);
+            claim = &history_.add(id, {from, request.client_salt, server_nonce, deadline});
+        }
+        const Salt& nonce = claim->server_nonce;
+        const KeyPair keys = derive_keys(token.route.keys, claim->client_salt, nonce);
+        if (denial != Refusal::none) {
+            return {denial, reply(PacketType::denied, {}, keys, nonce)};
+        }
+        if (handshake == nullptr) {
+            handshake = &handshakes_[from].emplace_back(
+                Handshake{id, keys, nonce, claim->deadline, token.route.timeout_s, token.client_id,
+                          token.user_data, new_challenge(token)});
+            ++handshake_count_;
+        }
+        return {Refusal::none, reply(PacketType::challenge, handshake->challenge, keys, nonce)};
+    }
+
+    Outcome take_response(const Peer& from, const SealedPacket& packet, double now) {
+        const auto entry = handshakes_.find(from);
+        if (entry == handshakes_.end()) {
+            return {Refusal::no_handshake};
+        }
+        for (const Handshake& handshake : entry->second) {
+            const auto body =
+                open_packet(packet, options_.protocol_id, handshake.keys.client_to_server, body_);
+            if (!body) {
+                continue;
+            }
+            if (now >= handshake.deadline) {
+                return {Refusal::no_handshake};
+            }
+            if (body->size() != handshake.challenge.size() ||
+                sodium_memcmp(body->data(), handshake.challenge.data(), body->size()) != 0) {
+                return {Refusal::wrong_challenge};
+            }
+            return admit(from, handshake);
+        }
+        return {Refusal::forged};
+    }
+
+    Outcome admit(const Peer& from, const Handshake& handshake) {
+        const KeyPair& keys = handshake.keys;
+        const Refusal denial = ask_for_room({from, handshake.client_id, handshake.token.expiry});
+        if (denial != Refusal::none) {
+            return {denial, reply(PacketType::denied, {}, keys, handshake.server_nonce)};
+        }
+        Outcome outcome;
+        outcome.connection = Connection{
+            Session(options_.protocol_id, keys.server_to_client, keys.client_to_server),
+            handshake.client_id, handshake.user_data, handshake.token.expiry, handshake.timeout_s};
+
+        // Older handshakes on this port were left by a client that has since restarted. They go
+        // too, or a late response to one would displace the connection just made.
+        Handshakes& handshakes = handshakes_.at(from);
+        const auto finished = &handshake - handshakes.data() + 1;
+        for (const Handshake& old : std::span(handshakes).first(finished)) {
+            history_.spend(old.token);
+        }
+        handshakes.erase(handshakes.begin(), handshakes.begin() + finished);
+        handshake_count_ -= finished;
+        if (handshakes.empty()) {
+            handshakes_.erase(from);
+        }
+        return outcome;
+    }
+
+    [[nodiscard]] bool names_this_server(const Route& route) const {
+        const auto& ours = options_.public_addresses;
+        return std::find_first_of(ours.begin(), ours.end(), route.addresses.begin(),
+                                  route.addresses.end()) != ours.end();
+    }
+
+    [[nodiscard]] Refusal ask_for_room(const Applicant& applicant) const {
+        const Room room = options_.room ? options_.room(applicant) : Room::available;
+        if (room == Room::available) {
+            return Refusal::none;
+        }
+        return room == Room::full ? Refusal::server_full : Refusal::superseded;
+    }
+
+    [[nodiscard]] std::span<const Handshake> handshakes_of(const Peer& peer) const {
+        const auto entry = handshakes_.find(peer);
+        return entry == handshakes_.end() ? std::span<const Handshake>() : entry->second;
+    }
+
+    [[nodiscard]] const Handshake* find_handshake(const Peer& peer, const TokenId& token) const {
+        for (const Handshake& handshake : handshakes_of(peer)) {
+            if (handshake.token == token) {
+                return &handshake;
+            }
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] bool can_add_handshake(const Peer& peer) const {
+        return handshake_count_ < options_.max_handshakes &&
+               handshakes_of(peer).size() < max_handshakes_per_peer;
+    }
+
+    ChallengeBody new_challenge(const PrivateToken& token) {
+        const std::uint64_t counter = next_challenge_++;
+        return challenge_body(counter, seal_challenge_token(token.client_id, token.user_data,
+                                                            counter, challenge_key_));
+    }
+
+    ByteView reply(PacketType type, ByteView body, const KeyPair& keys, const Salt& server_nonce) {
+        return ByteView(reply_).first(seal_packet({type, next_reply_sequence_++, server_nonce},
+                                                  body, options_.protocol_id, keys.server_to_client,
+                                                  reply_));
+    }
+
+    AcceptorOptions options_;
+    Key challenge_key_ = random_key();
+    std::uint64_t next_challenge_ = 0;
+    // Replies share their key with the session to come, which counts from 0.
+    std::uint64_t next_reply_sequence_ = std::uint64_t{1} << 63;
+    TokenHistory history_;
+    std::unordered_map<Peer, Handshakes, PeerHash> handshakes_;
+    std::size_t handshake_count_ = 0;
+    double next_sweep_ = -std::numeric_limits<double>::infinity();
+    PacketBuffer body_{};
+    PacketBuffer reply_{};
+};
+
+Acceptor::Acceptor(AcceptorOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Acceptor::Acceptor(Acceptor&&) noexcept = default;
+Acceptor& Acceptor::operator=(Acceptor&&) noexcept = default;
+Acceptor::~Acceptor() = default;
+
+Outcome Acceptor::receive(const Peer& from, ByteView datagram, double now, std::uint64_t unix_now) {
+    return state_->receive(from, datagram, now, unix_now);
+}
+
+void Acceptor::expire(double now, std::uint64_t unix_now) {
+    state_->expire(now, unix_now);
+}
+
+std::size_t Acceptor::handshake_count() const {
+    return state_->handshake_count();
+}
+
+std::size_t Acceptor::token_count() const {
+    return state_->token_count();
+}
+
+}  // namespace ambit::netcode
