@@ -14,6 +14,8 @@ class SettingTable;
 /// them. An empty path means none. `resolve_settings` fills every optional.
 struct Settings {
     struct Server {
+        static constexpr std::uint32_t max_threads = 1024;
+
         std::uint32_t tick_rate = 30;
         /// By default, the number of cores.
         std::optional<std::uint32_t> threads;

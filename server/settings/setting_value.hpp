@@ -1,0 +1,39 @@
+#pragma once
+
+#include <ambit/settings/setting.hpp>
+
+#include <span>
+
+// Checking and writing values, and the words of the errors about them.
+
+namespace ambit::settings {
+
+using detail::Setting;
+using detail::SettingItem;
+using detail::SettingKind;
+using Items = std::vector<SettingItem>;
+
+/// In double quotes with TOML's escapes, so that any text stays on one line.
+std::string quote(std::string_view text);
+/// As `quote`, with no quotes around it.
+std::string escape(std::string_view text);
+
+std::string format_item(const SettingItem& item);
+/// As TOML.
+std::string format_value(const Setting& setting, const Items& items);
+/// What the setting takes: "a whole number from 1 to 120".
+std::string describe(const Setting& setting);
+
+// Each of these throws std::invalid_argument with a message that begins with `place`, which is
+// `server.toml:12: ` or empty.
+
+[[noreturn]] void refuse(const Setting& setting, std::string_view found, const std::string& place);
+void check_item(const Setting& setting, const SettingItem& item, const std::string& place);
+/// For an unknown key, the message suggests the nearest.
+const Setting& find_setting(std::span<const Setting> settings, std::string_view key,
+                            const std::string& place);
+
+/// Whether `key` is in the table `prefix`, at any depth.
+bool is_under(std::string_view key, std::string_view prefix);
+
+}  // namespace ambit::settings
