@@ -14,10 +14,9 @@ namespace ambit::maps {
 
 /// What a Tiled map holds for a server, in metres, with y growing downward.
 struct Map {
-    /// The grid of a finite map. For an infinite one, the cells that hold a tile, and the objects
-    /// that are walls or spawn points.
+    /// The grid of a finite map. For an infinite one, its chunks, walls and spawn points.
     Box bounds;
-    /// First the solid cells, merged into rectangles, then the shapes.
+    /// First the solid cells, merged into rectangles that may overlap, then the shapes.
     std::vector<Wall> walls;
     std::vector<Vec2> spawns;
     /// Cells that are wholly solid, once each.

@@ -1,0 +1,232 @@
+#include "server/maps/document.hpp"
+#include "server/maps/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <charconv>
+
+namespace ambit::maps {
+namespace {
+
+using Json = nlohmann::json;
+using Node = pugi::xml_node;
+
+// A list or an object becomes its kind, for the message that says that it is not a number.
+std::string text_of(const Json& value) {
+    if (value.is_string()) {
+        return value.get<std::string>();
+    }
+    return value.is_structured() ? value.type_name() : value.dump();
+}
+
+const Json* member(const Json& parent, const char* key) {
+    const auto found = parent.find(key);
+    return found == parent.end() || found->is_null() ? nullptr : &*found;
+}
+
+std::string text_at(const Json& parent, const char* key) {
+    const Json* value = member(parent, key);
+    return value != nullptr ? text_of(*value) : "";
+}
+
+template <class Visit>
+void for_each(const Json& parent, const char* key, const Visit& visit) {
+    const Json* list = member(parent, key);
+    if (list == nullptr) {
+        return;
+    }
+    if (!list->is_array()) {
+        throw std::invalid_argument(cited(key) + " must be a list");
+    }
+    for (const Json& item : *list) {
+        visit(item);
+    }
+}
+
+void set(Node node, const std::string& name, const std::string& value) {
+    node.append_attribute(name.c_str()).set_value(value.c_str());
+}
+
+Node add(Node parent, const char* name, const Json& source) {
+    if (!source.is_object()) {
+        throw std::invalid_argument(cited(name) + " must be an object, not " +
+                                    cited(text_of(source)));
+    }
+    const Node node = parent.append_child(name);
+    for (const auto& [key, value] : source.get_ref<const Json::object_t&>()) {
+        if (!value.is_null() && key != "data") {
+            set(node, key, text_of(value));
+        }
+    }
+    return node;
+}
+
+// Before Tiled 1.2, properties and tiles were objects, keyed by name and by id.
+void add_properties(Node node, const Json& properties) {
+    Node list = node.append_child("properties");
+    for (const auto& item : properties.items()) {
+        if (properties.is_object()) {
+            const Node property = list.append_child("property");
+            set(property, "name", item.key());
+            set(property, "value", text_of(item.value()));
+        } else {
+            add(list, "property", item.value());
+        }
+    }
+}
+
+Node add_with_properties(Node parent, const char* name, const Json& source) {
+    const Node node = add(parent, name, source);
+    if (const Json* properties = member(source, "properties")) {
+        add_properties(node, *properties);
+    }
+    return node;
+}
+
+void add_object(Node parent, const Json& object) {
+    Node node = add_with_properties(parent, "object", object);
+    for (const char* shape : {"ellipse", "capsule", "point"}) {
+        if (is_true(text_at(object, shape))) {
+            node.append_child(shape);
+        }
+    }
+    if (member(object, "text") != nullptr) {
+        node.append_child("text");
+    }
+    for (const char* shape : {"polygon", "polyline"}) {
+        if (member(object, shape) != nullptr) {
+            std::string points;
+            for_each(object, shape, [&](const Json& point) {
+                points += text_at(point, "x") + ',' + text_at(point, "y") + ' ';
+            });
+            set(node.append_child(shape), "points", points);
+        }
+    }
+}
+
+void add_cells(Node node, const Json& owner) {
+    const Json* data = member(owner, "data");
+    if (data != nullptr && data->is_string()) {
+        node.text().set(data->get_ref<const std::string&>().c_str());
+        return;
+    }
+    std::string csv;
+    std::array<char, 20> digits{};
+    for_each(owner, "data", [&](const Json& cell) {
+        if (cell.is_number_unsigned()) {
+            const auto gid = cell.get<std::uint64_t>();
+            csv.append(digits.data(), std::to_chars(digits.begin(), digits.end(), gid).ptr);
+        } else {
+            csv += text_of(cell);
+        }
+        csv += ',';
+    });
+    node.text().set(csv.c_str());
+}
+
+void add_data(Node node, const Json& layer) {
+    const Node data = node.append_child("data");
+    const std::string encoding = text_at(layer, "encoding");
+    set(data, "encoding", encoding.empty() ? "csv" : encoding);
+    set(data, "compression", text_at(layer, "compression"));
+    add_cells(data, layer);
+    for_each(layer, "chunks",
+             [&](const Json& chunk) { add_cells(add(data, "chunk", chunk), chunk); });
+}
+
+void add_layers(Node parent, const Json& group, std::size_t depth) {
+    limits::nesting.check(depth);
+    for_each(group, "layers", [&](const Json& layer) {
+        const auto place = [&] { return "layer " + cited(text_at(layer, "name")); };
+        const std::string type = text_at(layer, "type");
+        const Node node = within(place, [&] {
+            if (type != "tilelayer" && type != "objectgroup" && type != "imagelayer" &&
+                type != "group") {
+                throw std::invalid_argument("its type is " + cited(type) +
+                                            ", not tilelayer, objectgroup, imagelayer or group");
+            }
+            const bool tiles = type == "tilelayer";
+            const Node added = add_with_properties(parent, tiles ? "layer" : type.c_str(), layer);
+            if (tiles) {
+                add_data(added, layer);
+            }
+            for_each(layer, "objects", [&](const Json& object) { add_object(added, object); });
+            return added;
+        });
+        if (type == "group") {
+            add_layers(node, layer, depth + 1);
+        }
+    });
+}
+
+Node add_tile(Node tileset, const Json& tile) {
+    Node node = add_with_properties(tileset, "tile", tile);
+    if (member(tile, "imagewidth") != nullptr) {
+        const Node image = node.append_child("image");
+        set(image, "width", text_at(tile, "imagewidth"));
+        set(image, "height", text_at(tile, "imageheight"));
+    }
+    if (const Json* shapes = member(tile, "objectgroup")) {
+        const Node group = add(node, "objectgroup", *shapes);
+        for_each(*shapes, "objects", [&](const Json& object) { add_object(group, object); });
+    }
+    return node;
+}
+
+void add_tileset(Node parent, const Json& tileset) {
+    Node node = add(parent, "tileset", tileset);
+    if (const Json* offset = member(tileset, "tileoffset")) {
+        add(node, "tileoffset", *offset);
+    }
+    if (const Json* tiles = member(tileset, "tiles")) {
+        for (const auto& item : tiles->items()) {
+            const Node tile = add_tile(node, item.value());
+            if (tiles->is_object()) {
+                set(tile, "id", item.key());
+            }
+        }
+    }
+    if (const Json* properties = member(tileset, "tileproperties")) {
+        for (const auto& item : properties->items()) {
+            const Node tile = node.append_child("tile");
+            set(tile, "id", item.key());
+            add_properties(tile, item.value());
+        }
+    }
+}
+
+Json parse(std::string_view text) {
+    try {
+        return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
+    } catch (const Json::exception& error) {
+        // The library's message starts with its own error number, and ends with unbounded input.
+        std::string_view cause = error.what();
+        cause.remove_prefix(cause.find(' ') + 1);
+        cause = cause.substr(0, std::min<std::size_t>(cause.find("; last read"), 200));
+        throw std::invalid_argument("broken JSON: " + std::string(cause));
+    }
+}
+
+}  // namespace
+
+void restate_json(std::string_view text, std::string_view kind, pugi::xml_document& out) {
+    const Json file = parse(text);
+    const std::string type =
+        member(file, "type") != nullptr ? text_at(file, "type") : std::string(kind);
+    if (type == "tileset") {
+        add_tileset(out.root(), file);
+        return;
+    }
+    const Node root = add(out.root(), type.c_str(), file);
+    for_each(file, "tilesets", [&](const Json& tileset) { add_tileset(root, tileset); });
+    add_layers(root, file, 0);
+    if (const Json* tileset = member(file, "tileset")) {
+        add_tileset(root, *tileset);
+    }
+    if (const Json* object = member(file, "object")) {
+        add_object(root, *object);
+    }
+}
+
+}  // namespace ambit::maps

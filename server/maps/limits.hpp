@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+
+namespace ambit::maps {
+
+/// A stated size. docs/maps.md lists them all.
+struct Limit {
+    std::size_t most;
+    const char* what;
+
+    void check(std::size_t count) const {
+        if (count > most) {
+            throw std::invalid_argument("more than " + std::to_string(most) + " " + what +
+                                        ", which is the limit");
+        }
+    }
+};
+
+namespace limits {
+
+inline constexpr Limit files{4096, "files for one map"};
+inline constexpr Limit bytes{128U << 20U, "bytes in a map and the files that it names"};
+inline constexpr Limit markup{8U << 20U, "elements and attributes in one file"};
+inline constexpr Limit nesting{32, "groups inside one another"};
+inline constexpr Limit layers{4096, "layers"};
+inline constexpr Limit layer_cells{16U << 20U, "cells in one layer or chunk"};
+inline constexpr Limit cells{64U << 20U, "cells in all layers"};
+inline constexpr Limit solid_runs{8U << 20U, "separate runs of solid cells"};
+inline constexpr Limit walls{2U << 20U, "walls"};
+inline constexpr Limit points{16U << 20U, "corners in all shapes"};
+
+}  // namespace limits
+
+}  // namespace ambit::maps

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "server/maps/map.hpp"
+#include "server/maps/solid_cells.hpp"
+#include "server/maps/tileset.hpp"
+
+#include <map>
+
+namespace ambit::maps {
+
+/// No cell's column or row is beyond ± this.
+inline constexpr std::int32_t max_cell = 1 << 24;
+
+/// What one tile makes solid, from the top left corner of its cell.
+struct Stamp {
+    std::vector<CellBox> cells;
+    std::vector<Outline> shapes;
+};
+
+/// Gathers what is solid, in pixels, and gives it back in metres and within the limits.
+class MapBuilder {
+public:
+    /// Where a tile layer's cells fall. Layers whose offsets differ by whole cells share a grid.
+    struct Grid {
+        SolidCells* cells;
+        /// The layer's offset, in pixels and to the nearest cell.
+        Point offset;
+        std::int32_t columns;
+        std::int32_t rows;
+    };
+
+    MapBuilder(Point cell, double tile_size) : cell_(cell), tile_size_(tile_size) {}
+
+    [[nodiscard]] Outline outline(const Object& object, const Transform& frame);
+    /// A tile's collision shapes or, if it has none, the cells that it fills.
+    [[nodiscard]] Stamp stamp(const PlacedTile& placed);
+    [[nodiscard]] Grid grid(Point offset);
+
+    void add_tile(const Stamp& stamp, const Grid& grid, std::int32_t column, std::int32_t row);
+    /// False if the outline is no more than a point.
+    bool add_shape(const Outline& outline, Point shift = {});
+    void add_spawn(Point pixels);
+
+    [[nodiscard]] Vec2 to_metres(Point pixels) const;
+
+    /// Leaves the bounds and the warnings to the caller.
+    [[nodiscard]] Map finish();
+
+private:
+    void count_points(std::size_t count);
+
+    Point cell_;
+    double tile_size_;
+    /// By their offset from the map's own grid, in pixels.
+    std::map<Point, SolidCells> grids_;
+    std::vector<Wall> shapes_;
+    std::vector<Vec2> spawns_;
+    std::size_t points_ = 0;
+    std::size_t runs_ = 0;
+    std::size_t stamped_boxes_ = 0;
+};
+
+}  // namespace ambit::maps
