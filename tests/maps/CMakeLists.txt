@@ -1,0 +1,1 @@
+ambit_test(maps SOURCES formats_test.cpp real_maps_test.cpp walls_test.cpp LIBRARIES ambit::maps)
