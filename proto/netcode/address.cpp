@@ -14,9 +14,9 @@ using Groups = std::vector<std::uint16_t>;
 template <typename T>
 std::optional<T> parse_number(std::string_view text, int base) {
     T value = 0;
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, value, base);
-    return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    const bool is_whole = result.ec == std::errc() && result.ptr == text.data() + text.size();
+    return is_whole ? std::optional(value) : std::nullopt;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

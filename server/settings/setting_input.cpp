@@ -92,9 +92,9 @@ std::string_view trim(std::string_view text) {
 template <typename Number>
 SettingItem number_or_text(std::string_view text) {
     Number number = 0;
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, number);
-    return result.ec == std::errc() && result.ptr == end ? SettingItem(number) : std::string(text);
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), number);
+    const bool is_whole = result.ec == std::errc() && result.ptr == text.data() + text.size();
+    return is_whole ? SettingItem(number) : std::string(text);
 }
 
 // What does not read as the setting's kind stays text, which the check then refuses.
