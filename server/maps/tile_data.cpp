@@ -32,9 +32,8 @@ std::string text_in(pugi::xml_node holder) {
 
 Gid to_gid(std::string_view text) {
     Gid gid = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, gid);
-    if (error == std::errc{} && stop == end) {
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), gid);
+    if (error == std::errc{} && stop == text.data() + text.size()) {
         return gid;
     }
     // A script that rewrites a map may spell 5 as 5.0.

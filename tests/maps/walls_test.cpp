@@ -128,8 +128,8 @@ TEST(CollisionShapes, FollowEveryFlipOfTheirTile) {
                          {{0, 0.5}, {0.25, 1}}, {{0.5, 0}, {1, 0.25}}, {{0.75, 0}, {1, 0.5}},
                          {{0.5, 0.75}, {1, 1}}, {{0.75, 0.5}, {1, 1}}};
     for (unsigned flags = 0; flags < 8; ++flags) {
-        const std::string gid = std::to_string(flags << 29U | 1U);
-        const Map map = parse(tmx(set + tiles("walls", gid + ",0,0,0,0,0,0,0")));
+        const std::string cells = std::to_string(flags << 29U | 1U) + ",0,0,0,0,0,0,0";
+        const Map map = parse(tmx(set + tiles("walls", cells)));
         EXPECT_EQ(extents(map), Boxes{expected[flags]}) << flags;
         EXPECT_EQ(map.solid_tiles, 0U);
     }
