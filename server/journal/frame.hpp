@@ -22,6 +22,19 @@ struct RunInfo {
     bool uses_filter = false;
 };
 
+/// Ticks whose events are missing from a file.
+struct Gap {
+    Tick first_tick = 0;
+    Tick last_tick = 0;
+    std::uint64_t changes = 0;
+    std::uint64_t shots = 0;
+    /// Whether a write failed. Otherwise the disk was too slow.
+    bool failed = false;
+};
+
+/// Starts a gap, or makes one reach to the end of a later one.
+void extend(std::optional<Gap>& gap, const Gap& later);
+
 /// What an entity looks like. Many share one.
 struct Look {
     std::string kind;
@@ -77,7 +90,6 @@ struct Frame {
     std::vector<EntityId> removed_entities;
     /// Added, or given new rules.
     std::vector<Entity> entities;
-    /// Holds none of the above.
     std::vector<Placement> moves;
     std::vector<Description> descriptions;
     std::vector<WallEdit> walls;
@@ -99,6 +111,18 @@ struct Frame {
     void clear();
     /// About how much memory its contents take.
     [[nodiscard]] std::size_t bytes() const;
+};
+
+/// What the tick's thread hands to the writer's.
+struct Batch {
+    /// With the first batch.
+    std::optional<RunInfo> info;
+    /// Replaces the writer's state, with the first batch and after a gap. Unless it `starts_run`,
+    /// it is of the frame's own tick, and the frame holds no edits or changes.
+    std::optional<Frame> snapshot;
+    bool starts_run = false;
+    std::optional<Gap> gap;
+    Frame frame;
 };
 
 }  // namespace ambit::journal

@@ -40,8 +40,8 @@ struct RecordedShot {
 /// another. The writer is about a tenth of a second ahead of its files, and never waits for a
 /// reader. One thread at a time may use a recording and its replays.
 ///
-/// A file that ends early is read as far as it is whole. Other damage, or a newer format, throws
-/// std::invalid_argument from the call that meets it.
+/// A file that ends early is read as far as it is whole. A damaged record, or a newer format,
+/// throws std::invalid_argument from the call that meets it.
 class Recording {
 public:
     /// No record is unpacked to more than this.
@@ -67,6 +67,8 @@ public:
     [[nodiscard]] Tick last_tick() const { return blocks().back().last_tick; }
     /// Whether the run ended cleanly.
     [[nodiscard]] bool stopped() const;
+    /// A sentence for each file whose later blocks cannot be found because it is damaged.
+    [[nodiscard]] std::vector<std::string> damage() const;
 
     /// The last tick at or before a time; empty if the time is over a second from any recorded.
     [[nodiscard]] std::optional<Tick> tick_at(UtcTime time) const;

@@ -15,6 +15,9 @@ enum class FileKind : std::uint8_t { log, recording };
 /// The name of a run's `number`th file, from 1. Names sort as their numbers do.
 [[nodiscard]] std::string file_name(FileKind kind, std::uint32_t number);
 
+/// The number in a file's name, or 0 if Ambit gives no such name to a file of that kind.
+[[nodiscard]] std::uint32_t file_number(FileKind kind, const std::filesystem::path& file);
+
 /// A run's files of one kind, in order. A log file that is there both plain and compressed is
 /// listed once.
 [[nodiscard]] std::vector<std::filesystem::path> files_of(const std::filesystem::path& run,

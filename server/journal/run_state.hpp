@@ -43,7 +43,12 @@ struct RunState {
     [[nodiscard]] Frame snapshot() const;
 
     [[nodiscard]] bool sees(ObserverId observer, EntityId entity) const;
+    /// Empty if the observer has no client.
+    [[nodiscard]] std::string client_id_of(ObserverId observer) const;
+    [[nodiscard]] std::optional<LinkRecord> link_of(ObserverId observer) const;
 };
+
+void apply_wall_edits(std::span<const Frame::WallEdit> edits, WallMap& walls);
 
 /// Puts an entity into a sorted set or takes it out; false if that changed nothing.
 bool update_set(std::vector<EntityId>& set, EntityId entity, bool entered);

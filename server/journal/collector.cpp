@@ -1,0 +1,193 @@
+#include "server/journal/collector.hpp"
+
+#include <bit>
+#include <utility>
+
+namespace ambit::journal {
+namespace {
+
+/// Looks are shared by searching this many. A game with more only uses more memory.
+constexpr std::size_t most_recent_looks = 64;
+
+bool same_bits(Vec2 a, Vec2 b) {
+    return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+}
+
+/// Whether the last step's changes are all that the sets have ever held.
+bool sets_were_empty(const Interest& interest) {
+    std::vector<ObserverId> observers;
+    interest.observers(observers);
+    std::size_t members = 0;
+    for (const ObserverId observer : observers) {
+        members += interest.set_size(observer);
+    }
+    return members == interest.changes().size() &&
+           std::ranges::all_of(interest.changes(), &Change::entered);
+}
+
+}  // namespace
+
+void Collector::join(ObserverId observer, std::string_view client_id, std::string_view name) {
+    const Frame::Presence presence{observer, true, std::string(client_id), std::string(name)};
+    clients_[observer] = presence;
+    frame().presences.push_back(presence);
+}
+
+void Collector::quit(ObserverId observer, std::string_view reason) {
+    Frame::Presence presence{.observer = observer, .reason = std::string(reason)};
+    if (auto client = clients_.extract(observer)) {
+        presence.client_id = std::move(client.mapped().client_id);
+    }
+    frame().presences.push_back(std::move(presence));
+}
+
+void Collector::describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes) {
+    auto look = std::ranges::find_if(recent_looks_, [&](const auto& known) {
+        return known->kind == kind && std::ranges::equal(known->hitboxes, hitboxes);
+    });
+    if (look == recent_looks_.end()) {
+        recent_looks_.resize(std::min(recent_looks_.size(), most_recent_looks - 1));
+        look = recent_looks_.insert(
+            recent_looks_.begin(),
+            std::make_shared<Look>(Look{std::string(kind), {hitboxes.begin(), hitboxes.end()}}));
+    }
+    frame().descriptions.push_back({entity, *look});
+}
+
+Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest) {
+    Frame& open = frame();
+    open.tick = tick;
+    open.time = time;
+    remember(interest);
+    const bool first = !std::exchange(started_, true);
+    if (first) {
+        begin_run(interest);
+    }
+
+    if (batch_.starts_run) {
+        batch_.snapshot = RunState{.tick = tick, .time = time, .walls = walls_}.snapshot();
+        open.walls.clear();
+        add_everything(interest, open);
+    } else if (first || gap_) {
+        batch_.snapshot = snapshot(interest);
+        open.walls.clear();
+        open.descriptions.clear();
+        if (gap_) {
+            extend(gap_, {tick, tick, interest.changes().size()});
+            batch_.gap = std::exchange(gap_, {});
+        }
+        return batch_;
+    } else {
+        add_edits(interest);
+        add_moves(interest);
+    }
+    open.changes.assign(interest.changes().begin(), interest.changes().end());
+    return batch_;
+}
+
+void Collector::skip(Tick tick, const Interest& interest) {
+    remember(interest);
+    extend(gap_, {tick, tick, interest.changes().size(), frame().shots.size()});
+    frame().clear();
+}
+
+void Collector::begin_run(const Interest& interest) {
+    const InterestOptions& options = interest.options();
+    info_.linger_steps = options.linger_steps;
+    info_.uses_walls = options.walls != nullptr;
+    info_.uses_filter = static_cast<bool>(options.filter);
+    batch_.info = std::move(info_);
+    batch_.starts_run = sets_were_empty(interest);
+    if (options.walls != nullptr) {
+        std::vector<WallId> ids;
+        options.walls->ids(ids);
+        for (const WallId id : ids) {
+            walls_[id] = std::make_shared<Wall>(*options.walls->find(id));
+        }
+    }
+}
+
+void Collector::remember(const Interest& interest) {
+    for (const EntityId entity : interest.edits().removed_entities) {
+        looks_.erase(entity);
+    }
+    for (const Frame::Description& description : frame().descriptions) {
+        if (interest.position_of(description.entity)) {
+            looks_[description.entity] = description.look;
+        }
+    }
+    apply_wall_edits(frame().walls, walls_);
+}
+
+void Collector::add_edits(const Interest& interest) {
+    const Edits edits = interest.edits();
+    Frame& open = frame();
+    open.removed_entities.assign(edits.removed_entities.begin(), edits.removed_entities.end());
+    open.removed_observers.assign(edits.removed_observers.begin(), edits.removed_observers.end());
+    for (const EntityId entity : edits.changed_entities) {
+        if (const EntityRules* rules = interest.entity_rules(entity)) {
+            open.entities.push_back({entity, *interest.position_of(entity), *rules});
+        }
+    }
+    for (const ObserverId observer : edits.changed_observers) {
+        if (const ObserverRules* rules = interest.observer_rules(observer)) {
+            open.observers.push_back({observer, *rules});
+        }
+    }
+}
+
+// The index lists entities in an order that changes only where one is added or removed, so one walk
+// along this tick's list and the last finds what moved, with no look-up for an entity at rest. One
+// that is out of step is reported as moved, which is never wrong.
+void Collector::add_moves(const Interest& interest) {
+    Frame& open = frame();
+    sorted_removals_ = open.removed_entities;
+    std::ranges::sort(sorted_removals_);
+    placements_.swap(last_placements_);
+    interest.entities(placements_);
+
+    auto last = last_placements_.cbegin();
+    const auto end = last_placements_.cend();
+    for (const Placement& now : placements_) {
+        while (last != end && last->entity != now.entity &&
+               std::ranges::binary_search(sorted_removals_, last->entity)) {
+            ++last;
+        }
+        const bool in_step = last != end && last->entity == now.entity;
+        if (!in_step || !same_bits(last->position, now.position)) {
+            open.moves.push_back(now);
+        }
+        last += in_step ? 1 : 0;
+    }
+}
+
+void Collector::add_everything(const Interest& interest, Frame& frame) {
+    interest.entities(placements_);
+    for (const auto& [entity, position] : placements_) {
+        frame.entities.push_back({entity, position, *interest.entity_rules(entity)});
+    }
+    std::vector<ObserverId> observers;
+    interest.observers(observers);
+    for (const ObserverId observer : observers) {
+        frame.observers.push_back({observer, *interest.observer_rules(observer)});
+    }
+}
+
+Frame Collector::snapshot(const Interest& interest) {
+    Frame whole = RunState{.tick = frame().tick, .time = frame().time, .walls = walls_}.snapshot();
+    add_everything(interest, whole);
+    for (const Frame::Observer& observer : whole.observers) {
+        whole.sets.push_back({observer.id});
+        require(interest.set_of(observer.id, whole.sets.back().entities));
+    }
+    // The writer sorts these into its own state, so their order here reaches no file.
+    for (const auto& [entity, look] : looks_) {
+        whole.descriptions.push_back({entity, look});
+    }
+    for (const auto& [observer, presence] : clients_) {
+        whole.presences.push_back(presence);
+    }
+    return whole;
+}
+
+}  // namespace ambit::journal

@@ -1,0 +1,52 @@
+#include "server/journal/frame.hpp"
+
+namespace ambit::journal {
+namespace {
+
+template <typename AnyFrame, typename Visit>
+void for_each_list(AnyFrame& frame, Visit visit) {
+    const auto visit_all = [&](auto&... lists) { (visit(lists), ...); };
+    visit_all(frame.removed_entities, frame.entities, frame.moves, frame.descriptions, frame.walls,
+              frame.changes, frame.removed_observers, frame.observers, frame.sets, frame.presences,
+              frame.links, frame.shots, frame.undelivered, frame.phases);
+}
+
+}  // namespace
+
+void extend(std::optional<Gap>& gap, const Gap& later) {
+    if (!gap) {
+        gap = later;
+        return;
+    }
+    gap->last_tick = later.last_tick;
+    gap->changes += later.changes;
+    gap->shots += later.shots;
+    gap->failed = gap->failed || later.failed;
+}
+
+void Frame::clear() {
+    for_each_list(*this, [](auto& list) { list.clear(); });
+    bytes_sent = 0;
+}
+
+std::size_t Frame::bytes() const {
+    std::size_t total = sizeof(Frame);
+    for_each_list(*this, [&](const auto& list) { total += std::span(list).size_bytes(); });
+    for (const Observer& observer : observers) {
+        total += std::span(observer.rules.views).size_bytes();
+    }
+    for (const Set& set : sets) {
+        total += std::span(set.entities).size_bytes();
+    }
+    for (const Presence& presence : presences) {
+        total += presence.client_id.size() + presence.name.size() + presence.reason.size();
+    }
+    for (const ShotRecord& shot : shots) {
+        for (const JudgedBody& body : shot.bodies) {
+            total += sizeof(body) + std::span(body.hitboxes).size_bytes();
+        }
+    }
+    return total;
+}
+
+}  // namespace ambit::journal

@@ -1,0 +1,142 @@
+#include "server/journal/run_state.hpp"
+
+namespace ambit::journal {
+namespace {
+
+/// Changes come grouped by observer, so most need no look-up.
+void apply_changes(RunState& state, std::span<const Change> changes) {
+    auto observer = state.observers.end();
+    for (const Change& change : changes) {
+        if (observer == state.observers.end() || observer->first != change.observer) {
+            observer = state.observers.find(change.observer);
+        }
+        if (observer == state.observers.end()) {
+            // Its rules follow in the same frame.
+            observer = state.observers.try_emplace(change.observer).first;
+        }
+        update_set(observer->second.set, change.entity, change.entered);
+    }
+}
+
+}  // namespace
+
+bool update_set(std::vector<EntityId>& set, EntityId entity, bool entered) {
+    const auto place = std::ranges::lower_bound(set, entity);
+    const bool held = place != set.end() && *place == entity;
+    if (held == entered) {
+        return false;
+    }
+    if (entered) {
+        set.insert(place, entity);
+    } else {
+        set.erase(place);
+    }
+    return true;
+}
+
+void RunState::apply(const Frame& frame) {
+    tick = frame.tick;
+    time = frame.time;
+    for (const EntityId id : frame.removed_entities) {
+        entities.erase(id);
+    }
+    for (const Frame::Entity& entity : frame.entities) {
+        Entity& kept = entities[entity.id];
+        kept.position = entity.position;
+        kept.rules = entity.rules;
+    }
+    for (const Placement& move : frame.moves) {
+        if (const auto found = entities.find(move.entity); found != entities.end()) {
+            found->second.position = move.position;
+        }
+    }
+    for (const Frame::Description& description : frame.descriptions) {
+        if (const auto found = entities.find(description.entity); found != entities.end()) {
+            found->second.look = description.look;
+        }
+    }
+    apply_wall_edits(frame.walls, walls);
+
+    apply_changes(*this, frame.changes);
+    for (const ObserverId id : frame.removed_observers) {
+        // One that came back within the tick keeps what has just entered its set.
+        if (const auto found = observers.find(id);
+            found != observers.end() && found->second.set.empty()) {
+            observers.erase(found);
+        }
+    }
+    for (const Frame::Observer& observer : frame.observers) {
+        observers[observer.id].rules = observer.rules;
+    }
+    for (const Frame::Set& set : frame.sets) {
+        observers[set.observer].set = set.entities;
+    }
+
+    for (const Frame::Presence& presence : frame.presences) {
+        if (presence.joined) {
+            clients[presence.observer] = {presence.client_id, presence.name};
+        } else {
+            clients.erase(presence.observer);
+        }
+    }
+    for (const LinkRecord& link : frame.links) {
+        if (const auto found = clients.find(link.observer); found != clients.end()) {
+            found->second.link = link;
+        }
+    }
+}
+
+Frame RunState::snapshot() const {
+    Frame frame{.tick = tick, .time = time};
+    frame.entities.reserve(entities.size());
+    for (const EntityId id : sorted_ids(entities)) {
+        const Entity& entity = entities.at(id);
+        frame.entities.push_back({id, entity.position, entity.rules});
+        if (entity.look) {
+            frame.descriptions.push_back({id, entity.look});
+        }
+    }
+    for (const auto& [id, wall] : walls) {
+        frame.walls.push_back({id, wall});
+    }
+    for (const ObserverId id : sorted_ids(observers)) {
+        const Observer& observer = observers.at(id);
+        frame.observers.push_back({id, observer.rules});
+        frame.sets.push_back({id, observer.set});
+    }
+    for (const ObserverId id : sorted_ids(clients)) {
+        const Client& client = clients.at(id);
+        frame.presences.push_back({id, true, client.client_id, client.name});
+        if (client.link) {
+            frame.links.push_back(*client.link);
+        }
+    }
+    return frame;
+}
+
+bool RunState::sees(ObserverId observer, EntityId entity) const {
+    const auto found = observers.find(observer);
+    return found != observers.end() && std::ranges::binary_search(found->second.set, entity);
+}
+
+std::string RunState::client_id_of(ObserverId observer) const {
+    const auto found = clients.find(observer);
+    return found != clients.end() ? found->second.client_id : "";
+}
+
+std::optional<LinkRecord> RunState::link_of(ObserverId observer) const {
+    const auto found = clients.find(observer);
+    return found != clients.end() ? found->second.link : std::nullopt;
+}
+
+void apply_wall_edits(std::span<const Frame::WallEdit> edits, WallMap& walls) {
+    for (const Frame::WallEdit& edit : edits) {
+        if (edit.wall) {
+            walls[edit.id] = edit.wall;
+        } else {
+            walls.erase(edit.id);
+        }
+    }
+}
+
+}  // namespace ambit::journal
