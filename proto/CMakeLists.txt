@@ -7,4 +7,6 @@ ambit_library(proto
         netcode/packet.cpp
         netcode/session.cpp
         netcode/token.cpp
+        reliable_stream.cpp
     PRIVATE PkgConfig::sodium)
+ambit_protobuf(ambit_proto proto/messages.proto)

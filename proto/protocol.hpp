@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+// The numbers that both ends must agree on. docs/protocol.md says what each is for.
+
+namespace ambit::protocol {
+
+/// netcode's protocol id: "AMBIT" in ASCII. It never changes, so that a client of another version
+/// still connects and can be told what is wrong.
+inline constexpr std::uint64_t id = 0x414D424954;
+inline constexpr std::uint32_t version = 1;
+
+inline constexpr std::size_t max_event_bytes = 65536;
+/// Room for the largest event and its framing.
+inline constexpr std::size_t max_message_bytes = max_event_bytes + 64;
+inline constexpr std::size_t max_name_bytes = 64;
+inline constexpr std::size_t max_goodbye_bytes = 256;
+
+inline constexpr std::size_t max_inputs_per_packet = 24;
+inline constexpr double view_lag_steps = 64;
+
+/// Handles are below this, which bounds a client's table.
+inline constexpr std::uint32_t max_handles = 1U << 20;
+
+constexpr std::size_t varint_bytes(std::uint64_t value) {
+    return (std::bit_width(value | 1) + 6) / 7;
+}
+
+/// What a message or bytes field of this size takes, for a field number below 16.
+constexpr std::size_t field_bytes(std::size_t size) {
+    return 1 + varint_bytes(size) + size;
+}
+
+}  // namespace ambit::protocol

@@ -1,0 +1,149 @@
+#include "proto/reliable_stream.hpp"
+
+#include "proto/messages.pb.h"
+#include "proto/protocol.hpp"
+
+namespace ambit::protocol {
+namespace {
+
+/// Saying it again costs a few bytes; a lost acknowledgement costs the segments and a round trip.
+constexpr int acknowledgement_repeats = 3;
+
+/// The field's tag and length, and both acknowledgement fields at their largest.
+constexpr std::size_t stream_overhead = 3 + 11 + 11;
+constexpr std::size_t segment_overhead = 3 + 11 + 3;
+
+/// Drops what has been used from the front of a buffer, once that is most of it.
+void compact(std::string& buffer, std::size_t& from) {
+    if (from == buffer.size()) {
+        std::string().swap(buffer);
+        from = 0;
+    } else if (from > buffer.size() / 2) {
+        buffer.erase(0, std::exchange(from, 0));
+    }
+}
+
+}  // namespace
+
+bool ReliableStream::send(std::string_view message) {
+    const std::size_t size = varint_bytes(message.size()) + message.size();
+    if (message.size() > max_message_bytes || backlog_ + size > max_backlog_bytes) {
+        return false;
+    }
+    std::size_t length = message.size();
+    for (; length >= 0x80; length >>= 7) {
+        unsent_.push_back(static_cast<char>(length | 0x80));
+    }
+    unsent_.push_back(static_cast<char>(length));
+    unsent_ += message;
+    backlog_ += size;
+    return true;
+}
+
+bool ReliableStream::is_overdue(const Segment& segment, double now, double round_trip_s) {
+    return !segment.acknowledged && now - segment.sent_at > 1.25 * round_trip_s + 0.08;
+}
+
+bool ReliableStream::is_due(double now, double round_trip_s) const {
+    return acknowledgements_due_ > 0 || (!unsent_.empty() && in_flight_.size() < window) ||
+           std::any_of(in_flight_.begin(), in_flight_.end(), [&](const Segment& segment) {
+               return is_overdue(segment, now, round_trip_s);
+           });
+}
+
+std::size_t ReliableStream::write(wire::Stream& out, std::size_t room, double now,
+                                  double round_trip_s) {
+    if (room < stream_overhead) {
+        return 0;
+    }
+    room -= stream_overhead;
+    acknowledgements_due_ = std::max(acknowledgements_due_ - 1, 0);
+    std::uint64_t ahead = 0;
+    for (const auto& early : early_) {
+        ahead |= std::uint64_t{1} << (early.first - received_);
+    }
+    out.set_received(received_);
+    out.set_received_ahead(ahead);
+
+    for (std::size_t i = 0; i < window && room > segment_overhead; ++i) {
+        if (i == in_flight_.size()) {
+            const std::size_t size = std::min(unsent_.size() - unsent_from_, segment_bytes);
+            if (size == 0 || size + segment_overhead > room) {
+                break;
+            }
+            in_flight_.push_back({unsent_.substr(unsent_from_, size)});
+            unsent_from_ += size;
+            compact(unsent_, unsent_from_);
+        } else if (!is_overdue(in_flight_[i], now, round_trip_s)) {
+            continue;
+        }
+        Segment& segment = in_flight_[i];
+        if (segment.data.size() + segment_overhead > room) {
+            break;
+        }
+        room -= segment.data.size() + segment_overhead;
+        segment.sent_at = now;
+        wire::Stream::Segment& written = *out.add_segments();
+        written.set_index(first_in_flight_ + i);
+        written.set_data(segment.data);
+    }
+    return field_bytes(out.ByteSizeLong());
+}
+
+bool ReliableStream::read(const wire::Stream& in) {
+    if (in.received() > first_in_flight_ + in_flight_.size()) {
+        return false;
+    }
+    for (std::size_t i = 0; i < in_flight_.size(); ++i) {
+        const std::uint64_t index = first_in_flight_ + i;
+        const std::uint64_t ahead = index - in.received();
+        in_flight_[i].acknowledged |=
+            index < in.received() || (ahead < window && ((in.received_ahead() >> ahead) & 1) != 0);
+    }
+    auto done = in_flight_.begin();
+    for (; done != in_flight_.end() && done->acknowledged; ++done) {
+        backlog_ -= done->data.size();
+        ++first_in_flight_;
+    }
+    in_flight_.erase(in_flight_.begin(), done);
+
+    for (const wire::Stream::Segment& segment : in.segments()) {
+        if (segment.index() >= received_ + window || segment.data().empty() ||
+            segment.data().size() > segment_bytes) {
+            return false;
+        }
+        acknowledgements_due_ = acknowledgement_repeats;
+        if (segment.index() >= received_) {
+            early_.try_emplace(segment.index(), segment.data());
+        }
+        for (; !early_.empty() && early_.begin()->first == received_; ++received_) {
+            incoming_ += early_.extract(early_.begin()).mapped();
+        }
+    }
+    return true;
+}
+
+std::optional<std::string> ReliableStream::receive() {
+    std::size_t length = 0;
+    std::size_t at = incoming_from_;
+    for (unsigned shift = 0;; shift += 7) {
+        if (at == incoming_.size()) {
+            return std::nullopt;
+        }
+        const auto byte = static_cast<std::uint8_t>(incoming_[at++]);
+        length |= std::size_t{byte & 0x7FU} << shift;
+        broken_ = broken_ || length > max_message_bytes || shift > 21;
+        if (broken_ || byte < 0x80) {
+            break;
+        }
+    }
+    if (broken_ || incoming_.size() - at < length) {
+        return std::nullopt;
+    }
+    std::string message = incoming_.substr(at, length);
+    incoming_from_ = at + length;
+    compact(incoming_, incoming_from_);
+    return message;
+}
+
+}  // namespace ambit::protocol

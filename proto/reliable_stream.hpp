@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ambit::wire {
+class Stream;
+}
+
+namespace ambit::protocol {
+
+/// One end of a pair of streams that carry whole messages, once each and in order, in datagrams that
+/// may be lost, repeated or reordered.
+class ReliableStream {
+public:
+    static constexpr std::size_t segment_bytes = 400;
+    /// Segments in flight, which is as many as one acknowledgement can describe.
+    static constexpr std::uint64_t window = 64;
+    /// What may wait to be sent: eight of the largest messages.
+    static constexpr std::size_t max_backlog_bytes = 8 * 66'000;
+
+    /// False, with nothing queued, if the backlog would be too large.
+    [[nodiscard]] bool send(std::string_view message);
+
+    /// Whether `write` would have anything to say.
+    [[nodiscard]] bool is_due(double now, double round_trip_s) const;
+    /// Adds acknowledgements, and the segments that are due, in at most `room` bytes with the
+    /// field's own framing. Returns how many it used.
+    std::size_t write(wire::Stream& out, std::size_t room, double now, double round_trip_s);
+
+    /// False if the peer has broken the rules, after which the stream is of no use.
+    [[nodiscard]] bool read(const wire::Stream& in);
+    /// The next whole message. Call it until it is empty after each `read`.
+    std::optional<std::string> receive();
+    /// Whether the peer announced a message beyond the limit.
+    [[nodiscard]] bool is_broken() const { return broken_; }
+
+    /// Bytes that the peer has not acknowledged.
+    [[nodiscard]] std::size_t backlog() const { return backlog_; }
+
+private:
+    struct Segment {
+        std::string data;
+        double sent_at = 0;
+        bool acknowledged = false;
+    };
+
+    static bool is_overdue(const Segment& segment, double now, double round_trip_s);
+
+    std::string unsent_;
+    std::size_t unsent_from_ = 0;
+    std::size_t backlog_ = 0;
+    std::vector<Segment> in_flight_;
+    std::uint64_t first_in_flight_ = 0;
+
+    std::map<std::uint64_t, std::string> early_;
+    std::uint64_t received_ = 0;
+    std::string incoming_;
+    std::size_t incoming_from_ = 0;
+    int acknowledgements_due_ = 0;
+    bool broken_ = false;
+};
+
+}  // namespace ambit::protocol

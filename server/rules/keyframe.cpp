@@ -1,0 +1,101 @@
+#include "server/rules/keyframe.hpp"
+
+#include "proto/messages.pb.h"
+
+#include <utility>
+
+namespace ambit::rules {
+namespace {
+
+std::int32_t quantised(float value, double steps) {
+    return static_cast<std::int32_t>(std::lrint(std::clamp(value * steps, -0x1p30, 0x1p30)));
+}
+
+/// Where one coordinate ends up if the velocity changes evenly from the baseline's to the new one.
+std::int64_t expected(std::int64_t from, std::int64_t old_velocity, std::int64_t velocity,
+                      std::int64_t ticks) {
+    return from + (((old_velocity + velocity) * ticks + velocity - old_velocity) >> 3);
+}
+
+/// Puts a zero above each of 16 bits, and takes them out again.
+std::uint32_t spread(std::uint32_t bits) {
+    bits = (bits | bits << 8) & 0x00FF00FF;
+    bits = (bits | bits << 4) & 0x0F0F0F0F;
+    bits = (bits | bits << 2) & 0x33333333;
+    return (bits | bits << 1) & 0x55555555;
+}
+
+std::uint32_t squeeze(std::uint32_t bits) {
+    bits &= 0x55555555;
+    bits = (bits | bits >> 1) & 0x33333333;
+    bits = (bits | bits >> 2) & 0x0F0F0F0F;
+    bits = (bits | bits >> 4) & 0x00FF00FF;
+    return (bits | bits >> 8) & 0xFFFF;
+}
+
+std::int64_t unzigzag(std::uint32_t bits) {
+    return std::int64_t{bits >> 1} ^ -std::int64_t{bits & 1};
+}
+
+}  // namespace
+
+Keyframe Keyframe::of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jumps) {
+    return {tick,
+            quantised(pose.position.x, steps_per_metre),
+            quantised(pose.position.y, steps_per_metre),
+            quantised(step.x, velocity_steps),
+            quantised(step.y, velocity_steps),
+            jumps,
+            static_cast<std::uint8_t>(quantised(turn_between(0, pose.heading), 256 / 6.2831853))};
+}
+
+Keyframe Keyframe::read(const wire::Keyframe& in, Tick now) {
+    return {now - std::min(in.age(), now), in.x(), in.y(), in.velocity_x(), in.velocity_y(),
+            in.jumps(), static_cast<std::uint8_t>(in.heading())};
+}
+
+void Keyframe::write(wire::Keyframe& out, Tick now) const {
+    out.set_age(now - tick);
+    out.set_x(x);
+    out.set_y(y);
+    out.set_velocity_x(velocity_x);
+    out.set_velocity_y(velocity_y);
+    out.set_heading(heading);
+    out.set_jumps(jumps);
+}
+
+KeyframeDelta KeyframeDelta::between(const Keyframe& baseline, const Keyframe& keyframe) {
+    const Tick ticks = keyframe.tick - baseline.tick;
+    if (ticks > max_ticks || keyframe.jumps != baseline.jumps) {
+        return {};
+    }
+    const auto span = static_cast<std::int64_t>(ticks);
+    const std::array<std::int64_t, 4> parts{
+        keyframe.x - expected(baseline.x, baseline.velocity_x, keyframe.velocity_x, span),
+        keyframe.y - expected(baseline.y, baseline.velocity_y, keyframe.velocity_y, span),
+        std::int64_t{keyframe.velocity_x} - baseline.velocity_x,
+        std::int64_t{keyframe.velocity_y} - baseline.velocity_y};
+    if (!std::all_of(parts.begin(), parts.end(), std::in_range<std::int16_t, std::int64_t>)) {
+        return {};
+    }
+    return {spread(zigzag(static_cast<std::int32_t>(parts[0]))) |
+                spread(zigzag(static_cast<std::int32_t>(parts[1]))) << 1,
+            static_cast<std::int16_t>(parts[2]), static_cast<std::int16_t>(parts[3]),
+            static_cast<std::int8_t>(keyframe.heading - baseline.heading),
+            static_cast<std::uint8_t>(ticks)};
+}
+
+Keyframe KeyframeDelta::applied_to(const Keyframe& baseline) const {
+    Keyframe next = baseline;
+    next.tick += ticks;
+    next.velocity_x = static_cast<std::int32_t>(std::int64_t{baseline.velocity_x} + velocity_x);
+    next.velocity_y = static_cast<std::int32_t>(std::int64_t{baseline.velocity_y} + velocity_y);
+    next.x = static_cast<std::int32_t>(
+        expected(baseline.x, baseline.velocity_x, next.velocity_x, ticks) + unzigzag(squeeze(offset)));
+    next.y = static_cast<std::int32_t>(
+        expected(baseline.y, baseline.velocity_y, next.velocity_y, ticks) + unzigzag(squeeze(offset >> 1)));
+    next.heading = static_cast<std::uint8_t>(baseline.heading + heading);
+    return next;
+}
+
+}  // namespace ambit::rules

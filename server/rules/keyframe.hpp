@@ -1,0 +1,66 @@
+#pragma once
+
+#include <ambit/spatial/history.hpp>
+
+namespace ambit::wire {
+class Keyframe;
+}
+
+namespace ambit::rules {
+
+/// An entity's pose and velocity at one tick, quantised. Until the next one, the entity is taken to
+/// carry on in a straight line.
+struct Keyframe {
+    static constexpr double steps_per_metre = 64;
+    static constexpr double velocity_steps = 256;
+
+    Tick tick = 0;
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+    std::int32_t velocity_x = 0;
+    std::int32_t velocity_y = 0;
+    std::uint32_t jumps = 0;
+    std::uint8_t heading = 0;
+
+    /// `step` is how far the entity moved in this tick.
+    static Keyframe of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jumps);
+    static Keyframe read(const wire::Keyframe& in, Tick now);
+    void write(wire::Keyframe& out, Tick now) const;
+
+    [[nodiscard]] bool is_resting() const { return velocity_x == 0 && velocity_y == 0; }
+    [[nodiscard]] float angle() const { return static_cast<float>(heading) * (6.2831853F / 256); }
+
+    [[nodiscard]] Vec2 velocity() const {
+        return {static_cast<float>(velocity_x / velocity_steps),
+                static_cast<float>(velocity_y / velocity_steps)};
+    }
+
+    [[nodiscard]] Vec2 position_at(Moment moment) const {
+        const double ticks = (moment - static_cast<Moment>(tick)) / velocity_steps;
+        return {static_cast<float>(x / steps_per_metre + velocity_x * ticks),
+                static_cast<float>(y / steps_per_metre + velocity_y * ticks)};
+    }
+};
+
+/// A keyframe as a difference from an earlier one, its baseline: one row of a snapshot's columns.
+struct KeyframeDelta {
+    static constexpr std::uint32_t max_ticks = 31;
+
+    /// How far the position is from where a steady turn would have led, with x and y interleaved.
+    std::uint32_t offset = 0;
+    std::int16_t velocity_x = 0;
+    std::int16_t velocity_y = 0;
+    std::int8_t heading = 0;
+    /// From the baseline to the keyframe; 0 marks a delta that does not exist.
+    std::uint8_t ticks = 0;
+
+    /// Has no `ticks` if the two are too far apart, or on two sides of a teleport.
+    static KeyframeDelta between(const Keyframe& baseline, const Keyframe& keyframe);
+    [[nodiscard]] Keyframe applied_to(const Keyframe& baseline) const;
+};
+
+constexpr std::uint32_t zigzag(std::int32_t value) {
+    return (static_cast<std::uint32_t>(value) << 1) ^ static_cast<std::uint32_t>(value >> 31);
+}
+
+}  // namespace ambit::rules
