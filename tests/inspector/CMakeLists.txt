@@ -1,0 +1,1 @@
+ambit_test(inspector SOURCES map_report_test.cpp trace_test.cpp LIBRARIES ambit::inspector)
