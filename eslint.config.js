@@ -18,6 +18,7 @@ export default defineConfig(
   }),
   {
     rules: {
+      "@stylistic/list-style": "off",
       "@stylistic/max-len": ["error", { code: 100 }],
       "curly": "error",
       "eqeqeq": "error",

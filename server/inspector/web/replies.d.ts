@@ -1,0 +1,191 @@
+// What the page server's API replies. Ids are strings, since a double cannot hold every one.
+// Lengths are in metres and angles in radians.
+
+export type Point = [x: number, y: number];
+export type Box = [minX: number, minY: number, maxX: number, maxY: number];
+export type Radii = [enter: number, leave: number];
+
+export interface Run {
+  name: string;
+  state: "live" | "stopped" | "killed";
+  /** The first place where a file could not be read, in a sentence. */
+  damage: string | null;
+  /** Null until the first tick is recorded. */
+  recorded: {
+    first_tick: number;
+    last_tick: number;
+    tick_rate: number;
+    bounds: Box;
+    radii: Radii;
+  } | null;
+}
+
+/** An entity, an observer, or a player who is both. */
+export interface Party {
+  entity: string | null;
+  observer: string | null;
+  client_id: string;
+  name: string;
+  team: number | null;
+}
+
+export type Shape = { origin: Point; radius: number } & (
+  | { kind: "ray"; angle: number; length: number }
+  | { kind: "cone"; angle: number; half_angle: number }
+  | { kind: "circle" }
+);
+
+export interface Shot {
+  id: string;
+  tick: number;
+  shooter: string;
+  target: string | null;
+  space: number;
+  weapon: string;
+  verdict: string;
+  shape: Shape;
+  /** From the origin to the target as it was judged. */
+  reach: number | null;
+}
+
+export interface Hitbox {
+  centre: Point;
+  half_size: Point;
+  radius: number;
+  angle: number;
+}
+
+export interface RewoundBody {
+  entity: string;
+  position: Point;
+  heading: number;
+  hitboxes: Hitbox[];
+  hit: boolean;
+  judged: boolean;
+  miss: number | null;
+}
+
+export interface ShotAnswer extends Shot {
+  sentence: string;
+  used: number;
+  rewind_ms: number;
+  clamped_ms: number;
+  bodies: RewoundBody[];
+  body_count: number;
+}
+
+export interface View {
+  shape: "circle" | "box" | "cone";
+  centre: Point;
+  radii: Radii;
+  aspect: number;
+  facing: number;
+  angles: Radii;
+}
+
+export interface Focus extends Party {
+  kind: string;
+  space: number;
+  position: Point | null;
+  /** The entity's own radii, which replace those of every view. */
+  range: Radii | null;
+  views: View[];
+  max_visible: number | null;
+  line_of_sight: boolean;
+  link: { rtt_ms: number; loss: number; bytes_per_second: number; starved: number } | null;
+  set: string[];
+  set_size: number;
+  seen_by: [observer: string, entity: string | null][];
+  seen_by_size: number;
+}
+
+export interface Why {
+  entity: string;
+  visible: boolean;
+  reason: string;
+  sentence: string;
+  distance: number | null;
+  radius: number | null;
+  undelivered: boolean;
+  changed: { tick: number; entered: boolean } | null;
+}
+
+export interface Frame {
+  tick: number;
+  time: string;
+  space: number;
+  spaces: number[];
+  /** One place in each column for an entity of the space, in order of id. */
+  entities: {
+    id: string[];
+    x: number[];
+    y: number[];
+    radius: number[];
+    team: (number | null)[];
+    name: string[];
+  };
+  entity_count: number;
+  client_count: number;
+  largest_sets: (Party & { size: number })[];
+  /** Four numbers for each cell, as in a Box. */
+  cells: number[];
+  /** Changes whenever the walls of the space do. */
+  walls_key: string;
+  /** Those of the last `trail_ticks`, oldest first. */
+  shots: Shot[];
+  trail_ticks: number;
+  /** Null if nothing is selected, or it does not exist at this tick. */
+  focus: Focus | null;
+  why: Why | null;
+  /** What was cut to keep the reply within its limits, as phrases. */
+  left_out: string[];
+}
+
+export interface Walls {
+  key: string;
+  walls: { solid: boolean; points: number[] }[];
+  left_out: string[];
+}
+
+export interface Sample {
+  tick: number;
+  phases: [name: string, ms: number][];
+  mean_set: number;
+  largest_set: number;
+  own_set: number | null;
+  bytes: number;
+  clients: number;
+}
+
+export interface Change {
+  tick: number;
+  observer: string;
+  entity: string;
+  entered: boolean;
+  reason: string;
+  distance: number | null;
+}
+
+export interface Stretch {
+  /** The last tick that the reply covers, which may be before the one asked for. */
+  through: number;
+  samples: Sample[];
+  changes: Change[];
+  shots: Shot[];
+  /** How many changes and shots were cut to keep the reply within its limits. */
+  left_out: number;
+}
+
+export interface Matches {
+  matches: Party[];
+  count: number;
+}
+
+export interface Replies {
+  run: Run;
+  frame: Frame;
+  walls: Walls;
+  timeline: Stretch;
+  shot: ShotAnswer;
+  search: Matches;
+}

@@ -1,0 +1,97 @@
+/** @import { Box, Frame, Point } from "./replies.js" */
+
+/** A frame, with the look-ups that drawing and the panel need. */
+export class Scene {
+  /** @type {Map<string, number> | undefined} */
+  #places;
+
+  /** @param {Frame} frame */
+  constructor(frame) {
+    this.frame = frame;
+    /** @type {Map<number | null, number[]>} Each team's places in the columns. */
+    this.teams = new Map();
+    frame.entities.team.forEach((team, place) => {
+      const members = this.teams.get(team);
+      if (members) {
+        members.push(place);
+      } else {
+        this.teams.set(team, [place]);
+      }
+    });
+  }
+
+  /**
+   * An entity's place in the columns, if it is in this space.
+   * @param {string | null} id
+   */
+  placeOf(id) {
+    if (id === null) {
+      return undefined;
+    }
+    this.#places ??= new Map(this.frame.entities.id.map((each, place) => [each, place]));
+    return this.#places.get(id);
+  }
+
+  /**
+   * @param {string | null} id
+   * @returns {Point | null}
+   */
+  positionOf(id) {
+    const place = this.placeOf(id);
+    const { x, y } = this.frame.entities;
+    return place === undefined ? null : [x[place], y[place]];
+  }
+
+  /** @param {string | null} id */
+  teamOf(id) {
+    return this.frame.entities.team[this.placeOf(id) ?? -1] ?? null;
+  }
+
+  /**
+   * A player's name, or else the id.
+   * @param {string} id
+   */
+  labelOf(id) {
+    return this.frame.entities.name[this.placeOf(id) ?? -1] || `#${id}`;
+  }
+
+  /**
+   * The entity whose body is nearest to a point, if that is within `reach`.
+   * @param {Point} point
+   * @param {number} reach
+   */
+  entityNear([pointX, pointY], reach) {
+    const { id, x, y, radius } = this.frame.entities;
+    let nearest = null;
+    for (let place = 0; place < id.length; place++) {
+      const gap = Math.hypot(x[place] - pointX, y[place] - pointY) - radius[place];
+      if (gap < reach) {
+        reach = gap;
+        nearest = id[place];
+      }
+    }
+    return nearest;
+  }
+
+  /** @returns {Point[]} */
+  positions() {
+    const { x, y } = this.frame.entities;
+    return x.map((each, place) => [each, y[place]]);
+  }
+}
+
+/**
+ * @param {Point[]} points At least one.
+ * @returns {Box}
+ */
+export function boxAround(points, margin = 0) {
+  /** @type {Box} */
+  const box = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of points) {
+    box[0] = Math.min(box[0], x - margin);
+    box[1] = Math.min(box[1], y - margin);
+    box[2] = Math.max(box[2], x + margin);
+    box[3] = Math.max(box[3], y + margin);
+  }
+  return box;
+}
