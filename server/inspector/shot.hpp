@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/journal/recording.hpp"
+#include "server/inspector/subject.hpp"
 
 #include <string>
 
@@ -34,5 +34,9 @@ struct ShotAnswer {
 /// Empty if the recording has no such shot.
 [[nodiscard]] std::optional<ShotAnswer> ask_shot(const journal::Recording& recording,
                                                  std::uint64_t id);
+
+/// From the recording, or else the log. Throws std::invalid_argument if neither has the shot.
+[[nodiscard]] ShotAnswer ask_shot(const std::filesystem::path& run, std::uint64_t id,
+                                  const Progress& progress = {});
 
 }  // namespace ambit::inspector

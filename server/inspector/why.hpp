@@ -21,6 +21,8 @@ struct Why {
     /// From the nearest viewpoint, and that view's radius for the pair. Not finite if unknown.
     float distance = 0;
     float radius = 0;
+    /// Both of that view's radii for the pair.
+    Radii radii;
     /// The answer for people. It holds no player's text.
     std::string sentence;
     journal::PairHistory history;

@@ -1,1 +1,4 @@
-ambit_test(inspector SOURCES map_report_test.cpp trace_test.cpp LIBRARIES ambit::inspector)
+ambit_test(inspector
+    SOURCES map_report_test.cpp questions_test.cpp shot_test.cpp trace_test.cpp verify_test.cpp
+        why_test.cpp
+    LIBRARIES ambit::inspector)

@@ -1,0 +1,2 @@
+ambit_program(ambit-inspect SOURCES inspect_main.cpp
+    LIBRARIES ambit::inspector ambit::settings CLI11::CLI11)

@@ -1,0 +1,295 @@
+#include "server/inspector/answers_json.hpp"
+#include "server/inspector/answers_text.hpp"
+#include "server/inspector/map_report.hpp"
+#include "server/inspector/set.hpp"
+#include "server/inspector/shot.hpp"
+#include "server/inspector/stats.hpp"
+#include "server/inspector/tail.hpp"
+#include "server/inspector/trace.hpp"
+#include "server/inspector/verify.hpp"
+#include "server/inspector/why.hpp"
+#include "server/journal/run_folder.hpp"
+#include "server/journal/text.hpp"
+
+#include <ambit/settings/setting_table.hpp>
+#include <ambit/settings/settings.hpp>
+
+#include <unistd.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <iostream>
+#include <thread>
+
+namespace ambit::inspector {
+namespace {
+
+constexpr int check_failed = 1;
+constexpr int bad_usage = 2;
+
+struct Arguments {
+    std::string logdir;
+    bool json = false;
+    Who who;
+    std::optional<Tick> tick;
+    std::optional<std::string> time;
+    std::optional<EntityId> entity;
+    std::optional<std::uint64_t> shot;
+    std::optional<std::uint64_t> lines;
+    bool follow = false;
+    std::string file;
+    std::vector<std::string> settings;
+    MapQuestion map;
+};
+
+/// Shows how far work has got, once it has taken a second: in place on a terminal, and otherwise a
+/// line every five seconds.
+class ProgressLine {
+public:
+    void show(double share) {
+        const auto now = std::chrono::steady_clock::now();
+        if (now < due_) {
+            return;
+        }
+        due_ = now + std::chrono::milliseconds(terminal_ ? 200 : 5000);
+        std::cerr << "reading: " << static_cast<int>(share * 100) << (terminal_ ? "% \r" : "%\n");
+        on_screen_ = terminal_;
+    }
+
+    void clear() {
+        if (std::exchange(on_screen_, false)) {
+            std::cerr << "\x1b[K";
+        }
+    }
+
+private:
+    bool terminal_ = isatty(STDERR_FILENO) != 0;
+    bool on_screen_ = false;
+    std::chrono::steady_clock::time_point due_ =
+        std::chrono::steady_clock::now() + std::chrono::seconds(1);
+};
+
+/// One question about a run.
+class Inquiry {
+public:
+    explicit Inquiry(const Arguments& arguments)
+        : arguments_(arguments), run_(journal::find_run(arguments.logdir)), when_{arguments.tick} {
+        if (arguments.time) {
+            const journal::Recording latest(run_);
+            when_.time = parse_time(
+                *arguments.time, latest.empty()
+                                     ? std::chrono::system_clock::now()
+                                     : latest.blocks().back().last_time + std::chrono::seconds(1));
+            run_ = journal::find_run(arguments.logdir, when_.time);
+        }
+    }
+    Inquiry(const Inquiry&) = delete;
+    Inquiry& operator=(const Inquiry&) = delete;
+    ~Inquiry() { line_.clear(); }
+
+    void stats() { print(ask_stats(run_, progress_)); }
+    void set() { print(ask_set(run_, arguments_.who, when_, progress_)); }
+    void shot() { print(ask_shot(run_, *arguments_.shot, progress_)); }
+
+    void why() {
+        const journal::Recording recording(run_);
+        journal::Replay replay(recording);
+        if (!go_to(recording, when_, replay)) {
+            throw std::invalid_argument(name_of(when_) +
+                                        " is not recorded: " + extent_of(recording));
+        }
+        print(ask_why(recording, replay, observer_of(arguments_.who, replay.state()),
+                      *arguments_.entity));
+    }
+
+    void tail() {
+        TailQuestion question{arguments_.who, arguments_.entity, when_};
+        question.lines = arguments_.lines.value_or(question.lines);
+        if (arguments_.follow) {
+            question.wait = [] {
+                std::cout.flush();
+                std::this_thread::sleep_for(std::chrono::milliseconds(100));
+                return std::cout.good();
+            };
+        }
+        const auto print_line = [&](std::string_view line) {
+            line_.clear();
+            std::cout << (arguments_.json ? std::string(line) : log_line_to_text(line)) << '\n';
+        };
+        ask_tail(run_, question, print_line, progress_);
+    }
+
+    bool verify() {
+        const Verdict verdict = inspector::verify(run_, arguments_.who, progress_);
+        print(verdict);
+        return verdict.passed();
+    }
+
+private:
+    template <typename Answer>
+    void print(const Answer& answer) {
+        line_.clear();
+        std::cout << (arguments_.json ? to_json(answer) : to_text(answer)) << '\n';
+    }
+
+    const Arguments& arguments_;
+    std::filesystem::path run_;
+    When when_;
+    ProgressLine line_;
+    Progress progress_ = [this](double share) { line_.show(share); };
+};
+
+Settings settings_of(const Arguments& arguments) {
+    Settings settings;
+    SettingTable table;
+    bind_settings(settings, table);
+    for (const std::string& assignment : arguments.settings) {
+        table.set(assignment);
+    }
+    resolve_settings(settings, 1);
+    return settings;
+}
+
+/// CLI11's own conversion would take -1 as the largest number, and 010 as eight.
+CLI::Option* add_number(CLI::App& command, const std::string& name,
+                        std::optional<std::uint64_t>& number, const std::string& help) {
+    const auto convert = [&number, name](const std::string& text) {
+        const char* const last = text.data() + text.size();
+        const auto [end, error] = std::from_chars(text.data(), last, number.emplace());
+        if (error != std::errc() || end != last) {
+            throw std::invalid_argument(name + " takes a whole number from 0, not " +
+                                        journal::json_string(text));
+        }
+    };
+    return command.add_option_function<std::string>(name, convert, help)->type_name("N");
+}
+
+void add_who(CLI::App& command, Who& who) {
+    CLI::Option* observer = add_number(command, "--observer", who.observer, "The observer's id");
+    command.add_option("--client", who.client_id, "The observer, by its client's id")
+        ->excludes(observer);
+}
+
+void add_when(CLI::App& command, Arguments& arguments) {
+    CLI::Option* tick = add_number(command, "--tick", arguments.tick, "By default, the last");
+    command
+        .add_option("--time", arguments.time, "The tick at 2026-12-25T21:40:00Z, or 21:40 (UTC)")
+        ->excludes(tick);
+}
+
+void declare(CLI::App& app, Arguments& arguments) {
+    const auto command = [&](const std::string& name, const std::string& help) -> CLI::App& {
+        CLI::App& added = *app.add_subcommand(name, help);
+        added.add_flag("--json", arguments.json, "Print JSON");
+        return added;
+    };
+    const auto question = [&](const std::string& name, const std::string& help) -> CLI::App& {
+        CLI::App& added = command(name, help);
+        added
+            .add_option("LOGDIR", arguments.logdir, "A run's folder, or log.dir for the latest run")
+            ->required();
+        return added;
+    };
+    const auto add_list = [](CLI::App& to, const std::string& name, std::vector<std::string>& list,
+                             const std::string& value, const std::string& help) {
+        to.add_option(name, list, help)->type_name(value)->allow_extra_args(false);
+    };
+
+    question("stats", "Set sizes, churn, the busiest observers, and pairs that flicker");
+
+    CLI::App& set = question("set", "What an observer's set held at the end of a tick");
+    add_who(set, arguments.who);
+    add_when(set, arguments);
+
+    CLI::App& why = question("why", "Why an entity was or was not in a set");
+    add_who(why, arguments.who);
+    add_number(why, "--entity", arguments.entity, "The entity's id")->required();
+    add_when(why, arguments);
+
+    CLI::App& shot = question("shot", "Where everyone was for a shot, and by how much it missed");
+    add_number(shot, "--id", arguments.shot, "From the log's shot line")->required();
+
+    CLI::App& tail = question("tail", "The last lines of the log, up to a tick");
+    add_who(tail, arguments.who);
+    add_number(tail, "--entity", arguments.entity, "Only its enters, leaves and shots");
+    add_when(tail, arguments);
+    add_number(tail, "-n,--lines", arguments.lines, "How many; 20 by default, and 0 for all");
+    tail.add_flag("-f,--follow", arguments.follow, "Go on printing until the run ends");
+
+    CLI::App& verify = question("verify", "Recompute the sets by brute force, and check the log");
+    add_who(verify, arguments.who);
+
+    CLI::App& trace = command("trace", "The interest log for the movement in a CSV file");
+    trace.add_option("FILE", arguments.file, "With the columns tick, id, x and y")->required();
+    add_list(trace, "--set", arguments.settings, "KEY=VALUE", "Such as interest.enter_radius=30");
+
+    CLI::App& map = command("map", "What a Tiled map holds");
+    map.add_option("FILE", arguments.file, "A .tmx or .tmj file")->required();
+    add_list(map, "--set", arguments.settings, "KEY=VALUE", "Such as world.wall_layers=a,b");
+    add_list(map, "--at", arguments.map.at, "X,Y", "Is this point in a wall?");
+    add_list(map, "--ray", arguments.map.rays, "X1,Y1,X2,Y2", "How far does this line get?");
+    map.add_option("--svg", arguments.map.svg, "Draw the walls into this file")->type_name("FILE");
+}
+
+int perform(const std::string& command, Arguments& arguments) {
+    if (command == "trace") {
+        const Settings::Interest interest = settings_of(arguments).interest;
+        run_trace(arguments.file, {interest.enter_radius, *interest.leave_radius}, std::cout);
+    } else if (command == "map") {
+        const Settings::World world = settings_of(arguments).world;
+        arguments.map.file = arguments.file;
+        arguments.map.options = {world.wall_layers, world.tile_size};
+        report_map(arguments.map, std::cout, std::cerr);
+    } else if (command == "verify") {
+        return Inquiry(arguments).verify() ? 0 : check_failed;
+    } else if (command == "stats") {
+        Inquiry(arguments).stats();
+    } else if (command == "set") {
+        Inquiry(arguments).set();
+    } else if (command == "why") {
+        Inquiry(arguments).why();
+    } else if (command == "shot") {
+        Inquiry(arguments).shot();
+    } else {
+        Inquiry(arguments).tail();
+    }
+    return 0;
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("Answers questions about a run of ambit-server, a trace or a map.",
+                 "ambit-inspect");
+    app.require_subcommand(0, 1);
+    Arguments arguments;
+    declare(app, arguments);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw std::invalid_argument(std::string(error.what()) + "; see --help");
+    }
+    if (app.get_subcommands().empty()) {
+        std::cerr << app.help();
+        return bad_usage;
+    }
+    const int status = perform(app.get_subcommands().front()->get_name(), arguments);
+    if (!std::cout.flush()) {
+        throw std::runtime_error("cannot write the answer to standard output");
+    }
+    return status;
+}
+
+}  // namespace
+}  // namespace ambit::inspector
+
+int main(int argc, char** argv) {
+    std::ios::sync_with_stdio(false);
+    try {
+        return ambit::inspector::run(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "ambit-inspect: " << error.what() << '\n';
+        const bool usage = dynamic_cast<const std::invalid_argument*>(&error) != nullptr;
+        return usage ? ambit::inspector::bad_usage : ambit::inspector::check_failed;
+    }
+}

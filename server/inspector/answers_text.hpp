@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ambit::inspector {
+
+struct SetAnswer;
+struct ShotAnswer;
+struct Stats;
+struct Verdict;
+struct Why;
+
+/// Each answer for people, with no newline at the end. Text from players is quoted and escaped.
+[[nodiscard]] std::string to_text(const SetAnswer& answer);
+[[nodiscard]] std::string to_text(const ShotAnswer& answer);
+[[nodiscard]] std::string to_text(const Stats& stats);
+[[nodiscard]] std::string to_text(const Verdict& verdict);
+[[nodiscard]] std::string to_text(const Why& why);
+
+/// A line of the log, which must be an event, as its tick, its kind and KEY=VALUE.
+[[nodiscard]] std::string log_line_to_text(std::string_view line);
+
+}  // namespace ambit::inspector

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "server/journal/run_state.hpp"
+#include "server/spatial/reference/interest_model.hpp"
+
+namespace ambit::inspector {
+
+/// The brute-force model, filled from a recording. What no index would have accepted throws
+/// std::invalid_argument.
+class RecordedModel {
+public:
+    explicit RecordedModel(const journal::RunInfo& info);
+    RecordedModel(const RecordedModel&) = delete;
+    RecordedModel& operator=(const RecordedModel&) = delete;
+
+    void put_entity(EntityId entity, Vec2 position, const EntityRules& rules);
+    /// Gives the observer the recorded set. How long walls have hidden each member is not recorded,
+    /// so it is kept for those that the model had, and is 0 for the others.
+    void put_observer(ObserverId id, const journal::RunState::Observer& observer);
+    void put_wall(WallId id, const Wall* wall_or_none);
+
+    /// Throws if the entity is its own ancestor, which the model would follow for ever.
+    void check_ancestors(EntityId entity) const;
+
+    reference::InterestModel model;
+    Walls walls;
+};
+
+}  // namespace ambit::inspector
