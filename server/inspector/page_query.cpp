@@ -35,9 +35,8 @@ std::string unescape(std::string_view escaped) {
 
 std::optional<std::uint64_t> parse_whole(std::string_view digits, int base) {
     std::uint64_t value = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, value, base);
-    return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+    const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value, base);
+    return error == std::errc{} && stop == digits.end() ? std::optional(value) : std::nullopt;
 }
 
 PageQuery::PageQuery(std::string_view target) {

@@ -49,8 +49,8 @@ export class Api {
     });
     if (!response.ok) {
       const reply = await response.json().catch(() => null);
-      const cause = reply?.error ?? `it answered ${response.status}`;
-      throw new ApiError(`The server refused: ${cause}`, response.status);
+      const cause = reply?.error ?? response.statusText;
+      throw new ApiError(`The server answered ${response.status}: ${cause}`, response.status);
     }
     return response.json();
   }

@@ -1,7 +1,7 @@
 import { clamp, roundUp } from "./camera.js";
 import { byId, element, patch } from "./dom.js";
 import { bandwidth, figure } from "./format.js";
-import { colours, hue, hueClass } from "./palette.js";
+import { colours, hue, hueClass, shade } from "./palette.js";
 import { prepare } from "./pen.js";
 
 /** @import { Sample } from "./replies.js" */
@@ -18,6 +18,7 @@ import { prepare } from "./pen.js";
  * @property {string} title
  * @property {Series[]} series
  * @property {(value: number) => string} format
+ * @property {string} [unit] For the scale, if `format` leaves it out.
  * @property {boolean} [stacked]
  * @property {number} [limit] Drawn as a line, if the values come near it.
  */
@@ -36,10 +37,11 @@ function plotsOf(samples, now, tickRate) {
   const budget = 1000 / tickRate;
   return [
     {
-      title: total ? `Tick: ${figure(total)} of ${figure(budget)} ms` : "Tick, in ms",
+      title: total ? `Tick: ${figure(total)} of ${figure(budget)} ms` : "Tick",
       stacked: true,
       limit: budget,
-      format: (ms) => String(Number(ms.toFixed(2))),
+      unit: " ms",
+      format: (ms) => ms.toFixed(2),
       series: [...phases].map((name, index) => ({
         name,
         hue: index,
@@ -151,16 +153,16 @@ export class Charts {
     context.fillStyle = colours.line;
     context.fillRect(0, yOf(ceiling), width, 1);
     for (const { tops, series } of layers.toReversed()) {
-      context.fillStyle = context.strokeStyle = hue(series.hue);
+      context.strokeStyle = hue(series.hue);
       for (const run of unbrokenRuns(samples, tops)) {
         context.beginPath();
         run.forEach(([tick, value]) => context.lineTo(xOf(tick), yOf(value)));
+        context.stroke();
         if (plot.stacked) {
           context.lineTo(xOf(run[run.length - 1][0]), height);
           context.lineTo(xOf(run[0][0]), height);
+          context.fillStyle = shade(series.hue);
           context.fill();
-        } else {
-          context.stroke();
         }
       }
     }
@@ -169,7 +171,7 @@ export class Charts {
       context.fillRect(0, Math.round(yOf(plot.limit)), width, 1);
     }
     context.fillStyle = colours.muted;
-    context.fillText(peak > 0 ? plot.format(ceiling) : "Nothing recorded here", 5, 9);
+    context.fillText(peak > 0 ? plot.format(ceiling) + (plot.unit ?? "") : "No figures", 5, 9);
     if (this.#pointedTick !== null) {
       context.fillRect(Math.round(xOf(this.#pointedTick)), 0, 1, height);
     }

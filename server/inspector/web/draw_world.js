@@ -16,7 +16,7 @@ const mostNames = 150;
  * @param {number} scale
  */
 export function dotRadius(radius, scale) {
-  return Math.max(radius * scale, clamp(1 + scale / 2, 1.25, 3));
+  return Math.max(radius * scale, clamp(1 + scale / 2, 1.25, 3.5));
 }
 
 /**
@@ -32,18 +32,23 @@ export function drawFloor(pen, [minX, minY, maxX, maxY]) {
  * Edges are whole device pixels, so that they are crisp and shared ones do not double.
  * @param {Pen} pen
  * @param {number[]} cells
+ * @param {Box} world The tree reaches far beyond this, and is cut to it.
  */
-export function drawCells({ context, camera }, cells) {
+export function drawCells({ context, camera }, cells, [minX, minY, maxX, maxY]) {
   const pixel = 1 / devicePixelRatio;
-  const snap = (/** @type {number} */ at, /** @type {number} */ most) =>
-    Math.round(clamp(at, -2, most + 2) / pixel) * pixel;
+  /** @type {(at: number, most: number) => number} */
+  const snap = (at, most) => Math.round(clamp(at, -2, most + 2) / pixel) * pixel;
+  /** @type {(x: number) => number} */
+  const column = (x) => snap(camera.screenX(clamp(x, minX, maxX)), camera.width);
+  /** @type {(y: number) => number} */
+  const row = (y) => snap(camera.screenY(clamp(y, minY, maxY)), camera.height);
   context.globalAlpha = 1;
   context.fillStyle = colours.cell;
   for (let at = 0; at < cells.length; at += 4) {
-    const left = snap(camera.screenX(cells[at]), camera.width);
-    const top = snap(camera.screenY(cells[at + 1]), camera.height);
-    const width = snap(camera.screenX(cells[at + 2]), camera.width) - left;
-    const height = snap(camera.screenY(cells[at + 3]), camera.height) - top;
+    const left = column(cells[at]);
+    const top = row(cells[at + 1]);
+    const width = column(cells[at + 2]) - left;
+    const height = row(cells[at + 3]) - top;
     if (width > 0 && height > 0) {
       context.fillRect(left, top, width, pixel);
       context.fillRect(left, top + height, width + pixel, pixel);

@@ -29,7 +29,8 @@ function selectNeighbour(viewer, step) {
   const ids = scene?.frame.entities.id ?? [];
   if (scene && ids.length > 0) {
     const selected = selection && "entity" in selection ? selection.entity : null;
-    const place = scene.placeOf(selected) ?? (step === 1 ? -1 : 0);
+    const current = selected ?? scene.frame.focus?.entity ?? null;
+    const place = scene.placeOf(current) ?? (step === 1 ? -1 : 0);
     viewer.select({ entity: ids[(place + step + ids.length) % ids.length] });
     viewer.reveal = "selection";
   }

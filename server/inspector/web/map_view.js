@@ -8,7 +8,7 @@ import { colours } from "./palette.js";
 import { Pen, prepare } from "./pen.js";
 import { boxAround } from "./scene.js";
 
-/** @import { Box, Point } from "./replies.js" */
+/** @import { Point } from "./replies.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Viewer } from "./viewer.js" */
 
@@ -95,7 +95,7 @@ export class MapView {
     if (scene && run?.recorded) {
       this.camera.width = width;
       this.camera.height = height;
-      this.#aim(scene, run.recorded.bounds);
+      this.#aim(scene);
       const pen = new Pen(context, this.camera);
       drawFloor(pen, run.recorded.bounds);
       this.#draw(pen, scene);
@@ -107,11 +107,8 @@ export class MapView {
     this.#drawnVersion = -1;
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {Box} bounds
-   */
-  #aim(scene, [minX, minY, maxX, maxY]) {
+  /** @param {Scene} scene */
+  #aim(scene) {
     const viewer = this.#viewer;
     const { focus } = scene.frame;
     const centre = focus && centreOf(focus);
@@ -122,7 +119,7 @@ export class MapView {
         const reach = (focus.views[0]?.radii ?? viewer.run?.recorded?.radii)?.[1] ?? 0;
         this.camera.fit(boxAround([centre], 1.15 * reach));
       } else {
-        this.camera.fit(boxAround([[minX, minY], [maxX, maxY], ...scene.positions()]));
+        this.camera.fit(scene.box);
       }
       viewer.reveal = null;
     }
@@ -140,7 +137,7 @@ export class MapView {
     const { frame } = scene;
     const focus = !shot && frame.focus?.space === frame.space ? frame.focus : null;
     if (layers.cells) {
-      drawCells(pen, frame.cells);
+      drawCells(pen, frame.cells, scene.box);
     }
     if (layers.walls && walls) {
       drawWalls(pen, walls);

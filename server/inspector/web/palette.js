@@ -35,7 +35,15 @@ export function hue(index) {
 }
 
 /**
- * The class that gives an element the same colour.
+ * The same colour half way to the ground's, for an area that must hide what is behind it.
+ * @param {number} index
+ */
+export function shade(index) {
+  return `color-mix(in srgb, ${hue(index)} 50%, ${colours.ground})`;
+}
+
+/**
+ * The class that gives an element a hue.
  * @param {number | null} index
  */
 export function hueClass(index) {

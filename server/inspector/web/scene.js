@@ -5,9 +5,17 @@ export class Scene {
   /** @type {Map<string, number> | undefined} */
   #places;
 
-  /** @param {Frame} frame */
-  constructor(frame) {
+  /**
+   * @param {Frame} frame
+   * @param {Box} bounds The run's own, which an entity is free to leave.
+   */
+  constructor(frame, [minX, minY, maxX, maxY]) {
+    const { x, y } = frame.entities;
     this.frame = frame;
+    /** @type {Point[]} */
+    const corners = maxX > minX ? [[minX, minY], [maxX, maxY]] : [[x[0] ?? 0, y[0] ?? 0]];
+    /** Holds the bounds, if the run gave any, and every entity. */
+    this.box = boxAround(corners.concat(x.map((each, place) => [each, y[place]])));
     /** @type {Map<number | null, number[]>} Each team's places in the columns. */
     this.teams = new Map();
     frame.entities.team.forEach((team, place) => {
@@ -71,12 +79,6 @@ export class Scene {
       }
     }
     return nearest;
-  }
-
-  /** @returns {Point[]} */
-  positions() {
-    const { x, y } = this.frame.entities;
-    return x.map((each, place) => [each, y[place]]);
   }
 }
 

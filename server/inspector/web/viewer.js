@@ -9,6 +9,8 @@ import { Timeline } from "./timeline.js";
 /** @typedef {"cells" | "walls" | "shots" | "names"} Layer */
 
 const periodMs = { liveRun: 200, endedRun: 2000, frame: 25, liveTimeline: 200 };
+/** About five times what a frame costs, since a live server has better uses for its cores. */
+const livePeriodMsAnEntity = 0.01;
 
 /**
  * What the person has asked to see, and the latest that the server has said about it. Views change
@@ -168,7 +170,7 @@ export class Viewer {
   update(seconds) {
     const { playhead, timeline } = this;
     if (this.#runLane.ready) {
-      const period = playhead.growing ? periodMs.liveRun : periodMs.endedRun;
+      const period = this.run && !playhead.growing ? periodMs.endedRun : periodMs.liveRun;
       this.#runLane.run(() => this.#loadRun(), period);
     }
     if (!this.run?.recorded || this.#runLane.failure) {
@@ -179,7 +181,9 @@ export class Viewer {
     if (this.settled) {
       this.#frameLane.failure = null;
     } else if (this.#frameLane.ready) {
-      this.#frameLane.run(() => this.#loadScene(), periodMs.frame);
+      const entities = playhead.growing ? this.scene?.frame.entity_count ?? 0 : 0;
+      const period = Math.max(periodMs.frame, entities * livePeriodMsAnEntity);
+      this.#frameLane.run(() => this.#loadScene(), period);
     }
     // While someone scrubs, the map comes first.
     if (this.#timelineLane.ready && (this.settled || playhead.mode !== "paused")) {
@@ -230,7 +234,7 @@ export class Viewer {
     if (frame.walls_key !== this.walls?.key) {
       this.walls = await this.#api.get("walls", { tick: frame.tick, space: frame.space });
     }
-    this.scene = new Scene(frame);
+    this.scene = new Scene(frame, this.run?.recorded?.bounds ?? [0, 0, 0, 0]);
     this.#shownQuestion = queryOf(question);
     this.#shownTick = tick;
     this.unrecordedTick = frame.tick === tick || mode !== "paused" ? null : tick;

@@ -1,0 +1,129 @@
+import { spawn } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const projectRoot = fileURLToPath(new URL("../../..", import.meta.url));
+const binFolder = resolve(projectRoot, process.env.AMBIT_BIN ?? "build/release/bin");
+const startLimitMs = 30_000;
+
+/**
+ * Runs a check until it stops throwing, and gives its result or, in the end, its error.
+ * @template Result
+ * @param {() => Result | Promise<Result>} check
+ */
+export async function eventually(check, limitMs = 20_000) {
+  const deadline = Date.now() + limitMs;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+      await new Promise((wake) => setTimeout(wake, 50));
+    }
+  }
+}
+
+/** One of Ambit's programs, running. */
+export class Program {
+  stdout = "";
+  stderr = "";
+  #child;
+
+  /**
+   * @param {string} name
+   * @param {string[]} args
+   */
+  constructor(name, args) {
+    const path = join(binFolder, name);
+    this.name = name;
+    this.#child = spawn(path, args, { cwd: projectRoot, stdio: ["ignore", "pipe", "pipe"] });
+    this.#child.stdout.setEncoding("utf8").on("data", (text) => this.stdout += text);
+    this.#child.stderr.setEncoding("utf8").on("data", (text) => this.stderr += text);
+    this.#child.on("error", (error) => {
+      this.stderr += `${error.message}: run ./dev build, or set AMBIT_BIN`;
+    });
+    /** @type {Promise<number | null>} The exit status, or null after a signal. */
+    this.exited = new Promise((done) => this.#child.on("close", done));
+  }
+
+  /**
+   * Waits for the address that the program prints after a word.
+   * @param {"players" | "inspector"} word
+   */
+  async address(word) {
+    let running = true;
+    this.exited.then(() => running = false);
+    const pattern = new RegExp(`${word} (http://[\\d.]+:\\d+)\\D`);
+    const deadline = Date.now() + startLimitMs;
+    while (!pattern.test(this.stderr)) {
+      if (!running || Date.now() > deadline) {
+        await this.stop();
+        throw new Error(`${this.name} printed no ${word} address:\n${this.stderr}`);
+      }
+      await new Promise((wake) => setTimeout(wake, 20));
+    }
+    return pattern.exec(this.stderr)[1];
+  }
+
+  /** @param {NodeJS.Signals} signal */
+  stop(signal = "SIGTERM") {
+    this.#child.kill(signal);
+    return this.exited;
+  }
+}
+
+/** @param {Record<string, string | number | boolean>} settings */
+function setFlags(settings) {
+  return Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
+}
+
+/** A folder for logs, and the programs started with it. `close` ends and deletes them all. */
+export class Stage {
+  /** @type {Program[]} */
+  #programs = [];
+
+  /** @param {string} folder */
+  constructor(folder) {
+    this.folder = folder;
+    this.logs = join(folder, "logs");
+  }
+
+  static async create() {
+    return new Stage(await mkdtemp(join(tmpdir(), "ambit-web-")));
+  }
+
+  /**
+   * @param {string} name
+   * @param {...(string | number)} args
+   */
+  start(name, ...args) {
+    const program = new Program(name, args.map(String));
+    this.#programs.push(program);
+    return program;
+  }
+
+  /** Starts a server on free ports. */
+  async server(settings = {}) {
+    const ports = { "net.udp_port": 0, "net.http_port": 0, "admin.port": 0 };
+    const flags = setFlags({ ...ports, "log.dir": this.logs, ...settings });
+    const program = this.start("ambit-server", ...flags);
+    const players = await program.address("players");
+    return { program, players, inspector: await program.address("inspector") };
+  }
+
+  /** Serves the latest run on a free port. */
+  async view(settings = {}) {
+    const flags = setFlags({ "admin.port": 0, ...settings });
+    const program = this.start("ambit-inspect", "view", this.logs, ...flags);
+    return { program, inspector: await program.address("inspector") };
+  }
+
+  async close() {
+    await Promise.all(this.#programs.map((program) => program.stop("SIGKILL")));
+    await rm(this.folder, { recursive: true, force: true });
+  }
+}
