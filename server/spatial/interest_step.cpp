@@ -68,7 +68,7 @@ void InterestStep::list_jobs() {
 void InterestStep::update_sets(std::size_t part) {
     Worker& worker = workers_[part];
     clear_and_trim(worker.updater.changes);
-    worker.suspects.reserve(4 * suspects_per_batch);
+    worker.suspects.reserve(std::min(8 * total_cost_, 4 * suspects_per_batch));
     const auto start_of = [&](std::size_t which) {
         return std::partition_point(jobs_.begin(), jobs_.end(), [&](const Job& job) {
             return job.cost_before * parts_ < total_cost_ * which;

@@ -1,0 +1,9 @@
+ambit_test(spatial
+    SOURCES history_test.cpp interest_model_test.cpp interest_test.cpp quadtree_test.cpp
+        walls_test.cpp
+    LIBRARIES ambit::reference hwy::hwy)
+
+# Sanitizers bring an allocator of their own.
+if(NOT AMBIT_SANITIZE)
+    ambit_test(allocation SOURCES allocation_test.cpp LIBRARIES ambit::spatial)
+endif()

@@ -1,0 +1,77 @@
+#include "tests/support/dice.hpp"
+
+#include <ambit/spatial/interest.hpp>
+#include <ambit/spatial/quadtree.hpp>
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+// A program of its own, because it replaces the allocator.
+
+namespace {
+
+std::size_t allocated_bytes = 0;
+
+void* allocate(std::size_t size, std::size_t alignment) {
+    allocated_bytes += size;
+    return std::aligned_alloc(alignment, (size / alignment + 1) * alignment);
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) {
+    return allocate(size, 16);
+}
+void* operator new[](std::size_t size) {
+    return allocate(size, 16);
+}
+void* operator new(std::size_t size, std::align_val_t to) {
+    return allocate(size, std::size_t(to));
+}
+void* operator new[](std::size_t size, std::align_val_t to) {
+    return allocate(size, std::size_t(to));
+}
+
+namespace ambit {
+namespace {
+
+TEST(Allocation, AnEmptyIndexTakesAFewKiB) {
+    const std::size_t before = allocated_bytes;
+    Interest interest;
+    interest.step();
+    const Quadtree tree;
+    EXPECT_GT(allocated_bytes, before);
+    EXPECT_LT(allocated_bytes - before, 4096U);
+}
+
+TEST(Allocation, AWarmStepAllocatesNothing) {
+    test::Dice dice(1);
+    Interest interest;
+    std::vector<Vec2> places;
+    std::vector<Vec2> steps;
+    for (EntityId id = 0; id < 2000; ++id) {
+        places.push_back(dice.point(200));
+        steps.push_back(dice.direction() * 0.2F);
+        require(interest.add_entity(id, places[id]));
+        ObserverRules rules = ObserverRules::around(id);
+        rules.max_visible = id % 50 == 0 ? 30 : 1000;
+        rules.views[0].shape = id % 50 == 1 ? ViewShape::cone : ViewShape::circle;
+        require(interest.add_observer(id, rules));
+    }
+    std::size_t warm = 0;
+    for (int tick = 0; tick < 400; ++tick) {
+        warm = tick == 100 ? allocated_bytes : warm;
+        for (EntityId id = 0; id < places.size(); ++id) {
+            steps[id] =
+                Box::around({}, 200).contains(places[id] + steps[id]) ? steps[id] : -steps[id];
+            places[id] = places[id] + steps[id];
+            require(interest.move_entity(id, places[id]));
+        }
+        ASSERT_FALSE(interest.step().empty());
+    }
+    EXPECT_EQ(allocated_bytes, warm);
+}
+
+}  // namespace
+}  // namespace ambit

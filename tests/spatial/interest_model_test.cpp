@@ -1,0 +1,229 @@
+#include "server/spatial/reference/interest_model.hpp"
+
+#include "tests/spatial/vector_targets.hpp"
+#include "tests/support/dice.hpp"
+#include "tests/support/thread_workers.hpp"
+
+#include <ambit/spatial/walls.hpp>
+
+#include <set>
+
+namespace ambit {
+namespace {
+
+/// Plays one seeded sequence of every operation on an index and on the brute-force model.
+class Duel {
+public:
+    /// `oddity` is the chance that each rule is other than its default.
+    Duel(std::uint64_t seed, float oddity) : dice_(seed), oddity_(oddity) {
+        for (WallId id = 0; id < 25; ++id) {
+            const Vec2 corner = dice_.point(world);
+            require(walls_.add(id, {{corner, corner + dice_.point(30)}, false}));
+        }
+        model_.options = index_.options();
+    }
+
+    /// Every change in order, for comparing runs.
+    std::vector<Change> play(int steps, Workers& workers) {
+        std::vector<Change> all;
+        for (; step_ < steps && !testing::Test::HasFailure(); ++step_) {
+            for (int edit = 0; edit < (step_ == 0 ? 400 : 5); ++edit) {
+                edit_entity();
+                edit_observer();
+            }
+            move_everything();
+            index_.step(workers);
+            std::vector<Change> changes(index_.changes().begin(), index_.changes().end());
+            all.insert(all.end(), changes.begin(), changes.end());
+            reference::sort_changes(changes);
+            EXPECT_TRUE(changes == model_.step()) << "at step " << step_;
+            compare_answers();
+        }
+        return all;
+    }
+
+private:
+    static constexpr float world = 90;
+
+    bool odd() { return dice_.chance(oddity_); }
+    EntityId any_entity() { return ~EntityId{0} - dice_.below(250) * 0x1'0000'0003ULL; }
+    ObserverId any_observer() { return dice_.below(70); }
+
+    Vec2 any_place() {
+        const Vec2 place = dice_.point(dice_.chance(0.2F) ? 10 : world);
+        return dice_.chance(0.3F) ? Vec2{std::round(place.x), std::round(place.y)} : place;
+    }
+
+    Radii any_radii(float scale) {
+        const float enter = std::round(dice_.between(0, scale));
+        return {enter, enter + static_cast<float>(dice_.below(4))};
+    }
+
+    EntityRules any_entity_rules() {
+        EntityRules rules;
+        rules.space = odd() ? dice_.below(3) : 0;
+        rules.layers = odd() ? dice_.below(4) : 1;
+        rules.range = odd() ? std::optional(any_radii(120)) : std::nullopt;
+        rules.parent = odd() ? std::optional(any_entity()) : std::nullopt;
+        rules.owner = dice_.chance(0.7F) ? std::optional(any_observer()) : std::nullopt;
+        rules.group = dice_.chance(0.7F) ? std::optional(dice_.below(3)) : std::nullopt;
+        rules.always_for = odd() ? static_cast<Audience>(dice_.below(4)) : Audience::nobody;
+        rules.only_for = odd() ? static_cast<Audience>(dice_.below(4)) : Audience::everyone;
+        return rules;
+    }
+
+    ObserverRules any_observer_rules() {
+        ObserverRules rules = ObserverRules::around(any_entity(), any_radii(60));
+        rules.views.resize(odd() ? dice_.below(4) : 1, rules.views[0]);
+        for (View& view : rules.views) {
+            view.follows = odd() ? std::optional(any_entity()) : view.follows;
+            if (odd()) {
+                view.follows.reset();
+                rules.self.reset();
+            }
+            view.position = any_place();
+            view.shape = odd() ? static_cast<ViewShape>(dice_.below(3)) : ViewShape::circle;
+            view.aspect = dice_.between(0.3F, 2);
+            view.facing = dice_.direction() * 3;
+        }
+        rules.space = odd() ? dice_.below(3) : 0;
+        rules.layers = odd() ? dice_.below(4) : all_layers;
+        rules.groups.resize(dice_.below(3), dice_.below(3));
+        rules.max_visible = odd() ? dice_.below(40) : ObserverRules::no_limit;
+        rules.filtered = odd();
+        rules.sight_margin = odd() ? std::optional(dice_.between(0, 2)) : std::nullopt;
+        return rules;
+    }
+
+    void edit_entity() {
+        const EntityId id = any_entity();
+        const EntityRules rules = any_entity_rules();
+        if (model_.entities.contains(id) && dice_.chance(0.5F)) {
+            require(index_.remove_entity(id));
+            model_.remove_entity(id);
+            if (dice_.chance(0.5F)) {
+                return;
+            }
+        }
+        const bool exists = model_.entities.contains(id);
+        const Vec2 place = exists ? model_.entities[id].position : any_place();
+        const Status status =
+            exists ? index_.set_entity_rules(id, rules) : index_.add_entity(id, place, rules);
+        if (status != Status::bad_parent) {
+            require(status);
+            model_.entities[id] = {place, rules};
+        }
+    }
+
+    void edit_observer() {
+        const ObserverId id = any_observer();
+        if (dice_.chance(0.7F)) {
+            return;
+        }
+        if (model_.observers.contains(id) && dice_.chance(0.5F)) {
+            require(index_.remove_observer(id));
+            model_.remove_observer(id);
+            if (dice_.chance(0.5F)) {
+                return;
+            }
+        }
+        const ObserverRules rules = any_observer_rules();
+        require(model_.observers.contains(id) ? index_.set_observer_rules(id, rules)
+                                              : index_.add_observer(id, rules));
+        model_.observers[id].rules = rules;
+    }
+
+    Vec2 moved(Vec2 from) {
+        if (dice_.chance(0.01F)) {
+            return any_place();
+        }
+        // Whole steps from whole places put pairs exactly on a ring.
+        const Vec2 step = dice_.point(2);
+        return from + (from.x == std::round(from.x) ? Vec2{std::round(step.x), 0} : step);
+    }
+
+    void move_everything() {
+        for (auto& [id, entity] : model_.entities) {
+            if (dice_.chance(0.6F)) {
+                entity.position = moved(entity.position);
+                require(index_.move_entity(id, entity.position));
+            }
+        }
+        for (auto& [id, observer] : model_.observers) {
+            if (!observer.rules.views.empty() && dice_.chance(0.5F)) {
+                View& view = observer.rules.views[0];
+                view.position = moved(view.position);
+                view.facing = dice_.direction();
+                require(index_.move_view(id, 0, view.position, view.facing));
+            }
+        }
+    }
+
+    void compare_answers() {
+        std::vector<std::uint64_t> listed;
+        std::map<EntityId, std::vector<ObserverId>> watchers;
+        for (const auto& [id, observer] : model_.observers) {
+            std::vector<EntityId> members;
+            for (const auto& member : observer.set) {
+                members.push_back(member.first);
+                watchers[member.first].push_back(id);
+            }
+            require(index_.set_of(id, listed));
+            EXPECT_EQ(listed, members);
+            if (const EntityId entity = any_entity(); model_.entities.contains(entity)) {
+                const Explanation explanation = *index_.explain(id, entity);
+                EXPECT_TRUE(explanation == model_.explain(id, entity));
+                EXPECT_EQ(explanation.visible, index_.sees(id, entity));
+            }
+        }
+        for (const auto& entity : model_.entities) {
+            require(index_.observers_of(entity.first, listed));
+            EXPECT_EQ(listed, watchers[entity.first]);
+        }
+    }
+
+    test::Dice dice_;
+    float oddity_;
+    int step_ = 0;
+    Walls walls_;
+    Interest index_{
+        {.filter = [this](ObserverId observer,
+                          EntityId entity) { return (observer + entity + step_ / 7) % 5 != 0; },
+         .walls = &walls_,
+         .linger_steps = 3}};
+    reference::InterestModel model_;
+};
+
+TEST(InterestModel, AgreesOnEveryRule) {
+    OneWorker worker;
+    std::set<Reason> reasons;
+    for (std::uint32_t seed = 0; seed < 24; ++seed) {
+        SCOPED_TRACE(seed);
+        const float oddity = std::array{0.0F, 0.02F, 0.1F, 0.3F}[seed % 4];
+        for (const Change& change : Duel(seed, oddity).play(100, worker)) {
+            reasons.insert(change.reason);
+        }
+    }
+    EXPECT_EQ(reasons.size(), static_cast<std::size_t>(Reason::observer_removed) + 1);
+}
+
+TEST(InterestModel, GivesTheSameOrderOnEveryVectorTarget) {
+    OneWorker worker;
+    for (const float oddity : {0.0F, 0.1F}) {
+        const std::vector<Change> expected = Duel(100, oddity).play(60, worker);
+        test::on_every_vector_target(
+            [&] { EXPECT_TRUE(Duel(100, oddity).play(60, worker) == expected); });
+    }
+}
+
+TEST(InterestModel, GivesTheSameOrderOnAnyThreads) {
+    OneWorker worker;
+    const std::vector<Change> expected = Duel(200, 0.1F).play(40, worker);
+    for (const std::size_t threads : {2, 3, 7}) {
+        test::ThreadWorkers workers(threads);
+        EXPECT_TRUE(Duel(200, 0.1F).play(40, workers) == expected);
+    }
+}
+
+}  // namespace
+}  // namespace ambit

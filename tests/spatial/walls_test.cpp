@@ -1,0 +1,162 @@
+#include <ambit/spatial/walls.hpp>
+
+#include "tests/support/dice.hpp"
+
+#include <gtest/gtest.h>
+
+namespace ambit {
+namespace {
+
+Walls walls_of(const std::vector<Wall>& list) {
+    Walls walls;
+    for (const Wall& wall : list) {
+        require(walls.add(walls.size(), wall));
+    }
+    return walls;
+}
+
+Wall line(Vec2 from, Vec2 to) {
+    return {{from, to}, false};
+}
+
+/// A closed ring of separate tiles around the origin, which touch only at their corners.
+std::vector<Wall> diamond_of_tiles() {
+    std::vector<Wall> tiles;
+    for (int x = -6; x <= 6; ++x) {
+        for (const int side : {-1, 1}) {
+            const Vec2 corner{static_cast<float>(x), static_cast<float>(side * (6 - std::abs(x)))};
+            tiles.push_back(Wall::box({corner, corner + Vec2{1, 1}}));
+        }
+    }
+    return tiles;
+}
+
+std::vector<Wall> scattered_walls(test::Dice& dice) {
+    std::vector<Wall> list;
+    for (int i = 0; i < 60; ++i) {
+        const Vec2 corner = dice.point(30);
+        const Vec2 size{dice.between(0.2F, 6), dice.between(0.2F, 6)};
+        list.push_back(i % 3 == 0   ? Wall::box({corner, corner + size})
+                       : i % 3 == 1 ? Wall::ellipse(corner, size * 0.3F, 1)
+                                    : line(corner, corner + dice.point(12)));
+    }
+    return list;
+}
+
+TEST(Walls, ARayStopsAtTheFirstWall) {
+    Walls walls = walls_of({Wall::box({{10, -1}, {10.2F, 1}}), line({12, -1}, {12, 1})});
+    const WallHit hit = *walls.cast({{9.5F, 0}, {2, 0}, 5});
+    EXPECT_EQ(hit.wall, 0U);
+    EXPECT_EQ(hit.distance, 0.5F);
+    EXPECT_EQ(hit.normal, (Vec2{-1, 0}));
+    EXPECT_EQ(walls.cast({{10.1F, 0}, {1, 0}, 0.01F})->distance, 0);
+    EXPECT_FALSE(walls.cast({{9.5F, 0}, {1, 0}, 5}, 1)) << "another space";
+    require(walls.remove(0));
+    EXPECT_EQ(walls.cast({{9.5F, 0}, {1, 0}, 5, 0.5F})->distance, 2);
+    EXPECT_EQ(walls.remove(0), Status::unknown_id);
+    EXPECT_EQ(walls.add(5, {{{0, 0}, {1, 1}}}), Status::bad_size);
+    EXPECT_EQ(walls.add(5, line({}, {std::nanf(""), 0})), Status::bad_coordinate);
+}
+
+TEST(Walls, KnowsTheInsideOfAConcaveWall) {
+    const Walls walls =
+        walls_of({{{{0, 0}, {9, 0}, {9, 9}, {6, 9}, {6, 3}, {3, 3}, {3, 9}, {0, 9}}}});
+    EXPECT_TRUE(walls.overlaps({{1.5F, 3}, 0}));
+    EXPECT_FALSE(walls.overlaps({{4.5F, 6}, 1.4F}));
+    EXPECT_TRUE(walls.overlaps({{4.5F, 6}, 1.6F}));
+}
+
+TEST(Walls, NothingLeaksThroughASeamOrCorner) {
+    const std::vector<Wall> tiles = diamond_of_tiles();
+    const Walls walls = walls_of(tiles);
+    test::Dice dice(1);
+    for (const Wall& tile : tiles) {
+        for (const Vec2 corner : tile.points) {
+            const Vec2 origin = dice.point(2);
+            EXPECT_TRUE(walls.cast({origin, corner - origin, 50}));
+            EXPECT_TRUE(walls.cast({{0.5F, 0.5F}, corner - Vec2{0.5F, 0.5F}, 50}));
+            EXPECT_TRUE(walls.hides(origin, normalised(corner) * 30, 1));
+        }
+    }
+    Vec2 position;
+    Vec2 step;
+    for (int tick = 0; tick < 20000; ++tick) {
+        step = tick % 100 == 0 ? dice.direction() * (dice.chance(0.2F) ? 9 : 0.2F) : step;
+        position = walls.slide({position, 0.5F}, step);
+        ASSERT_FALSE(walls.overlaps({position, 0.499F})) << tick;
+        ASSERT_FALSE(walls.blocks({0.5F, 0.5F}, lerp({0.5F, 0.5F}, position, 0.9F))) << tick;
+    }
+}
+
+TEST(Walls, ABodySlidesOverSeamsWithoutCatching) {
+    std::vector<Wall> floor;
+    floor.reserve(40);
+    for (int x = 0; x < 40; ++x) {
+        floor.push_back(
+            Wall::box({{static_cast<float>(x), 100}, {static_cast<float>(x + 1), 101}}));
+    }
+    const Walls walls = walls_of(floor);
+    Vec2 position{1, 99.5F};
+    for (int tick = 0; tick < 200; ++tick) {
+        position = walls.slide({position, 0.5F}, {0.15F, 0.1F});
+    }
+    EXPECT_NEAR(position.x, 31, 0.05);
+    EXPECT_NEAR(position.y, 99.5, 0.001);
+    EXPECT_EQ(walls.slide({{5.5F, 100.5F}, 0.2F}, {0, -1}), (Vec2{5.5F, 99.5F})) << "a closed door";
+}
+
+TEST(Walls, TheOrderOfAddingChangesNoAnswer) {
+    test::Dice dice(2);
+    std::vector<Wall> list = scattered_walls(dice);
+    const Walls forwards = walls_of(list);
+    std::reverse(list.begin(), list.end());
+    const Walls backwards = walls_of(list);
+    for (int trial = 0; trial < 2000; ++trial) {
+        const Circle body{dice.point(30), 0.5F};
+        const Vec2 other = dice.point(30);
+        EXPECT_EQ(forwards.slide(body, other), backwards.slide(body, other));
+        EXPECT_EQ(forwards.hides(body.centre, other, 1), backwards.hides(body.centre, other, 1));
+    }
+}
+
+TEST(Walls, HidesOnlyWhatNoStepCouldReveal) {
+    EXPECT_TRUE(walls_of({line({1, -5}, {1, 5})}).hides({}, {1.6F, 0}, 2)) << "hugging one wall";
+    EXPECT_FALSE(walls_of({line({1, -1}, {1, 5})}).hides({}, {20, 0}, 2)) << "a step round its end";
+    const Walls staggered = walls_of({line({8, -9}, {8, 1}), line({12, -1}, {12, 9})});
+    EXPECT_TRUE(staggered.hides({}, {20, 0}, 2)) << "neither wall would do alone";
+    EXPECT_FALSE(
+        walls_of({line({10, -9}, {10, 1}), line({10, 1.05F}, {10, 9})}).hides({}, {20, 0}, 2));
+}
+
+TEST(Walls, HidingAgreesWithManyRays) {
+    test::Dice dice(3);
+    const Walls walls = walls_of(scattered_walls(dice));
+    int hidden = 0;
+    int shown_though_blocked = 0;
+    for (int trial = 0; trial < 600; ++trial) {
+        const Vec2 a = dice.point(30);
+        const Vec2 b = dice.point(30);
+        const auto finds_a_clear_line = [&](float reach, bool only_reachable) {
+            for (int ray = 0; ray < 400; ++ray) {
+                const Vec2 from = a + dice.direction() * dice.between(reach / 2, reach);
+                const Vec2 to = b + dice.direction() * dice.between(reach / 2, reach);
+                if (!walls.blocks(from, to) &&
+                    !(only_reachable && (walls.blocks(a, from) || walls.blocks(b, to)))) {
+                    return true;
+                }
+            }
+            return false;
+        };
+        if (walls.hides(a, b, 1.5F)) {
+            ++hidden;
+            EXPECT_FALSE(finds_a_clear_line(1.5F, true)) << trial;
+        } else if (!finds_a_clear_line(2.5F, false)) {
+            ++shown_though_blocked;
+        }
+    }
+    EXPECT_GT(hidden, 200);
+    EXPECT_LT(shown_though_blocked, 25) << "only through slits too narrow for the rays to find";
+}
+
+}  // namespace
+}  // namespace ambit
