@@ -8,6 +8,7 @@ option(AMBIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(AMBIT_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
 
 include(cmake/targets.cmake)
+include(cmake/embed.cmake)
 include(cmake/dependencies.cmake)
 
 # Each folder uses only those before it. cmake/check_layers.sh holds the includes to this order.

@@ -22,7 +22,8 @@ struct Acks {
         }
         const std::uint64_t skipped = sequence - next;
         const std::uint64_t shifted =
-            skipped >= window ? all : (std::uint64_t{missing} << (skipped + 1)) | ((1U << skipped) - 1);
+            skipped >= window ? all
+                              : (std::uint64_t{missing} << (skipped + 1)) | ((1U << skipped) - 1);
         missing = static_cast<std::uint32_t>(shifted & all);
         next = sequence + 1;
     }

@@ -45,7 +45,11 @@ bool ReliableStream::is_overdue(const Segment& segment, double now, double round
 }
 
 bool ReliableStream::is_due(double now, double round_trip_s) const {
-    return acknowledgements_due_ > 0 || (!unsent_.empty() && in_flight_.size() < window) ||
+    return acknowledgements_due_ > 0 || has_segments_due(now, round_trip_s);
+}
+
+bool ReliableStream::has_segments_due(double now, double round_trip_s) const {
+    return (!unsent_.empty() && in_flight_.size() < window) ||
            std::any_of(in_flight_.begin(), in_flight_.end(), [&](const Segment& segment) {
                return is_overdue(segment, now, round_trip_s);
            });

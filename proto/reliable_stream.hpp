@@ -13,8 +13,8 @@ class Stream;
 
 namespace ambit::protocol {
 
-/// One end of a pair of streams that carry whole messages, once each and in order, in datagrams that
-/// may be lost, repeated or reordered.
+/// One end of a pair of streams that carry whole messages, once each and in order, in datagrams
+/// that may be lost, repeated or reordered.
 class ReliableStream {
 public:
     static constexpr std::size_t segment_bytes = 400;
@@ -28,6 +28,7 @@ public:
 
     /// Whether `write` would have anything to say.
     [[nodiscard]] bool is_due(double now, double round_trip_s) const;
+    [[nodiscard]] bool has_segments_due(double now, double round_trip_s) const;
     /// Adds acknowledgements, and the segments that are due, in at most `room` bytes with the
     /// field's own framing. Returns how many it used.
     std::size_t write(wire::Stream& out, std::size_t room, double now, double round_trip_s);

@@ -25,12 +25,13 @@ GameRules rules() {
     const std::vector<Property> properties{
         {.name = "team"}, {.name = "health"}, {.name = "name", .type = PropertyType::text}};
     const std::vector<Hitbox> body{Hitbox::circle("body", body_radius)};
-    return {.name = "arena",
-            .movement = move,
-            .top_speed = top_speed,
-            .kinds = {{.name = "player", .properties = properties, .hitboxes = body},
-                      {.name = "npc", .properties = properties, .hitboxes = body, .importance = 0.5F},
-                      {.name = "rocket", .importance = 2}}};
+    return {
+        .name = "arena",
+        .movement = move,
+        .top_speed = top_speed,
+        .kinds = {{.name = "player", .properties = properties, .hitboxes = body},
+                  {.name = "npc", .properties = properties, .hitboxes = body, .importance = 0.5F},
+                  {.name = "rocket", .importance = 2}}};
 }
 
 }  // namespace ambit::arena

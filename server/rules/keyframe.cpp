@@ -50,8 +50,13 @@ Keyframe Keyframe::of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jump
 }
 
 Keyframe Keyframe::read(const wire::Keyframe& in, Tick now) {
-    return {now - std::min(in.age(), now), in.x(), in.y(), in.velocity_x(), in.velocity_y(),
-            in.jumps(), static_cast<std::uint8_t>(in.heading())};
+    return {now - std::min(in.age(), now),
+            in.x(),
+            in.y(),
+            in.velocity_x(),
+            in.velocity_y(),
+            in.jumps(),
+            static_cast<std::uint8_t>(in.heading())};
 }
 
 void Keyframe::write(wire::Keyframe& out, Tick now) const {
@@ -91,9 +96,11 @@ Keyframe KeyframeDelta::applied_to(const Keyframe& baseline) const {
     next.velocity_x = static_cast<std::int32_t>(std::int64_t{baseline.velocity_x} + velocity_x);
     next.velocity_y = static_cast<std::int32_t>(std::int64_t{baseline.velocity_y} + velocity_y);
     next.x = static_cast<std::int32_t>(
-        expected(baseline.x, baseline.velocity_x, next.velocity_x, ticks) + unzigzag(squeeze(offset)));
+        expected(baseline.x, baseline.velocity_x, next.velocity_x, ticks) +
+        unzigzag(squeeze(offset)));
     next.y = static_cast<std::int32_t>(
-        expected(baseline.y, baseline.velocity_y, next.velocity_y, ticks) + unzigzag(squeeze(offset >> 1)));
+        expected(baseline.y, baseline.velocity_y, next.velocity_y, ticks) +
+        unzigzag(squeeze(offset >> 1)));
     next.heading = static_cast<std::uint8_t>(baseline.heading + heading);
     return next;
 }

@@ -9,7 +9,8 @@ namespace ambit::rules {
 inline bool apply_input(const MovementRule& rule, Motion& motion, const Blob& input,
                         const Surroundings& around) {
     Motion next = motion;
-    if (rule && !(rule(next, input, around) && is_valid(next.position) && std::isfinite(next.heading))) {
+    if (rule &&
+        !(rule(next, input, around) && is_valid(next.position) && std::isfinite(next.heading))) {
         return false;
     }
     motion = next;

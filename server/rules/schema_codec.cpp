@@ -52,7 +52,8 @@ void check_kind(const Kind& kind) {
     }
     if (kind.properties.size() > Kind::max_properties || bytes > Kind::max_property_bytes) {
         fail("its properties may take " + std::to_string(bytes) + " bytes, and only " +
-             std::to_string(Kind::max_property_bytes) + " fit a datagram; send large values as events");
+             std::to_string(Kind::max_property_bytes) +
+             " fit a datagram; send large values as events");
     }
     if (!(kind.importance > 0) || !std::isfinite(kind.importance)) {
         fail("its importance must be above 0");
@@ -118,8 +119,11 @@ Kind read_kind(const wire::Kind& in) {
                                    spec.max_bytes()});
     }
     for (const wire::Hitbox& box : in.hitboxes()) {
-        kind.hitboxes.push_back({box.name(), {box.x(), box.y()}, {box.half_length(), box.half_width()},
-                                 box.radius(), box.angle()});
+        kind.hitboxes.push_back({box.name(),
+                                 {box.x(), box.y()},
+                                 {box.half_length(), box.half_width()},
+                                 box.radius(),
+                                 box.angle()});
     }
     return kind;
 }

@@ -51,8 +51,8 @@ struct Explosion {
     float radius = 0;
 };
 
-/// The kinds are "player" and "npc" (team, health, name) and "rocket". The server adds the constants
-/// "rifle.range", "melee.range" and, for each weapon, its ".interval_s".
+/// The kinds are "player" and "npc" (team, health, name) and "rocket". The server adds the
+/// constants "rifle.range", "melee.range" and, for each weapon, its ".interval_s".
 GameRules rules();
 
 }  // namespace ambit::arena

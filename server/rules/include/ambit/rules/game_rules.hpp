@@ -39,9 +39,9 @@ struct Surroundings {
     }
 };
 
-/// Applies one tick of input. It runs on the server and again in the client's prediction, so it must
-/// depend on its arguments alone. The input is whatever a client sent: return false to refuse it,
-/// which leaves the motion as it was.
+/// Applies one tick of input. It runs on the server and again in the client's prediction, so it
+/// must depend on its arguments alone. The input is whatever a client sent: return false to refuse
+/// it, which leaves the motion as it was.
 using MovementRule = std::function<bool(Motion&, const Blob& input, const Surroundings&)>;
 
 /// What a game's server and clients share.

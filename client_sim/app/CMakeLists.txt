@@ -1,0 +1,1 @@
+ambit_program(ambit-sim SOURCES sim_main.cpp LIBRARIES ambit::sim)

@@ -1,0 +1,12 @@
+ambit_library(sim
+    SOURCES arena_bot.cpp bot.cpp hit_tally.cpp referee.cpp results.cpp run.cpp scenario.cpp
+        simulator.cpp swarm.cpp tampering.cpp
+    PUBLIC ambit::client
+    PRIVATE ambit::client_net ambit::proto CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+        protobuf::libprotobuf-lite tomlplusplus::tomlplusplus)
+
+file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/scenarios/*.toml)
+ambit_embed(ambit_sim HEADER client_sim/bots/scenario_files.hpp NAME ambit::sim::scenario_files
+    BASE ${PROJECT_SOURCE_DIR}/config/scenarios FILES ${scenarios})
+
+set_source_files_properties(results.cpp run.cpp simulator.cpp PROPERTIES COMPILE_OPTIONS -O1)

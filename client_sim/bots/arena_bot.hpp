@@ -1,0 +1,59 @@
+#pragma once
+
+#include "client_sim/bots/hit_tally.hpp"
+#include "client_sim/bots/random.hpp"
+#include "client_sim/bots/scenario.hpp"
+
+namespace ambit::sim {
+
+/// What a group of bots got out of the server, by the server's own word.
+struct GroupTally {
+    double metres = 0;
+    double seconds = 0;
+    std::uint64_t shots_fired = 0;
+    std::uint64_t shots_refused = 0;
+    double rewind_ms = 0;
+    double longest_rewind_ms = 0;
+    double round_trip_ms = 0;
+};
+
+/// A player of the stock game.
+class ArenaBot final : public Player {
+public:
+    /// All three must outlive it.
+    ArenaBot(const Group& group, GroupTally& tally, HitTally& hits, std::uint64_t seed);
+
+    Blob input(Client& client) override;
+    void on_event(Client& client, const Event& event) override;
+
+private:
+    /// Shots that have waited longer than this many others for their verdict are forgotten.
+    static constexpr std::size_t max_pending = 256;
+
+    struct PendingShot {
+        Tick input;
+        ShotOnScreen screen;
+    };
+
+    Vec2 walk(const Client& client, float seconds);
+    void steer_clear(const Client& client);
+    void shoot(const Client& client, arena::Controls& controls);
+    void note_distance(const Client& client);
+
+    const Group& group_;
+    GroupTally& tally_;
+    HitTally& hits_;
+    Random random_;
+    float heading_;
+    float aim_;
+    float turn_rate_ = 0;
+    float until_turn_s_ = 0;
+    /// A shot is due at 1.
+    double shot_progress_;
+    bool started_ = false;
+    std::optional<OwnState> last_own_;
+    std::vector<Drawn> bodies_;
+    std::vector<PendingShot> pending_;
+};
+
+}  // namespace ambit::sim

@@ -1,0 +1,85 @@
+#include "client_sim/bots/bot.hpp"
+
+#include <utility>
+
+namespace ambit::sim {
+
+Bot::Bot(Shared& shared, std::unique_ptr<Player> player, std::string_view token,
+         std::string_view name, std::uint64_t seed, double now)
+    : shared_(shared),
+      player_(std::move(player)),
+      client_(shared.rules, *player_, token, now, name),
+      down_(Random(seed).next()),
+      up_(Random(~seed).next()),
+      last_time_(now),
+      tenth_(static_cast<std::int64_t>(now * 10)) {
+    if (shared_.referee != nullptr) {
+        referee_number_ = shared_.referee->add(client_);
+    }
+}
+
+Bot::~Bot() {
+    if (shared_.referee != nullptr) {
+        shared_.referee->remove(referee_number_, last_time_);
+    }
+}
+
+void Bot::arrive(std::span<const std::uint8_t> datagram, double now) {
+    for (; tenth_ < static_cast<std::int64_t>(now * 10); ++tenth_) {
+        bytes_in_second_ -= std::exchange(bytes_by_tenth_[(tenth_ + 1) % 10], 0);
+    }
+    const auto size = static_cast<std::uint32_t>(datagram.size());
+    bytes_by_tenth_[tenth_ % 10] += size;
+    bytes_in_second_ += size;
+    Traffic& traffic = shared_.traffic;
+    traffic.bytes += size;
+    traffic.peak_bytes_per_second =
+        std::max<std::uint64_t>(traffic.peak_bytes_per_second, bytes_in_second_);
+    if (shared_.link.is_perfect()) {
+        receive(datagram, now);
+    } else {
+        down_.push(datagram, now, shared_.link);
+    }
+}
+
+void Bot::receive(std::span<const std::uint8_t> datagram, double now) {
+    const Tick before = client_.newest_tick();
+    client_.receive(datagram, now);
+    if (before != 0 && client_.newest_tick() > before) {
+        const Tick ticks = client_.newest_tick() - before;
+        const bool holds_own = client_.own() != nullptr && !client_.entities().empty();
+        Traffic& traffic = shared_.traffic;
+        traffic.client_ticks += ticks;
+        traffic.entity_ticks += ticks * (client_.entities().size() - (holds_own ? 1 : 0));
+        traffic.view_delay_s += static_cast<double>(ticks) * client_.view_delay_s();
+    }
+    if (shared_.referee != nullptr) {
+        shared_.referee->hear(referee_number_, now);
+    }
+}
+
+void Bot::step(double now, const Sender& send) {
+    last_time_ = now;
+    down_.deliver(now, [&](std::span<const std::uint8_t> datagram) { receive(datagram, now); });
+    const Tick last_input = client_.input_number();
+    client_.update(now);
+    for (auto datagram = client_.next_datagram(now); !datagram.empty();
+         datagram = client_.next_datagram(now)) {
+        if (shared_.link.is_perfect()) {
+            send(datagram, client_.server());
+        } else {
+            up_.push(datagram, now, shared_.link);
+        }
+    }
+    up_.deliver(now,
+                [&](std::span<const std::uint8_t> datagram) { send(datagram, client_.server()); });
+    if (shared_.referee != nullptr && client_.input_number() != last_input) {
+        shared_.referee->judge(referee_number_, now);
+    }
+}
+
+double Bot::next_deadline() const {
+    return std::min({client_.next_deadline(), down_.next_due(), up_.next_due()});
+}
+
+}  // namespace ambit::sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "client_sim/bots/link.hpp"
+#include "client_sim/bots/referee.hpp"
+
+namespace ambit::sim {
+
+/// What the bots have been sent, added up.
+struct Traffic {
+    /// UDP payload, before the link's loss.
+    std::uint64_t bytes = 0;
+    /// Entities in view, times the server's ticks.
+    std::uint64_t entity_ticks = 0;
+    std::uint64_t client_ticks = 0;
+    double view_delay_s = 0;
+    /// The most that one bot was sent in ten tenths of a second in a row.
+    std::uint64_t peak_bytes_per_second = 0;
+};
+
+/// A real client behind a bad link. Like the client, it has no socket or clock of its own.
+class Bot {
+public:
+    using Sender = std::function<void(std::span<const std::uint8_t>, const Endpoint&)>;
+
+    /// What the bots of a run have in common. It must outlive them.
+    struct Shared {
+        const GameRules& rules;
+        LinkConditions link;
+        /// May be null.
+        Referee* referee = nullptr;
+        Traffic traffic;
+    };
+
+    Bot(Shared& shared, std::unique_ptr<Player> player, std::string_view token,
+        std::string_view name, std::uint64_t seed, double now);
+    Bot(const Bot&) = delete;
+    Bot& operator=(const Bot&) = delete;
+    ~Bot();
+
+    /// A datagram has reached the near end of the link.
+    void arrive(std::span<const std::uint8_t> datagram, double now);
+    void step(double now, const Sender& send);
+    [[nodiscard]] double next_deadline() const;
+
+    [[nodiscard]] Client& client() { return client_; }
+    [[nodiscard]] std::size_t referee_number() const { return referee_number_; }
+
+private:
+    void receive(std::span<const std::uint8_t> datagram, double now);
+
+    Shared& shared_;
+    std::unique_ptr<Player> player_;
+    Client client_;
+    DelayLine down_;
+    DelayLine up_;
+    std::size_t referee_number_ = 0;
+    double last_time_;
+    std::int64_t tenth_ = 0;
+    std::array<std::uint32_t, 10> bytes_by_tenth_{};
+    std::uint32_t bytes_in_second_ = 0;
+};
+
+}  // namespace ambit::sim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <ambit/client/client.hpp>
+#include <ambit/rules/arena.hpp>
+
+namespace ambit::sim {
+
+/// What a rifle shot did on the shooter's own screen.
+struct ShotOnScreen {
+    enum class Kind : std::uint8_t { unclear, clear_hit, clear_miss };
+
+    Kind kind = Kind::unclear;
+    EntityId target = 0;
+};
+
+/// A clear hit passes at least 10 cm inside the first body on its line. A clear miss clears every
+/// body by 10 cm, and one by less than 50 cm. The ray's direction is of unit length.
+ShotOnScreen judge_on_screen(const Ray& ray, std::span<const Drawn> bodies);
+
+/// How often the server agreed with the screen.
+struct HitTally {
+    std::uint64_t clear_hits = 0;
+    /// A hit on that same body.
+    std::uint64_t confirmed = 0;
+    std::uint64_t already_dead = 0;
+    std::uint64_t clear_misses = 0;
+    std::uint64_t wrongly_confirmed = 0;
+
+    void add(const ShotOnScreen& screen, const arena::Verdict& verdict);
+};
+
+}  // namespace ambit::sim

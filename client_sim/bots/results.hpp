@@ -1,0 +1,31 @@
+#pragma once
+
+#include "client_sim/bots/arena_bot.hpp"
+#include "client_sim/bots/bot.hpp"
+
+namespace ambit::sim {
+
+/// What a run found, from when its last bot had joined.
+struct Results {
+    double seconds = 0;
+    std::size_t connected = 0;
+    std::size_t dropped = 0;
+    std::map<std::string, std::size_t> drops;
+    std::string last_drop_text;
+    /// The share of the time that the simulator was working.
+    double busy = 0;
+    Traffic traffic;
+    bool refereed = false;
+    Findings findings;
+    HitTally hits;
+    std::vector<std::pair<std::string, GroupTally>> groups;
+    /// Of a ramp: the most bots that were held, and what gave out after that.
+    std::optional<std::pair<std::size_t, std::string>> ramp;
+
+    /// Why the run failed; empty if it did not.
+    [[nodiscard]] std::vector<std::string> failures() const;
+    [[nodiscard]] std::string json() const;
+    [[nodiscard]] std::string text() const;
+};
+
+}  // namespace ambit::sim

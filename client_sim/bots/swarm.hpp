@@ -1,0 +1,91 @@
+#pragma once
+
+#include "client_sim/bots/bot.hpp"
+#include "proto/netcode/token.hpp"
+
+#include <ambit/client_net/network.hpp>
+
+namespace ambit::sim {
+
+struct SwarmOptions {
+    std::string server = "http://127.0.0.1:7780";
+    bool websocket = false;
+    std::uint64_t seed = 1;
+    /// With a key, the swarm mints its own tokens from `token`, rather than asking for guests'.
+    std::optional<netcode::Key> key;
+    netcode::TokenOptions token;
+    std::function<std::unique_ptr<Player>(std::size_t number, std::uint64_t seed)> make_player;
+    /// Called for each new bot, before it has sent anything.
+    std::function<void(std::size_t number, Bot&)> on_create;
+};
+
+/// Bots on real sockets, one each.
+class Swarm {
+public:
+    Swarm(SwarmOptions options, Bot::Shared& shared, Network& network);
+    Swarm(const Swarm&) = delete;
+    Swarm& operator=(const Swarm&) = delete;
+    ~Swarm();
+
+    /// Has more bots join, a few at a time.
+    void add(std::size_t count) { wanted_ += count; }
+    /// Has one that is in play leave, if there is one.
+    void remove_any(bool says_goodbye);
+    void disconnect_all();
+
+    /// Does what is due, and sleeps a moment if that was all. Throws std::runtime_error if the
+    /// server cannot be reached or gives no token.
+    void step();
+
+    [[nodiscard]] std::size_t playing() const { return playing_; }
+    /// Bots that ended without being asked to, by their reason, and the last one's text.
+    [[nodiscard]] const std::map<std::string, std::size_t>& drops() const { return drops_; }
+    [[nodiscard]] const std::string& last_drop_text() const { return last_drop_text_; }
+    [[nodiscard]] std::size_t dropped() const { return dropped_; }
+    /// Whether every bot asked for is in play, or has been dropped.
+    [[nodiscard]] bool has_settled() const { return wanted_ + joining_ == 0; }
+    [[nodiscard]] bool is_empty() const { return members_.size() == spare_.size(); }
+    /// Time spent asleep, for telling how busy the simulator is.
+    [[nodiscard]] double idle_s() const { return idle_s_; }
+    /// Null if there is none.
+    [[nodiscard]] Bot* any_playing();
+
+private:
+    enum class Standing : std::uint8_t { joining, playing, leaving };
+
+    struct Member {
+        std::unique_ptr<Bot> bot;
+        std::unique_ptr<Channel> channel;
+        Standing standing = Standing::joining;
+    };
+
+    void start_joins();
+    void on_token(const std::optional<std::string>& token, const std::string& error);
+    void create(const std::string& token);
+    void step_member(std::size_t slot);
+    void set_leaving(Member& member);
+    void destroy(std::size_t slot);
+
+    SwarmOptions options_;
+    Bot::Shared& shared_;
+    Network& network_;
+    Random random_;
+    std::vector<Member> members_;
+    /// Apart from the members, since each step reads them all.
+    std::vector<double> deadlines_;
+    std::vector<std::size_t> spare_;
+    std::size_t created_ = 0;
+    std::size_t wanted_ = 0;
+    /// Waiting for a token, and those too that are waiting to be in play.
+    std::size_t asking_ = 0;
+    std::size_t joining_ = 0;
+    std::size_t playing_ = 0;
+    std::size_t dropped_ = 0;
+    std::map<std::string, std::size_t> drops_;
+    std::string last_drop_text_;
+    bool closing_ = false;
+    double next_join_ = 0;
+    double idle_s_ = 0;
+};
+
+}  // namespace ambit::sim

@@ -1,0 +1,3 @@
+ambit_library(client
+    SOURCES client.cpp incoming.cpp outgoing.cpp prediction.cpp replica.cpp replica_table.cpp
+    PUBLIC ambit::rules PRIVATE ambit::proto protobuf::libprotobuf-lite)

@@ -1,0 +1,215 @@
+#include "client_sim/client/replica_table.hpp"
+
+#include "proto/messages.pb.h"
+#include "proto/protocol.hpp"
+#include "server/rules/keyframe.hpp"
+#include "server/rules/schema_codec.hpp"
+
+namespace ambit::client {
+
+using rules::Keyframe;
+using rules::KeyframeDelta;
+
+namespace {
+
+/// More than this many entities that have left are not drawn to their end.
+constexpr std::size_t max_fading = 4096;
+
+}  // namespace
+
+bool ReplicaTable::apply(const wire::ServerPacket& packet, std::uint64_t sequence,
+                         const ServerInfo& server, std::vector<News>& news) {
+    const Arrival arrival{packet.tick(), sequence, server, news};
+    bool whole = true;
+    for (const std::uint32_t handle : packet.leaves()) {
+        whole = leave(handle, News::Type::left, arrival) && whole;
+    }
+    for (const std::uint32_t handle : packet.destroyed()) {
+        whole = leave(handle, News::Type::destroyed, arrival) && whole;
+    }
+    for (const wire::Entity& entity : packet.enters()) {
+        whole = enter(entity, arrival) && whole;
+    }
+    for (const wire::Entity& entity : packet.changes()) {
+        whole = change(entity, arrival) && whole;
+    }
+    return apply_rows(packet, arrival) && whole;
+}
+
+void ReplicaTable::forget_before(Moment moment) {
+    const bool too_many = fading_.size() > max_fading;
+    std::erase_if(fading_, [&](const std::unique_ptr<Replica>& entity) {
+        return too_many || static_cast<Moment>(*entity->left_at_) <= moment;
+    });
+}
+
+const Replica* ReplicaTable::find(EntityId entity) const {
+    const auto found = by_id_.find(entity);
+    return found == by_id_.end() ? nullptr : found->second;
+}
+
+ReplicaTable::Handle* ReplicaTable::handle_at(std::uint32_t number) {
+    if (number >= protocol::max_handles) {
+        return nullptr;
+    }
+    if (number >= handles_.size()) {
+        handles_.resize(number + 1);
+    }
+    return &handles_[number];
+}
+
+bool ReplicaTable::leave(std::uint32_t number, News::Type type, const Arrival& arrival) {
+    Handle* const handle = handle_at(number);
+    if (handle != nullptr && arrival.sequence >= handle->changed) {
+        handle->changed = arrival.sequence + 1;
+        vacate(*handle, type, arrival);
+    }
+    return handle != nullptr;
+}
+
+void ReplicaTable::vacate(Handle& handle, News::Type type, const Arrival& arrival) {
+    if (handle.entity == nullptr) {
+        return;
+    }
+    Replica& entity = *fading_.emplace_back(std::move(handle.entity));
+    entity.left_at_ = arrival.tick;
+    by_id_.at(in_view_.back()->id_)->index_ = entity.index_;
+    in_view_[entity.index_] = in_view_.back();
+    in_view_.pop_back();
+    by_id_.erase(entity.id_);
+    arrival.news.push_back({type, &entity});
+}
+
+bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
+    Handle* const handle = handle_at(in.handle());
+    if (handle == nullptr || in.kind() >= arrival.server.kinds.size()) {
+        return false;
+    }
+    const bool is_held = handle->entity != nullptr && handle->entity->id_ == in.entity();
+    const bool is_latest = arrival.sequence >= handle->changed;
+    handle->changed = std::max(handle->changed, arrival.sequence + 1);
+    if (!is_held && !is_latest) {
+        return true;
+    }
+    const Keyframe keyframe = Keyframe::read(in.keyframe(), arrival.tick);
+    if (!is_held) {
+        // A server that keeps the rules has had both of these leaves acknowledged.
+        vacate(*handle, News::Type::left, arrival);
+        if (const auto twin = by_id_.find(in.entity()); twin != by_id_.end()) {
+            vacate(handles_[twin->second->handle_], News::Type::left, arrival);
+        }
+        // A copy that is still being drawn gives way, so that there are never two.
+        for (const std::unique_ptr<Replica>& fading : fading_) {
+            if (fading->id_ == in.entity()) {
+                fading->left_at_ = std::min(*fading->left_at_, keyframe.tick);
+            }
+        }
+        handle->entity = std::make_unique<Replica>(in.entity(), arrival.server.kinds[in.kind()]);
+        handle->since = arrival.sequence;
+        Replica& entity = *handle->entity;
+        entity.max_ticks_ahead_ = static_cast<float>(arrival.server.tick_rate);
+        entity.handle_ = in.handle();
+        entity.index_ = in_view_.size();
+        in_view_.push_back(&entity);
+        by_id_[entity.id_] = &entity;
+    }
+    take_keyframe(*handle->entity, keyframe);
+    if (take_values(*handle->entity, in, true, arrival.sequence) || !is_held) {
+        arrival.news.push_back(
+            {is_held ? News::Type::changed : News::Type::entered, handle->entity.get()});
+    }
+    return true;
+}
+
+Replica* ReplicaTable::subject_of(std::uint32_t number, const Arrival& arrival, bool& usable) {
+    const Handle* const handle = number < handles_.size() ? &handles_[number] : nullptr;
+    if (handle != nullptr && handle->entity != nullptr && arrival.sequence >= handle->since) {
+        return handle->entity.get();
+    }
+    usable = usable && handle != nullptr && arrival.sequence + 1 < handle->changed;
+    return nullptr;
+}
+
+bool ReplicaTable::change(const wire::Entity& in, const Arrival& arrival) {
+    bool usable = true;
+    if (Replica* const entity = subject_of(in.handle(), arrival, usable)) {
+        if (in.has_keyframe()) {
+            take_keyframe(*entity, Keyframe::read(in.keyframe(), arrival.tick));
+        }
+        if (!in.properties().empty() && take_values(*entity, in, false, arrival.sequence)) {
+            arrival.news.push_back({News::Type::changed, entity});
+        }
+    }
+    return usable;
+}
+
+bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& arrival) {
+    const int rows = packet.handle_steps_size();
+    if (packet.ages_size() != rows || packet.offsets_size() != rows ||
+        packet.turns_size() != 3 * rows) {
+        return false;
+    }
+    bool usable = true;
+    std::uint32_t number = 0;
+    for (int row = 0; row < rows; ++row) {
+        number += packet.handle_steps(row);
+        Replica* const entity = subject_of(number, arrival, usable);
+        if (entity == nullptr) {
+            continue;
+        }
+        const KeyframeDelta delta{
+            packet.offsets(row), static_cast<std::int16_t>(packet.turns(3 * row)),
+            static_cast<std::int16_t>(packet.turns(3 * row + 1)),
+            static_cast<std::int8_t>(packet.turns(3 * row + 2)),
+            static_cast<std::uint8_t>(packet.ages(row) & KeyframeDelta::max_ticks)};
+        const Tick baseline_tick = arrival.tick - (packet.ages(row) >> 5) - delta.ticks;
+        const auto baseline =
+            std::find_if(entity->keyframes_.rbegin(), entity->keyframes_.rend(),
+                         [&](const Keyframe& each) { return each.tick == baseline_tick; });
+        if (baseline == entity->keyframes_.rend()) {
+            usable = false;
+        } else {
+            take_keyframe(*entity, delta.applied_to(*baseline));
+        }
+    }
+    return usable;
+}
+
+bool ReplicaTable::take_values(Replica& entity, const wire::Entity& in, bool whole,
+                               std::uint64_t sequence) {
+    if (entity.values_sequence_ >= sequence) {
+        return false;
+    }
+    entity.values_sequence_ = sequence;
+    const std::vector<Property>& properties = entity.kind_->properties;
+    std::vector<Value> values = whole ? std::vector<Value>(properties.size()) : entity.values_;
+    for (const wire::Property& property : in.properties()) {
+        if (property.index() < properties.size()) {
+            values[property.index()] = rules::read_value(property, properties[property.index()]);
+        }
+    }
+    values.swap(entity.values_);
+    return values != entity.values_;
+}
+
+void ReplicaTable::take_keyframe(Replica& entity, const Keyframe& keyframe) {
+    std::vector<Keyframe>& keyframes = entity.keyframes_;
+    auto place = keyframes.end();
+    while (place != keyframes.begin() && place[-1].tick > keyframe.tick) {
+        --place;
+    }
+    if (place == keyframes.begin() || place[-1].tick != keyframe.tick) {
+        keyframes.insert(place, keyframe);
+    }
+    // Clearing out only when the room is used up makes it a small share of the cost.
+    if (keyframes.size() == keyframes.capacity()) {
+        auto keep = keyframes.begin();
+        while (keep + 1 != keyframes.end() &&
+               keep[1].tick + KeyframeDelta::max_ticks < keyframes.back().tick) {
+            ++keep;
+        }
+        keyframes.erase(keyframes.begin(), keep);
+    }
+}
+
+}  // namespace ambit::client

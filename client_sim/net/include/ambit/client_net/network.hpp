@@ -1,0 +1,54 @@
+#pragma once
+
+#include <ambit/client/client.hpp>
+
+namespace ambit {
+
+/// One client's way to its server. Destroying it closes it, and ends its callbacks.
+class Channel {
+public:
+    using Receiver = std::function<void(std::span<const std::uint8_t> datagram)>;
+
+    virtual ~Channel() = default;
+
+    /// Never blocks: a datagram that cannot go is lost, like any other. Throws std::runtime_error
+    /// if the process has no socket to spare.
+    virtual void send(std::span<const std::uint8_t> datagram, const Endpoint& to) = 0;
+};
+
+/// Sockets and a clock for any number of `Client`s on one thread. Callbacks run within `poll`.
+///
+/// A server is named by its players' URL, such as http://127.0.0.1:7780; a call with anything else
+/// throws std::invalid_argument.
+class Network {
+public:
+    /// The answer, or else a line that says what went wrong.
+    using Answer = std::function<void(std::optional<std::string> result, const std::string& error)>;
+
+    Network();
+    Network(const Network&) = delete;
+    Network& operator=(const Network&) = delete;
+    ~Network();
+
+    /// Seconds since the network was made.
+    [[nodiscard]] double now() const;
+    /// Handles a few hundred of the things that are ready, without waiting. True if there may be
+    /// more.
+    bool poll();
+
+    /// Asks for a guest token.
+    void join(const std::string& server, Answer answer);
+    /// Asks for the body of /healthz.
+    void health(const std::string& server, Answer answer);
+
+    /// The network must outlive its channels.
+    [[nodiscard]] std::unique_ptr<Channel> open_udp(Channel::Receiver receiver);
+    [[nodiscard]] std::unique_ptr<Channel> open_websocket(const std::string& server,
+                                                          Channel::Receiver receiver);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ambit

@@ -1,0 +1,110 @@
+#include "client_sim/net/network_state.hpp"
+#include "proto/netcode/packet.hpp"
+
+#include <boost/asio/ip/udp.hpp>
+
+namespace ambit {
+
+namespace asio = boost::asio;
+using asio::ip::udp;
+using Error = boost::system::error_code;
+
+namespace {
+
+udp::endpoint endpoint_of(const Endpoint& to) {
+    const auto& bytes = to.address;
+    return {to.is_ipv6 ? asio::ip::address(asio::ip::address_v6(bytes))
+                       : asio::ip::address_v4({bytes[0], bytes[1], bytes[2], bytes[3]}),
+            to.port};
+}
+
+class UdpChannel final : public Channel {
+public:
+    UdpChannel(asio::io_context& context, Receiver receiver)
+        : context_(context), receiver_(std::move(receiver)) {}
+    UdpChannel(const UdpChannel&) = delete;
+    UdpChannel& operator=(const UdpChannel&) = delete;
+    ~UdpChannel() override { close(); }
+
+    void send(std::span<const std::uint8_t> datagram, const Endpoint& to) override {
+        if (link_ == nullptr || to != to_) {
+            open(to);
+        }
+        Error ignored;
+        link_->socket.send(asio::buffer(datagram.data(), datagram.size()), 0, ignored);
+    }
+
+private:
+    /// Outlives the channel while a read is pending.
+    struct Link {
+        udp::socket socket;
+        Receiver receiver;
+        std::array<std::uint8_t, netcode::max_packet_bytes + 1> buffer{};
+    };
+
+    void open(const Endpoint& to) {
+        close();
+        to_ = to;
+        link_ = std::make_shared<Link>(Link{udp::socket(context_), receiver_});
+        Error error;
+        error = link_->socket.open(endpoint_of(to).protocol(), error);
+        if (error == asio::error::no_descriptors) {
+            throw std::runtime_error("out of sockets; raise the limit with `ulimit -n`");
+        }
+        // An address that cannot be reached is silence, so the client goes on to the token's next.
+        if (!error && !link_->socket.connect(endpoint_of(to), error)) {
+            link_->socket.non_blocking(true);
+            read(link_);
+        }
+    }
+
+    void close() {
+        if (link_ != nullptr) {
+            Error ignored;
+            ignored = link_->socket.close(ignored);
+        }
+    }
+
+    static void read(const std::shared_ptr<Link>& link) {
+        link->socket.async_receive(asio::buffer(link->buffer),
+                                   [link](Error error, std::size_t size) {
+                                       if (!error && link->socket.is_open()) {
+                                           link->receiver({link->buffer.data(), size});
+                                       }
+                                       if (link->socket.is_open()) {
+                                           read(link);
+                                       }
+                                   });
+    }
+
+    asio::io_context& context_;
+    Receiver receiver_;
+    Endpoint to_;
+    std::shared_ptr<Link> link_;
+};
+
+}  // namespace
+
+Network::Network() : state_(std::make_unique<State>()) {}
+Network::~Network() = default;
+
+double Network::now() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - state_->origin).count();
+}
+
+bool Network::poll() {
+    // More keeps arriving while a large batch is handled, so a bound is what lets this return.
+    constexpr int max_handlers = 256;
+    state_->context.restart();
+    int handled = 0;
+    while (handled < max_handlers && state_->context.poll_one() != 0) {
+        ++handled;
+    }
+    return handled == max_handlers;
+}
+
+std::unique_ptr<Channel> Network::open_udp(Channel::Receiver receiver) {
+    return std::make_unique<UdpChannel>(state_->context, std::move(receiver));
+}
+
+}  // namespace ambit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "server/arena/weapons.hpp"
+
+#include <ambit/world/game.hpp>
+
+namespace ambit::arena {
+
+/// The stock game: teams that walk about and shoot each other.
+class ArenaGame final : public Game {
+public:
+    void add_settings(SettingTable& table) override { settings_.bind(table); }
+    [[nodiscard]] GameRules rules() const override;
+    void on_start(World& world) override;
+    void on_ready(World& world, const ClientInfo& client) override;
+    void on_quit(World& world, const ClientInfo& client) override;
+    void on_input(World& world, const Input& input) override;
+    void on_tick(World& world) override;
+
+private:
+    struct Walker {
+        EntityId npc;
+        float turn_rate = 0;
+    };
+
+    static void walk(World& world, Walker& walker);
+
+    ArenaSettings settings_;
+    Fighters fighters_{settings_};
+    Weapons weapons_{settings_, fighters_};
+    std::vector<Walker> walkers_;
+};
+
+}  // namespace ambit::arena

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "server/arena/fighters.hpp"
+
+#include <ambit/rules/arena.hpp>
+
+#include <unordered_map>
+
+namespace ambit::arena {
+
+/// A client only says which weapon and which way. The muzzle, range and rate of fire are ours.
+class Weapons {
+public:
+    Weapons(const ArenaSettings& settings, Fighters& fighters)
+        : settings_(settings), fighters_(fighters) {}
+
+    void fire(World& world, const Input& input, Weapon weapon);
+    void fly_rockets(World& world);
+    void forget(ClientId client) { ready_at_.erase(client); }
+
+private:
+    struct Rocket {
+        EntityId entity;
+        EntityId shooter;
+        GroupId team;
+        Vec2 direction;
+        float range_left;
+    };
+
+    [[nodiscard]] Shot aim(const World& world, const Input& input, Weapon weapon) const;
+    [[nodiscard]] double interval_of(Weapon weapon) const;
+    /// Hurts those that the shot hit, by less towards `fade` metres if that is above 0.
+    void land(World& world, Shot& shot, GroupId team, float damage, float fade = 0);
+    /// False once it has exploded.
+    bool fly(World& world, Rocket& rocket);
+
+    const ArenaSettings& settings_;
+    Fighters& fighters_;
+    /// The first input with which each client may fire again.
+    std::unordered_map<ClientId, Tick> ready_at_;
+    std::vector<Rocket> rockets_;
+};
+
+}  // namespace ambit::arena

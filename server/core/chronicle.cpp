@@ -1,0 +1,89 @@
+#include "server/core/chronicle.hpp"
+
+#include "server/world/shots.hpp"
+
+namespace ambit::core {
+namespace {
+
+/// A record keeps the bodies that a shot passed this close to, to show by how much it missed.
+constexpr float near_miss_m = 1.5F;
+constexpr std::size_t max_bystanders = 8;
+
+void add_bodies(const world::State& world, const Shot& shot, ShotRecord& record) {
+    ShotShape wider = shot.shape;
+    std::visit([](auto& shape) { shape.radius += near_miss_m; }, wider);
+    std::vector<Hit> near;
+    world::find_bodies(world, shot, wider, near);
+    std::size_t bystanders = 0;
+    for (const Hit& body : near) {
+        const bool hit = std::any_of(shot.hits.begin(), shot.hits.end(),
+                                     [&](const Hit& each) { return each.entity == body.entity; });
+        const world::Slot slot = world.slots.find(body.entity);
+        const auto pose =
+            world.history.pose_at(body.entity, world::moment_for(world, shot, body.entity));
+        if (slot != world::no_slot && pose && (hit || ++bystanders <= max_bystanders)) {
+            record.bodies.push_back(
+                {body.entity, *pose, world.rules.kinds[world.entities[slot].kind].hitboxes, hit});
+        }
+    }
+}
+
+}  // namespace
+
+JournalOptions journal_options(const Settings& settings, const Box& bounds,
+                               std::string settings_toml) {
+    return {.dir = settings.log.dir,
+            .log = settings.log.enabled,
+            .max_file_mb = settings.log.max_file_mb,
+            .max_total_mb = settings.log.max_total_mb,
+            .log_observers = settings.log.observers,
+            .log_events = settings.log.events,
+            .recording = settings.recording.enabled,
+            .recording_max_total_mb = settings.recording.max_total_mb,
+            .tick_rate = static_cast<double>(settings.server.tick_rate),
+            .radii = {settings.interest.enter_radius, *settings.interest.leave_radius},
+            .bounds = bounds,
+            .settings_toml = std::move(settings_toml)};
+}
+
+void chronicle(const world::State& world, Journal& journal) {
+    for (const world::Slot slot : world.spawned) {
+        const world::Entity& entity = world.entities[slot];
+        if (entity.alive) {
+            const Kind& kind = world.rules.kinds[entity.kind];
+            journal.describe(entity.id, kind.name, kind.hitboxes);
+        }
+    }
+    for (const WallId id : world.changed_walls) {
+        if (const Wall* wall = world.walls.find(id)) {
+            journal.wall_added(id, *wall);
+        } else {
+            journal.wall_removed(id);
+        }
+    }
+    for (const auto& [id, weapon, shot] : world.shots) {
+        ShotRecord record{id,         shot.shooter, shot.observer, weapon,       shot.space,
+                          shot.shape, shot.claimed, shot.used,     shot.verdict, shot.reason};
+        if (!shot.hits.empty()) {
+            record.target = shot.hits[0].entity;
+            record.hitbox = shot.hits[0].hitbox_name;
+        }
+        add_bodies(world, shot, record);
+        journal.shot(std::move(record));
+    }
+}
+
+void chronicle(Workspace& workspace, Journal* journal) {
+    if (journal != nullptr) {
+        for (const auto& [observer, entity, holdup] : workspace.undelivered) {
+            journal->undelivered(observer, entity, holdup);
+        }
+        for (const LinkRecord& link : workspace.links) {
+            journal->link(link);
+        }
+    }
+    workspace.undelivered.clear();
+    workspace.links.clear();
+}
+
+}  // namespace ambit::core

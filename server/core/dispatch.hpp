@@ -1,0 +1,36 @@
+#pragma once
+
+#include "server/core/lobby.hpp"
+
+namespace ambit::core {
+
+/// Hands each client its share of a tick's news, for its worker to send.
+class Dispatch {
+public:
+    Dispatch(const world::State& world, const Lobby& lobby) : world_(world), lobby_(lobby) {}
+
+    /// Call after the interest step.
+    void run();
+
+private:
+    /// A client whose one view is a circle of the usual size, or else one with no `centre`.
+    struct Viewer {
+        std::optional<Vec2> centre;
+        Connection* connection;
+    };
+
+    void route_changes();
+    void route_walls();
+    void route(const world::AddressedEvent& addressed);
+    void route_to_viewers(EntityId entity, const std::shared_ptr<const world::Event>& event);
+    void route_to_place(const To::Place& place, const std::shared_ptr<const world::Event>& event);
+    void give(Connection* connection, const std::shared_ptr<const world::Event>& event) const;
+
+    const world::State& world_;
+    const Lobby& lobby_;
+    std::vector<ObserverId> observers_;
+    /// Made for the first event at a place in a tick.
+    std::vector<Viewer> viewers_;
+};
+
+}  // namespace ambit::core

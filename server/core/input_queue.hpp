@@ -1,0 +1,63 @@
+#pragma once
+
+#include <ambit/rules/game_rules.hpp>
+
+namespace ambit::core {
+
+/// One client's inputs, from their arrival until their tick. Each number is used at most once and
+/// never early, which is all that it takes to stop a client from running its clock fast.
+class InputQueue {
+public:
+    static constexpr Tick max_lead = 48;
+    /// A client that was held up catches up at this pace.
+    static constexpr int max_per_tick = 2;
+
+    struct Waiting {
+        Tick number = 0;
+        Moment claimed = 0;
+        Blob data;
+    };
+
+    /// False if it is too early. Repeats, and inputs overtaken by later ones, are ignored.
+    bool add(const Waiting& input, Tick now) {
+        if (input.number > now + max_lead) {
+            return false;
+        }
+        if (input.number > newest_) {
+            newest_ = input.number;
+            waiting_.push_back(input);
+        }
+        return true;
+    }
+
+    /// The next input that is due, after dropping those more than `max_lateness` behind.
+    std::optional<Waiting> take(Tick now, Tick max_lateness) {
+        auto next = waiting_.begin();
+        for (; next != waiting_.end() && next->number + max_lateness < now; ++next) {
+            done_ = next->number;
+        }
+        std::optional<Waiting> taken;
+        if (next != waiting_.end() && next->number <= now) {
+            taken = *next++;
+            done_ = taken->number;
+        }
+        waiting_.erase(waiting_.begin(), next);
+        return taken;
+    }
+
+    [[nodiscard]] bool has(Tick number) const {
+        return std::any_of(waiting_.begin(), waiting_.end(),
+                           [&](const Waiting& input) { return input.number == number; });
+    }
+
+    /// The highest number received, and the highest applied or dropped; 0 for none.
+    [[nodiscard]] Tick newest() const { return newest_; }
+    [[nodiscard]] Tick done() const { return done_; }
+
+private:
+    std::vector<Waiting> waiting_;
+    Tick newest_ = 0;
+    Tick done_ = 0;
+};
+
+}  // namespace ambit::core

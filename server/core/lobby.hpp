@@ -1,0 +1,85 @@
+#pragma once
+
+#include "server/core/connection.hpp"
+#include "server/core/notices.hpp"
+
+#include <ambit/world/game.hpp>
+
+#include <map>
+
+namespace ambit {
+class Journal;
+}
+
+namespace ambit::core {
+
+/// The clients, and each one's way from a handshake through the hello, the game's answer and
+/// loading into play, and out again by a goodbye or the end of its grace.
+class Lobby {
+public:
+    /// How long a game may leave a client unanswered.
+    static constexpr double max_deciding_s = 30;
+
+    struct Parts {
+        world::State& world;
+        Game& game;
+        /// May be null.
+        Journal* journal;
+        Notices& notices;
+        Counters& counters;
+        /// For what is sent from the tick's thread.
+        Workspace& workspace;
+    };
+
+    Lobby(const Parts& parts, netcode::AcceptorOptions options);
+
+    /// Answers a handshake, or puts the datagram in its connection's inbox.
+    void route(const Datagram& datagram, double now, std::uint64_t unix_now);
+
+    /// Moves every client on as far as it can go, and hands its messages to the game.
+    void advance(double now, bool refuses_joins);
+
+    /// Carries out the game's kicks, ends graces, and takes out the connections that have ended.
+    void dismiss(double now);
+
+    /// Says goodbye to everyone, has them quit, and takes no more.
+    void close(double now);
+
+    /// In order of arrival.
+    [[nodiscard]] std::span<const std::unique_ptr<Connection>> connections() const {
+        return connections_;
+    }
+    /// Null unless that client is in play.
+    [[nodiscard]] Connection* playing_as(ObserverId observer) const {
+        const spatial::Slot slot = observers_.find(observer);
+        return slot == spatial::no_slot ? nullptr : by_observer_[slot];
+    }
+    [[nodiscard]] std::size_t playing() const { return observers_.size(); }
+
+private:
+    [[nodiscard]] netcode::Room room_for(const netcode::Applicant& applicant) const;
+    void connect(const netcode::Peer& peer, netcode::Connection accepted, double now);
+    void greet(Connection& connection, const wire::Hello& hello, bool refuses_joins);
+    void load(Connection& connection);
+    void start_playing(Connection& connection);
+    void update_sight_margin(Connection& connection) const;
+    void detach(Connection& connection, double now);
+    void quit(ClientId client, std::string_view reason);
+
+    Parts parts_;
+    netcode::Acceptor acceptor_;
+    bool closed_ = false;
+    std::uint32_t next_index_ = 0;
+    std::vector<std::unique_ptr<Connection>> connections_;
+    std::unordered_map<netcode::Peer, Connection*, netcode::PeerHash> by_peer_;
+    std::map<ClientId, Connection*> by_client_;
+    spatial::IdTable observers_;
+    std::vector<Connection*> by_observer_;
+    /// When each seat whose client is away will be given up.
+    std::map<ClientId, double> grace_ends_;
+    /// Shared by the clients that are loading, until a wall changes.
+    std::weak_ptr<const std::vector<WallId>> wall_ids_;
+    WallId wall_ids_up_to_ = 0;
+};
+
+}  // namespace ambit::core

@@ -1,0 +1,316 @@
+#include "server/core/server_core.hpp"
+
+#include "proto/protocol.hpp"
+#include "server/core/chronicle.hpp"
+#include "server/core/dispatch.hpp"
+#include "server/core/welcome.hpp"
+#include "server/rules/movement.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+
+namespace ambit::core {
+namespace {
+
+/// Workers take connections in runs of this many: enough to make taking them cheap, and few enough
+/// that none is left with a long tail.
+constexpr std::size_t connections_per_run = 32;
+
+std::uint64_t unix_seconds(UtcTime time) {
+    return std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
+}
+
+maps::Map load_world(const Settings& settings, const CoreOptions& options) {
+    maps::Map map = world::map_for(settings);
+    for (const std::string& warning : map.warnings) {
+        if (options.notify) {
+            options.notify(warning);
+        }
+    }
+    return map;
+}
+
+std::unique_ptr<Journal> open_journal(const world::State& world, const CoreOptions& options) {
+    const Settings& settings = world.settings;
+    if (!options.settings_toml || !(settings.log.enabled || settings.recording.enabled)) {
+        return nullptr;
+    }
+    return std::make_unique<Journal>(
+        journal_options(settings, world.bounds, *options.settings_toml));
+}
+
+std::vector<Workspace> make_workspaces(std::size_t count, Transport& transport) {
+    std::vector<Workspace> workspaces(count);
+    for (std::size_t part = 0; part < count; ++part) {
+        workspaces[part].part = part;
+        workspaces[part].transport = &transport;
+    }
+    return workspaces;
+}
+
+}  // namespace
+
+struct ServerCore::State {
+    State(Game& the_game, const Settings& settings, const CoreOptions& core_options,
+          Transport& transport, Workers& the_workers)
+        : game(the_game),
+          workers(the_workers),
+          options(core_options),
+          notices(options.notify),
+          world(settings, game.rules(), load_world(settings, options), options.first_tick),
+          journal(open_journal(world, options)),
+          tracks(settings.replication.max_error_m, settings.server.tick_rate),
+          workspaces(make_workspaces(workers.count(), transport)),
+          lobby({world, game, journal.get(), notices, counters, workspaces[0]},
+                {.protocol_id = protocol::id,
+                 .private_key = options.private_key,
+                 .public_addresses = options.public_addresses,
+                 .started_unix = unix_seconds(options.started),
+                 .token_lifetime_s = settings.auth.token_lifetime_s,
+                 .max_handshakes = settings.net.max_handshakes}),
+          dispatch(world, lobby),
+          overload(settings.server.tick_rate) {}
+
+    /// Calls `work(connection, workspace)` for every connection, each on one worker.
+    template <class Work>
+    void for_connections(Work work) {
+        const auto connections = lobby.connections();
+        std::atomic<std::size_t> next = 0;
+        workers.run([&](std::size_t part) {
+            Workspace& workspace = workspaces[part];
+            for (std::size_t first = 0;
+                 (first = next.fetch_add(connections_per_run)) < connections.size();) {
+                const std::size_t end = std::min(first + connections_per_run, connections.size());
+                for (std::size_t at = first; at < end; ++at) {
+                    work(*connections[at], workspace);
+                }
+            }
+            workspace.transport->flush(part);
+        });
+    }
+
+    void receive(std::span<const Datagram> datagrams, const TickTime& time) {
+        counters[Counter::datagrams_received] += datagrams.size();
+        for (const Datagram& datagram : datagrams) {
+            lobby.route(datagram, time.now, unix_seconds(time.utc));
+        }
+        for_connections([&](Connection& connection, Workspace& workspace) {
+            connection.receive(workspace, world.tick(), time.now);
+        });
+        lobby.advance(time.now, overload.level() == Overload::joins_refused);
+    }
+
+    void move(Connection& connection) {
+        const Tick now = world.tick();
+        const world::Slot slot = connection.seat->entity;
+        if (connection.inputs.done() != 0) {
+            ++counters[Counter::inputs_expected];
+            counters[Counter::inputs_on_time] += connection.inputs.has(now) ? 1 : 0;
+        }
+        for (int count = 0; count < InputQueue::max_per_tick; ++count) {
+            const auto waiting = connection.inputs.take(now, world.settings.server.tick_rate / 2);
+            if (!waiting) {
+                return;
+            }
+            Input input{connection.client_id, waiting->number, waiting->data};
+            if (slot != world::no_slot) {
+                const world::Entity& entity = world.entities[slot];
+                Motion motion = entity.motion;
+                if (!rules::apply_input(world.rules.movement, motion, input.data,
+                                        world.world.surroundings(entity.space))) {
+                    ++counters[Counter::inputs_invalid];
+                    continue;
+                }
+                world.set_motion(slot, motion);
+                input.entity = entity.id;
+                input.pose = {motion.position, motion.heading};
+            }
+            input.claimed = waiting->claimed;
+            input.moment =
+                std::max(connection.rewind.allow(input.claimed, input.number, now, world.settings),
+                         static_cast<Moment>(world.history.oldest()));
+            // A claim is rounded on the wire, so it may seem to step back by that much.
+            const bool clamped =
+                std::abs(input.moment - input.claimed) > 1 / protocol::view_lag_steps;
+            counters[Counter::claims_clamped] += clamped ? 1 : 0;
+            inputs.push_back(input);
+        }
+    }
+
+    void apply_inputs() {
+        inputs.clear();
+        for (const std::unique_ptr<Connection>& connection : lobby.connections()) {
+            if (connection->phase == Connection::Phase::playing && !connection->ending) {
+                move(*connection);
+            }
+        }
+        for (const Input& input : inputs) {
+            // An earlier shot of this tick may have despawned the shooter.
+            if (!input.entity || world.world.exists(*input.entity)) {
+                game.on_input(world.world, input);
+            }
+        }
+    }
+
+    void replicate(double now) {
+        tracks.update(world);
+        dispatch.run();
+        const replication::Scene scene{world, tracks,
+                                       overload.level() >= Overload::far_updates_thinned};
+        const bool halved = overload.level() >= Overload::snapshots_halved;
+        for_connections([&](Connection& connection, Workspace& workspace) {
+            const bool sits_out = halved && (world.tick() + connection.client_id) % 2 != 0;
+            connection.transmit(workspace, scene, !sits_out, now);
+        });
+    }
+
+    void record(const TickTime& time) {
+        const std::uint64_t bytes_before = counters[Counter::bytes_sent];
+        for (Workspace& workspace : workspaces) {
+            for (const auto& [cause, times] : workspace.counters.refusals) {
+                // Stragglers from a client that has gone are no news.
+                if (cause != "no_connection" && cause != "replayed" && cause != "no_handshake") {
+                    notices.say(cause, fmt::format("refused {} datagrams: {}", times, cause),
+                                time.now);
+                }
+            }
+            if (workspace.counters[Counter::datagrams_over_limit] != 0) {
+                notices.say("limit", "ignored datagrams from a client that is over its limits",
+                            time.now);
+            }
+            counters.absorb(workspace.counters);
+            chronicle(workspace, journal.get());
+        }
+        for (const world::RecordedShot& each : world.shots) {
+            ++counters[Counter::shots];
+            counters[Counter::shots_refused] += each.shot.verdict == "refused" ? 1 : 0;
+        }
+        if (journal != nullptr) {
+            chronicle(world, *journal);
+            journal->sent(counters[Counter::bytes_sent] - bytes_before);
+            journal->end_tick(world.tick(), time.utc, world.interest);
+        }
+    }
+
+    /// True once the game has saved, or has had its time.
+    bool stop(double now) {
+        if (!stop_began) {
+            stop_began = now;
+            lobby.close(now);
+        }
+        if (game.on_stop(world.world)) {
+            return true;
+        }
+        const bool timed_out = now - *stop_began >= world.settings.server.stop_timeout_s;
+        if (timed_out) {
+            notices.say("stop", "the game did not finish saving within server.stop_timeout_s", now);
+        }
+        return timed_out;
+    }
+
+    void end_phase(std::string_view name) {
+        if (options.stopwatch && journal != nullptr) {
+            const double now = options.stopwatch();
+            const double seconds = now - std::exchange(phase_began, now);
+            if (!name.empty()) {
+                journal->phase(name, static_cast<float>(1000 * seconds));
+            }
+        }
+    }
+
+    Game& game;
+    Workers& workers;
+    CoreOptions options;
+    Notices notices;
+    Counters counters;
+    world::State world;
+    std::unique_ptr<Journal> journal;
+    replication::Tracks tracks;
+    std::vector<Workspace> workspaces;
+    Lobby lobby;
+    Dispatch dispatch;
+    OverloadControl overload;
+    std::vector<Input> inputs;
+    double phase_began = 0;
+    bool stopping = false;
+    std::optional<double> stop_began;
+    bool stopped = false;
+};
+
+ServerCore::ServerCore(Game& game, const Settings& settings, const CoreOptions& options,
+                       Transport& transport, Workers& workers)
+    : state_(std::make_unique<State>(game, settings, options, transport, workers)) {
+    if (welcome_for(state_->world, {}).ByteSizeLong() > protocol::max_event_bytes) {
+        throw std::invalid_argument("the game's kinds and constants take over 64 KiB");
+    }
+    game.on_start(state_->world.world);
+}
+
+ServerCore::~ServerCore() = default;
+
+void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time) {
+    State& state = *state_;
+    state.end_phase({});
+    state.world.run_posted();
+    state.receive(datagrams, time);
+    state.end_phase("receive");
+    state.apply_inputs();
+    state.end_phase("input");
+    state.game.on_tick(state.world.world);
+    state.lobby.dismiss(time.now);
+    state.stopped = state.stopping && state.stop(time.now);
+    state.end_phase("game");
+    state.world.interest.step(state.workers);
+    state.end_phase("interest");
+    state.replicate(time.now);
+    state.end_phase("replicate");
+    state.record(time);
+    state.world.end_tick();
+    if (state.stopped && state.journal != nullptr) {
+        state.journal->close();
+    }
+}
+
+void ServerCore::note_load(double busy_share, double now) {
+    const Overload before = overload();
+    if (state_->overload.note(busy_share)) {
+        const std::string line = fmt::format(
+            "{}: {}", overload() > before ? "overloaded" : "recovering", describe(overload()));
+        state_->notices.say(line, line, now);
+    }
+}
+
+void ServerCore::begin_stop() {
+    state_->stopping = true;
+}
+
+bool ServerCore::has_stopped() const {
+    return state_->stopped;
+}
+
+World& ServerCore::world() {
+    return state_->world.world;
+}
+
+const Counters& ServerCore::counters() const {
+    return state_->counters;
+}
+
+std::size_t ServerCore::clients_playing() const {
+    return state_->lobby.playing();
+}
+
+std::size_t ServerCore::entity_count() const {
+    return state_->world.slots.size();
+}
+
+Overload ServerCore::overload() const {
+    return state_->overload.level();
+}
+
+const Journal* ServerCore::journal() const {
+    return state_->journal.get();
+}
+
+}  // namespace ambit::core

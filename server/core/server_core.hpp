@@ -1,0 +1,71 @@
+#pragma once
+
+#include "server/core/counters.hpp"
+#include "server/core/overload.hpp"
+#include "server/core/transport.hpp"
+
+#include <ambit/journal/records.hpp>
+#include <ambit/world/game.hpp>
+
+namespace ambit {
+class Journal;
+}
+
+namespace ambit::core {
+
+struct CoreOptions {
+    netcode::Key private_key{};
+    std::vector<netcode::Address> public_addresses;
+    UtcTime started;
+    Tick first_tick = 1;
+    /// With no text, there is no journal. Otherwise the settings say which files it writes.
+    std::optional<std::string> settings_toml;
+    /// Seconds from any origin, for timing the phases of a tick. May be empty.
+    std::function<double()> stopwatch;
+    /// Takes lines for the operator. May be empty.
+    std::function<void(const std::string&)> notify;
+};
+
+struct TickTime {
+    /// Seconds from any origin, which never fall.
+    double now = 0;
+    UtcTime utc;
+};
+
+/// A whole server but for its sockets, its clock and its threads: datagrams and a time go in, and
+/// datagrams come out. The world is the same for any number of workers.
+class ServerCore {
+public:
+    /// All the references must outlive it, and the settings must be resolved. Throws
+    /// std::invalid_argument for a bad map, bad rules or a log folder that cannot be written.
+    ServerCore(Game& game, const Settings& settings, const CoreOptions& options,
+               Transport& transport, Workers& workers);
+    ServerCore(const ServerCore&) = delete;
+    ServerCore& operator=(const ServerCore&) = delete;
+    ~ServerCore();
+
+    /// Runs one tick on what has arrived since the last.
+    void tick(std::span<const Datagram> datagrams, const TickTime& time);
+
+    /// Says what share of its period the last tick took, all told.
+    void note_load(double busy_share, double now);
+
+    /// Has the coming ticks say goodbye to the clients and let the game save.
+    void begin_stop();
+    /// Whether that is over and the files are finished.
+    [[nodiscard]] bool has_stopped() const;
+
+    [[nodiscard]] World& world();
+    [[nodiscard]] const Counters& counters() const;
+    [[nodiscard]] std::size_t clients_playing() const;
+    [[nodiscard]] std::size_t entity_count() const;
+    [[nodiscard]] Overload overload() const;
+    /// May be null.
+    [[nodiscard]] const Journal* journal() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ambit::core

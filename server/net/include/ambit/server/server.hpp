@@ -1,0 +1,12 @@
+#pragma once
+
+#include <ambit/settings/setting_table.hpp>
+#include <ambit/world/game.hpp>
+
+namespace ambit {
+
+/// A game's whole `main`: reads the flags and the config as `ambit-server` does, serves until
+/// SIGINT, SIGTERM or `--duration`, and returns the exit status.
+int run_server(Game& game, int argc, const char* const* argv);
+
+}  // namespace ambit

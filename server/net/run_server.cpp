@@ -1,0 +1,113 @@
+#include <ambit/server/server.hpp>
+
+#include "proto/tokens.hpp"
+#include "server/net/routes.hpp"
+#include "server/net/serve.hpp"
+#include "server/rules/exit_status.hpp"
+#include "server/world/state.hpp"
+
+#include <ambit/server/token.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+#include <thread>
+
+namespace ambit {
+namespace {
+
+/// Reads every file that a run would, and prints the settings that it would have.
+void check(const Game& game, const Settings& settings, const SettingTable& table) {
+    maps::Map map = world::map_for(settings);
+    for (const std::string& warning : map.warnings) {
+        std::cerr << warning << '\n';
+    }
+    const world::State world(settings, game.rules(), std::move(map), 1);
+    if (!settings.auth.key_file.empty()) {
+        protocol::read_key_file(settings.auth.key_file);
+    }
+    net::read_admin_token(settings);
+    std::cout << table.to_toml();
+    std::cerr << "the settings are valid\n";
+}
+
+std::string token_for(const Settings& settings, TokenRequest request) {
+    if (settings.auth.key_file.empty()) {
+        throw std::invalid_argument(
+            "a token needs the server's key; pass --set auth.key_file=FILE");
+    }
+    for (const netcode::Address& address :
+         protocol::parse_addresses(settings.net.public_address, settings.net.udp_port)) {
+        request.addresses.push_back(address.to_string());
+    }
+    request.lifetime_s = settings.auth.token_lifetime_s;
+    request.timeout_s = settings.net.timeout_s;
+    return mint_token(settings.auth.key_file, request);
+}
+
+int run(Game& game, int argc, const char* const* argv) {
+    Settings settings;
+    SettingTable table;
+    bind_settings(settings, table);
+    game.add_settings(table);
+
+    std::string config;
+    std::vector<std::string> assignments;
+    std::string report;
+    double duration_s = 0;
+    bool check_only = false;
+    TokenRequest request;
+    CLI::App app("An authoritative game server that sends each client only what is near it.");
+    app.add_option("--config", config, "A TOML file of settings")->type_name("FILE");
+    app.add_option("--set", assignments, "One setting, which wins over the file")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    const CLI::Option* duration =
+        app.add_option("--duration", duration_s, "Stop after this many seconds")->type_name("S");
+    app.add_option("--report", report, "Write the run's figures here, as JSON")->type_name("FILE");
+    app.add_flag("--check", check_only,
+                 "Check the settings and the files that they name, print them, and exit");
+    const CLI::App* keygen = app.add_subcommand("keygen", "Print a new private key")->fallthrough();
+    CLI::App* token =
+        app.add_subcommand("token", "Print a connect token for one client")->fallthrough();
+    token->add_option("--client-id", request.client_id, "The client's account")->required();
+    token->add_option("--user-data", request.user_data, "Up to 256 bytes for the game");
+    app.footer("Settings:\n" + table.help());
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    if (!(duration_s >= 0)) {
+        throw std::invalid_argument("--duration must be a number of seconds, and not negative");
+    }
+    if (keygen->parsed()) {
+        std::cout << netcode::to_hex(netcode::random_key()) << '\n';
+        return 0;
+    }
+
+    if (!config.empty()) {
+        table.load_file(config);
+    }
+    for (const std::string& assignment : assignments) {
+        table.set(assignment);
+    }
+    resolve_settings(settings, std::thread::hardware_concurrency());
+    if (token->parsed()) {
+        std::cout << token_for(settings, request) << '\n';
+    } else if (check_only) {
+        check(game, settings, table);
+    } else {
+        net::serve(game, settings,
+                   {table.to_toml(), *duration ? std::optional(duration_s) : std::nullopt, report});
+    }
+    return 0;
+}
+
+}  // namespace
+
+int run_server(Game& game, int argc, const char* const* argv) {
+    return rules::exit_status_of([&] { return run(game, argc, argv); });
+}
+
+}  // namespace ambit

@@ -1,0 +1,2 @@
+ambit_library(replication SOURCES outbox.cpp pairs.cpp sent_log.cpp snapshot.cpp tracks.cpp
+    PUBLIC ambit::world PRIVATE ambit::proto)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+namespace ambit::replication {
+
+/// A ceiling on the bytes that one client is sent in any second, which backs off under loss.
+class Budget {
+public:
+    explicit Budget(double bytes_per_second)
+        : burst_(std::max(bytes_per_second / 12, 1200.0)),
+          // What is saved up can be spent on top of a second's refill, so it comes out of the rate.
+          rate_(bytes_per_second - burst_),
+          available_(burst_) {}
+
+    /// `loss` is the share of recent packets that were lost.
+    void refill(double seconds, double loss) {
+        // Random loss below this is the link's nature; more is taken as a sign of congestion.
+        constexpr double congested = 0.15;
+        constexpr double change_per_second = 0.2;
+        constexpr double least_share = 0.25;
+        share_ += (loss > congested ? -change_per_second : change_per_second) * seconds;
+        share_ = std::clamp(share_, least_share, 1.0);
+        available_ = std::min(available_ + rate_ * share_ * seconds, burst_);
+    }
+
+    void spend(std::size_t bytes) { available_ -= static_cast<double>(bytes); }
+
+    [[nodiscard]] std::size_t available() const {
+        return static_cast<std::size_t>(std::max(available_, 0.0));
+    }
+
+    /// Of the full rate.
+    [[nodiscard]] double share() const { return share_; }
+
+private:
+    double burst_;
+    double rate_;
+    double available_;
+    double share_ = 1;
+};
+
+}  // namespace ambit::replication

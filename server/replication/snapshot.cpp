@@ -1,0 +1,282 @@
+#include "server/replication/snapshot.hpp"
+
+#include "proto/messages.pb.h"
+#include "proto/protocol.hpp"
+#include "server/rules/schema_codec.hpp"
+
+namespace ambit::replication {
+
+using Phase = Pair::Phase;
+using Form = Snapshot::Item::Form;
+using protocol::varint_bytes;
+
+namespace {
+
+Audience access_to(const Scene& scene, const world::Seat& seat, EntityId entity) {
+    const EntityRules& rules = *scene.world.interest.entity_rules(entity);
+    if (rules.owner == seat.info.observer) {
+        return Audience::owner;
+    }
+    const bool in_group =
+        std::find(seat.groups.begin(), seat.groups.end(), rules.group) != seat.groups.end();
+    return in_group ? Audience::group : Audience::everyone;
+}
+
+/// The row that leads from the keyframe that the client has to the latest, if there is one.
+const rules::KeyframeDelta* row_for(const Track& track, const Pair& pair, Tick now) {
+    const std::uint32_t back = track.number - pair.acked_keyframe - 1;
+    const bool exists = back < Track::baselines && track.deltas[back].ticks != 0;
+    return exists && now - track.tick < (1U << 20) ? &track.deltas[back] : nullptr;
+}
+
+std::uint32_t age_of(const Track& track, const rules::KeyframeDelta& row, Tick now) {
+    return static_cast<std::uint32_t>(now - track.tick) << 5 | row.ticks;
+}
+
+void write_entity(const Scene& scene, const Snapshot::Item& item, const Pair& pair, Slot slot,
+                  wire::Entity& out) {
+    const world::Entity& entity = scene.world.entities[slot];
+    const bool is_enter = item.form == Form::enter;
+    out.set_handle(item.sent.handle);
+    if (is_enter) {
+        out.set_entity(entity.id);
+        out.set_kind(entity.kind);
+    }
+    if (item.sent.has_keyframe) {
+        scene.tracks.keyframe(slot).write(*out.mutable_keyframe(), scene.world.tick());
+    }
+    const std::vector<Property>& properties = scene.world.rules.kinds[entity.kind].properties;
+    for (std::uint32_t index = 0; item.sent.has_properties && index < properties.size(); ++index) {
+        const world::HeldValue& held = entity.values[index];
+        // Comparing ages stays right when the revisions wrap.
+        const bool is_news =
+            is_enter || entity.revision - held.revision < entity.revision - pair.acked_revision;
+        if (held.revision != 0 && is_news && properties[index].audience >= pair.access) {
+            wire::Property& written = *out.add_properties();
+            written.set_index(index);
+            rules::write_value(held.value, properties[index], written);
+        }
+    }
+}
+
+std::optional<Vec2> viewpoint_of(const Scene& scene, const world::Seat& seat) {
+    if (seat.entity != no_slot) {
+        return scene.tracks.track(seat.entity).position;
+    }
+    if (seat.views.empty()) {
+        return std::nullopt;
+    }
+    const View& view = seat.views[0];
+    return view.follows ? scene.world.interest.position_of(*view.follows) : view.position;
+}
+
+}  // namespace
+
+Snapshot::Snapshot() : trial_(std::make_unique<wire::Entity>()) {}
+Snapshot::Snapshot(Snapshot&&) noexcept = default;
+Snapshot::~Snapshot() = default;
+
+void Snapshot::list(const Scene& scene, const world::Seat* seat, Pairs& pairs,
+                    std::uint64_t sequence) {
+    // A quarter of the pairs have news in a tick, in no pattern, so this loop does not branch on
+    // it.
+    const std::uint32_t* const stamps = scene.tracks.stamps();
+    const auto handles = static_cast<Handle>(pairs.watches.size());
+    changed_.resize(std::max<std::size_t>(changed_.size(), handles));
+    std::size_t count = 0;
+    for (Handle handle = 0; handle < handles; ++handle) {
+        const Pairs::Watch watch = pairs.watches[handle];
+        const bool occupied = watch.slot != no_slot;
+        const std::uint32_t stamp = stamps[occupied ? watch.slot : 0];
+        changed_[count] = handle;
+        count += watch.stamp != (occupied ? stamp : 1) ? 1 : 0;
+    }
+    for (const Handle handle : std::span(changed_.data(), count)) {
+        __builtin_prefetch(&pairs.pairs[handle]);
+        if (const Slot slot = pairs.watches[handle].slot; slot != no_slot) {
+            __builtin_prefetch(&scene.tracks.track(slot));
+            __builtin_prefetch(&scene.tracks.track(slot).deltas.back());
+        }
+    }
+    seat_ = seat;
+    items_.clear();
+    held_back_.clear();
+    next_ = 0;
+    bytes_wanted_ = 0;
+    for (const Handle handle : std::span(changed_.data(), count)) {
+        if (const std::optional<Item> item = item_for(scene, *seat, pairs, handle, sequence)) {
+            items_.push_back(*item);
+            bytes_wanted_ += item->bytes;
+        }
+    }
+}
+
+inline std::optional<Snapshot::Item> Snapshot::item_for(const Scene& scene, const world::Seat& seat,
+                                                        Pairs& pairs, Handle handle,
+                                                        std::uint64_t sequence) {
+    Pair& pair = pairs.pairs[handle];
+    Pairs::Watch& watch = pairs.watches[handle];
+    const auto handle_bytes = static_cast<std::uint16_t>(varint_bytes(handle));
+    if (pair.phase == Phase::leaving) {
+        watch.stamp = pair.owed ? 0 : 1;
+        return pair.owed ? std::optional(Item{{handle}, Form::leave, handle_bytes}) : std::nullopt;
+    }
+    const Track& track = scene.tracks.track(watch.slot);
+    Item item{{handle, track.number, track.revision,
+               pair.owed || pair.sent_keyframe != track.number,
+               pair.sent_revision != track.revision}};
+    if (item.sent.has_properties || pair.phase == Phase::entering) {
+        const Audience access = access_to(scene, seat, pair.entity);
+        if (std::exchange(pair.access, access) != access) {
+            pairs.reenter(handle, sequence);
+            item.sent.has_keyframe = true;
+        }
+    }
+    const Tick now = scene.world.tick();
+    if (pair.phase == Phase::entering) {
+        item.form = Form::enter;
+        item.sent.has_keyframe = item.sent.has_properties =
+            item.sent.has_keyframe || item.sent.has_properties;
+    } else if (item.sent.has_keyframe && !item.sent.has_properties) {
+        if (const rules::KeyframeDelta* row = row_for(track, pair, now)) {
+            item.bytes = static_cast<std::uint16_t>(
+                handle_bytes + varint_bytes(age_of(track, *row, now)) + varint_bytes(row->offset) +
+                varint_bytes(rules::zigzag(row->velocity_x)) +
+                varint_bytes(rules::zigzag(row->velocity_y)) +
+                varint_bytes(rules::zigzag(row->heading)));
+            return item;
+        }
+    }
+    item.form = item.form == Form::enter ? Form::enter : Form::whole;
+    trial_->Clear();
+    write_entity(scene, item, pair, watch.slot, *trial_);
+    if (!item.sent.has_keyframe && trial_->properties().empty()) {
+        // Not even the fact that something changed reaches a client that may not see it.
+        pair.sent_revision = track.revision;
+        watch.stamp = scene.tracks.stamps()[watch.slot];
+        return std::nullopt;
+    }
+    item.bytes = static_cast<std::uint16_t>(protocol::field_bytes(trial_->ByteSizeLong()));
+    return item;
+}
+
+void Snapshot::choose(const Scene& scene, Pairs& pairs, std::size_t bytes) {
+    if (items_.empty() || (bytes_wanted_ <= bytes && !scene.thin_far_updates)) {
+        return;
+    }
+    const world::Seat& seat = *seat_;
+    // Leaves go first, then whatever has waited a third of a second, longest first. So nothing
+    // starves, however little it weighs.
+    constexpr float overdue_priority = 1e6F;
+    const Settings& settings = scene.world.settings;
+    const std::uint32_t overdue_ticks = settings.server.tick_rate / 3;
+    const float near = std::max(settings.interest.enter_radius / 2, 1e-3F);
+    const std::optional<Vec2> viewpoint = viewpoint_of(scene, seat);
+    const bool skips_far =
+        scene.thin_far_updates && (scene.world.tick() / 2 + seat.info.observer) % 2 != 0;
+    ranked_.clear();
+    for (std::uint32_t index = 0; index < items_.size(); ++index) {
+        const Item& item = items_[index];
+        Pair& pair = pairs.pairs[item.sent.handle];
+        if (item.form == Form::leave) {
+            ranked_.push_back({std::numeric_limits<float>::max(), index});
+            continue;
+        }
+        const Track& track = scene.tracks.track(pairs.watches[item.sent.handle].slot);
+        const float range = viewpoint ? distance(*viewpoint, track.position) : 0;
+        const std::uint32_t error_cm =
+            pair.announced ? std::min(track.drift - pair.sent_drift, 200U) : 200;
+        pair.priority +=
+            track.importance * (5 + static_cast<float>(error_cm)) / (0.2F + range / near);
+        pair.ticks_waiting =
+            static_cast<std::uint16_t>(std::min(pair.ticks_waiting + 1, UINT16_MAX));
+        if (pair.ticks_waiting > overdue_ticks) {
+            ranked_.push_back({overdue_priority * static_cast<float>(pair.ticks_waiting), index});
+        } else if (!(skips_far && range > near && item.form == Form::row)) {
+            ranked_.push_back({std::min(pair.priority, overdue_priority), index});
+        }
+    }
+
+    // Halving finds the longest run of the most pressing that fits, without sorting it.
+    const auto more_pressing = [](Ranked a, Ranked b) {
+        return a.priority != b.priority ? a.priority > b.priority : a.index < b.index;
+    };
+    chosen_.assign(items_.size(), false);
+    for (auto first = ranked_.begin(), last = ranked_.end(); first != last;) {
+        const auto middle = first + (last - first) / 2;
+        std::nth_element(first, middle, last, more_pressing);
+        std::size_t size = 0;
+        std::for_each(first, middle + 1, [&](Ranked each) { size += items_[each.index].bytes; });
+        if (size > bytes) {
+            last = middle;
+            continue;
+        }
+        std::for_each(first, middle + 1, [&](Ranked each) { chosen_[each.index] = true; });
+        bytes -= size;
+        first = middle + 1;
+    }
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < items_.size(); ++index) {
+        if (chosen_[index]) {
+            items_[kept++] = items_[index];
+        } else {
+            held_back_.push_back(items_[index]);
+        }
+    }
+    items_.resize(kept);
+}
+
+void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,
+                      wire::ServerPacket& packet, SentLog& log) {
+    const Tick now = scene.world.tick();
+    Handle previous = 0;
+    for (; next_ < items_.size() && items_[next_].bytes <= room; ++next_) {
+        const Item& item = items_[next_];
+        const Handle handle = item.sent.handle;
+        Pair& pair = pairs.pairs[handle];
+        Pairs::Watch& watch = pairs.watches[handle];
+        room -= item.bytes;
+        log.note(item.sent);
+        if (item.form == Form::leave) {
+            (pair.destroyed ? packet.mutable_destroyed() : packet.mutable_leaves())->Add(handle);
+            pair.owed = false;
+            watch.stamp = 1;
+            continue;
+        }
+        const Track& track = scene.tracks.track(watch.slot);
+        if (item.form == Form::row) {
+            const rules::KeyframeDelta& row = *row_for(track, pair, now);
+            packet.add_handle_steps(handle - std::exchange(previous, handle));
+            packet.add_ages(age_of(track, row, now));
+            packet.add_offsets(row.offset);
+            packet.add_turns(row.velocity_x);
+            packet.add_turns(row.velocity_y);
+            packet.add_turns(row.heading);
+        } else {
+            write_entity(scene, item, pair, watch.slot,
+                         item.form == Form::enter ? *packet.add_enters() : *packet.add_changes());
+        }
+        // On a link that loses packets, a sharp turn is sent twice rather than waited on.
+        pair.owed = track.urgent && track.tick == now && log.loss() > 0.002;
+        pair.announced = true;
+        pair.sent_keyframe = track.number;
+        pair.sent_revision = track.revision;
+        pair.sent_drift = track.drift;
+        pair.priority = 0;
+        pair.ticks_waiting = 0;
+        watch.stamp = pair.owed ? 0 : scene.tracks.stamps()[watch.slot];
+    }
+}
+
+void recheck_access(const Scene& scene, const world::Seat& seat, Pairs& pairs,
+                    std::uint64_t sequence) {
+    for (Handle handle = 0; handle < pairs.pairs.size(); ++handle) {
+        const Pair& pair = pairs.pairs[handle];
+        if (pairs.watches[handle].slot != no_slot &&
+            access_to(scene, seat, pair.entity) != pair.access) {
+            pairs.reenter(handle, sequence);
+        }
+    }
+}
+
+}  // namespace ambit::replication

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "server/rules/keyframe.hpp"
+#include "server/world/state.hpp"
+
+#include <array>
+
+namespace ambit::replication {
+
+using world::no_slot;
+using world::Slot;
+
+/// What there is to send about an entity. Every client gets the same keyframes, so deciding that
+/// one is needed, quantising it and encoding its differences are all done once, not once for each
+/// pair.
+struct alignas(64) Track {
+    static constexpr std::uint32_t baselines = 7;
+
+    Tick tick = 0;
+    /// Counts keyframes.
+    std::uint32_t number = 0;
+    /// The entity's own, copied here to save a visit to it.
+    std::uint32_t revision = 0;
+    /// The sum of the errors that keyframes have corrected, in centimetres.
+    std::uint32_t drift = 0;
+    float importance = 1;
+    Vec2 position;
+    /// The latest keyframe was a sharp turn, whose loss would show before it could be noticed.
+    bool urgent = false;
+    /// deltas[i] leads to the latest keyframe from the one i + 1 before it.
+    std::array<rules::KeyframeDelta, baselines> deltas;
+};
+
+class Tracks {
+public:
+    Tracks(float max_error_m, std::uint32_t tick_rate);
+
+    /// Makes the keyframes that this tick's moves call for.
+    void update(const world::State& world);
+
+    /// By slot: a number that is never 0, and changes whenever the entity has something new.
+    [[nodiscard]] const std::uint32_t* stamps() const { return stamps_.data(); }
+    [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
+    [[nodiscard]] const rules::Keyframe& keyframe(Slot slot) const {
+        return paths_[slot].keyframes[tracks_[slot].number % ring];
+    }
+
+private:
+    static constexpr std::uint32_t ring = Track::baselines + 1;
+
+    struct Path {
+        /// Whether the entity is in `watched_`.
+        bool watched = false;
+        std::uint32_t jumps = 0;
+        Pose last;
+        std::array<rules::Keyframe, ring> keyframes;
+    };
+
+    /// False once the entity rests just where its keyframe says.
+    bool follow(Slot slot, const world::Entity& entity, Tick now);
+    void add_keyframe(Slot slot, const rules::Keyframe& keyframe);
+    void restamp(Slot slot) { stamps_[slot] = std::max(stamps_[slot] + 1, 1U); }
+
+    float max_error_m_;
+    Tick refresh_ticks_;
+    std::vector<std::uint32_t> stamps_;
+    std::vector<Track> tracks_;
+    std::vector<Path> paths_;
+    /// Entities that move, or that clients think do. The rest cost nothing.
+    std::vector<Slot> watched_;
+};
+
+}  // namespace ambit::replication

@@ -1,0 +1,154 @@
+#include "server/world/state.hpp"
+
+#include "server/rules/schema_codec.hpp"
+
+#include <stdexcept>
+
+namespace ambit::world {
+namespace {
+
+std::uint32_t ticks_in_ms(double ms, const Settings& settings) {
+    return static_cast<std::uint32_t>(std::ceil(ms * settings.server.tick_rate / 1000));
+}
+
+}  // namespace
+
+State::State(const Settings& run_settings, GameRules game_rules, maps::Map map, Tick first_tick)
+    : settings(run_settings),
+      rules(std::move(game_rules)),
+      bounds(map.bounds),
+      spawns(std::move(map.spawns)),
+      random(settings.world.seed),
+      interest({.filter = [this](ObserverId observer,
+                                 EntityId entity) { return filter(observer, entity); },
+                .walls = &walls,
+                .linger_steps = ticks_in_ms(settings.interest.linger_ms, settings)}),
+      history({.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1}, first_tick) {
+    rules::check_kinds(rules.kinds);
+    for (const Kind& kind : rules.kinds) {
+        if (const Status status = history.add_shape(kind.hitboxes, shapes.emplace_back());
+            status != Status::ok) {
+            throw std::invalid_argument("a hitbox of kind \"" + kind.name +
+                                        "\": " + std::string(describe(status)));
+        }
+    }
+    for (const Wall& wall : map.walls) {
+        require(walls.add(next_wall++, wall));
+    }
+}
+
+Slot State::slot_of(EntityId entity) const {
+    const Slot slot = slots.find(entity);
+    if (slot == no_slot || !entities[slot].alive) {
+        throw std::invalid_argument("there is no entity " + std::to_string(entity));
+    }
+    return slot;
+}
+
+Seat& State::seat_of(ClientId client) {
+    const auto seat = seats.find(client);
+    if (seat == seats.end()) {
+        throw std::invalid_argument("there is no client " + std::to_string(client));
+    }
+    return seat->second;
+}
+
+Seat& State::add_seat(ClientInfo info) {
+    Seat& seat = seats[info.id];
+    seat.info = std::move(info);
+    seat.info.observer = next_id++;
+    return seat;
+}
+
+void State::remove_seat(ClientId client) {
+    const Seat& seat = seat_of(client);
+    if (seat.entity != no_slot) {
+        world.despawn(entities[seat.entity].id);
+    }
+    if (seat.observing) {
+        require(interest.remove_observer(seat.info.observer));
+    }
+    seats.erase(client);
+}
+
+void State::refresh_observer(const Seat& seat) {
+    if (!seat.observing) {
+        return;
+    }
+    ObserverRules observer{.space = seat.space};
+    if (seat.entity != no_slot) {
+        const Entity& entity = entities[seat.entity];
+        observer = ObserverRules::around(
+            entity.id, {settings.interest.enter_radius, *settings.interest.leave_radius});
+        observer.space = entity.space;
+    }
+    if (!seat.views.empty()) {
+        observer.views = seat.views;
+    }
+    observer.layers = seat.layers;
+    observer.groups = seat.groups;
+    observer.max_visible = settings.interest.max_visible;
+    observer.filtered = filter != nullptr;
+    if (settings.interest.line_of_sight) {
+        observer.sight_margin = seat.sight_margin;
+    }
+    const ObserverId id = seat.info.observer;
+    require(interest.observer_rules(id) != nullptr ? interest.set_observer_rules(id, observer)
+                                                   : interest.add_observer(id, observer));
+}
+
+void State::set_motion(Slot slot, const Motion& motion) {
+    Entity& entity = entities[slot];
+    if (motion.position != entity.motion.position || motion.heading != entity.motion.heading) {
+        require(std::isfinite(motion.heading) ? interest.move_entity(entity.id, motion.position)
+                                              : Status::bad_direction);
+        if (entity.hittable) {
+            require(history.move(entity.id, {motion.position, motion.heading}));
+        }
+        touch(slot);
+    }
+    entity.motion = motion;
+}
+
+void State::touch(Slot slot) {
+    if (!std::exchange(entities[slot].touched, true)) {
+        touched.push_back(slot);
+    }
+}
+
+void State::run_posted() {
+    std::vector<std::function<void(World&)>> work;
+    {
+        const std::scoped_lock lock(posted_mutex);
+        work.swap(posted);
+    }
+    for (const auto& each : work) {
+        each(world);
+    }
+}
+
+void State::end_tick() {
+    for (const Slot slot : touched) {
+        entities[slot].touched = false;
+    }
+    for (const Slot slot : despawned) {
+        slots.erase(slot);
+    }
+    spawned.clear();
+    touched.clear();
+    despawned.clear();
+    changed_walls.clear();
+    events.clear();
+    shots.clear();
+    history.advance();
+}
+
+maps::Map map_for(const Settings& settings) {
+    const Settings::World& world = settings.world;
+    if (world.map.empty()) {
+        return {.bounds = {{0, 0}, {world.size, world.size}}};
+    }
+    return maps::load_map(world.map, {world.wall_layers, world.tile_size});
+}
+
+}  // namespace ambit::world
