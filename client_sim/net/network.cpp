@@ -1,6 +1,7 @@
 #include "client_sim/net/network_state.hpp"
 #include "proto/netcode/packet.hpp"
 
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/ip/udp.hpp>
 
 namespace ambit {
@@ -101,6 +102,33 @@ bool Network::poll() {
         ++handled;
     }
     return handled == max_handlers;
+}
+
+void Network::wait(double seconds) {
+    if (seconds > 0) {
+        // With nothing pending, the context would return at once.
+        const auto keep_waiting = asio::make_work_guard(state_->context);
+        state_->context.restart();
+        state_->context.run_one_for(std::chrono::ceil<std::chrono::microseconds>(
+            std::chrono::duration<double>(std::min(seconds, 60.0))));
+    }
+    poll();
+}
+
+std::string Network::join(const std::string& server) {
+    // Shared, since another callback may throw out of `wait` while the request is still pending.
+    const auto reply = std::make_shared<std::optional<std::pair<bool, std::string>>>();
+    join(server, [reply](std::optional<std::string> token, const std::string& error) {
+        reply->emplace(token.has_value(), std::move(token).value_or(error));
+    });
+    while (!reply->has_value()) {
+        wait(1);
+    }
+    const auto& [granted, text] = **reply;
+    if (!granted) {
+        throw std::runtime_error(text);
+    }
+    return text;
 }
 
 std::unique_ptr<Channel> Network::open_udp(Channel::Receiver receiver) {

@@ -16,7 +16,8 @@ public:
     virtual void send(std::span<const std::uint8_t> datagram, const Endpoint& to) = 0;
 };
 
-/// Sockets and a clock for any number of `Client`s on one thread. Callbacks run within `poll`.
+/// Sockets and a clock for any number of `Client`s on one thread. Callbacks run within `poll` and
+/// `wait`.
 ///
 /// A server is named by its players' URL, such as http://127.0.0.1:7780; a call with anything else
 /// throws std::invalid_argument.
@@ -35,9 +36,13 @@ public:
     /// Handles a few hundred of the things that are ready, without waiting. True if there may be
     /// more.
     bool poll();
+    /// Sleeps until something is ready, but no longer than `seconds` or a minute; then polls.
+    void wait(double seconds);
 
     /// Asks for a guest token.
     void join(const std::string& server, Answer answer);
+    /// The same, but waits for it. Throws std::runtime_error if there is none. Not for a callback.
+    [[nodiscard]] std::string join(const std::string& server);
     /// Asks for the body of /healthz.
     void health(const std::string& server, Answer answer);
 
