@@ -40,6 +40,9 @@ function(ambit_library name)
     ambit_configure(${target})
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    # These are headers alone, so a project that links the installed library need not have them.
+    list(TRANSFORM arg_PRIVATE REPLACE "^(Boost::headers|nlohmann_json::.+)$"
+        "$<BUILD_INTERFACE:\\1>")
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
         file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.hpp)

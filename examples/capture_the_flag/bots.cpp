@@ -1,0 +1,60 @@
+// Capture the flag: bots, and a referee that checks what they are sent.
+
+#include "rules.hpp"
+
+#include <ambit/sim/simulator.hpp>
+
+#include <random>
+
+namespace ctf {
+
+class Raider final : public Player {
+public:
+    explicit Raider(std::uint64_t seed) : random_(seed) {}
+
+    Blob input(Client& client) override {
+        const Replica* self = client.own() ? client.find(client.own()->entity) : nullptr;
+        if (self == nullptr) {
+            return Blob::of(Controls{});
+        }
+        const auto team = static_cast<GroupId>(self->get("team").number);
+        const Vec2 here = client.predicted().position;
+        Vec2 goal = base_of(1 - team, client.surroundings());
+        Controls controls{.dash = one_in(20)};
+        client.draw(scene_);
+        for (const auto& [entity, pose] : scene_) {
+            const Vec2 offset = pose.position - here;
+            if (entity->kind().name == "ammo" || entity->get("team").number == team) {
+                continue;
+            }
+            if (entity->kind().name != "flag" && length(offset) < shot_range) {
+                controls.aim = angle_of(offset);
+                controls.fire = self->get("ammo").number > 0 && one_in(30);
+            } else if (entity->kind().name == "flag" && distance(pose.position, goal) > 0.1F) {
+                goal = base_of(team, client.surroundings());  // Our side has it: run home.
+            }
+        }
+        const float swerve = std::uniform_real_distribution<float>(-0.5F, 0.5F)(random_);
+        controls.move = direction_of(angle_of(goal - here) + swerve);
+        return Blob::of(controls);
+    }
+
+private:
+    bool one_in(std::uint64_t odds) { return random_() % odds == 0; }
+
+    std::mt19937_64 random_;
+    std::vector<Drawn> scene_;
+};
+
+}  // namespace ctf
+
+int main(int argc, char** argv) {
+    const ambit::BotGame game{
+        .rules = ctf::shared_rules(),
+        .make_bot = [](std::uint64_t seed) { return std::make_unique<ctf::Raider>(seed); },
+        .is_judged =
+            [](const ambit::Replica& observer, const ambit::Replica& target) {
+                return observer.get("team") != target.get("team") && target.kind().name != "scout";
+            }};
+    return ambit::run_simulator(game, argc, argv);
+}
