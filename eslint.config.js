@@ -7,7 +7,7 @@ import typescript from "typescript-eslint";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe"];
 
 export default defineConfig(
-  globalIgnores(["build/", "logs/", ".cache/"]),
+  globalIgnores(["build/", "logs/", ".cache/", "client_sim/web/generated/"]),
   js.configs.recommended,
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
   stylistic.configs.customize({

@@ -1,0 +1,206 @@
+import { clamp, fullTurn, length, minus } from "../geometry.ts";
+import {
+  arena, type Body, type DrawnEntity, type Entity, type Point, type Pose, type World,
+} from "../index.ts";
+import type { Effects } from "./effects.ts";
+import { fullHealth, healthOf, nameOf, teamOf } from "./fighters.ts";
+import { palette } from "./palette.ts";
+
+const gridM = 5;
+/** Zoomed out, a body would be a speck. */
+const minBodyPixels = 4.5;
+/** Only those this near the player, on the screen, are named. */
+const namedPixels = 240;
+
+export interface Scene {
+  world: World;
+  own: Body;
+  ownEntity: Entity | undefined;
+  others: readonly DrawnEntity[];
+  effects: Effects;
+  zoom: number;
+}
+
+/** Draws the arena around the player. */
+export class Painter {
+  readonly #canvas: HTMLCanvasElement;
+  readonly #pen: CanvasRenderingContext2D;
+  /** Metres in one pixel. */
+  #pixel = 1;
+
+  constructor(canvas: HTMLCanvasElement) {
+    const pen = canvas.getContext("2d", { alpha: false });
+    if (!pen) {
+      throw new Error("this browser cannot draw on a canvas");
+    }
+    this.#canvas = canvas;
+    this.#pen = pen;
+  }
+
+  paint(scene: Scene): void {
+    const { world, own } = scene;
+    const reach = this.#aimCamera(scene);
+    this.#ground(world, own, reach);
+    this.#walls(world, own, reach);
+    this.#ring(own, world.enterRadius, "enter", palette.accent, -1);
+    this.#ring(own, world.leaveRadius, "leave", palette.muted, 1);
+    scene.effects.draw(this.#pen, this.#pixel);
+    for (const other of scene.others) {
+      if (other.entity.kind.name === "rocket") {
+        this.#rocket(other);
+      } else {
+        const named = length(minus(other, own)) < namedPixels * this.#pixel;
+        this.#fighter(other, other.entity, named ? nameOf(other.entity) : "");
+      }
+    }
+    this.#fighter(own, scene.ownEntity, "");
+    this.#circle(own, this.#bodyRadius() + 1.5 * this.#pixel);
+    this.#stroke(palette.text, 2);
+  }
+
+  /** Clears the canvas and puts the pen in metres. Gives the distance to the view's far side. */
+  #aimCamera({ world, own, zoom }: Scene): number {
+    const canvas = this.#canvas;
+    const width = Math.round(canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(canvas.clientHeight * devicePixelRatio);
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+    }
+    const scale = zoom * 0.46 * Math.min(width, height) / world.leaveRadius;
+    this.#pixel = devicePixelRatio / scale;
+    const pen = this.#pen;
+    pen.resetTransform();
+    pen.fillStyle = palette.void;
+    pen.fillRect(0, 0, width, height);
+    pen.setTransform(scale, 0, 0, scale, width / 2 - own.x * scale, height / 2 - own.y * scale);
+    pen.lineCap = pen.lineJoin = "round";
+    return Math.max(width, height) / 2 / scale;
+  }
+
+  #ground({ bounds, enterRadius }: World, own: Point, reach: number): void {
+    const pen = this.#pen;
+    const { minX, minY, maxX, maxY } = bounds;
+    pen.save();
+    pen.beginPath();
+    pen.rect(minX, minY, maxX - minX, maxY - minY);
+    this.#fill(palette.floor);
+    this.#stroke(palette.wallEdge, 2);
+    pen.clip();
+    this.#circle(own, enterRadius);
+    this.#fill(palette.lit);
+
+    const step = gridM * Math.ceil(20 * this.#pixel / gridM);
+    const first = (centre: number) => Math.floor((centre - reach) / step) * step;
+    pen.beginPath();
+    for (let offset = 0; offset <= 2 * reach + step; offset += step) {
+      pen.moveTo(first(own.x) + offset, own.y - reach);
+      pen.lineTo(first(own.x) + offset, own.y + reach);
+      pen.moveTo(own.x - reach, first(own.y) + offset);
+      pen.lineTo(own.x + reach, first(own.y) + offset);
+    }
+    this.#stroke(palette.grid, 1);
+    pen.restore();
+  }
+
+  #walls(world: World, own: Body, reach: number): void {
+    const pen = this.#pen;
+    for (const { box, points, solid, space } of world.walls.values()) {
+      const gap = Math.max(box.minX - own.x, own.x - box.maxX, box.minY - own.y, own.y - box.maxY);
+      if (space !== own.space || gap > reach) {
+        continue;
+      }
+      pen.beginPath();
+      points.forEach(({ x, y }) => pen.lineTo(x, y));
+      if (solid) {
+        pen.closePath();
+        this.#fill(palette.wall);
+      }
+      this.#stroke(palette.wallEdge, solid ? 1 : 2);
+    }
+  }
+
+  /** `side` is 1 for a dashed ring that is labelled outside, and -1 for a plain one. */
+  #ring(centre: Point, radius: number, label: string, colour: string, side: 1 | -1): void {
+    const pen = this.#pen;
+    pen.globalAlpha = 0.6;
+    pen.setLineDash(side > 0 ? [4 * this.#pixel, 7 * this.#pixel] : []);
+    this.#circle(centre, radius);
+    this.#stroke(colour, 1.25);
+    pen.setLineDash([]);
+    pen.globalAlpha = 1;
+    const at = { x: centre.x, y: centre.y - radius };
+    this.#text(`${label} ${Number(radius.toFixed(1))} m`, at, -11 * side, colour);
+  }
+
+  #fighter(pose: Pose, entity: Entity | undefined, name: string): void {
+    const pen = this.#pen;
+    const radius = this.#bodyRadius();
+    const health = clamp(healthOf(entity) / fullHealth, 0, 1);
+    const colour = palette.team(teamOf(entity));
+    if (health === 0) {
+      this.#circle(pose, radius);
+      this.#stroke(palette.wallEdge, 1.5);
+      return;
+    }
+    this.#line(pose, pose.heading, 1.9 * radius);
+    this.#stroke(colour, 0.45 * radius / this.#pixel);
+    this.#circle(pose, radius);
+    this.#fill(colour);
+    if (health < 1) {
+      const [x, y] = [pose.x - 1.6 * radius, pose.y + radius + 5 * this.#pixel];
+      pen.fillStyle = palette.wall;
+      pen.fillRect(x, y, 3.2 * radius, 3 * this.#pixel);
+      pen.fillStyle = health > 0.35 ? palette.good : palette.bad;
+      pen.fillRect(x, y, 3.2 * radius * health, 3 * this.#pixel);
+    }
+    if (name) {
+      this.#text(name, pose, -radius / this.#pixel - 11, palette.muted);
+    }
+  }
+
+  #rocket(pose: Pose): void {
+    this.#line(pose, pose.heading, -2.5 * this.#bodyRadius());
+    this.#stroke(palette.bad, 2);
+    this.#circle(pose, 0.6 * this.#bodyRadius());
+    this.#fill(palette.fire);
+  }
+
+  #bodyRadius(): number {
+    return Math.max(arena.bodyRadius, minBodyPixels * this.#pixel);
+  }
+
+  #circle({ x, y }: Point, radius: number): void {
+    this.#pen.beginPath();
+    this.#pen.arc(x, y, radius, 0, fullTurn);
+  }
+
+  #line({ x, y }: Point, angle: number, reach: number): void {
+    this.#pen.beginPath();
+    this.#pen.moveTo(x, y);
+    this.#pen.lineTo(x + Math.cos(angle) * reach, y + Math.sin(angle) * reach);
+  }
+
+  #fill(colour: string): void {
+    this.#pen.fillStyle = colour;
+    this.#pen.fill();
+  }
+
+  #stroke(colour: string, pixels: number): void {
+    this.#pen.strokeStyle = colour;
+    this.#pen.lineWidth = pixels * this.#pixel;
+    this.#pen.stroke();
+  }
+
+  #text(text: string, at: Point, pixelsDown: number, colour: string): void {
+    const pen = this.#pen;
+    pen.save();
+    pen.translate(at.x, at.y);
+    pen.scale(this.#pixel, this.#pixel);
+    pen.font = "11px system-ui, sans-serif";
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    pen.fillStyle = colour;
+    pen.fillText(text, 0, pixelsDown);
+    pen.restore();
+  }
+}

@@ -1,0 +1,113 @@
+import { along, clamp, dot, fullTurn, minus, turned } from "../geometry.ts";
+import type { Point, Pose } from "../types.ts";
+
+/** The furthest back that a row's baseline can be. */
+const maxBaselineTicks = 31;
+/** The gap between two keyframes' lines is spread over this many ticks. */
+const blendTicks = 4;
+
+/** In the wire's whole units, so that rows add up exactly as on the server. */
+export interface Keyframe {
+  tick: number;
+  x: number;
+  y: number;
+  vx: number;
+  vy: number;
+  heading: number;
+  jumps: number;
+}
+
+export interface Row {
+  age: number;
+  offset: number;
+  /** The changes in vx, vy and heading. */
+  turns: readonly number[];
+}
+
+/** The zigzag number in the even bits of a word. */
+function evenBits(word: number): number {
+  let zigzag = 0;
+  for (let bit = 0; bit < 16; bit++) {
+    zigzag |= ((word >>> (2 * bit)) & 1) << bit;
+  }
+  return (zigzag >>> 1) ^ -(zigzag & 1);
+}
+
+/** In metres for each tick. */
+function velocityOf(keyframe: Keyframe): Point {
+  return { x: keyframe.vx / 256, y: keyframe.vy / 256 };
+}
+
+function headingOf(keyframe: Keyframe): number {
+  return keyframe.heading * fullTurn / 256;
+}
+
+function lineAt(keyframe: Keyframe, moment: number): Point {
+  const start = { x: keyframe.x / 64, y: keyframe.y / 64 };
+  return along(start, velocityOf(keyframe), moment - keyframe.tick);
+}
+
+function between(a: Keyframe, b: Keyframe, moment: number): Pose {
+  const parting = minus(velocityOf(b), velocityOf(a));
+  const gapAt = (time: number) => minus(lineAt(b, time), lineAt(a, time));
+  const speedSquared = dot(parting, parting);
+  const closest = speedSquared > 0 ? b.tick - dot(gapAt(b.tick), parting) / speedSquared : b.tick;
+  const corner = clamp(closest, a.tick, b.tick);
+  const blendStart = Math.max(a.tick, b.tick - blendTicks);
+  const share = clamp((moment - blendStart) / (b.tick - blendStart), 0, 1);
+  const position = moment < corner
+    ? along(lineAt(a, moment), gapAt(corner), share)
+    : along(lineAt(b, moment), gapAt(corner), share - 1);
+  return { ...position, heading: turned(headingOf(a), headingOf(b), share) };
+}
+
+/** One entity's keyframes: the baselines for its rows, and the path along which it is drawn. */
+export class Track {
+  /** In order of tick. */
+  readonly #keyframes: Keyframe[] = [];
+
+  add(keyframe: Keyframe): void {
+    const keyframes = this.#keyframes;
+    const before = keyframes.findLastIndex(({ tick }) => tick < keyframe.tick);
+    keyframes.splice(before + 1, keyframes[before + 1]?.tick === keyframe.tick ? 1 : 0, keyframe);
+    const newest = keyframes.at(-1) ?? keyframe;
+    const oldest = keyframes.findLastIndex(({ tick }) => tick < newest.tick - maxBaselineTicks);
+    keyframes.splice(0, Math.max(0, oldest));
+  }
+
+  /** False if the row's baseline is not here. */
+  addRow({ age, offset, turns: [ax = 0, ay = 0, turn = 0] }: Row, packetTick: number): boolean {
+    const tick = packetTick - (age >>> 5);
+    const ticks = age & maxBaselineTicks;
+    const baseline = this.#keyframes.find((keyframe) => keyframe.tick === tick - ticks);
+    if (!baseline) {
+      return false;
+    }
+    const travel = (speed: number, change: number) =>
+      Math.floor(((2 * speed + change) * ticks + change) / 8);
+    this.add({
+      tick,
+      x: baseline.x + travel(baseline.vx, ax) + evenBits(offset),
+      y: baseline.y + travel(baseline.vy, ay) + evenBits(offset >>> 1),
+      vx: baseline.vx + ax,
+      vy: baseline.vy + ay,
+      heading: (baseline.heading + turn) & 0xff,
+      jumps: baseline.jumps,
+    });
+    return true;
+  }
+
+  /** Undefined before the first keyframe. */
+  poseAt(moment: number, tickRate: number): Pose | undefined {
+    const index = this.#keyframes.findLastIndex(({ tick }) => tick <= moment);
+    const a = this.#keyframes[index];
+    const b = this.#keyframes[index + 1];
+    if (!a) {
+      return undefined;
+    }
+    if (b?.jumps === a.jumps) {
+      return between(a, b, moment);
+    }
+    return { ...lineAt(a, Math.min(moment, a.tick + tickRate)), heading: headingOf(a) };
+  }
+}

@@ -1,0 +1,87 @@
+// A round body against the world's walls, for a game's movement rule.
+
+import { along, clamp, dot, length, minus, scaled } from "./geometry.ts";
+import type { Body, Point, World } from "./types.ts";
+
+const maxSlides = 4;
+/** A step that points into a wall by less than this is running along it. */
+const grazeM = 1e-6;
+
+type Edge = readonly [Point, Point];
+
+interface Contact {
+  /** The share of the step that is free. */
+  share: number;
+  /** Out of the wall. */
+  normal: Point;
+}
+
+function edgesNear(body: Body, reach: number, world: World): Edge[] {
+  const edges: Edge[] = [];
+  for (const { box, points, solid, space } of world.walls.values()) {
+    const near = space === body.space
+      && body.x >= box.minX - reach && body.x <= box.maxX + reach
+      && body.y >= box.minY - reach && body.y <= box.maxY + reach;
+    for (const [index, from] of near ? points.entries() : []) {
+      const to = points[index + 1] ?? (solid ? points[0] : undefined);
+      if (to) {
+        edges.push([from, to]);
+      }
+    }
+  }
+  return edges;
+}
+
+function touchCorner(at: Point, step: Point, radius: number, corner: Point): Contact | undefined {
+  const away = minus(at, corner);
+  const closing = -dot(away, step);
+  const discriminant = closing ** 2 - dot(step, step) * (dot(away, away) - radius ** 2);
+  if (closing <= grazeM * radius || discriminant <= 0) {
+    return undefined;
+  }
+  const share = Math.max(0, (closing - Math.sqrt(discriminant)) / dot(step, step));
+  const outward = along(away, step, share);
+  return { share, normal: scaled(outward, 1 / length(outward)) };
+}
+
+function touchSide(at: Point, step: Point, radius: number, [from, to]: Edge): Contact | undefined {
+  const side = minus(to, from);
+  const across = scaled({ x: -side.y, y: side.x }, 1 / length(side));
+  const height = dot(minus(at, from), across);
+  const normal = height < 0 ? scaled(across, -1) : across;
+  const closing = -dot(step, normal);
+  const share = Math.max(0, (Math.abs(height) - radius) / closing);
+  const place = dot(minus(along(at, step, share), from), side) / dot(side, side);
+  return closing > grazeM && place >= 0 && place <= 1 ? { share, normal } : undefined;
+}
+
+function firstContact(at: Point, step: Point, radius: number, edges: Edge[]): Contact | undefined {
+  let first: Contact | undefined;
+  for (const edge of edges) {
+    const corners = edge.map((corner) => touchCorner(at, step, radius, corner));
+    for (const contact of [touchSide(at, step, radius, edge), ...corners]) {
+      if (contact && contact.share < (first?.share ?? 1)) {
+        first = contact;
+      }
+    }
+  }
+  return first;
+}
+
+/** Where a body of this radius ends a step, sliding along walls and kept within the bounds. */
+export function slide(body: Body, step: Point, radius: number, world: World): Point {
+  const { minX, minY, maxX, maxY } = world.bounds;
+  const edges = edgesNear(body, radius + length(step), world);
+  let at: Point = body;
+  let rest = step;
+  for (let slides = 0; slides < maxSlides; slides++) {
+    const contact = firstContact(at, rest, radius, edges);
+    at = along(at, rest, contact?.share ?? 1);
+    if (!contact) {
+      break;
+    }
+    rest = scaled(rest, 1 - contact.share);
+    rest = along(rest, contact.normal, -dot(rest, contact.normal));
+  }
+  return { x: Math.fround(clamp(at.x, minX, maxX)), y: Math.fround(clamp(at.y, minY, maxY)) };
+}
