@@ -1,3 +1,3 @@
 ambit_program(ambit-inspect SOURCES inspect_main.cpp
-    LIBRARIES ambit::inspector ambit::settings CLI11::CLI11)
+    LIBRARIES ambit::inspector ambit::server ambit::settings CLI11::CLI11)
 ambit_program(ambit-server SOURCES server_main.cpp LIBRARIES ambit::arena ambit::server)

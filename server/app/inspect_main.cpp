@@ -10,6 +10,8 @@
 #include "server/inspector/why.hpp"
 #include "server/journal/run_folder.hpp"
 #include "server/journal/text.hpp"
+#include "server/net/serve.hpp"
+#include "server/net/serve.hpp"
 
 #include <ambit/settings/setting_table.hpp>
 #include <ambit/settings/settings.hpp>
@@ -26,6 +28,7 @@ namespace {
 
 constexpr int check_failed = 1;
 constexpr int bad_usage = 2;
+constexpr const char* logdir_help = "A run's folder, or log.dir for the latest run";
 
 struct Arguments {
     std::string logdir;
@@ -185,9 +188,7 @@ void declare(CLI::App& app, Arguments& arguments) {
     };
     const auto question = [&](const std::string& name, const std::string& help) -> CLI::App& {
         CLI::App& added = command(name, help);
-        added
-            .add_option("LOGDIR", arguments.logdir, "A run's folder, or log.dir for the latest run")
-            ->required();
+        added.add_option("LOGDIR", arguments.logdir, logdir_help)->required();
         return added;
     };
     const auto add_list = [](CLI::App& to, const std::string& name, std::vector<std::string>& list,
@@ -219,6 +220,13 @@ void declare(CLI::App& app, Arguments& arguments) {
     CLI::App& verify = question("verify", "Recompute the sets by brute force, and check the log");
     add_who(verify, arguments.who);
 
+    CLI::App& view = *app.add_subcommand("view", "Serve the inspector's page for a run");
+    view.add_option("LOGDIR", arguments.logdir, logdir_help)->required();
+    add_list(view, "--set", arguments.settings, "KEY=VALUE", "Such as admin.port=0");
+
+    CLI::App& view = question("view", "Serve the inspector page for a run, until Ctrl-C");
+    add_list(view, "--set", arguments.settings, "KEY=VALUE", "Such as admin.port=8000");
+
     CLI::App& trace = command("trace", "The interest log for the movement in a CSV file");
     trace.add_option("FILE", arguments.file, "With the columns tick, id, x and y")->required();
     add_list(trace, "--set", arguments.settings, "KEY=VALUE", "Such as interest.enter_radius=30");
@@ -240,6 +248,10 @@ int perform(const std::string& command, Arguments& arguments) {
         arguments.map.file = arguments.file;
         arguments.map.options = {world.wall_layers, world.tile_size};
         report_map(arguments.map, std::cout, std::cerr);
+    } else if (command == "view") {
+        net::serve_recording(journal::find_run(arguments.logdir), settings_of(arguments));
+    } else if (command == "view") {
+        net::serve_recording(arguments.logdir, settings_of(arguments));
     } else if (command == "verify") {
         return Inquiry(arguments).verify() ? 0 : check_failed;
     } else if (command == "stats") {

@@ -1,0 +1,17 @@
+if(AMBIT_SANITIZE)
+    return()
+endif()
+
+find_path(AMBIT_NANOFLANN_INCLUDE nanoflann.hpp REQUIRED)
+ambit_program(ambit-bench
+    SOURCES bench_main.cpp chart.cpp core_bench.cpp interest_bench.cpp load_bench.cpp
+        nanoflann_peer.cpp plain_peers.cpp query_bench.cpp rtree_peer.cpp scene.cpp vector_grid.cpp
+    LIBRARIES test_support ambit::server ambit::client_net ambit::maps Boost::headers CLI11::CLI11
+        fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
+target_include_directories(ambit-bench SYSTEM PRIVATE ${AMBIT_NANOFLANN_INCLUDE})
+set_source_files_properties(bench_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# Only the results are checked here, never the times.
+add_test(NAME Bench.PeersAgree COMMAND ambit-bench interest --scene towns10k
+    --index ambit vector_grid plain_grid nanoflann)
+add_test(NAME Bench.HitsAgree COMMAND ambit-bench hits)
