@@ -11,7 +11,6 @@
 #include "server/journal/run_folder.hpp"
 #include "server/journal/text.hpp"
 #include "server/net/serve.hpp"
-#include "server/net/serve.hpp"
 
 #include <ambit/settings/setting_table.hpp>
 #include <ambit/settings/settings.hpp>
@@ -224,9 +223,6 @@ void declare(CLI::App& app, Arguments& arguments) {
     view.add_option("LOGDIR", arguments.logdir, logdir_help)->required();
     add_list(view, "--set", arguments.settings, "KEY=VALUE", "Such as admin.port=0");
 
-    CLI::App& view = question("view", "Serve the inspector page for a run, until Ctrl-C");
-    add_list(view, "--set", arguments.settings, "KEY=VALUE", "Such as admin.port=8000");
-
     CLI::App& trace = command("trace", "The interest log for the movement in a CSV file");
     trace.add_option("FILE", arguments.file, "With the columns tick, id, x and y")->required();
     add_list(trace, "--set", arguments.settings, "KEY=VALUE", "Such as interest.enter_radius=30");
@@ -248,8 +244,6 @@ int perform(const std::string& command, Arguments& arguments) {
         arguments.map.file = arguments.file;
         arguments.map.options = {world.wall_layers, world.tile_size};
         report_map(arguments.map, std::cout, std::cerr);
-    } else if (command == "view") {
-        net::serve_recording(journal::find_run(arguments.logdir), settings_of(arguments));
     } else if (command == "view") {
         net::serve_recording(arguments.logdir, settings_of(arguments));
     } else if (command == "verify") {

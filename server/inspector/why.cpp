@@ -224,7 +224,8 @@ std::string decide(const journal::RunInfo& info, const RunState& state, Why& why
 std::string last_change(const Why& why, double tick_rate) {
     const journal::PairHistory& history = why.history;
     if (!history.change) {
-        return fmt::format("That has not changed since at least tick {}.", history.known_since);
+        return fmt::format("It has neither entered nor left since at least tick {}.",
+                           history.known_since);
     }
     const Change& change = *history.change;
     const double seconds = static_cast<double>(why.tick - history.tick) / tick_rate;

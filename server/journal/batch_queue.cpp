@@ -5,8 +5,9 @@
 namespace ambit::journal {
 namespace {
 
-/// How far the files are behind the tick. Writing a few ticks at once costs less than one by one.
-constexpr std::chrono::milliseconds write_interval(100);
+/// How far the files are behind the tick. Each waking finds the caches cold, so several ticks at
+/// once cost much less than one by one.
+constexpr std::chrono::milliseconds write_interval(200);
 constexpr std::size_t most_spare_frames = 8;
 
 }  // namespace

@@ -31,9 +31,11 @@ public:
     void add(const Frame& frame, const RunState& before);
     /// Replaces `out` with the message, and starts the next.
     void take(std::string& out);
+    void discard();
 
 private:
-    std::unique_ptr<recording::Frames> message_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 /// Here and below, bytes that no writer would make throw std::invalid_argument.

@@ -7,8 +7,6 @@
 namespace ambit::journal {
 namespace {
 
-constexpr int level = 1;
-
 std::size_t checked(std::size_t result) {
     if (ZSTD_isError(result) != 0) {
         throw std::invalid_argument(std::string("zstd: ") + ZSTD_getErrorName(result));
@@ -18,7 +16,7 @@ std::size_t checked(std::size_t result) {
 
 }  // namespace
 
-Compressor::Compressor() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+Compressor::Compressor(int level) : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
     if (!context_) {
         throw std::bad_alloc();
     }

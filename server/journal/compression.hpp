@@ -10,10 +10,10 @@ struct ZSTD_DCtx_s;
 
 namespace ambit::journal {
 
-/// Makes zstd frames with checksums, at a level chosen for speed.
+/// Makes zstd frames with checksums.
 class Compressor {
 public:
-    Compressor();
+    explicit Compressor(int level = 1);
 
     /// Appends a whole frame.
     void compress(std::string_view bytes, std::string& out);

@@ -262,11 +262,21 @@ std::string encode_header(const FileHeader& header) {
     return out.SerializeAsString();
 }
 
-FrameEncoder::FrameEncoder() : message_(std::make_unique<pb::Frames>()) {}
+/// Messages are built in one block that is used again and again. What a large one needs beyond it
+/// is given back.
+struct FrameEncoder::State {
+    [[nodiscard]] pb::Frames* new_message() { return pb::Frames::default_instance().New(&arena); }
+
+    std::vector<char> block = std::vector<char>(std::size_t{512} << 10);
+    google::protobuf::Arena arena{block.data(), block.size()};
+    pb::Frames* message = new_message();
+};
+
+FrameEncoder::FrameEncoder() : state_(std::make_unique<State>()) {}
 FrameEncoder::~FrameEncoder() = default;
 
 void FrameEncoder::add(const Frame& frame, const RunState& before) {
-    pb::Frame& out = *message_->add_frames();
+    pb::Frame& out = *state_->message->add_frames();
     out.set_tick(frame.tick);
     out.set_time_ns(to_nanoseconds(frame.time));
     out.mutable_removed_entities()->Add(frame.removed_entities.begin(),
@@ -289,8 +299,13 @@ void FrameEncoder::add(const Frame& frame, const RunState& before) {
 }
 
 void FrameEncoder::take(std::string& out) {
-    message_->SerializeToString(&out);
-    message_->Clear();
+    state_->message->SerializeToString(&out);
+    discard();
+}
+
+void FrameEncoder::discard() {
+    state_->arena.Reset();
+    state_->message = state_->new_message();
 }
 
 }  // namespace ambit::journal

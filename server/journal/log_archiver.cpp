@@ -1,12 +1,13 @@
 #include "server/journal/log_archiver.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace ambit::journal {
 namespace {
 
 /// Each slice is a frame of its own. One this small stays in the cache, and packs as well as more.
 constexpr std::size_t slice_bytes = std::size_t{256} << 10;
+constexpr std::uint64_t pieces_a_sample = 32;
 
 std::filesystem::path unfinished_name(const std::filesystem::path& file) {
     return file.string() + ".zst.part";
@@ -46,8 +47,7 @@ std::size_t LogArchiver::compress_slice(DiskCap& cap) {
         drop_first();
         return 0;
     }
-    packed_.clear();
-    compressor_.compress({plain_.data(), count}, packed_);
+    compress({plain_.data(), count});
     cap.make_room(packed_.size());
     target_.write(written_, packed_);
     read_ += count;
@@ -65,11 +65,21 @@ void LogArchiver::drop_first() {
     written_ = 0;
 }
 
-double LogArchiver::ratio_of(std::string_view lines) {
-    lines = lines.substr(lines.size() - std::min(lines.size(), slice_bytes));
+void LogArchiver::sample(std::string_view lines) {
+    if (++pieces_seen_ % pieces_a_sample != 0) {
+        return;
+    }
+    sample_ += lines;
+    if (sample_.size() >= slice_bytes) {
+        compress(std::exchange(sample_, {}));
+    }
+}
+
+void LogArchiver::compress(std::string_view lines) {
     packed_.clear();
     compressor_.compress(lines, packed_);
-    return static_cast<double>(packed_.size()) / static_cast<double>(lines.size());
+    plain_total_ += static_cast<double>(lines.size());
+    packed_total_ += static_cast<double>(packed_.size());
 }
 
 }  // namespace ambit::journal

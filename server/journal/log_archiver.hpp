@@ -17,11 +17,14 @@ public:
     /// Compresses about this much. A file that fails stays as it was, and the error is thrown.
     void work(std::uint64_t bytes, DiskCap& cap);
 
-    /// The share of their size that compression would leave of such lines.
-    double ratio_of(std::string_view lines);
+    /// Shows it the log as it is written, so that `ratio` is known before any file is finished.
+    void sample(std::string_view lines);
+    /// The share of its size that compression leaves of this log.
+    [[nodiscard]] double ratio() const { return packed_total_ / plain_total_; }
 
 private:
     std::size_t compress_slice(DiskCap& cap);
+    void compress(std::string_view lines);
     void drop_first();
 
     std::deque<std::filesystem::path> waiting_;
@@ -32,6 +35,12 @@ private:
     Compressor compressor_;
     std::string plain_;
     std::string packed_;
+
+    std::uint64_t pieces_seen_ = 0;
+    std::string sample_;
+    /// They start at the usual ratio, with little weight.
+    double plain_total_ = 1000;
+    double packed_total_ = 110;
 };
 
 }  // namespace ambit::journal

@@ -57,18 +57,6 @@ void add_ids(std::string_view key, std::span<const std::uint64_t> ids, std::stri
     out += ']';
 }
 
-void add_presence(Tick tick, const Frame::Presence& presence, std::string& out) {
-    out += line_head(tick, presence.joined ? EventKind::join : EventKind::quit);
-    add_number("observer", presence.observer, out);
-    add_text("client_id", presence.client_id, out);
-    if (presence.joined) {
-        add_text("name", presence.name, out);
-    } else {
-        add_text("reason", presence.reason, out);
-    }
-    out += "}\n";
-}
-
 void add_shot(Tick tick, const ShotRecord& shot, std::string& out) {
     out += line_head(tick, EventKind::shot);
     add_number("id", shot.id, out);
@@ -94,33 +82,37 @@ bool is_removal(const Change& change) {
 
 }  // namespace
 
-LogLines::LogLines(const RunInfo& info, LogFilter filter)
-    : tick_rate_(info.tick_rate), radii_(info.radii), filter_(std::move(filter)) {}
+LogLines::LogLines(const RunInfo& info, LogFilter filter,
+                   std::function<void(std::string_view)> write)
+    : tick_rate_(info.tick_rate),
+      radii_(info.radii),
+      filter_(std::move(filter)),
+      write_(std::move(write)) {}
 
-void LogLines::start(Tick tick, UtcTime time, std::uint32_t part, std::string& out) const {
-    out += line_head(tick, EventKind::start);
-    add_number("format", log_format, out);
-    add_text("time", format_utc(time), out);
-    add_number("tick_rate", tick_rate_, out);
-    add_number("enter_radius", radii_.enter, out);
-    add_number("leave_radius", radii_.leave, out);
+void LogLines::start(Tick tick, UtcTime time, std::uint32_t part) {
+    out_ += line_head(tick, EventKind::start);
+    add_number("format", log_format, out_);
+    add_text("time", format_utc(time), out_);
+    add_number("tick_rate", tick_rate_, out_);
+    add_number("enter_radius", radii_.enter, out_);
+    add_number("leave_radius", radii_.leave, out_);
     if (part > 1) {
-        add_number("part", part, out);
+        add_number("part", part, out_);
     }
     if (!filter_.observers.empty()) {
-        add_ids("only_observers", filter_.observers, out);
+        add_ids("only_observers", filter_.observers, out_);
     }
     if (!filter_.events.empty()) {
-        out += R"(,"only_events":[)";
+        out_ += R"(,"only_events":[)";
         for (const EventKind kind : filter_.events) {
-            out += json_string(name_of(kind)) + ',';
+            out_ += json_string(name_of(kind)) + ',';
         }
-        out.back() = ']';
+        out_.back() = ']';
     }
-    out += "}\n";
+    out_ += "}\n";
 }
 
-void LogLines::sets(const RunState& state, std::string& out) const {
+void LogLines::sets(const RunState& state) {
     if (!filter_.keeps(EventKind::set)) {
         return;
     }
@@ -128,48 +120,63 @@ void LogLines::sets(const RunState& state, std::string& out) const {
         if (!filter_.keeps_observer(observer)) {
             continue;
         }
-        out += line_head(state.tick, EventKind::set);
-        add_number("observer", observer, out);
-        add_ids("entities", state.observers.at(observer).set, out);
+        out_ += line_head(state.tick, EventKind::set);
+        add_number("observer", observer, out_);
+        add_ids("entities", state.observers.at(observer).set, out_);
         if (state.clients.contains(observer)) {
-            add_text("client_id", state.client_id_of(observer), out);
+            add_text("client_id", state.client_id_of(observer), out_);
         }
-        out += "}\n";
+        out_ += "}\n";
+        flush_if_full();
     }
 }
 
-void LogLines::events(const Frame& frame, std::string& out) {
+void LogLines::events(const Frame& frame) {
     const auto second = std::chrono::floor<std::chrono::seconds>(frame.time);
     if (last_clock_ != second && filter_.keeps(EventKind::clock)) {
         last_clock_ = second;
-        out += line_head(frame.tick, EventKind::clock);
-        add_text("time", format_utc(frame.time, true), out);
-        out += "}\n";
+        out_ += line_head(frame.tick, EventKind::clock);
+        add_text("time", format_utc(frame.time, true), out_);
+        out_ += "}\n";
     }
 
     // The leaves of removals lead the list, so a quit follows its leaves and a join precedes its
     // enters.
     const auto rest = std::ranges::find_if_not(frame.changes, is_removal);
-    changes(frame.tick, {frame.changes.begin(), rest}, out);
-    for (const Frame::Presence& presence : frame.presences) {
-        if (filter_.keeps(presence.joined ? EventKind::join : EventKind::quit) &&
-            filter_.keeps_observer(presence.observer)) {
-            add_presence(frame.tick, presence, out);
-        }
+    changes(frame.tick, {frame.changes.begin(), rest});
+    for (const Frame::Presence& each : frame.presences) {
+        presence(frame.tick, each);
     }
-    changes(frame.tick, {rest, frame.changes.end()}, out);
+    changes(frame.tick, {rest, frame.changes.end()});
 
     for (const ShotRecord& shot : frame.shots) {
         const bool kept =
             shot.observer ? filter_.keeps_observer(*shot.observer) : filter_.observers.empty();
         if (kept && filter_.keeps(EventKind::shot)) {
-            add_shot(frame.tick, shot, out);
+            add_shot(frame.tick, shot, out_);
         }
     }
+    flush_if_full();
+}
+
+void LogLines::presence(Tick tick, const Frame::Presence& presence) {
+    const EventKind kind = presence.joined ? EventKind::join : EventKind::quit;
+    if (!filter_.keeps(kind) || !filter_.keeps_observer(presence.observer)) {
+        return;
+    }
+    out_ += line_head(tick, kind);
+    add_number("observer", presence.observer, out_);
+    add_text("client_id", presence.client_id, out_);
+    if (presence.joined) {
+        add_text("name", presence.name, out_);
+    } else {
+        add_text("reason", presence.reason, out_);
+    }
+    out_ += "}\n";
 }
 
 // Nearly all of the log is these lines, so they are put together by hand.
-void LogLines::changes(Tick tick, std::span<const Change> changes, std::string& out) const {
+void LogLines::changes(Tick tick, std::span<const Change> changes) {
     if (changes.empty()) {
         return;
     }
@@ -190,24 +197,53 @@ void LogLines::changes(Tick tick, std::span<const Change> changes, std::string& 
         } else {
             at = put(at, "\"}\n");
         }
-        out.append(line.data(), at - line.data());
+        out_.append(line.data(), at - line.data());
+        flush_if_full();
     }
 }
 
-void LogLines::gap(Tick tick, const Gap& gap, std::string& out) {
-    out += line_head(tick, EventKind::gap);
-    add_number("first_tick", gap.first_tick, out);
-    add_number("last_tick", gap.last_tick, out);
-    add_number("changes", gap.changes, out);
-    add_number("shots", gap.shots, out);
-    add_text("reason", gap.failed ? "write_failed" : "slow_disk", out);
-    out += "}\n";
+void LogLines::gap(Tick tick, const Gap& gap) {
+    out_ += line_head(tick, EventKind::gap);
+    add_number("first_tick", gap.first_tick, out_);
+    add_number("last_tick", gap.last_tick, out_);
+    add_number("changes", gap.changes, out_);
+    add_number("shots", gap.shots, out_);
+    add_text("reason", gap.failed ? "write_failed" : "slow_disk", out_);
+    out_ += "}\n";
 }
 
-void LogLines::stop(Tick tick, UtcTime time, std::string& out) {
-    out += line_head(tick, EventKind::stop);
-    add_text("time", format_utc(time), out);
-    out += "}\n";
+void LogLines::close_all(const RunState& state) {
+    std::vector<Change> leaves;
+    for (const ObserverId observer : sorted_ids(state.observers)) {
+        leaves.clear();
+        for (const EntityId entity : state.observers.at(observer).set) {
+            leaves.push_back({observer, entity, std::numeric_limits<float>::infinity(), false,
+                              Reason::observer_removed});
+        }
+        changes(state.tick + 1, leaves);
+    }
+    for (const ObserverId observer : sorted_ids(state.clients)) {
+        presence(state.tick + 1, {observer, false, state.client_id_of(observer), "", "stopped"});
+    }
+}
+
+void LogLines::stop(Tick tick, UtcTime time) {
+    out_ += line_head(tick, EventKind::stop);
+    add_text("time", format_utc(time), out_);
+    out_ += "}\n";
+}
+
+void LogLines::flush() {
+    if (!out_.empty()) {
+        write_(out_);
+        out_.clear();
+    }
+}
+
+void LogLines::flush_if_full() {
+    if (out_.size() >= piece_bytes) {
+        flush();
+    }
 }
 
 }  // namespace ambit::journal

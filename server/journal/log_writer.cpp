@@ -12,11 +12,10 @@
 namespace ambit::journal {
 namespace {
 
-/// Lines are written once there are this many bytes, while they are still in the cache.
-constexpr std::size_t write_bytes = std::size_t{128} << 10;
+/// More than a line takes, unless its ids or its text are very long.
+constexpr std::size_t change_bytes = 128;
+constexpr std::size_t other_line_bytes = 256;
 constexpr std::uint64_t least_archive_bytes = std::uint64_t{2} << 20;
-/// About what zstd leaves of such lines, until this run's own have been measured.
-constexpr double usual_ratio = 0.12;
 
 LogFilter filter_of(const JournalOptions& options) {
     LogFilter filter{.observers = options.log_observers};
@@ -45,26 +44,11 @@ std::unique_ptr<spdlog::logger> open_logger(const std::filesystem::path& file) {
     return logger;
 }
 
-/// What a stop does to a state: it closes every set, in a tick of its own.
-Frame closing_frame(const RunState& state) {
-    Frame frame{.tick = state.tick + 1, .time = state.time};
-    for (const ObserverId observer : sorted_ids(state.observers)) {
-        for (const EntityId entity : state.observers.at(observer).set) {
-            frame.changes.push_back({observer, entity, std::numeric_limits<float>::infinity(),
-                                     false, Reason::observer_removed});
-        }
-    }
-    for (const ObserverId observer : sorted_ids(state.clients)) {
-        frame.presences.push_back({observer, false, state.client_id_of(observer), "", "stopped"});
-    }
-    return frame;
-}
-
 class LogWriter final : public Output {
 public:
     LogWriter(const std::filesystem::path& run, const JournalOptions& options, const RunInfo& info)
         : run_(run),
-          lines_(info, filter_of(options)),
+          lines_(info, filter_of(options), [this](std::string_view piece) { write(piece); }),
           cap_bytes_(bytes_in(options.max_total_mb)),
           // The cap must hold the open file, the one before it, and that one's compressed form.
           file_limit_(std::min(bytes_in(options.max_file_mb), cap_bytes_ / 3)),
@@ -72,61 +56,45 @@ public:
 
     void resume(const RunState& state, const std::optional<Gap>& gap, bool) override {
         flush();
-        unwritten_ = gap;
         if (!logger_ || file_bytes_ >= file_limit_) {
             open_next(state);
         }
         if (gap) {
-            LogLines::gap(state.tick, *gap, buffer_);
+            lines_.gap(state.tick, *gap);
         }
         write_sets(state);
     }
 
     void add(const Frame& frame, const RunState& before) override {
-        const std::size_t earlier = buffer_.size();
-        lines_.events(frame, buffer_);
-        // A file holds at least as much news as sets, however small the limit.
-        const std::uint64_t size = file_bytes_ + buffer_.size();
-        if (size > file_limit_ && file_bytes_ + earlier > 2 * sets_bytes_ &&
-            frame.tick > before.tick) {
-            const std::string lines = buffer_.substr(earlier);
-            buffer_.resize(earlier);
-            flush();
-            open_next(before);
-            write_sets(before);
-            buffer_ = lines;
+        if (frame.tick > before.tick) {
+            make_room(frame.changes.size(), frame.presences.size() + frame.shots.size(), before);
         }
+        lines_.events(frame);
         extend(unwritten_, gap_of(frame));
-        if (buffer_.size() >= write_bytes) {
-            flush();
-        }
     }
 
     void flush() override {
-        if (!buffer_.empty()) {
-            cap_.make_room(buffer_.size());
-            logger_->log(spdlog::level::info, spdlog::string_view_t(buffer_));
-            file_bytes_ += buffer_.size();
-            total_bytes_ += buffer_.size();
-            measure_ratio();
-            buffer_.clear();
-        }
+        lines_.flush();
         unwritten_.reset();
     }
 
     void stop(const RunState& state, const std::optional<Gap>& gap) override {
-        const Frame closing = closing_frame(state);
-        add(closing, state);
-        if (gap) {
-            LogLines::gap(gap->last_tick, *gap, buffer_);
+        std::size_t leaves = 0;
+        for (const auto& [id, observer] : state.observers) {
+            leaves += observer.set.size();
         }
-        LogLines::stop(gap ? gap->last_tick + 1 : closing.tick, state.time, buffer_);
+        make_room(leaves, state.clients.size(), state);
+        lines_.close_all(state);
+        if (gap) {
+            lines_.gap(gap->last_tick, *gap);
+        }
+        lines_.stop((gap ? gap->last_tick : state.tick) + 1, state.time);
         flush();
         logger_.reset();
     }
 
     std::optional<Gap> abandon() noexcept override {
-        buffer_.clear();
+        lines_.discard();
         logger_.reset();
         // A line that was half written would stop jq.
         std::error_code ignored;
@@ -148,7 +116,7 @@ public:
     [[nodiscard]] std::uint64_t bytes_written() const override { return total_bytes_; }
 
     [[nodiscard]] double capacity() const override {
-        return static_cast<double>(cap_bytes_ - file_limit_) / ratio_;
+        return static_cast<double>(cap_bytes_ - file_limit_) / archiver_.ratio();
     }
 
 private:
@@ -160,27 +128,35 @@ private:
         file_ = run_ / file_name(FileKind::log, ++part_);
         file_bytes_ = 0;
         logger_ = open_logger(file_);
-        lines_.start(state.tick, state.time, part_, buffer_);
+        lines_.start(state.tick, state.time, part_);
+    }
+
+    /// Starts a new file if this one has no room for a tick's lines, and at least as much news as
+    /// sets: under a tiny limit, each tick would otherwise repeat every set.
+    void make_room(std::size_t changes, std::size_t other_lines, const RunState& before) {
+        const std::uint64_t size = file_bytes_ + lines_.size();
+        const std::uint64_t coming = changes * change_bytes + (other_lines + 1) * other_line_bytes;
+        if (size + coming > file_limit_ && size > 2 * sets_bytes_) {
+            flush();
+            open_next(before);
+            write_sets(before);
+        }
     }
 
     void write_sets(const RunState& state) {
-        lines_.sets(state, buffer_);
-        sets_bytes_ = buffer_.size();
+        const std::uint64_t before = file_bytes_;
+        lines_.sets(state);
         flush();
-        buffer_.shrink_to_fit();
+        sets_bytes_ = file_bytes_ - before;
     }
 
-    /// Keeps the newest lines, and now and then compresses them to see how well they pack.
-    void measure_ratio() {
-        if (total_bytes_ < next_measure_) {
-            return;
-        }
-        sample_.append(buffer_, 0, write_bytes);
-        if (sample_.size() >= write_bytes) {
-            ratio_ = archiver_.ratio_of(sample_);
-            sample_.clear();
-            next_measure_ = total_bytes_ + 100 * write_bytes;
-        }
+    void write(std::string_view piece) {
+        cap_.make_room(piece.size());
+        logger_->log(spdlog::level::info, spdlog::string_view_t(piece));
+        file_bytes_ += piece.size();
+        total_bytes_ += piece.size();
+        unwritten_.reset();
+        archiver_.sample(piece);
     }
 
     std::filesystem::path run_;
@@ -195,14 +171,10 @@ private:
     std::unique_ptr<spdlog::logger> logger_;
     std::uint64_t file_bytes_ = 0;
     std::uint64_t sets_bytes_ = 0;
-    std::string buffer_;
     std::optional<Gap> unwritten_;
 
     std::uint64_t total_bytes_ = 0;
     std::uint64_t total_at_tidy_ = 0;
-    std::string sample_;
-    std::uint64_t next_measure_ = 10 * write_bytes;
-    double ratio_ = usual_ratio;
 };
 
 }  // namespace

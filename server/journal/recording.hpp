@@ -37,7 +37,7 @@ struct RecordedShot {
 };
 
 /// Reads the recording of a run that has stopped, was killed or is still going, in this process or
-/// another. The writer is about a tenth of a second ahead of its files, and never waits for a
+/// another. The writer is at most a fifth of a second ahead of its files, and never waits for a
 /// reader. One thread at a time may use a recording and its replays.
 ///
 /// A file that ends early is read as far as it is whole. A damaged record, or a newer format,

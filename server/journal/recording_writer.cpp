@@ -18,6 +18,8 @@ constexpr std::size_t most_block_pairs = std::size_t{2} << 20;
 constexpr std::size_t most_gathered_bytes = std::size_t{256} << 10;
 /// The cap deletes whole files, so each is this share of it.
 constexpr std::uint64_t files_under_cap = 16;
+/// Exact positions hardly pack: level 1 saves 8% more, and takes over three times as long.
+constexpr int zstd_level = -1;
 
 /// What turns the walls of the file's header into the present ones.
 std::vector<Frame::WallEdit> edits_between(const WallMap& before, const WallMap& after) {
@@ -71,7 +73,7 @@ public:
             end_block();
             begin_block(before, RecordHead::continues);
         }
-        encoder_->add(frame, before);
+        encoder_.add(frame, before);
         for (const Change& change : frame.changes) {
             changed_pairs_.push_back(hash_pair(change.observer, change.entity));
         }
@@ -89,7 +91,7 @@ public:
         if (!ticks_.has_ticks()) {
             return;
         }
-        encoder_->take(message_);
+        encoder_.take(message_);
         append_packed(ticks_, message_);
         file_has_ticks_ = true;
         forget_gathered();
@@ -110,7 +112,7 @@ public:
         }
         const std::optional<Gap> lost = unwritten_;
         block_.reset();
-        encoder_.reset();
+        encoder_.discard();
         forget_gathered();
         return lost;
     }
@@ -149,12 +151,9 @@ private:
         changed_pairs_.clear();
         append(*block_, "");
 
-        // A new encoder also lets go of what the last block's largest frames needed.
-        std::string message;
-        encoder_.emplace().add(snapshot_of(state), {});
-        encoder_->take(message);
-        encoder_.emplace();
-        append_packed({.kind = RecordKind::snapshot}, message);
+        encoder_.add(snapshot_of(state), {});
+        encoder_.take(message_);
+        append_packed({.kind = RecordKind::snapshot}, message_);
     }
 
     [[nodiscard]] Frame snapshot_of(const RunState& state) const {
@@ -219,11 +218,11 @@ private:
     std::vector<std::uint64_t> changed_pairs_;
 
     RecordHead ticks_{.kind = RecordKind::ticks};
-    std::optional<FrameEncoder> encoder_;
+    FrameEncoder encoder_;
     std::size_t gathered_bytes_ = 0;
     std::optional<Gap> unwritten_;
 
-    Compressor compressor_;
+    Compressor compressor_{zstd_level};
     std::string message_;
     std::string packed_;
     std::string record_;

@@ -1,27 +1,53 @@
 #include "server/journal/run_state.hpp"
 
+#include <array>
+
 namespace ambit::journal {
 namespace {
 
-/// Changes come grouped by observer, so most need no look-up.
-void apply_changes(RunState& state, std::span<const Change> changes) {
-    auto observer = state.observers.end();
-    for (const Change& change : changes) {
-        if (observer == state.observers.end() || observer->first != change.observer) {
-            observer = state.observers.find(change.observer);
-        }
-        if (observer == state.observers.end()) {
-            // Its rules follow in the same frame.
-            observer = state.observers.try_emplace(change.observer).first;
-        }
-        update_set(observer->second.set, change.entity, change.entered);
+/// Starts loading as much of a set as a search and a shift are likely to touch.
+void prefetch(const std::vector<EntityId>& set) {
+    constexpr std::size_t ids_a_line = 8;
+    constexpr std::size_t most_ids = 256;
+    for (std::size_t i = 0; i < std::min(set.size(), most_ids); i += ids_a_line) {
+        __builtin_prefetch(&set[i]);
     }
+}
+
+// The writer wakes with none of this in the cache, so waiting for memory is nearly all the cost.
+// Finding a group of sets first lets their loads overlap.
+void apply_changes(RunState& state, std::span<const Change> changes) {
+    std::array<std::vector<EntityId>*, 64> sets{};
+    while (!changes.empty()) {
+        const std::size_t count = std::min(changes.size(), sets.size());
+        for (std::size_t i = 0; i < count; ++i) {
+            // An observer that is new gets its rules later in the same frame.
+            sets[i] = &state.observers[changes[i].observer].set;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            prefetch(*sets[i]);
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            update_set(*sets[i], changes[i].entity, changes[i].entered);
+        }
+        changes = changes.subspan(count);
+    }
+}
+
+/// As std::lower_bound, with no branch to mispredict.
+std::size_t place_of(const std::vector<EntityId>& set, EntityId entity) {
+    std::size_t first = 0;
+    std::size_t count = set.size();
+    for (; count > 1; count -= count / 2) {
+        first += set[first + count / 2 - 1] < entity ? count / 2 : 0;
+    }
+    return first + (count == 1 && set[first] < entity ? 1 : 0);
 }
 
 }  // namespace
 
 bool update_set(std::vector<EntityId>& set, EntityId entity, bool entered) {
-    const auto place = std::ranges::lower_bound(set, entity);
+    const auto place = set.begin() + static_cast<std::ptrdiff_t>(place_of(set, entity));
     const bool held = place != set.end() && *place == entity;
     if (held == entered) {
         return false;

@@ -31,7 +31,7 @@ TEST_F(WhyTest, FollowsAnEntityThroughBothRings) {
     step();
     expect(2, false, "out_of_range",
            "52 m away, beyond the enter radius of 50 m; the leave radius");
-    expect(2, false, "out_of_range", "not changed since at least tick 0");
+    expect(2, false, "out_of_range", "nor left since at least tick 0");
     require(interest.move_entity(2, {49.8F, 0}));
     step();
     expect(2, true, "in_range", "49.8 m away, within the enter radius of 50 m");

@@ -27,6 +27,10 @@ double cpu_us(clockid_t clock) {
     return static_cast<double>(time.tv_sec) * 1e6 + static_cast<double>(time.tv_nsec) / 1e3;
 }
 
+double other_threads_us() {
+    return cpu_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_us(CLOCK_THREAD_CPUTIME_ID);
+}
+
 double peak_mb() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
@@ -111,15 +115,26 @@ void measure(const std::filesystem::path& dir, Tick ticks, bool fast, std::size_
     world.step();
     const double idle_mb = peak_mb();
     const UtcTime start = std::chrono::system_clock::now();
-    Journal journal({.dir = dir, .bounds = {{}, {world.side, world.side}}});
+    // A short run has small files, so that their rotation and compression are counted.
+    Journal journal({.dir = dir,
+                     .max_file_mb = ticks < 60 * tick_rate ? 4.0 : 256.0,
+                     .bounds = {{}, {world.side, world.side}}});
     double tick_thread_us = 0;
+    double opening_us = 0;
+    JournalStatus opening;
     std::size_t changes = 0;
     for (Tick tick = 0; tick < ticks; ++tick) {
         const UtcTime due = start + std::chrono::microseconds(tick * 1'000'000 / tick_rate);
         const double before = cpu_us(CLOCK_THREAD_CPUTIME_ID);
         world.report(tick, due, journal);
         tick_thread_us += cpu_us(CLOCK_THREAD_CPUTIME_ID) - before;
-        if (!fast) {
+        if (tick == 0) {
+            // The first tick fills every set at once, which is no part of the steady cost.
+            journal.flush();
+            opening = journal.status();
+            opening_us = other_threads_us();
+            tick_thread_us = 0;
+        } else if (!fast) {
             std::this_thread::sleep_until(due);
         } else if (tick % 3 == 0) {
             journal.flush();
@@ -128,7 +143,7 @@ void measure(const std::filesystem::path& dir, Tick ticks, bool fast, std::size_
         changes += world.interest.changes().size();
     }
     journal.flush();
-    const double writer_us = cpu_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_us(CLOCK_THREAD_CPUTIME_ID);
+    const double writer_us = other_threads_us() - opening_us;
     const JournalStatus status = journal.status();
     const auto count = static_cast<double>(ticks);
     const double hours = count / tick_rate / 3600;
@@ -138,9 +153,10 @@ void measure(const std::filesystem::path& dir, Tick ticks, bool fast, std::size_
                 tick_thread_us / count, writer_us / count);
     std::printf("memory: %.1f MB\n", peak_mb() - idle_mb);
     std::printf("log: %.2f GB an hour, cap holds %.1f h\n",
-                static_cast<double>(status.log_bytes) / 1e9 / hours, status.log_hours.value_or(0));
+                static_cast<double>(status.log_bytes - opening.log_bytes) / 1e9 / hours,
+                status.log_hours.value_or(0));
     std::printf("recording: %.2f GB an hour, cap holds %.1f h\n",
-                static_cast<double>(status.recording_bytes) / 1e9 / hours,
+                static_cast<double>(status.recording_bytes - opening.recording_bytes) / 1e9 / hours,
                 status.recording_hours.value_or(0));
 }
 

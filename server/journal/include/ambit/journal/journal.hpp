@@ -29,7 +29,7 @@ struct JournalOptions {
     std::vector<std::string> log_events;
 
     bool recording = true;
-    double recording_max_total_mb = 4000;
+    double recording_max_total_mb = 2000;
 
     /// How much may wait for the disk. Past it, ticks are skipped and the files say so.
     double max_queue_mb = 8;
