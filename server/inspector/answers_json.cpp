@@ -1,4 +1,4 @@
-#include "server/inspector/answers_json.hpp"
+#include "server/inspector/answers.hpp"
 
 #include "server/inspector/number_text.hpp"
 #include "server/inspector/set.hpp"

@@ -1,4 +1,4 @@
-#include "server/inspector/answers_text.hpp"
+#include "server/inspector/answers.hpp"
 
 #include "server/inspector/set.hpp"
 #include "server/inspector/shot.hpp"

@@ -1,7 +1,6 @@
 #include "server/inspector/shot.hpp"
 
-#include "server/inspector/answers_json.hpp"
-#include "server/inspector/answers_text.hpp"
+#include "server/inspector/answers.hpp"
 #include "tests/inspector/scene.hpp"
 
 namespace ambit::test {

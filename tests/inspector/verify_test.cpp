@@ -1,6 +1,6 @@
 #include "server/inspector/verify.hpp"
 
-#include "server/inspector/answers_text.hpp"
+#include "server/inspector/answers.hpp"
 #include "tests/inspector/scene.hpp"
 
 namespace ambit::test {

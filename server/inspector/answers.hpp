@@ -11,6 +11,13 @@ struct Stats;
 struct Verdict;
 struct Why;
 
+/// Each answer as one line of JSON, as docs/logs.md describes it.
+[[nodiscard]] std::string to_json(const SetAnswer& answer);
+[[nodiscard]] std::string to_json(const ShotAnswer& answer);
+[[nodiscard]] std::string to_json(const Stats& stats);
+[[nodiscard]] std::string to_json(const Verdict& verdict);
+[[nodiscard]] std::string to_json(const Why& why);
+
 /// Each answer for people, with no newline at the end. Text from players is quoted and escaped.
 [[nodiscard]] std::string to_text(const SetAnswer& answer);
 [[nodiscard]] std::string to_text(const ShotAnswer& answer);
