@@ -17,7 +17,8 @@ forbid() {
 # The two ways to include from a folder: by its path, and by its public name.
 includes_of() {
     local public=("$1"/include/ambit/*)
-    echo "\"$1/|<ambit/${public[0]##*/}/"
+    [[ -d ${public[0]} ]] && echo -n "<ambit/${public[0]##*/}/|"
+    echo "\"$1/"
 }
 
 # check_order FOLDER...: each may use only those before it.
