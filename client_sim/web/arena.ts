@@ -22,6 +22,7 @@ export interface Input {
   readonly fire?: Weapon | undefined;
 }
 
+/** A verdict's target is 0 for a miss, and for a victim who is not in the shooter's set. */
 export type Event =
   | { type: "verdict"; input: number; target: number; outcome: Outcome; rewindMs: number }
   | { type: "tracer"; shooter: number; aim: number; reach: number }

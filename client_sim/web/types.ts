@@ -57,6 +57,8 @@ export interface World {
   readonly leaveRadius: number;
   readonly maxVisible: number;
   readonly lineOfSight: boolean;
+  /** Whether players are always in the sets of their own group. */
+  readonly teamVision: boolean;
   readonly bounds: Box;
   /** How long the entity waits for a client that has lost its link. */
   readonly graceS: number;

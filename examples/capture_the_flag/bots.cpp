@@ -19,23 +19,28 @@ public:
         }
         const auto team = static_cast<GroupId>(self->get("team").number);
         const Vec2 here = client.predicted().position;
-        Vec2 goal = base_of(1 - team, client.surroundings());
+        const bool is_armed = self->get("ammo").number > 0;
+        const Vec2 their_base = base_of(1 - team, client.surroundings());
+        Vec2 goal = their_base;
+        std::optional<Vec2> detour;
         Controls controls{.dash = one_in(20)};
         client.draw(scene_);
         for (const auto& [entity, pose] : scene_) {
-            const Vec2 offset = pose.position - here;
-            if (entity->kind().name == "ammo" || entity->get("team").number == team) {
+            const std::string& kind = entity->kind().name;
+            const bool is_near = distance(pose.position, here) < shot_range;
+            if (kind == "ammo") {
+                detour = is_near && !is_armed ? pose.position : detour;
+            } else if (entity->get("team").number == team) {
                 continue;
-            }
-            if (entity->kind().name != "flag" && length(offset) < shot_range) {
-                controls.aim = angle_of(offset);
-                controls.fire = self->get("ammo").number > 0 && one_in(30);
-            } else if (entity->kind().name == "flag" && distance(pose.position, goal) > 0.1F) {
+            } else if (kind == "flag" && distance(pose.position, their_base) > 0.1F) {
                 goal = base_of(team, client.surroundings());  // Our side has it: run home.
+            } else if (kind != "flag" && is_near) {
+                controls.aim = angle_of(pose.position - here);
+                controls.fire = is_armed && one_in(90);
             }
         }
         const float swerve = std::uniform_real_distribution<float>(-0.5F, 0.5F)(random_);
-        controls.move = direction_of(angle_of(goal - here) + swerve);
+        controls.move = direction_of(angle_of(detour.value_or(goal) - here) + swerve);
         return Blob::of(controls);
     }
 

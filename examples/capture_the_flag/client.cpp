@@ -43,6 +43,7 @@ int main(int argc, char** argv) try {
         }
     }
     std::cout << client.end_reason() << ": " << client.end_text() << '\n';
+    return client.end_reason() == "left" ? 0 : 1;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -119,7 +119,8 @@ private:
         const Captured event{client, ++scores_[client]};
         world.set(player, "score", event.score);
         world.send(To::Everyone{}, Captured::type, bytes_of(event));
-        std::cout << "client " << client << " captures, and has " << event.score << '\n';
+        std::cout << "client " << client << " captures, and has " << event.score << '\n'
+                  << std::flush;
     }
 
     static std::vector<Hit> touching(const World& world, EntityId thing) {
@@ -134,7 +135,7 @@ private:
     }
 
     EntityId spawn_pickup(World& world) const {
-        const Vec2 offset{world.random(-base_gap_, base_gap_) / 2, world.random(-8, 8)};
+        const Vec2 offset{world.random(-base_gap_, base_gap_) / 2, world.random(2, 12)};
         return world.spawn({.kind = "ammo", .position = world.bounds().centre() + offset});
     }
 

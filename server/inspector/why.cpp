@@ -46,9 +46,10 @@ public:
                 view.follows ? state.entities.at(*view.follows).position : view.position;
             views_.push_back(view);
         }
-        std::ranges::stable_sort(views_, {}, [&](const View& view) {
+        const auto nearest = std::ranges::min_element(views_, {}, [&](const View& view) {
             return distance_squared(view.position, entity_.position);
         });
+        std::ranges::rotate(views_, nearest);
         recorded_.put_observer(why.observer, observer_);
         if (observer_.rules.sight_margin && info.uses_walls) {
             for (const auto& [id, wall] : state.walls) {
@@ -107,8 +108,8 @@ public:
 private:
     [[nodiscard]] std::string audience(Audience audience) const {
         const EntityRules& rules = entity_.rules;
-        const std::string owner = rules.owner ? fmt::format("its owner, observer {}", *rules.owner)
-                                              : "its owner, and it has none";
+        std::string owner = rules.owner ? fmt::format("its owner, observer {}", *rules.owner)
+                                        : "its owner, and it has none";
         if (audience == Audience::group && rules.group) {
             return fmt::format("group {}{}", *rules.group, rules.owner ? " and " + owner : "");
         }
@@ -194,7 +195,7 @@ private:
     const RunState::Entity& entity_;
     const RunState::Observer& observer_;
     RecordedModel recorded_;
-    /// Those that have a viewpoint, nearest first.
+    /// Those that have a viewpoint, with the nearest in front.
     std::vector<View> views_;
 };
 

@@ -223,10 +223,13 @@ void encode_changes(std::span<const Change> changes, pb::Changes& out) {
 void encode_looks(std::span<const Frame::Description> descriptions, pb::Frame& out) {
     std::vector<const Frame::Description*> by_entity;
     by_entity.reserve(descriptions.size());
-    for (auto later = descriptions.rbegin(); later != descriptions.rend(); ++later) {
-        by_entity.push_back(&*later);
+    for (const Frame::Description& description : descriptions) {
+        by_entity.push_back(&description);
     }
-    std::ranges::stable_sort(by_entity, {}, &Frame::Description::entity);
+    // Of two for one entity, the later goes first, and is the one kept.
+    std::ranges::sort(by_entity, [](const auto* a, const auto* b) {
+        return std::pair(a->entity, b) < std::pair(b->entity, a);
+    });
     const auto overruled = std::ranges::unique(by_entity, {}, &Frame::Description::entity);
     by_entity.erase(overruled.begin(), overruled.end());
 

@@ -19,14 +19,13 @@ void require_positive(std::string_view name, double value) {
     }
 }
 
-const JournalOptions& checked(const JournalOptions& options) {
+void check(const JournalOptions& options) {
     require_positive("max_file_mb", options.max_file_mb);
     require_positive("max_total_mb", options.max_total_mb);
     require_positive("recording_max_total_mb", options.recording_max_total_mb);
     require_positive("max_queue_mb", options.max_queue_mb);
     require_positive("tick_rate", options.tick_rate);
     journal::check_log_filter(options);
-    return options;
 }
 
 }  // namespace
@@ -72,7 +71,9 @@ struct Journal::State {
     JournalStatus writer_status;
 };
 
-Journal::Journal(JournalOptions options) : state_(std::make_unique<State>(checked(options))) {
+Journal::Journal(JournalOptions options) {
+    check(options);
+    state_ = std::make_unique<State>(options);
     if (options.log || options.recording) {
         const UtcTime started = options.started.value_or(std::chrono::system_clock::now());
         state_->folder = state_->live_folder.emplace(options.dir, started).path();

@@ -30,7 +30,8 @@ export class Hud {
 
   addVerdict({ outcome, target, rewindMs }: arena.Event & { type: "verdict" }): void {
     this.#hits += Number(outcome === "hit");
-    const name = nameOf(this.#client.entities.get(target)) || `#${target}`;
+    const label = target === 0 ? "someone out of view" : `#${target}`;
+    const name = nameOf(this.#client.entities.get(target)) || label;
     const rewind = rewindMs > 0 ? ` · rewound ${Math.round(rewindMs)} ms` : "";
     const item = document.createElement("li");
     item.className = outcome;

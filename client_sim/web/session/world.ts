@@ -14,6 +14,7 @@ export function worldOf(welcome: Welcome): ChangingWorld {
   const [minX = 0, minY = 0, maxX = 0, maxY = 0] = welcome.bounds;
   return {
     clientId, tickRate, enterRadius, leaveRadius, maxVisible, lineOfSight, graceS,
+    teamVision: welcome.teamVision,
     observer: Number(welcome.observer),
     bounds: { minX, minY, maxX, maxY },
     constants: new Map(welcome.constants.map(({ name, value }) => [name, value])),

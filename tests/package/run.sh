@@ -1,0 +1,207 @@
+#!/usr/bin/env bash
+# run.sh BUILD_DIR uses a finished release build as another project would: installed, fetched, as a
+# subdirectory and as a .deb. Everything happens in a temporary folder.
+set -euo pipefail
+
+if (($# != 1)) || [[ ! -f $1/CPackConfig.cmake ]]; then
+    echo "usage: $0 BUILD_DIR, where BUILD_DIR holds a finished build of Ambit" >&2
+    exit 2
+fi
+build=$(cd "$1" && pwd)
+here=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$here/../.." && pwd)
+work=$(mktemp -d)
+prefix=$work/prefix
+server_pid=""
+every_target="spatial;journal;server;client;client_net;sim"
+hide=(-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON -DCMAKE_DISABLE_FIND_PACKAGE_Protobuf=ON)
+
+CXX=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
+export CXX CMAKE_GENERATOR=Ninja
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+unset CMAKE_BUILD_TYPE CXXFLAGS
+
+clean_up() {
+    if [[ -n $server_pid ]]; then
+        kill "$server_pid" 2>/dev/null || true
+        wait "$server_pid" || true
+    fi
+    rm -rf "$work"
+}
+trap clean_up EXIT
+cd "$work"
+
+fail() {
+    echo "failed: $*" >&2
+    exit 1
+}
+
+# Keeps a command's output in last.log, and shows it if the command fails.
+quietly() {
+    "$@" >last.log 2>&1 || fail "$*"$'\n'"$(cat last.log)"
+}
+
+# said PATTERN [FILE]
+said() {
+    grep -Eq -- "$1" "${2:-last.log}" || fail "no \"$1\" in:"$'\n'"$(cat "${2:-last.log}")"
+}
+
+# refused PATTERN COMMAND... requires the command to fail, and to say why.
+refused() {
+    if "${@:2}" >last.log 2>&1; then
+        fail "this should have been refused: ${*:2}"
+    fi
+    said "$1"
+}
+
+# Starts a server on free ports, and sets url.
+serve() {
+    : >server.log
+    "$@" --set net.udp_port=0 --set net.http_port=0 --set admin.port=0 --set log.dir="$work/logs" \
+        >>server.log 2>&1 &
+    server_pid=$!
+    for _ in {1..200}; do
+        url=$(sed -n 's/^players \(http:[^ ]*\).*/\1/p' server.log)
+        [[ -z $url ]] || return 0
+        sleep 0.1
+    done
+    fail "$1 did not start:"$'\n'"$(cat server.log)"
+}
+
+stop_serving() {
+    kill "$server_pid" || true
+    wait "$server_pid" || fail "the server broke:"$'\n'"$(cat server.log)"
+    server_pid=""
+}
+
+run_library_examples() {
+    quietly "$1/interest-loop"
+    said "the tower enters, in_range"
+    said "the mine leaves, destroyed"
+    said "the guard leaves, out_of_range"
+    quietly "$1/collisions"
+    said "both find [1-9][0-9]* collisions"
+}
+
+# consume FOLDER TARGETS OPTION... configures the consumer, which fails if a target is missing.
+consume() {
+    cmake -S "$here/consumer" -B "$1" -DCMAKE_PREFIX_PATH="$prefix" -DTARGETS="$2" "${@:3}"
+}
+
+check_inherited_flags() {
+    grep '"command".*uses\.cpp' "$1/compile_commands.json" >flags.log
+    if grep -e ' -W' flags.log; then
+        fail "a project inherits Ambit's warnings"
+    fi
+    for name in server client client_net sim; do
+        said "-ffp-contract=off.*uses_$name\.dir" flags.log
+    done
+}
+
+check_installation() {
+    # The package must work from wherever it is moved to.
+    quietly cmake --install "$build" --prefix "$work/first"
+    mv first "$prefix"
+    for file in bin/ambit-{server,sim,inspect} share/doc/ambit/docs/tutorial.md \
+        share/ambit/{proto/{messages,recording}.proto,config/{server.toml,scenarios/wander.toml}}; do
+        [[ -f $prefix/$file ]] || fail "$file was not installed"
+    done
+    if grep -rE '^# *include' "$prefix/include" | grep -vE '<([a-z_]+|ambit/.+\.hpp)>$'; then
+        fail "a public header includes more than Ambit's and the standard library's"
+    fi
+    find "$prefix/include" -name '*.hpp' -printf '#include <%P>\n' >headers.cpp
+    quietly "$CXX" -std=c++20 -fsyntax-only -I "$prefix/include" headers.cpp
+}
+
+check_find_package() {
+    quietly consume all "$every_target" -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON
+    check_inherited_flags all
+    quietly consume alone spatial -DCOMPONENTS=spatial "${hide[@]}"
+    refused "no ambit::server: install Protobuf" consume alone server -DCOMPONENTS=server
+    refused "cannot be linked: install Protobuf" consume alone server -DCOMPONENTS=
+    refused "no ambit::physics" consume all spatial -DCOMPONENTS=physics
+}
+
+check_examples() {
+    quietly cmake -S "$prefix/share/doc/ambit/examples" -B examples -DCMAKE_PREFIX_PATH="$prefix"
+    quietly cmake --build examples
+    run_library_examples examples
+
+    # A short field and short sight, for captures, enters and leaves within seconds.
+    serve examples/ctf-server --set ctf.base_gap=24 --set interest.enter_radius=12
+    # Play is in real time, so a round may happen to end with no capture.
+    for seed in {1..6}; do
+        quietly examples/ctf-bots --server "$url" --bots 12 --duration 12 --seed "$seed"
+        said "[1-9][0-9]* pairs judged: 0 ghosts, 0 missing, 0 wrong properties"
+        if grep -q captures server.log; then
+            break
+        fi
+    done
+    quietly examples/ctf-client "$url"
+    said "flag [0-9]+ comes into view"
+    stop_serving
+    said "captures, and has 1" server.log
+    quietly "$prefix/bin/ambit-inspect" verify logs
+    cat logs/*/interest-*.jsonl >interest.log
+    for reason in always with_parent out_of_range; do
+        grep -q "\"reason\":\"$reason\"" interest.log || fail "the game's log has no $reason"
+    done
+}
+
+check_fetch_content() {
+    # A repository of the working tree, so that what is not yet committed is checked too.
+    mkdir origin
+    tar -C "$root" --exclude node_modules -c CMakeLists.txt cmake proto server client_sim config \
+        examples | tar -C origin -x
+    quietly git -C origin init -b main
+    quietly git -C origin add .
+    quietly git -C origin -c user.name=test -c user.email=test@example.invalid \
+        -c commit.gpgsign=false commit -m "Ambit"
+    quietly cmake -S "$here/fetched" -B fetched -DAMBIT_URL="file://$work/origin" "${hide[@]}"
+    said "building ambit::spatial alone"
+    quietly cmake --build fetched
+    run_library_examples fetched/examples
+}
+
+check_subdirectory() {
+    quietly consume subdirectory "$every_target" -DAMBIT_SOURCE="$root"
+    check_inherited_flags subdirectory
+}
+
+check_spatial_only() {
+    quietly cmake -S "$root" -B spatial -DAMBIT_SPATIAL_ONLY=ON
+    said "^CMAKE_BUILD_TYPE:STRING=Release" spatial/CMakeCache.txt
+    if grep -Ei '^(boost|protobuf|fmt|pkg_config|gtest)_' spatial/CMakeCache.txt; then
+        fail "AMBIT_SPATIAL_ONLY looks for more than Highway"
+    fi
+    refused "Ambit needs Protobuf, Boost" cmake spatial -DAMBIT_SPATIAL_ONLY=OFF "${hide[@]}"
+}
+
+check_debian_package() {
+    quietly cpack --config "$build/CPackConfig.cmake" -B deb
+    quietly dpkg-deb --field deb/ambit_*.deb Depends
+    said "libsodium"
+    said "libprotobuf"
+    quietly dpkg-deb --extract deb/ambit_*.deb unpacked
+    local config=unpacked/usr/share/ambit/config
+    serve unpacked/usr/bin/ambit-server --config $config/server.toml \
+        --set world.map=$config/maps/arena.tmj
+    quietly unpacked/usr/bin/ambit-sim --server "$url" --bots 20 --duration 3 --scenario combat
+    stop_serving
+}
+
+check_samples() {
+    quietly "$here/check_samples.sh" "$prefix" "$root"/*.md "$root"/docs/{tutorial,library}.md
+    local fence='```'
+    printf '%s\n' "${fence}cpp" "Interest interest;" "interest.gone();" "$fence" >stale.md
+    refused "stale-line-1 is neither" "$here/check_samples.sh" "$prefix" stale.md
+    printf '%s\n' "${fence}cpp" "int main() { return gone; }" "$fence" >broken.md
+    refused "broken-line-1.cpp.*error" "$here/check_samples.sh" "$prefix" broken.md
+}
+
+for check in installation find_package examples fetch_content subdirectory spatial_only \
+    debian_package samples; do
+    began=$SECONDS
+    "check_$check"
+    echo "ok  ${check//_/ } ($((SECONDS - began)) s)"
+done

@@ -1,0 +1,241 @@
+// The inspector page in headless Chromium, served by the real programs and judged by the log.
+
+import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { launchBrowser, openPage } from "./support/browser.mjs";
+import { readLog, setsAt } from "./support/interest_log.mjs";
+import { eventually, Stage } from "./support/programs.mjs";
+
+const bots = 40;
+let browser;
+let stage;
+let server;
+
+before(async () => {
+  browser = await launchBrowser();
+  stage = await Stage.create();
+  server = await stage.server({ "world.size": 160, "world.npcs": 20 });
+});
+
+after(async () => {
+  await browser?.close();
+  await stage?.close();
+});
+
+/** Opens a page for the length of a test, which fails if the page has any problem. */
+async function withPage(address, work) {
+  const { page, problems } = await openPage(browser, address);
+  try {
+    await work(page, problems);
+    assert.deepEqual(problems, []);
+  } finally {
+    await page.close();
+  }
+}
+
+async function shownTick(page) {
+  return Number(await page.getAttribute("#panel[data-tick]:not([data-tick=''])", "data-tick"));
+}
+
+function expectTick(page, tick) {
+  return eventually(async () => assert.equal(await shownTick(page), tick));
+}
+
+function expectText(page, selector, pattern) {
+  return eventually(async () => assert.match(await page.locator(selector).innerText(), pattern));
+}
+
+function expectIds(page, section, ids) {
+  const expected = [...ids].sort((a, b) => a - b).map(String);
+  return eventually(async () => {
+    assert.deepEqual(await page.locator(`${section} [data-entity]`).allTextContents(), expected);
+  });
+}
+
+async function search(page, text, key = "Enter") {
+  await page.keyboard.press("/");
+  await page.keyboard.type(String(text));
+  await page.keyboard.press(key);
+}
+
+function mapPixels(page) {
+  return page.locator("#map").evaluate((canvas) => canvas.toDataURL());
+}
+
+test("follows a live server, pauses, and goes live again", async () => {
+  const flags = ["--bots", bots, "--duration", 8, "--scenario", "combat", "--no-referee"];
+  const sim = stage.start("ambit-sim", "--server", server.players, ...flags);
+  await withPage(server.inspector, async (page) => {
+    await expectText(page, "#overview", new RegExp(`Clients\\s+${bots}\\b`));
+    const first = await shownTick(page);
+    await eventually(async () => assert.ok(await shownTick(page) > first + 15));
+
+    await page.keyboard.press("Space");
+    await page.waitForURL(/#tick=/);
+    const paused = Number(await page.locator("#tick").inputValue());
+    assert.equal(await sim.exited, 0, sim.stderr);
+    await expectTick(page, paused);
+
+    await page.getByRole("button", { name: "Live" }).click();
+    await eventually(async () => assert.ok(await shownTick(page) > paused));
+  });
+});
+
+describe("a recording", () => {
+  let inspector;
+  let log;
+  /** Ticks at which every bot was playing, and one of them, whose set changed in between. */
+  let early;
+  let late;
+  let player;
+
+  before(async () => {
+    assert.equal(await server.program.stop(), 0, server.program.stderr);
+    ({ inspector } = await stage.view());
+    log = await readLog(stage.logs);
+    const joins = log.filter(({ event }) => event === "join");
+    early = joins.at(-1).tick + 10;
+    late = early + 180;
+    const { observer } = log.find(({ event, reason, tick }) =>
+      event === "leave" && reason === "out_of_range" && tick > early && tick < late);
+    player = joins.find((each) => each.observer === observer);
+  });
+
+  test("shows the sets that the log holds, wherever it is scrubbed to", async () => {
+    await withPage(inspector, async (page) => {
+      await shownTick(page);
+      await search(page, player.observer);
+      await expectText(page, "#identity", new RegExp(`client ${player.client_id}\\b`));
+      const pictures = new Set();
+      for (const tick of [late, early, early + 77]) {
+        await page.locator("#scrub").fill(String(tick));
+        await expectTick(page, tick);
+        const sets = setsAt(log, tick);
+        const watchers = [...sets.keys()].filter((id) => sets.get(id).has(player.observer));
+        await expectIds(page, "#set", sets.get(player.observer));
+        await expectIds(page, "#seen-by", watchers);
+        pictures.add(await mapPixels(page));
+      }
+      assert.equal(pictures.size, 3);
+    });
+  });
+
+  test("steps across a leave, lists it, and says why", async () => {
+    const { observer } = player;
+    const leave = log.find((line) =>
+      line.reason === "out_of_range" && line.observer === observer && line.tick > early);
+    await withPage(`${inspector}/#tick=${leave.tick - 1}&entity=${observer}`, async (page) => {
+      await page.locator(`#set [data-entity="${leave.entity}"]`).click();
+      await expectText(page, "#why h3", / sees /);
+      await page.keyboard.press("ArrowRight");
+      await expectTick(page, leave.tick);
+      await expectText(page, "#why", /does not see[^]*out of range/);
+      await expectIds(page, "#set", setsAt(log, leave.tick).get(observer));
+      const row = `#changes [data-tick="${leave.tick}"][data-entity="${leave.entity}"]`;
+      await expectText(page, row, /leave/);
+      await page.getByRole("button", { name: "One tick back" }).click();
+      await expectText(page, "#why h3", / sees /);
+    });
+  });
+
+  test("selects by a click on the map, and asks why by a second", async () => {
+    await withPage(`${inspector}/#tick=${late}&entity=${player.observer}`, async (page) => {
+      await expectText(page, "#identity", /Position/);
+      // The link has put the player in the middle of the map.
+      await page.keyboard.press("Escape");
+      await expectText(page, "#overview", /Entities/);
+      await page.locator("#map").click();
+      await expectText(page, "#identity", new RegExp(`client ${player.client_id}\\b`));
+
+      const { entities } = await (await fetch(`${inspector}/api/frame?tick=${late}`)).json();
+      const own = entities.id.indexOf(String(player.observer));
+      const away = (at) => [entities.x[at] - entities.x[own], entities.y[at] - entities.y[own]];
+      const other = entities.id.findIndex((_, at) => at !== own && Math.hypot(...away(at)) < 50);
+      // It has also fitted the leave radius, with a margin, into the map's height.
+      const { width, height } = await page.locator("#map").boundingBox();
+      const [right, down] = away(other).map((metres) => metres * 0.9 * height / (2 * 1.15 * 55));
+      await page.click("#map", { position: { x: width / 2 + right, y: height / 2 + down } });
+      await expectText(page, "#why h3", / sees /);
+      await page.waitForURL(new RegExp(`other=${entities.id[other]}$`));
+    });
+  });
+
+  test("finds a player by client id, and says when nobody matches", async () => {
+    await withPage(`${inspector}/#tick=${early}`, async (page) => {
+      await expectTick(page, early);
+      await search(page, "nobody at all");
+      await expectText(page, "#search-results", /Nothing matches/);
+      await page.locator("#search-text").fill(player.client_id);
+      const ids = `#${player.observer} · client ${player.client_id}`;
+      await page.getByRole("option").filter({ has: page.getByText(ids, { exact: true }) }).click();
+      await expectIds(page, "#set", setsAt(log, early).get(player.observer));
+    });
+  });
+
+  test("opens a shot at its tick, with the body that it hit", async () => {
+    const shot = log.find(({ event, verdict }) => event === "shot" && verdict === "hit");
+    await withPage(`${inspector}/#shot=${shot.id}`, async (page) => {
+      await expectText(page, `#bodies [data-entity="${shot.target}"]`, /\shit$/);
+      await expectTick(page, shot.tick);
+    });
+  });
+
+  test("plays, and charts the ticks around the playhead", async () => {
+    await withPage(`${inspector}/#tick=${early}`, async (page) => {
+      await expectText(page, "#charts", /interest [\d.]+[^]*mean [\d.]+[^]*all [\d.]+ [kM]B\/s/);
+      await page.getByRole("button", { name: "Play" }).click();
+      await eventually(async () => assert.ok(await shownTick(page) > early + 10));
+    });
+  });
+
+  test("keeps a player's name as text", async () => {
+    const name = "<img src=x onerror=alert(1)>";
+    await withPage(inspector, async (page) => {
+      await page.route(/\/api\/(frame|search)/, async (route) => {
+        const reply = await (await route.fetch()).text();
+        const json = JSON.parse(reply, (key, value) => {
+          const renamed = Array.isArray(value) ? value.map(() => name) : name;
+          return key === "name" ? renamed : value;
+        });
+        await route.fulfill({ json });
+      });
+      await shownTick(page);
+      await page.locator("#search-text").fill(String(player.observer));
+      await page.getByRole("option").filter({ hasText: name }).first().click();
+      await eventually(async () => assert.equal(await page.textContent("#identity h2"), name));
+      assert.equal(await page.locator("img[src=x]").count(), 0);
+      await page.unrouteAll({ behavior: "wait" });
+    });
+  });
+
+  test("takes the admin token from the address, or asks for it", async () => {
+    const token = "a-token+for/this=test-0123456789abcdef";
+    const file = join(stage.folder, "admin.token");
+    await writeFile(file, `${token}\n`, { mode: 0o600 });
+    const guarded = await stage.view({ "admin.token_file": file });
+    await withPage(`${guarded.inspector}/#token=${token}&tick=${late}`, async (page) => {
+      await expectTick(page, late);
+      assert.doesNotMatch(page.url(), /token/);
+    });
+    await withPage(`${guarded.inspector}/#tick=${late}`, async (page, problems) => {
+      for (const [hint, attempt] of [[/guards it/, "wrong"], [/refused that token/, token]]) {
+        await expectText(page, "#token[open]", hint);
+        await page.getByRole("textbox", { name: "Admin token" }).fill(attempt);
+        await page.keyboard.press("Enter");
+      }
+      await expectTick(page, late);
+      assert.deepEqual(problems.splice(0).filter((problem) => !problem.includes("401")), []);
+    });
+  });
+
+  test("says so when the server has gone", async () => {
+    const doomed = await stage.view();
+    const { page } = await openPage(browser, doomed.inspector);
+    await shownTick(page);
+    await doomed.program.stop();
+    await expectText(page, "#notice", /does not answer/);
+    await page.close();
+  });
+});
