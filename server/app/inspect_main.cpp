@@ -222,6 +222,9 @@ void declare(CLI::App& app, Arguments& arguments) {
     add_list(view, "--set", arguments.settings, "KEY=VALUE", "Such as admin.port=0");
 
     CLI::App& trace = command("trace", "The interest log for the movement in a CSV file");
+    trace.add_option("FILE", arguments.file, "With the columns tick, id, x and y")->required();
+    add_list(trace, "--set", arguments.settings, "KEY=VALUE", "Such as interest.enter_radius=30");
+
     CLI::App& map = command("map", "What a Tiled map holds");
     map.add_option("FILE", arguments.file, "A .tmx or .tmj file")->required();
     add_list(map, "--set", arguments.settings, "KEY=VALUE", "Such as world.wall_layers=a,b");
@@ -245,6 +248,8 @@ int perform(const std::string& command, Arguments& arguments) {
         return Inquiry(arguments).verify() ? 0 : check_failed;
     } else if (command == "stats") {
         Inquiry(arguments).stats();
+    } else if (command == "set") {
+        Inquiry(arguments).set();
     } else if (command == "why") {
         Inquiry(arguments).why();
     } else if (command == "shot") {
