@@ -18,7 +18,7 @@ function(ambit_test name)
 endfunction()
 
 foreach(folder support proto spatial rules settings maps world replication journal inspector core
-        net client bots simulation e2e bench fuzz)
+        net arena client bots simulation e2e bench fuzz)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

@@ -4,7 +4,8 @@ namespace ambit::arena {
 
 GameRules ArenaGame::rules() const {
     GameRules rules = arena::rules();
-    rules.constants = {{"rifle.range", settings_.rifle.range},
+    rules.constants = {{"health", settings_.health},
+                       {"rifle.range", settings_.rifle.range},
                        {"melee.range", settings_.melee.range},
                        {"rifle.interval_s", settings_.rifle.interval_s},
                        {"rocket.interval_s", settings_.rocket.interval_s},

@@ -67,7 +67,9 @@ public:
 
     void send(const wire::ServerMessage& message);
     void send_keep_alive(Workspace& workspace, double now);
+    /// Gives the reason for the end; and, later, netcode's own disconnect.
     void say_goodbye(Workspace& workspace);
+    void hang_up(Workspace& workspace);
     /// The first cause stands.
     void end(GoodbyeReason reason, std::string_view text);
 

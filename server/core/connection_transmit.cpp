@@ -88,8 +88,14 @@ void Connection::update_pairs(const Scene& scene) {
                 pairs_.enter(change.entity, slot, sequence);
             } else {
                 pairs_.leave(slot, change.reason == Reason::destroyed, sequence);
+                seat->recent_leaves.push_back({change.entity, world.tick()});
             }
         }
+    }
+    if (!changes.empty()) {
+        std::erase_if(seat->recent_leaves, [&](const world::RecentLeave& leave) {
+            return leave.tick < world.history.oldest();
+        });
     }
     changes.clear();
     own_ = seat->entity;
@@ -144,7 +150,8 @@ void Connection::send_packets(Workspace& workspace, const Scene& scene, double n
 
     // Events and the stream go first, but never take over half of the budget while entities wait.
     const std::size_t budget = std::min(budget_.available(), max_packets_per_tick * datagram_bytes);
-    std::size_t side_room = budget - std::min(budget / 2, snapshot.bytes_wanted());
+    std::size_t side_room =
+ std::max(budget - std::min(budget, snapshot.bytes_wanted()), budget_.for_events());
     bool chosen = false;
     for (std::size_t count = 0; count < max_packets_per_tick; ++count) {
         write_header(scene, count == 0, packet);
@@ -164,6 +171,7 @@ void Connection::send_packets(Workspace& workspace, const Scene& scene, double n
                                             packet);
         }
         room -= used;
+ budget_.note_events(used);
         side_room -= std::min(side_room, used + overhead);
         const bool stream_goes_on =
             !chosen && used != 0 &&
@@ -174,8 +182,16 @@ void Connection::send_packets(Workspace& workspace, const Scene& scene, double n
                                                (max_packets_per_tick - count - 1) * datagram_bytes);
             const std::size_t later_overhead =
                 (later + datagram_bytes - 1) / datagram_bytes * (packet_overhead + 16);
-            snapshot.choose(scene, pairs_, room + later - std::min(later, later_overhead));
+            const bool stream_waits = stream_.has_segments_due(now, round_trip_s());
+            std::size_t bytes = room + later - std::min(later, later_overhead);
+            bytes -= stream_waits ? std::min(bytes, budget_.for_events()) : 0;
+            snapshot.choose(scene, pairs_, bytes);
             chosen = true;
+            // Headers alone could use up a small budget, and what waits would never fit.
+            if ((stream_waits || bytes < snapshot.bytes_wanted()) && snapshot.is_done() &&
+                packet.stream().segments().empty() && packet.events().empty()) {
+                break;
+            }
         }
         if (chosen) {
             snapshot.encode(scene, pairs_, room, packet, sent_);
@@ -226,12 +242,13 @@ void Connection::say_goodbye(Workspace& workspace) {
     if (!confirmed_) {
         send_keep_alive(workspace, last_sent_);
     }
-    // All the reasons go first, since a disconnect that overtook them would leave the client
-    // without.
     for (int repeat = 0; repeat < netcode::goodbye_count; ++repeat) {
         send_payload(workspace);
     }
-    for (int repeat = 0; repeat < netcode::goodbye_count; ++repeat) {
+}
+
+void Connection::hang_up(Workspace& workspace) {
+    for (int repeat = 0; ending->reason && repeat < netcode::goodbye_count; ++repeat) {
         seal_and_send(workspace, netcode::PacketType::disconnect, {});
     }
 }

@@ -21,6 +21,9 @@ constexpr std::size_t max_inbox = 1024;
 /// Walls are queued no faster than they are delivered, so a large map needs no large backlog.
 constexpr std::size_t loading_backlog = 32'000;
 
+/// A disconnect that overtook the goodbye would leave the client without its reason.
+constexpr double hang_up_after_s = 0.25;
+
 /// Whether the client may come back to its entity.
 bool earns_grace(const Connection::Ending& ending) {
     return ending.reason == Goodbye::TIMED_OUT || ending.reason == Goodbye::REPLACED ||
@@ -206,12 +209,14 @@ void Lobby::start_playing(Connection& connection) {
 }
 
 void Lobby::update_sight_margin(Connection& connection) const {
-    // The client's own body is drawn a round trip and a little more ahead of the news. Half a metre
-    // covers a body's width; the cap keeps a slow or lying client from seeing round every corner.
+    // By the time that news is drawn, the client's own body has gone on for a round trip, the lead
+    // of its inputs and its drawing delay. Half a metre covers a body's width; the cap keeps a slow
+    // or lying client from seeing round every corner.
+    constexpr double lead_and_drawing_ticks = 5;
     constexpr float body_m = 0.5F;
-    constexpr double longest_delay_s = 0.375;
+    constexpr double longest_delay_s = 0.5;
     const world::State& world = parts_.world;
-    const double delay_s = connection.round_trip_s() + 1.0 / world.settings.server.tick_rate;
+    const double delay_s = connection.round_trip_s() + lead_and_drawing_ticks / world.settings.server.tick_rate;
     const float margin =
         body_m + world.rules.top_speed * static_cast<float>(std::min(delay_s, longest_delay_s));
     // New rules cost a full judgement and a line in the recording, so small changes are let go.
@@ -234,12 +239,13 @@ void Lobby::dismiss(double now) {
             }
             quit(dismissal.client, protocol::name_of(reason));
         }
-        std::erase_if(connections_, [&](const std::unique_ptr<Connection>& connection) {
+        for (std::unique_ptr<Connection>& connection : connections_) {
             if (connection->ending) {
                 detach(*connection, now);
+                parting_.emplace_back(now + hang_up_after_s, std::move(connection));
             }
-            return connection->ending.has_value();
-        });
+        }
+        std::erase(connections_, nullptr);
         for (auto next = grace_ends_.begin(); next != grace_ends_.end();) {
             const auto [client, end] = *next++;
             if (now >= end && !by_client_.contains(client)) {
@@ -247,6 +253,9 @@ void Lobby::dismiss(double now) {
             }
         }
     } while (!world.dismissals.empty());
+    for (; !parting_.empty() && parting_.front().first <= now; parting_.pop_front()) {
+        parting_.front().second->hang_up(parts_.workspace);
+    }
 }
 
 void Lobby::close(double now) {

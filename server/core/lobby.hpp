@@ -5,6 +5,7 @@
 
 #include <ambit/world/game.hpp>
 
+#include <deque>
 #include <map>
 
 namespace ambit {
@@ -75,6 +76,8 @@ private:
     std::map<ClientId, Connection*> by_client_;
     spatial::IdTable observers_;
     std::vector<Connection*> by_observer_;
+    /// Connections that have been told why they ended, and when to hang up on each.
+    std::deque<std::pair<double, std::unique_ptr<Connection>>> parting_;
     /// When each seat whose client is away will be given up.
     std::map<ClientId, double> grace_ends_;
     /// Shared by the clients that are loading, until a wall changes.

@@ -22,13 +22,24 @@ public:
         constexpr double least_share = 0.25;
         share_ += (loss > congested ? -change_per_second : change_per_second) * seconds;
         share_ = std::clamp(share_, least_share, 1.0);
-        available_ = std::min(available_ + rate_ * share_ * seconds, burst_);
+        const double earned = rate_ * share_ * seconds;
+        available_ = std::min(available_ + earned, burst_);
+        for_events_ = std::min(for_events_ + earned / 2, available_);
     }
 
     void spend(std::size_t bytes) { available_ -= static_cast<double>(bytes); }
 
     [[nodiscard]] std::size_t available() const {
         return static_cast<std::size_t>(std::max(available_, 0.0));
+    }
+
+    /// The part of that which events and the stream may take while entities wait. It builds up at
+    /// half the rate, so a segment gets its turn even if it is larger than a tick's allowance.
+    [[nodiscard]] std::size_t for_events() const {
+        return static_cast<std::size_t>(std::max(for_events_, 0.0));
+    }
+    void note_events(std::size_t bytes) {
+        for_events_ = std::max(for_events_ - static_cast<double>(bytes), 0.0);
     }
 
     /// Of the full rate.
@@ -38,6 +49,7 @@ private:
     double burst_;
     double rate_;
     double available_;
+    double for_events_ = 0;
     double share_ = 1;
 };
 

@@ -256,8 +256,11 @@ void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,
             write_entity(scene, item, pair, watch.slot,
                          item.form == Form::enter ? *packet.add_enters() : *packet.add_changes());
         }
-        // On a link that loses packets, a sharp turn is sent twice rather than waited on.
-        pair.owed = track.urgent && track.tick == now && log.loss() > 0.002;
+        // On a link that loses packets, a sharp turn is sent twice rather than waited on. So is the
+        // enter of one who is about to come round a corner.
+        const bool is_urgent = pair.announced ? track.urgent && track.tick == now
+                                              : scene.world.settings.interest.line_of_sight;
+        pair.owed = is_urgent && log.loss() > 0.002;
         pair.announced = true;
         pair.sent_keyframe = track.number;
         pair.sent_revision = track.revision;

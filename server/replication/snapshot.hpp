@@ -15,7 +15,7 @@ namespace ambit::replication {
 struct Scene {
     const world::State& world;
     const Tracks& tracks;
-    /// Under overload: far entities are updated on every fourth tick only.
+    /// Under overload: far entities are updated half as often.
     bool thin_far_updates = false;
 };
 

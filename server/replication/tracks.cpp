@@ -14,10 +14,10 @@ constexpr int max_heading_error = 6;
 
 Tracks::Tracks(float max_error_m, std::uint32_t tick_rate)
     : max_error_m_(max_error_m),
-      refresh_ticks_(std::clamp(tick_rate / 2, 1U, KeyframeDelta::max_ticks / 2)) {}
+      refresh_ticks_(std::clamp(tick_rate * 2 / 5, 1U, KeyframeDelta::max_ticks / 2)) {}
 
 void Tracks::update(const world::State& world) {
-    stamps_.resize(world.entities.size());
+    stamps_.resize(world.entities.size(), world::first_count);
     tracks_.resize(world.entities.size());
     paths_.resize(world.entities.size());
     for (const Slot slot : world.touched) {

@@ -18,11 +18,11 @@ struct alignas(64) Track {
 
     Tick tick = 0;
     /// Counts keyframes.
-    std::uint32_t number = 0;
+    std::uint32_t number = world::first_count;
     /// The entity's own, copied here to save a visit to it.
     std::uint32_t revision = 0;
     /// The sum of the errors that keyframes have corrected, in centimetres.
-    std::uint32_t drift = 0;
+    std::uint32_t drift = world::first_count;
     float importance = 1;
     Vec2 position;
     /// The latest keyframe was a sharp turn, whose loss would show before it could be noticed.

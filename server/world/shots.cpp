@@ -49,10 +49,20 @@ Shot judge(const State& state, Shot shot, std::size_t max_hits) {
     return shot;
 }
 
+bool left_after_the_moment(const State& state, const Shot& shot, EntityId entity) {
+    const Slot shooter = state.slots.find(shot.shooter);
+    const auto client = shooter != no_slot ? state.entities[shooter].controller : std::nullopt;
+    const auto seat = client ? state.seats.find(*client) : state.seats.end();
+    return seat != state.seats.end() &&
+           std::ranges::any_of(seat->second.recent_leaves, [&](const RecentLeave& leave) {
+               return leave.entity == entity && static_cast<Moment>(leave.tick) > shot.used;
+           });
+}
+
 }  // namespace
 
 Moment moment_for(const State& state, const Shot& shot, EntityId entity) {
-    const bool was_shown = shot.observer && state.interest.sees(*shot.observer, entity);
+    const bool was_shown = shot.observer && (state.interest.sees(*shot.observer, entity) || left_after_the_moment(state, shot, entity));
     return was_shown ? shot.used : static_cast<Moment>(state.tick());
 }
 
@@ -72,8 +82,9 @@ bool find_bodies(const State& state, const Shot& shot, const ShotShape& shape,
             break;
         }
     }
-    std::stable_sort(out.begin(), out.end(),
-                     [](const Hit& a, const Hit& b) { return a.distance < b.distance; });
+    std::sort(out.begin(), out.end(), [](const Hit& a, const Hit& b) {
+        return a.distance != b.distance ? a.distance < b.distance : a.entity < b.entity;
+    });
     return true;
 }
 

@@ -17,6 +17,9 @@ namespace ambit::world {
 using spatial::no_slot;
 using spatial::Slot;
 
+/// Where counts that may wrap begin, so that every run tries the wrap at once, not after years.
+inline constexpr std::uint32_t first_count = UINT32_MAX - 3;
+
 struct HeldValue {
     Value value;
     /// The entity's `revision` at the last change that clients would notice; 0 for none.
@@ -33,10 +36,15 @@ struct Entity {
     SpaceId space = 0;
     std::uint32_t jumps = 0;
     /// Counts changes to properties, and to who may see them.
-    std::uint32_t revision = 0;
+    std::uint32_t revision = first_count;
     std::optional<ClientId> controller;
     std::vector<HeldValue> values;
     Motion motion;
+};
+
+struct RecentLeave {
+    EntityId entity = 0;
+    Tick tick = 0;
 };
 
 /// A client, as the game knows it. It outlives a lost connection.
@@ -54,6 +62,8 @@ struct Seat {
     SpaceId space = 0;
     Layers layers = all_layers;
     float sight_margin = 0;
+    /// What left its set so lately that a shot may be for a moment when it was still on screen.
+    std::vector<RecentLeave> recent_leaves;
 };
 
 struct Event {

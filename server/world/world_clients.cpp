@@ -56,6 +56,8 @@ void World::set_groups(ClientId client, std::vector<GroupId> groups) {
 
 void World::set_views(ClientId client, std::vector<View> views, SpaceId space) {
     Seat& seat = state_.seat_of(client);
+    // The client may not observe yet, and bad views must be refused now, not when it does.
+    require(Interest().add_observer(0, {.views = views}));
     seat.views = std::move(views);
     seat.space = space;
     state_.refresh_observer(seat);

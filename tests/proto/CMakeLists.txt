@@ -3,4 +3,5 @@ ambit_test(proto
         netcode_acceptor_test.cpp
         netcode_connector_test.cpp
         netcode_encoding_test.cpp
-    LIBRARIES ambit::proto PkgConfig::sodium)
+        reliable_test.cpp
+    LIBRARIES ambit::proto ambit::spatial PkgConfig::sodium protobuf::libprotobuf-lite)

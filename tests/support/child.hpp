@@ -22,6 +22,9 @@ public:
     /// The exit status, or 128 and the signal that ended it.
     int wait();
     void signal(int number) const;
+    /// From now on, a write that would make any of its files longer fails, as on a full disk. With
+    /// no size, the limit is lifted.
+    void limit_file_size(std::optional<std::size_t> bytes) const;
 
     /// What it has printed so far.
     [[nodiscard]] std::string out() const { return read_file(folder() / "stdout"); }

@@ -8,6 +8,14 @@ namespace {
 const netcode::Address server_address = netcode::Address::v4({127, 0, 0, 1}, 7777);
 constexpr std::chrono::seconds start_of_run(1'800'000'000);
 
+bool passes(netcode::ByteView datagram, const std::function<void(netcode::ByteView)>& intercepts,
+            const std::function<bool()>& loses) {
+    if (intercepts) {
+        intercepts(datagram);
+    }
+    return !loses || !loses();
+}
+
 }  // namespace
 
 void Rig::Mail::add(const netcode::Peer& peer, netcode::ByteView datagram) {
@@ -93,7 +101,7 @@ void Rig::tick() {
         for (Member& member : members_) {
             if (member.bot != nullptr) {
                 member.bot->step(now_, [&](netcode::ByteView datagram, const Endpoint&) {
-                    if (!member.loses_up || !member.loses_up()) {
+                    if (passes(datagram, member.intercepts_up, member.loses_up)) {
                         inject(member.peer, datagram);
                     }
                 });
@@ -109,7 +117,7 @@ void Rig::tick() {
             const Member* member =
                 peer.address.port < listeners_.size() ? listeners_[peer.address.port] : nullptr;
             if (member != nullptr && member->bot != nullptr &&
-                !(member->loses_down && member->loses_down())) {
+                passes(bytes, member->intercepts_down, member->loses_down)) {
                 member->bot->arrive(bytes, now_);
             }
         }

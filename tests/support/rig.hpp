@@ -23,7 +23,7 @@ struct RigOptions {
 };
 
 /// A real server core and real clients, joined by a fake link on a virtual clock.
-class Rig final : private core::Transport {
+class Rig : private core::Transport {
 public:
     struct Member {
         /// Null once it has vanished.
@@ -33,6 +33,9 @@ public:
         /// Asked of each datagram; true loses it.
         std::function<bool()> loses_up;
         std::function<bool()> loses_down;
+        /// Shown each datagram, lost or not.
+        std::function<void(netcode::ByteView)> intercepts_up;
+        std::function<void(netcode::ByteView)> intercepts_down;
 
         [[nodiscard]] Client& client() const { return bot->client(); }
     };
@@ -81,7 +84,7 @@ private:
         void clear();
     };
 
-    void send(std::size_t part, const core::Datagram& datagram) override;
+    void send(std::size_t part, const core::Datagram& datagram) final;
     void tick();
     [[nodiscard]] UtcTime utc() const;
 

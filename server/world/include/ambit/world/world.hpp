@@ -160,7 +160,7 @@ public:
     /// What a movement rule would be given in this space, for moving other things alike.
     [[nodiscard]] Surroundings surroundings(SpaceId space = 0) const;
 
-    /// Judges a shot by the input's entity as its client saw the world. Entities that are not in
+    /// Judges a shot by the input's entity as its client saw the world. Entities that were not in
     /// the client's set are judged at the present.
     [[nodiscard]] Shot judge(const Input& input, const ShotShape& shape,
                              std::size_t max_hits = 1) const;

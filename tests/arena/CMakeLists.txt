@@ -1,0 +1,1 @@
+ambit_test(arena SOURCES fairness_test.cpp weapons_test.cpp LIBRARIES test_support)

@@ -1,0 +1,1 @@
+ambit_test(bots SOURCES referee_test.cpp LIBRARIES test_support)

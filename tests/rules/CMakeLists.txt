@@ -1,0 +1,1 @@
+ambit_test(rules SOURCES keyframe_test.cpp LIBRARIES ambit::rules)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <ambit/client/client.hpp>
+#include <ambit/rules/arena.hpp>
+
+#include <map>
+#include <utility>
+
+namespace ambit::test {
+
+/// A player of the stock game's controls that does as the test says, and notes what it is told.
+class Puppet final : public Player {
+public:
+    struct Heard {
+        std::uint32_t type = 0;
+        std::string data;
+        std::optional<EntityId> entity;
+        /// Whether the client held that entity at the time.
+        bool entity_was_held = false;
+    };
+
+    /// A shot is fired once.
+    arena::Controls controls;
+    /// If set, it is asked before each input, and may change `controls`.
+    std::function<void(Client&)> before_input;
+    /// For each entity, a letter for each call: entered, changed, left or destroyed.
+    std::map<EntityId, std::string> news;
+    std::vector<Heard> events;
+
+    Blob input(Client& client) override {
+        if (before_input) {
+            before_input(client);
+        }
+        const Blob input = Blob::of(controls);
+        controls.fire = arena::Weapon::none;
+        return input;
+    }
+
+    void on_enter(Client&, const Replica& entity) override { news[entity.id()] += 'e'; }
+    void on_change(Client&, const Replica& entity) override { news[entity.id()] += 'c'; }
+    void on_leave(Client&, const Replica& entity, bool destroyed) override {
+        news[entity.id()] += destroyed ? 'd' : 'l';
+    }
+    void on_event(Client& client, const Event& event) override {
+        events.push_back({event.type, std::string(event.data), event.entity,
+                          event.entity && client.find(*event.entity) != nullptr});
+    }
+};
+
+}  // namespace ambit::test

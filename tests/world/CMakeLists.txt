@@ -1,0 +1,1 @@
+ambit_test(world SOURCES world_test.cpp LIBRARIES ambit::world Threads::Threads)

@@ -1,0 +1,115 @@
+#include "server/world/state.hpp"
+#include "tests/support/bare_game.hpp"
+
+#include <gtest/gtest.h>
+
+#include <thread>
+
+namespace ambit::test {
+namespace {
+
+Settings resolved() {
+    Settings settings;
+    resolve_settings(settings, 1);
+    return settings;
+}
+
+std::string error_of(const std::function<void()>& call) {
+    try {
+        call();
+    } catch (const std::invalid_argument& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+class WorldTest : public testing::Test {
+protected:
+    Settings settings = resolved();
+    world::State state{settings, BareGame().rules(), {.bounds = {{0, 0}, {20, 20}}}, 1};
+    World& world = state.world;
+    EntityId thing = world.spawn({"thing", {5, 5}});
+};
+
+TEST_F(WorldTest, ABadCallNamesItsCauseAndChangesNothing) {
+    const float nan = std::nanf("");
+    EXPECT_EQ(error_of([&] { world.spawn({"tank"}); }), "the game's rules have no kind \"tank\"");
+    EXPECT_EQ(error_of([&] { world.despawn(99); }), "there is no entity 99");
+    EXPECT_EQ(error_of([&] { world.kick(99, ""); }), "there is no client 99");
+    EXPECT_EQ(error_of([&] { world.remove_wall(99); }), "there is no wall 99");
+    EXPECT_EQ(error_of([&] { world.set(thing, "mana", 1); }),
+              "kind \"thing\" has no property \"mana\"");
+    EXPECT_TRUE(error_of([&] { world.set(thing, "health", nan); }).starts_with("thing.health: "));
+    EXPECT_TRUE(error_of([&] { world.set(thing, "health", "full"); }).starts_with("thing.health"));
+    EXPECT_TRUE(error_of([&] {
+                    world.set(thing, "label", std::string(65, 'x'));
+                }).starts_with("thing.label: "));
+    EXPECT_THROW(world.move(thing, {{nan, 0}}), std::invalid_argument);
+    EXPECT_THROW(world.move(thing, {{6, 6}, nan}), std::invalid_argument);
+    EXPECT_THROW(world.teleport(thing, {1e30F, 0}), std::invalid_argument);
+
+    EXPECT_EQ(world.motion_of(thing), (Motion{{5, 5}}));
+    EXPECT_EQ(world.get(thing, "health"), Value(0));
+    EXPECT_EQ(state.slots.size(), 1U);
+}
+
+TEST_F(WorldTest, BadViewsLeaveAClientAsItWas) {
+    state.add_seat({.id = 7}).observing = true;
+    world.spawn_for(7, {"thing", {1, 1}});
+    EXPECT_THROW(world.set_views(7, {View{.radii = {-1, -1}}}), std::invalid_argument);
+    EXPECT_NO_THROW(world.set_groups(7, {1}));
+}
+
+TEST_F(WorldTest, NeverUsesAnIdTwice) {
+    world.despawn(thing);
+    state.interest.step();
+    state.end_tick();
+
+    EXPECT_GT(world.spawn({"thing"}), thing);
+    EXPECT_FALSE(world.exists(thing));
+}
+
+TEST_F(WorldTest, NobodySpawnsInAWall) {
+    world.add_wall(Wall::box({{-1, -1}, {18, 21}}));
+    for (int count = 0; count < 200; ++count) {
+        ASSERT_GE(world.spawn_place(0.5F).x, 18.5F);
+    }
+    world.add_wall(Wall::box({{18, -1}, {21, 21}}));
+    EXPECT_THROW(world.spawn_place(0.5F), std::invalid_argument);
+}
+
+TEST_F(WorldTest, AShotStaysInItsSpace) {
+    const Ray ray{{0, 5}, {1, 0}, 20};
+    world.add_wall({{{2, 0}, {2, 10}}, false, 1});
+    EXPECT_EQ(world.judge_now(0, ray).reason, "body");
+    world.set_rules(thing, {.space = 1});
+    EXPECT_EQ(world.judge_now(0, ray).reason, "nothing");
+    EXPECT_EQ(world.judge_now(0, ray, 1, 1).reason, "wall");
+    EXPECT_EQ(world.judge_now(0, Ray{{0, 5}, {0, 0}, 20}).reason, "bad_aim");
+}
+
+TEST_F(WorldTest, OtherThreadsPostWorkUpToALimit) {
+    std::size_t accepted = 0;
+    std::size_t done = 0;
+    std::thread([&] {
+        while (world.post([&](World&) { ++done; })) {
+            ++accepted;
+        }
+    }).join();
+    EXPECT_EQ(done, 0U);
+    state.run_posted();
+
+    EXPECT_EQ(accepted, 65536U);
+    EXPECT_EQ(done, accepted);
+}
+
+TEST_F(WorldTest, AKindWhoseEnterCouldOutgrowADatagramIsRefused) {
+    GameRules rules = BareGame().rules();
+    rules.kinds[0].properties.push_back({"story", PropertyType::text, Audience::everyone, 1, 900});
+
+    EXPECT_NE(error_of([&] { world::State(settings, rules, {}, 1); }).find("thing"),
+              std::string::npos);
+}
+
+}  // namespace
+}  // namespace ambit::test
