@@ -1,6 +1,6 @@
 ambit_library(sim
-    SOURCES arena_bot.cpp bot.cpp hit_tally.cpp referee.cpp results.cpp run.cpp scenario.cpp
-        simulator.cpp swarm.cpp tampering.cpp
+    SOURCES arena_bot.cpp bot.cpp hit_tally.cpp junk.cpp referee.cpp results.cpp run.cpp
+        scenario.cpp simulator.cpp swarm.cpp tampering.cpp
     PUBLIC ambit::client
     PRIVATE ambit::client_net ambit::proto CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
         protobuf::libprotobuf-lite tomlplusplus::tomlplusplus)

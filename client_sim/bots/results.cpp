@@ -19,6 +19,9 @@ std::vector<std::string> Results::failures() const {
     if (ramp) {
         return {};
     }
+    if (junk_answered != 0) {
+        lines.push_back(fmt::format("the server answered {} junk datagrams", junk_answered));
+    }
     lines.insert(lines.end(), findings.examples.begin(), findings.examples.end());
     if (refereed && findings.pairs_judged == 0 && lines.empty()) {
         lines.emplace_back(
@@ -68,6 +71,9 @@ std::string Results::json() const {
              {"longest_rewind_ms", ratio(tally.longest_rewind_ms, 1)},
              {"round_trip_ms", ratio(tally.round_trip_ms, tally.shots_fired)}});
     }
+    if (junk_sent != 0) {
+        report["junk"] = {{"sent", junk_sent}, {"answered", junk_answered}};
+    }
     if (ramp) {
         report["ramp"] = {{"held", ramp->first}, {"gave_out", ramp->second}};
     }
@@ -107,6 +113,10 @@ std::string Results::text() const {
             "hits      {} of {} clear hits confirmed ({} already dead), {} of {} clear misses\n",
             hits.confirmed, hits.clear_hits, hits.already_dead, hits.wrongly_confirmed,
             hits.clear_misses);
+    }
+    if (junk_sent != 0) {
+        out += fmt::format("junk      {} datagrams, {:.0f} a second, {} answered\n", junk_sent,
+                           ratio(junk_sent, seconds), junk_answered);
     }
     if (groups.size() > 1) {
         out += fmt::format("\n{:<14}{:>7}{:>9}{:>9}{:>11}{:>12}\n", "group", "m/s", "shots/s",

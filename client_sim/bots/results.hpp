@@ -19,6 +19,9 @@ struct Results {
     Findings findings;
     HitTally hits;
     std::vector<std::pair<std::string, GroupTally>> groups;
+    /// Bad datagrams sent, and the replies that came to the sockets that sent only those.
+    std::uint64_t junk_sent = 0;
+    std::uint64_t junk_answered = 0;
     /// Of a ramp: the most bots that were held, and what gave out after that.
     std::optional<std::pair<std::size_t, std::string>> ramp;
 

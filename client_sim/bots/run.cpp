@@ -1,5 +1,6 @@
 #include "client_sim/bots/run.hpp"
 
+#include "client_sim/bots/junk.hpp"
 #include "client_sim/bots/tampering.hpp"
 #include "client_sim/net/process.hpp"
 
@@ -20,6 +21,12 @@ public:
           tallies_(options_.scenario.groups.size()),
           shared_{game_.rules, options_.link, options_.referee ? &referee_ : nullptr},
           swarm_(swarm_options(), shared_, network_) {
+        if (options_.junk_per_second > 0) {
+            junk_.emplace(options_.junk_per_second, options_.swarm, Process::unix_now());
+            for (std::unique_ptr<Channel>& stranger : strangers_) {
+                stranger = network_.open_udp([this](auto) { ++results_.junk_answered; });
+            }
+        }
         if (!game_.make_bot) {
             game_.is_judged = [this](const Replica& observer, const Replica& target) {
                 return !team_vision_ || observer.get("team") != target.get("team");
@@ -74,7 +81,14 @@ private:
             if (number == 0 && options_.plant == Plant::omission) {
                 plant_omission(bot.client());
             }
+            if (junk_) {
+                Junk::require_loopback(bot.client().server());
+            }
         };
+        if (options_.junk_per_second > 0) {
+            swarm.on_send = [this](std::size_t slot, std::span<const std::uint8_t> datagram,
+                                   const Endpoint& to) { junk_->overhear(slot, datagram, to); };
+        }
         return swarm;
     }
 
@@ -82,6 +96,9 @@ private:
     void step_while(Condition goes_on) {
         while (!interrupted_ && goes_on()) {
             swarm_.step();
+            if (junk_ && began_) {
+                send_junk();
+            }
             if (network_.now() >= next_chore_) {
                 next_chore_ = network_.now() + 0.05;
                 interrupted_ = process_.is_interrupted();
@@ -89,6 +106,19 @@ private:
                 show_status();
             }
         }
+    }
+
+    /// Half of it leaves by the bots' own sockets, as if their addresses had been forged.
+    void send_junk() {
+        junk_->make(network_.now(), [this](std::size_t slot, std::span<const std::uint8_t> datagram,
+                                           const Endpoint& to) {
+            // A copy that overtook a request still under way would take that bot's token.
+            if (Channel* const own = swarm_.channel_of(slot)) {
+                const std::uint64_t count = results_.junk_sent++;
+                const bool forges = count % 2 == 0 && !options_.swarm.websocket;
+                (forges ? *own : *strangers_[count / 2 % strangers_.size()]).send(datagram, to);
+            }
+        });
     }
 
     void join(std::size_t count) {
@@ -108,6 +138,7 @@ private:
                  .wrong_properties = found.wrong_properties,
                  .examples = found.examples};
         hits_ = {};
+        results_.junk_sent = 0;
         std::fill(tallies_.begin(), tallies_.end(), GroupTally{});
     }
 
@@ -159,6 +190,11 @@ private:
     void ramp() {
         const double end = network_.now() + options_.duration_s.value_or(HUGE_VAL);
         results_.ramp = {0, "nothing"};
+        if (health().empty() && !interrupted_) {
+            throw std::runtime_error("a ramp watches the server's /healthz, and " +
+                                     options_.swarm.server +
+                                     " did not answer it; pass --server URL");
+        }
         while (network_.now() < end) {
             // One bad spell may be the machine's doing; two in a row are the load's.
             std::string slipped = watch_for_slip();
@@ -217,6 +253,8 @@ private:
     Bot::Shared shared_;
     Swarm swarm_;
     Results results_;
+    std::optional<Junk> junk_;
+    std::array<std::unique_ptr<Channel>, 16> strangers_;
     std::optional<double> began_;
     double idle_before_s_ = 0;
     double next_chore_ = 0;

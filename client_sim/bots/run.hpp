@@ -18,6 +18,8 @@ struct RunOptions {
     /// Goes on adding bots until the server or the simulator cannot keep up.
     bool ramp = false;
     Plant plant = Plant::nothing;
+    /// Bad datagrams to send beside the bots', once those have joined.
+    double junk_per_second = 0;
 };
 
 /// Runs bots against a server, with a status line on standard error. A game with no `make_bot` is

@@ -28,6 +28,18 @@ CLI::Validator between(double low, double high) {
             ""};
 }
 
+/// CLI11 would read 0100 as 64, and -1 as a very large number.
+CLI::Validator decimal() {
+    return {[](std::string& text) -> std::string {
+                if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos) {
+                    return text + " is not a whole number";
+                }
+                text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+                return {};
+            },
+            ""};
+}
+
 int simulate(const BotGame& game, int argc, const char* const* argv) {
     sim::RunOptions options;
     std::string scenario = "wander";
@@ -48,6 +60,7 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
         ->capture_default_str();
     app.add_option("--bots", options.bots, "How many, each with a socket of its own")
         ->type_name("N")
+        ->transform(decimal())
         ->check(between(1, 1e6))
         ->capture_default_str();
     app.add_option("--scenario", scenario, "wander, combat, crowd, churn, brawl, cheats, or a file")
@@ -60,6 +73,7 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
             ->check(between(0, 1e9));
     app.add_option("--seed", options.swarm.seed, "For the bots' choices and the link's faults")
         ->type_name("N")
+        ->transform(decimal())
         ->capture_default_str();
     app.add_option("--rtt", round_trip_ms, "Round trip to add")
         ->type_name("MS")
@@ -75,11 +89,16 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
         ->capture_default_str();
     app.add_option("--report", report, "Write the run's figures here, as JSON")->type_name("FILE");
     CLI::Option* unrefereed = app.add_flag("--no-referee", no_referee, "Only make load");
-    app.add_flag("--ramp", options.ramp,
+    CLI::Option* ramp = app.add_flag("--ramp", options.ramp,
                  "Go on adding bots until the server or the simulator gives out");
     app.add_option("--plant", plant, "Corrupt one bot's view, to see the referee fail")
         ->check(CLI::IsMember({"ghost", "omission"}))
-        ->excludes(unrefereed);
+        ->excludes(unrefereed)
+        ->excludes(ramp);
+    app.add_option("--junk", options.junk_per_second,
+                   "Bad datagrams a second to send beside the bots; only to loopback")
+        ->type_name("N")
+        ->check(between(0, 1e6));
     CLI::Option* key =
         app.add_option("--key-file", key_file,
                        "Mint tokens with the server's key, rather than join as guests")
@@ -91,6 +110,8 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
     app.add_option("--token-lifetime", options.swarm.token.lifetime_s,
                    "With a key: its auth.token_lifetime_s")
         ->type_name("S")
+        ->transform(decimal())
+        ->check(between(1, 86400))
         ->capture_default_str()
         ->needs(key);
     try {

@@ -75,10 +75,12 @@ void Swarm::on_token(const std::optional<std::string>& token, const std::string&
         --joining_;
         ++wanted_;
         next_join_ = network_.now() + 0.1;
+    } else if (unreachable) {
+        throw std::runtime_error(error + "; start ambit-server, or pass --server URL");
+    } else if (error.find("takes no guests") != std::string::npos) {
+        throw std::runtime_error(error + ", or pass --key-file FILE");
     } else {
-        throw std::runtime_error(error + (unreachable
-                                              ? "; start ambit-server, or pass --server URL"
-                                              : "; for a server with a key, pass --key-file FILE"));
+        throw std::runtime_error(error);
     }
 }
 
@@ -114,13 +116,22 @@ void Swarm::step_member(std::size_t slot) {
     member.bot->step(network_.now(),
                      [&](std::span<const std::uint8_t> datagram, const Endpoint& to) {
                          member.channel->send(datagram, to);
+                         if (options_.on_send) {
+                             options_.on_send(slot, datagram, to);
+                         }
                      });
     deadlines_[slot] = member.bot->next_deadline();
     if (client.phase() == Client::Phase::playing && member.standing == Standing::joining) {
         member.standing = Standing::playing;
         --joining_;
         ++playing_;
+        any_has_played_ = true;
     } else if (client.phase() == Client::Phase::ended) {
+        // The rest would each wait as long, to learn the same.
+        if (!any_has_played_ && client.end_reason() == "request_timed_out") {
+            throw std::runtime_error(std::string(client.end_text()) +
+                                     (options_.key ? " (--key-file and --address)" : ""));
+        }
         if (member.standing != Standing::leaving) {
             ++dropped_;
             ++drops_[std::string(client.end_reason())];
@@ -176,6 +187,10 @@ void Swarm::disconnect_all() {
             deadlines_[slot] = due += 1 / (20 * joins_per_second);
         }
     }
+}
+
+Channel* Swarm::channel_of(std::size_t slot) {
+    return members_[slot].standing == Standing::playing ? members_[slot].channel.get() : nullptr;
 }
 
 Bot* Swarm::any_playing() {

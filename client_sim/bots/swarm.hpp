@@ -17,6 +17,8 @@ struct SwarmOptions {
     std::function<std::unique_ptr<Player>(std::size_t number, std::uint64_t seed)> make_player;
     /// Called for each new bot, before it has sent anything.
     std::function<void(std::size_t number, Bot&)> on_create;
+    /// Called for each datagram that a bot has sent. A slot is reused once its bot has gone.
+    std::function<void(std::size_t slot, std::span<const std::uint8_t>, const Endpoint&)> on_send;
 };
 
 /// Bots on real sockets, one each.
@@ -49,6 +51,8 @@ public:
     [[nodiscard]] double idle_s() const { return idle_s_; }
     /// Null if there is none.
     [[nodiscard]] Bot* any_playing();
+    /// Null unless that slot's bot is in play.
+    [[nodiscard]] Channel* channel_of(std::size_t slot);
 
 private:
     enum class Standing : std::uint8_t { joining, playing, leaving };
@@ -83,6 +87,7 @@ private:
     std::size_t dropped_ = 0;
     std::map<std::string, std::size_t> drops_;
     std::string last_drop_text_;
+    bool any_has_played_ = false;
     bool closing_ = false;
     double next_join_ = 0;
     double idle_s_ = 0;

@@ -25,6 +25,10 @@ namespace {
 
 struct Url {
     explicit Url(const std::string& text) {
+        if (text.starts_with("https://")) {
+            throw std::invalid_argument("this client has no TLS, so it cannot reach " + text +
+                                        "; name the server's own port, with http://");
+        }
         const std::size_t scheme_end = text.find("://");
         authority = text.substr(scheme_end == std::string::npos ? 0 : scheme_end + 3);
         if (authority.ends_with('/')) {

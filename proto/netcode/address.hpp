@@ -47,7 +47,7 @@ struct Address {
 /// Where a datagram came from, or is to go.
 struct Peer {
     Address address;
-    /// 0 is UDP; any other is one WebSocket connection.
+    /// The transport's own: which local address a datagram came to, or which WebSocket it came by.
     std::uint32_t channel = 0;
 
     friend bool operator==(const Peer&, const Peer&) = default;

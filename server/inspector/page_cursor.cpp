@@ -3,6 +3,7 @@
 #include "server/inspector/page_query.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace ambit::inspector::page {
@@ -37,6 +38,23 @@ void PageCursor::go_to(Tick tick) {
         note_shots();
     }
     placed_ = true;
+}
+
+std::optional<float> PageCursor::distance_to_wall(const ShotRecord& shot) {
+    const auto* ray = std::get_if<Ray>(&shot.shape);
+    if (ray == nullptr || shot.reason != "wall") {
+        return {};
+    }
+    if (indexed_ != state().walls) {
+        indexed_ = state().walls;
+        walls_ = {};
+        for (const auto& [id, wall] : indexed_) {
+            // One that no index would take cannot have stopped a shot.
+            std::ignore = walls_.add(id, *wall);
+        }
+    }
+    const std::optional<WallHit> hit = walls_.cast(*ray, shot.space);
+    return hit ? std::optional(hit->distance) : std::nullopt;
 }
 
 void PageCursor::note_shots() {

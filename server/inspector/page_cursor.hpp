@@ -2,6 +2,8 @@
 
 #include "server/journal/recording.hpp"
 
+#include <ambit/spatial/walls.hpp>
+
 #include <deque>
 
 namespace ambit::inspector::page {
@@ -35,12 +37,18 @@ public:
     /// Oldest first.
     [[nodiscard]] const std::deque<Volley>& trail() const { return trail_; }
 
+    /// How far a ray got before the wall that the game says stopped it, among this tick's walls.
+    [[nodiscard]] std::optional<float> distance_to_wall(const ShotRecord& shot);
+
 private:
     void note_shots();
 
     const journal::Recording& recording_;
     journal::Replay replay_;
     std::deque<Volley> trail_;
+    /// An index of `indexed_`, built when a shot needs it.
+    Walls walls_;
+    journal::WallMap indexed_;
     /// False at first, and after a damaged block has stopped a move half way.
     bool placed_ = false;
 };

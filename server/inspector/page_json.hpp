@@ -77,6 +77,7 @@ struct Party {
 /// All about a party: its views, its set and who sees it. Null if it is nobody.
 [[nodiscard]] Json focus_json(const journal::RunState& state, const Party& party);
 [[nodiscard]] Json why_json(const PageCursor& cursor, ObserverId observer, EntityId entity);
-[[nodiscard]] Json shot_json(Tick tick, const ShotRecord& shot);
+[[nodiscard]] Json shot_json(Tick tick, const ShotRecord& shot,
+                             std::optional<float> distance_to_wall = {});
 
 }  // namespace ambit::inspector::page

@@ -17,6 +17,6 @@ namespace ambit::inspector::page {
 [[nodiscard]] std::string search_reply(PageCursor& cursor, const PageQuery& query);
 [[nodiscard]] std::string timeline_reply(const journal::Recording& recording,
                                          journal::Replay& replay, const PageQuery& query);
-[[nodiscard]] std::string shot_reply(const journal::Recording& recording, const PageQuery& query);
+[[nodiscard]] std::string shot_reply(PageCursor& cursor, const PageQuery& query);
 
 }  // namespace ambit::inspector::page

@@ -73,7 +73,7 @@ struct PageServer::State {
             return page::timeline_reply(recording, scanner, query);
         }
         if (path == "/api/shot") {
-            return page::shot_reply(recording, query);
+            return page::shot_reply(cursor, query);
         }
         throw PageError(404, "the API has run, frame, walls, search, timeline and shot");
     }

@@ -132,7 +132,7 @@ struct Events {
 
 }  // namespace
 
-Json shot_json(Tick tick, const ShotRecord& shot) {
+Json shot_json(Tick tick, const ShotRecord& shot, std::optional<float> distance_to_wall) {
     return {{"id", id_json(shot.id)},
             {"tick", tick},
             {"shooter", id_json(shot.shooter)},
@@ -141,12 +141,12 @@ Json shot_json(Tick tick, const ShotRecord& shot) {
             {"weapon", clipped(shot.weapon)},
             {"verdict", clipped(shot.verdict)},
             {"shape", std::visit([](const auto& shape) { return shape_json(shape); }, shot.shape)},
-            {"reach", reach_json(shot)}};
+            {"reach", distance_to_wall ? Json(rounded(*distance_to_wall)) : reach_json(shot)}};
 }
 
-std::string shot_reply(const journal::Recording& recording, const PageQuery& query) {
+std::string shot_reply(PageCursor& cursor, const PageQuery& query) {
     const std::uint64_t id = query.number("id");
-    const std::optional<ShotAnswer> answer = ask_shot(recording, id);
+    const std::optional<ShotAnswer> answer = ask_shot(cursor.recording(), id);
     if (!answer) {
         throw PageError(404, "the recording has no shot " + std::to_string(id));
     }
@@ -154,9 +154,11 @@ std::string shot_reply(const journal::Recording& recording, const PageQuery& que
     for (const ShotAnswer::Body& body : first_of(answer->bodies, max_bodies)) {
         bodies.push_back(body_json(body));
     }
-    Json reply = shot_json(answer->recorded.tick, answer->recorded.shot);
+    const auto& [tick, time, shot] = answer->recorded;
+    cursor.go_to(tick);
+    Json reply = shot_json(tick, shot, cursor.distance_to_wall(shot));
     reply.update({{"sentence", answer->sentence},
-                  {"used", answer->recorded.shot.used},
+                  {"used", shot.used},
                   {"rewind_ms", rounded(answer->rewind_ms)},
                   {"clamped_ms", rounded(answer->clamped_ms)},
                   {"bodies", std::move(bodies)},

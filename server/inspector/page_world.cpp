@@ -166,14 +166,14 @@ void add_selection(Json& frame, const PageCursor& cursor, const PageQuery& query
     frame["why"] = other && party.observer ? why_json(cursor, *party.observer, *other) : Json();
 }
 
-void add_trail(Json& frame, const PageCursor& cursor, SpaceId space) {
+void add_trail(Json& frame, PageCursor& cursor, SpaceId space) {
     Json::array_t shots;
     std::size_t left_out = 0;
     for (const PageCursor::Volley& volley : cursor.trail()) {
         left_out += volley.left_out;
         for (const ShotRecord& shot : volley.shots) {
             if (shot.space == space) {
-                shots.push_back(shot_json(volley.tick, shot));
+                shots.push_back(shot_json(volley.tick, shot, cursor.distance_to_wall(shot)));
             }
         }
     }

@@ -26,10 +26,8 @@ using Error = boost::system::error_code;
 
 namespace {
 
-constexpr std::chrono::seconds timeout(HttpServer::timeout_s);
-
-/// Batches that the tick has handed over and the server's thread has not yet taken.
-constexpr std::size_t max_batches_in_transit = 256;
+/// For each worker: batches that it has handed over and the server's thread has not yet taken.
+constexpr std::size_t max_batches_in_transit = 128;
 
 struct Frame {
     std::uint32_t channel;
@@ -67,7 +65,7 @@ public:
     }
 
     void start() {
-        expires_ = std::chrono::steady_clock::now() + timeout;
+        extend();
         watch();
         if (hub_.connections > hub_.options.max_connections) {
             ++hub_.over_limit;
@@ -98,12 +96,18 @@ private:
                 self && self->expires_ > std::chrono::steady_clock::now()) {
                 self->watch();
             } else if (self) {
+                // One that was merely idle has broken no limit.
+                const bool is_midway =
+                    self->channel_ != 0 ? !self->outgoing_.empty()
+                                        : self->buffer_.size() != 0 ||
+                                              (self->parser_ && self->parser_->got_some());
+                self->hub_.over_limit += is_midway ? 1 : 0;
                 self->close();
             }
         });
     }
 
-    void extend() { expires_ = std::chrono::steady_clock::now() + timeout; }
+    void extend() { expires_ = std::chrono::steady_clock::now() + hub_.options.timeout; }
 
     void close() {
         Error ignored;
@@ -135,7 +139,7 @@ private:
             return;
         }
         const auto& request = parser_->get();
-        const HttpReply result = hub_.options.routes(
+        const HttpReply result = route(
             {std::string(request.method_string()), std::string(request.target()),
              std::string(request[http::field::host]), std::string(request[http::field::origin]),
              std::string(request[http::field::authorization]),
@@ -145,6 +149,15 @@ private:
             open_websocket();
         } else {
             reply(result, request.keep_alive());
+        }
+    }
+
+    /// A route that fails costs its caller the reply, and not everyone the server.
+    [[nodiscard]] HttpReply route(const HttpRequest& request) const {
+        try {
+            return hub_.options.routes(request);
+        } catch (const std::exception& error) {
+            return {500, "text/plain", std::string(error.what()) + "\n"};
         }
     }
 
@@ -179,7 +192,7 @@ private:
         websocket_.async_accept(parser_->get(), [self = shared_from_this()](Error error) {
             if (!error) {
                 Hub& hub = self->hub_;
-                while (++hub.last_channel == 0 ||
+                while (++hub.last_channel < HttpServer::first_channel ||
                        !hub.channels.emplace(hub.last_channel, self.get()).second) {
                 }
                 self->channel_ = hub.last_channel;
@@ -192,6 +205,7 @@ private:
         buffer_.clear();
         websocket_.async_read(buffer_, [self = shared_from_this()](Error error, std::size_t) {
             if (error) {
+                self->hub_.over_limit += error == beast::websocket::error::message_too_big ? 1 : 0;
                 self->close();
                 return;
             }
@@ -321,7 +335,7 @@ void HttpServer::send(std::size_t part, const core::Datagram& datagram) {
 
 void HttpServer::flush(std::size_t part) {
     std::vector<Frame> frames = std::exchange(state_->unsent[part], {});
-    if (frames.empty() || state_->in_transit >= max_batches_in_transit) {
+    if (frames.empty() || state_->in_transit >= max_batches_in_transit * state_->unsent.size()) {
         state_->hub.over_limit += frames.size();
         return;
     }

@@ -3,6 +3,7 @@
 #include "server/core/transport.hpp"
 #include "server/net/http.hpp"
 
+#include <chrono>
 #include <memory>
 
 namespace ambit::net {
@@ -16,6 +17,9 @@ struct HttpOptions {
     HttpRoutes routes;
     /// How many workers may call `send`.
     std::size_t parts = 1;
+    /// To send a request, and again to take its reply. A WebSocket that the game has not written to
+    /// for this long is closed.
+    std::chrono::milliseconds timeout{10'000};
 };
 
 /// HTTP, and datagrams over WebSockets, on a thread of its own.
@@ -23,9 +27,8 @@ class HttpServer final : public core::Transport {
 public:
     static constexpr std::size_t max_header_bytes = 8192;
     static constexpr std::size_t max_body_bytes = 4096;
-    /// To send a request, and again to take its reply. A WebSocket that the game has not written to
-    /// for this long is closed.
-    static constexpr int timeout_s = 10;
+    /// Each WebSocket has a channel from here up. Those below are the UDP socket's.
+    static constexpr std::uint32_t first_channel = 256;
     /// For each WebSocket. A datagram beyond either is lost, as it would be over UDP.
     static constexpr std::size_t max_queued_out = 128;
     static constexpr std::size_t max_queued_in = 128;

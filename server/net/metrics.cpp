@@ -77,6 +77,10 @@ std::string metrics_text(const ServerStatus& status) {
     families.by_cause("disconnects", "Connections that ended.", status.counters.disconnects);
     families.counter("http_over_limit", "Connections, requests and frames turned away.",
                      status.http_over_limit);
+    families.counter("udp_lost_in", "Datagrams that the kernel dropped before the tick read them.",
+                     status.udp_lost_in);
+    families.counter("udp_lost_out", "Datagrams that the kernel would not send.",
+                     status.udp_lost_out);
 
     const JournalStatus& journal = status.journal;
     families.counter("log_bytes", "Interest log written, before compression.", journal.log_bytes);

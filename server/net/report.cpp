@@ -45,6 +45,8 @@ std::string Report::json(double peak_rss_mb) const {
         {"largest_datagram", last_.counters.largest_datagram},
         {"skipped_ticks", last_.skipped_ticks},
         {"log_gaps", last_.journal.gaps},
+        {"udp_lost_in", last_.udp_lost_in},
+        {"udp_lost_out", last_.udp_lost_out},
         {"refused_datagrams", last_.counters.refusals},
         {"disconnects", last_.counters.disconnects}};
     for (std::size_t i = 0; i < core::counter_list.size(); ++i) {

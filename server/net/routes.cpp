@@ -8,11 +8,13 @@
 
 #include <ctime>
 #include <fstream>
+#include <iomanip>
 
 namespace ambit::net {
 namespace {
 
 constexpr std::size_t min_token_bytes = 16;
+constexpr std::size_t max_token_bytes = 1024;
 
 /// Takes `host` or `host:port`. A name other than localhost could be anyone's, pointed at us.
 bool is_loopback_host(std::string_view host) {
@@ -132,7 +134,7 @@ HttpRoutes admin_routes(const Settings& settings, std::shared_ptr<inspector::Pag
             return HttpReply::error(403, "requests from other origins are refused");
         }
         if (!is_read(request)) {
-            return HttpReply::error(405, "this port takes only GET");
+            return HttpReply::error(405, "this is the admin port, which takes only GET");
         }
         const std::string_view path = request.path();
         if (!token.empty() && (path.starts_with("/api") || path == "/metrics") &&
@@ -161,17 +163,29 @@ HttpRoutes admin_routes(const Settings& settings, std::shared_ptr<inspector::Pag
 }
 
 std::string read_admin_token(const Settings& settings) {
+    const std::filesystem::path& path = settings.admin.token_file;
+    if (path.empty()) {
+        return {};
+    }
+    std::ifstream file(path);
     std::string token;
-    if (!settings.admin.token_file.empty()) {
-        std::ifstream file(settings.admin.token_file);
-        file.width(1024);
-        file >> token;
-        if (token.size() < min_token_bytes) {
-            throw std::invalid_argument(
-                fmt::format("admin.token_file {} must hold a word of at least {} characters; make "
-                            "one with `ambit-server keygen > FILE`",
-                            settings.admin.token_file.string(), min_token_bytes));
-        }
+    std::string more;
+    file >> std::setw(2 * max_token_bytes) >> token >> std::setw(1) >> more;
+    if (token.starts_with("\xEF\xBB\xBF")) {
+        token.erase(0, 3);
+    }
+    // A header carries nothing else, so a token with any other letter could never be shown.
+    const bool is_plain = std::all_of(token.begin(), token.end(),
+                                      [](char letter) { return letter > ' ' && letter <= '~'; });
+    if (token.size() < min_token_bytes || token.size() > max_token_bytes || !more.empty() ||
+        !is_plain) {
+        const std::string fault =
+            file.is_open() ? fmt::format("must hold one word of {} to {} ASCII characters",
+                                         min_token_bytes, max_token_bytes)
+                           : "cannot be read";
+        throw std::invalid_argument(
+            fmt::format("admin.token_file {} {}; make one with `ambit-server keygen > FILE`",
+                        path.string(), fault));
     }
     return token;
 }

@@ -10,6 +10,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <charconv>
 #include <iostream>
 #include <thread>
 
@@ -29,6 +33,26 @@ void check(const Game& game, const Settings& settings, const SettingTable& table
     net::read_admin_token(settings);
     std::cout << table.to_toml();
     std::cerr << "the settings are valid\n";
+}
+
+/// CLI11 would read 010 as 8, and so name another account.
+ClientId client_id_of(const std::string& text) {
+    ClientId id = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
+    if (error != std::errc() || end != text.data() + text.size()) {
+        throw std::invalid_argument("--client-id must be a whole number below 2^63, not " + text);
+    }
+    return id;
+}
+
+void print_secret(const std::string& secret) {
+    // A shell makes the file of `> FILE` readable by all.
+    if (struct stat file{}; fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0) {
+        fchmod(STDOUT_FILENO, file.st_mode & S_IRWXU);
+    }
+    if (!(std::cout << secret << '\n' << std::flush)) {
+        throw std::runtime_error("cannot write to standard output");
+    }
 }
 
 std::string token_for(const Settings& settings, TokenRequest request) {
@@ -56,6 +80,7 @@ int run(Game& game, int argc, const char* const* argv) {
     std::string report;
     double duration_s = 0;
     bool check_only = false;
+    std::string client_id;
     TokenRequest request;
     CLI::App app("An authoritative game server that sends each client only what is near it.");
     app.add_option("--config", config, "A TOML file of settings")->type_name("FILE");
@@ -70,7 +95,7 @@ int run(Game& game, int argc, const char* const* argv) {
     const CLI::App* keygen = app.add_subcommand("keygen", "Print a new private key")->fallthrough();
     CLI::App* token =
         app.add_subcommand("token", "Print a connect token for one client")->fallthrough();
-    token->add_option("--client-id", request.client_id, "The client's account")->required();
+    token->add_option("--client-id", client_id, "The client's account")->type_name("N")->required();
     token->add_option("--user-data", request.user_data, "Up to 256 bytes for the game");
     app.footer("Settings:\n" + table.help());
     try {
@@ -82,7 +107,7 @@ int run(Game& game, int argc, const char* const* argv) {
         throw std::invalid_argument("--duration must be a number of seconds, and not negative");
     }
     if (keygen->parsed()) {
-        std::cout << netcode::to_hex(netcode::random_key()) << '\n';
+        print_secret(netcode::to_hex(netcode::random_key()));
         return 0;
     }
 
@@ -94,7 +119,8 @@ int run(Game& game, int argc, const char* const* argv) {
     }
     resolve_settings(settings, std::thread::hardware_concurrency());
     if (token->parsed()) {
-        std::cout << token_for(settings, request) << '\n';
+        request.client_id = client_id_of(client_id);
+        print_secret(token_for(settings, request));
     } else if (check_only) {
         check(game, settings, table);
     } else {

@@ -42,7 +42,8 @@ public:
     Ways(Transport& udp, Transport& websockets) : udp_(udp), websockets_(websockets) {}
 
     void send(std::size_t part, const core::Datagram& datagram) override {
-        (datagram.peer.channel == 0 ? udp_ : websockets_).send(part, datagram);
+        static_assert(UdpSocket::channels == HttpServer::first_channel);
+        (datagram.peer.channel < UdpSocket::channels ? udp_ : websockets_).send(part, datagram);
     }
 
     void flush(std::size_t part) override {
@@ -89,6 +90,9 @@ public:
         players_.start();
         admin_->start();
         announce();
+        if (options_.on_listening) {
+            options_.on_listening(players_.port(), admin_->port());
+        }
         const double start = steady_seconds();
         TickSchedule schedule(start, settings_.server.tick_rate,
                               settings_.server.max_catch_up_ticks);
@@ -110,6 +114,11 @@ private:
         tell(fmt::format("players http://{}  udp {}",
                          bound(settings_.net.bind, players_.port()).to_string(),
                          bound(settings_.net.bind, udp_.port()).to_string()));
+        for (const Address& address : addresses_) {
+            if (address != bound(settings_.net.bind, udp_.port())) {
+                tell("public " + address.to_string());
+            }
+        }
         tell("inspector http://" + bound(settings_.admin.bind, admin_->port()).to_string());
         if (const Journal* journal = core_->journal()) {
             tell("logs " + journal->folder().string());
@@ -121,10 +130,10 @@ private:
         }
         if (udp_.buffer_bytes() < UdpSocket::wanted_buffer_bytes) {
             tell(
-                fmt::format("warning: the kernel allows a UDP buffer of only {} KiB, so inputs "
-                            "will be lost beyond about {} "
-                            "clients; run `sysctl -w net.core.rmem_max={}`",
-                            udp_.buffer_bytes() / 1024, udp_.buffer_bytes() / 1024,
+                fmt::format("warning: the kernel allows a UDP buffer of only {0} KiB, so datagrams "
+                            "will be lost beyond about {0} clients; run `sysctl -w "
+                            "net.core.rmem_max={1} net.core.wmem_max={1}`",
+                            udp_.buffer_bytes() / 1024,
                             UdpSocket::wanted_buffer_bytes));
         }
     }
@@ -179,11 +188,16 @@ private:
         status_.entities = core_->entity_count();
         status_.overload = core_->overload();
         status_.counters = core_->counters();
-        const std::uint64_t over_limit = players_.over_limit() + admin_->over_limit();
-        if (std::exchange(status_.http_over_limit, over_limit) != over_limit) {
-            notices_.say("http", "turned away HTTP or WebSocket traffic that was over a limit",
-                         now);
-        }
+        const auto follow = [&](std::uint64_t& count, std::uint64_t latest, const char* line) {
+            if (std::exchange(count, latest) != latest) {
+                notices_.say(line, line, now);
+            }
+        };
+        follow(status_.http_over_limit, players_.over_limit() + admin_->over_limit(),
+               "turned away HTTP or WebSocket traffic that was over a limit");
+        follow(status_.udp_lost_in, udp_.lost_in(),
+               "the kernel dropped datagrams before the tick could read them");
+        follow(status_.udp_lost_out, udp_.lost_out(), "the kernel would not send some datagrams");
         if (const Journal* journal = core_->journal()) {
             const JournalStatus before = std::exchange(status_.journal, journal->status());
             if (status_.journal.write_errors != before.write_errors) {
@@ -236,7 +250,7 @@ private:
 
 void serve(Game& game, const Settings& settings, const ServeOptions& options) {
     raise_descriptor_limit();
-    // A closed terminal or a limit on file size must cost lines, not the run.
+    // A closed pipe or a limit on file size must cost lines, not the run.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     const bool reports = !options.report_file.empty();

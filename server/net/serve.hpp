@@ -10,6 +10,8 @@ struct ServeOptions {
     std::optional<double> duration_s;
     /// Empty for none.
     std::filesystem::path report_file;
+    /// Told the ports, which the settings may have left to the system. May be empty.
+    std::function<void(std::uint16_t players_port, std::uint16_t admin_port)> on_listening;
 };
 
 /// Runs a game on real sockets and the real clock until it is told to stop.

@@ -25,6 +25,8 @@ struct ServerStatus {
     std::size_t entities = 0;
     core::Overload overload = core::Overload::none;
     std::uint64_t http_over_limit = 0;
+    std::uint64_t udp_lost_in = 0;
+    std::uint64_t udp_lost_out = 0;
     core::Counters counters;
     JournalStatus journal;
 };

@@ -1,27 +1,42 @@
 #include "server/net/thread_pool.hpp"
 
+#include <string>
+#include <system_error>
 #include <utility>
 
 namespace ambit::net {
 
 ThreadPool::ThreadPool(std::size_t count) : count_(count) {
-    for (std::size_t thread = 1; thread < count; ++thread) {
-        threads_.emplace_back([this] {
-            for (std::uint32_t seen = 0;; take_parts()) {
-                round_.wait(seen);
-                seen = round_;
-                if (stopping_) {
-                    return;
-                }
-            }
-        });
+    try {
+        while (threads_.size() + 1 < count) {
+            threads_.emplace_back([this] { work(); });
+        }
+    } catch (const std::system_error& error) {
+        // Those that did start are joined as the exception leaves.
+        stop();
+        throw std::runtime_error("cannot start " + std::to_string(count) + " threads (" +
+                                 error.what() + "); lower server.threads");
     }
 }
 
 ThreadPool::~ThreadPool() {
+    stop();
+}
+
+void ThreadPool::stop() {
     stopping_ = true;
     ++round_;
     round_.notify_all();
+}
+
+void ThreadPool::work() {
+    for (std::uint32_t seen = 0;; take_parts()) {
+        round_.wait(seen);
+        seen = round_;
+        if (stopping_) {
+            return;
+        }
+    }
 }
 
 void ThreadPool::run(const std::function<void(std::size_t)>& task) {

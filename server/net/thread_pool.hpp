@@ -13,6 +13,7 @@ namespace ambit::net {
 /// The calling thread, and so many more as make up `count`.
 class ThreadPool final : public Workers {
 public:
+    /// Throws std::runtime_error if the system will not start so many.
     explicit ThreadPool(std::size_t count);
     ~ThreadPool() override;
 
@@ -22,7 +23,9 @@ public:
     void run(const std::function<void(std::size_t part)>& task) override;
 
 private:
+    void work();
     void take_parts();
+    void stop();
 
     std::size_t count_;
     const std::function<void(std::size_t)>* task_ = nullptr;

@@ -177,6 +177,18 @@ TEST_F(Page, AShotComesWithItsRewoundBodies) {
     EXPECT_EQ(page.get("/api/shot?id=9").status, 404);
 }
 
+TEST_F(Page, AShotEndsAtAWallOnlyIfTheGameSaysSo) {
+    journal.wall_added(4, Wall::box({{20, -5}, {21, 5}}));
+    play(0, 1);
+    for (const auto& [id, reason] : {std::pair(1U, "wall"), std::pair(2U, "nothing")}) {
+        journal.shot({.id = id, .shooter = 1, .shape = Ray{.length = 50}, .reason = reason});
+    }
+    play(2, 3);
+    EXPECT_EQ(get("shot?id=1")["reach"], 20);
+    EXPECT_EQ(get("frame?tick=3")["shots"][0]["reach"], 20);
+    EXPECT_EQ(get("shot?id=2")["reach"], nullptr);
+}
+
 TEST_F(Page, FindsByEntityIdClientIdOrName) {
     require(interest.add_observer(71, {}));
     journal.join(71, "2", "a" + std::string(126, 'b') + "é and more");

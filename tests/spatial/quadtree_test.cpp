@@ -167,8 +167,9 @@ void check_nearest(const Quadtree& tree, const BruteForce& model, Vec2 point, st
     for (const EntityId id : model.select(mask, [](const Box&) { return true; })) {
         expected.push_back({id, gap(model.items.at(id).box, point)});
     }
-    std::stable_sort(expected.begin(), expected.end(),
-                     [](const auto& a, const auto& b) { return a.distance < b.distance; });
+    std::sort(expected.begin(), expected.end(), [](const auto& a, const auto& b) {
+        return a.distance != b.distance ? a.distance < b.distance : a.id < b.id;
+    });
     expected.resize(std::min(expected.size(), count));
     std::vector<Quadtree::Found> found;
     require(tree.nearest(point, count, found, mask));

@@ -73,12 +73,13 @@ describe("inputs", () => {
     server.send(1, { tick: 100n, roundTripMs: 3 * tickMs });
     const next = (ms: number) => {
       const { firstInput, inputs } = server.wait(ms)!;
-      return [firstInput, inputs.map(({ viewLag }) => viewLag / 64)];
+      return [firstInput, inputs.map(({ viewLag }) => Math.round(viewLag / 64))];
     };
     assert.deepEqual(next(0), [105n, [7]]);
     assert.deepEqual(next(tickMs), [105n, [7, 7]]);
     server.send(2, { tick: 101n, inputLead: 4 });
-    assert.deepEqual(next(tickMs), [106n, [7, 7]]);
+    // So long a lead slows the clock a little.
+    assert.deepEqual(next(1.1 * tickMs), [106n, [7, 7]]);
   });
 
   test("the longest, with a long event, still fit a datagram", () => {

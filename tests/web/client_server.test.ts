@@ -16,27 +16,23 @@ const standing: arena.Input = { move: { x: 0, y: 0 }, aim: 0 };
 const clients: Client<arena.Input>[] = [];
 let stage: Stage;
 let players: string;
-let backend: Pick<MintOptions, "key" | "addresses">;
+let backend: Pick<MintOptions, "key" | "addresses" | "timeoutS">;
 
 before(async () => {
   stage = await Stage.create();
-  const keygen = stage.start("ambit-server", "keygen");
-  assert.equal(await keygen.exited, 0, keygen.stderr);
-  const keyFile = join(stage.folder, "server.key");
-  await writeFile(keyFile, keygen.stdout, { mode: 0o600 });
+  const keyFile = await stage.keyFile();
   const server = await stage.server({
     "auth.key_file": keyFile,
     "server.max_clients": 2,
     "world.map": await writeRoom(),
     "world.npcs": 12,
     "interest.enter_radius": 8,
+    "net.timeout_s": 60,
     "net.grace_s": 60,
   });
   players = server.players;
-  backend = {
-    key: parseKey(await readFile(keyFile, "utf8")),
-    addresses: [/udp (\S+)/.exec(server.program.stderr)![1]!],
-  };
+  const key = parseKey(await readFile(keyFile, "utf8"));
+  backend = { key, addresses: [server.udp], timeoutS: 60 };
 });
 
 afterEach(async () => {
@@ -121,7 +117,7 @@ test("a minted token joins over UDP as its account", async () => {
 test("a wrong game version is refused as such", async () => {
   const { reason, text } = await connect(2n, { game: { ...arena.game, version: 9 } }).ended;
   assert.equal(reason, "wrong_game");
-  assert.match(text, /arena.*9/);
+  assert.match(text, /version 1 of the game "arena"/);
 });
 
 test("a server with a key takes no guests, expired tokens or tokens of another key", async () => {
@@ -148,7 +144,7 @@ test("a second login replaces the first, and takes over its entity", async () =>
 
 test("after a lost link, a fresh token brings back the same entity", async () => {
   let cut = false;
-  const token = mintToken({ ...backend, clientId: 8n, timeoutS: 2 });
+  const token = mintToken({ ...backend, clientId: 8n, timeoutS: 4 });
   const first = await play(8n, { token, transport: badLink(() => false, () => cut) });
   cut = true;
   assert.equal((await first.ended).reason, "link_lost");

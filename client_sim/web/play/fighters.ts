@@ -1,8 +1,11 @@
 // The stock game's properties, as the page shows them.
 
-import type { Entity } from "../index.ts";
+import type { Entity, World } from "../index.ts";
 
-export const fullHealth = 100;
+/** From 0, when dead, to 1, as at a spawn. */
+export function healthShareOf(entity: Entity | undefined, world: World): number {
+  return Math.min(1, healthOf(entity) / (world.constants.get("health") ?? 100));
+}
 
 export function healthOf(entity: Entity | undefined): number {
   return Number(entity?.properties.get("health") ?? 0);

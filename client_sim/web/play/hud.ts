@@ -1,7 +1,7 @@
 import { arena, type Client, type World } from "../index.ts";
 import type { Controls } from "./controls.ts";
 import { element, setText } from "./dom.ts";
-import { healthOf, nameOf } from "./fighters.ts";
+import { healthOf, healthShareOf, nameOf } from "./fighters.ts";
 
 const maxVerdicts = 6;
 
@@ -51,7 +51,7 @@ export class Hud {
     setText("observer", world.observer);
     setText("tick", tick);
     setText("health-number", Math.round(healthOf(entity)));
-    element("health", HTMLMeterElement).value = healthOf(entity);
+    element("health", HTMLMeterElement).value = healthShareOf(entity, world);
     element("dead", HTMLElement).hidden = !own || arena.isAlive(own);
     for (const weapon of arena.weapons) {
       const button = element(weapon, HTMLButtonElement);

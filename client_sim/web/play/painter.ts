@@ -1,9 +1,9 @@
-import { clamp, fullTurn, length, minus } from "../geometry.ts";
+import { fullTurn, length, minus } from "../geometry.ts";
 import {
-  arena, type Body, type DrawnEntity, type Entity, type Point, type Pose, type World,
+  arena, type Body, type DrawnEntity, type Entity, type Point, type Pose, type Wall, type World,
 } from "../index.ts";
 import type { Effects } from "./effects.ts";
-import { fullHealth, healthOf, nameOf, teamOf } from "./fighters.ts";
+import { healthShareOf, nameOf, teamOf } from "./fighters.ts";
 import { palette } from "./palette.ts";
 
 const gridM = 5;
@@ -50,10 +50,10 @@ export class Painter {
         this.#rocket(other);
       } else {
         const named = length(minus(other, own)) < namedPixels * this.#pixel;
-        this.#fighter(other, other.entity, named ? nameOf(other.entity) : "");
+        this.#fighter(world, other, other.entity, named ? nameOf(other.entity) : "");
       }
     }
-    this.#fighter(own, scene.ownEntity, "");
+    this.#fighter(world, own, scene.ownEntity, "");
     this.#circle(own, this.#bodyRadius() + 1.5 * this.#pixel);
     this.#stroke(palette.text, 2);
   }
@@ -102,20 +102,27 @@ export class Painter {
     pen.restore();
   }
 
+  /** All outlines go under the fills, so that walls which touch show as one. */
   #walls(world: World, own: Body, reach: number): void {
-    const pen = this.#pen;
-    for (const { box, points, solid, space } of world.walls.values()) {
-      const gap = Math.max(box.minX - own.x, own.x - box.maxX, box.minY - own.y, own.y - box.maxY);
-      if (space !== own.space || gap > reach) {
-        continue;
-      }
-      pen.beginPath();
-      points.forEach(({ x, y }) => pen.lineTo(x, y));
-      if (solid) {
-        pen.closePath();
-        this.#fill(palette.wall);
-      }
-      this.#stroke(palette.wallEdge, solid ? 1 : 2);
+    const near = [...world.walls.values()].filter(({ box, space }) => space === own.space
+      && Math.max(box.minX - own.x, own.x - box.maxX, box.minY - own.y, own.y - box.maxY) <= reach);
+    for (const wall of near) {
+      this.#outline(wall);
+      this.#stroke(palette.wallEdge, 2.5);
+    }
+    for (const wall of near.filter(({ solid }) => solid)) {
+      this.#outline(wall);
+      this.#fill(palette.wall);
+      // Covers the seam that smoothing leaves between two fills.
+      this.#stroke(palette.wall, 1);
+    }
+  }
+
+  #outline({ points, solid }: Wall): void {
+    this.#pen.beginPath();
+    points.forEach(({ x, y }) => this.#pen.lineTo(x, y));
+    if (solid) {
+      this.#pen.closePath();
     }
   }
 
@@ -132,10 +139,10 @@ export class Painter {
     this.#text(`${label} ${Number(radius.toFixed(1))} m`, at, -11 * side, colour);
   }
 
-  #fighter(pose: Pose, entity: Entity | undefined, name: string): void {
+  #fighter(world: World, pose: Pose, entity: Entity | undefined, name: string): void {
     const pen = this.#pen;
     const radius = this.#bodyRadius();
-    const health = clamp(healthOf(entity) / fullHealth, 0, 1);
+    const health = healthShareOf(entity, world);
     const colour = palette.team(teamOf(entity));
     if (health === 0) {
       this.#circle(pose, radius);

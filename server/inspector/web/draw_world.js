@@ -3,7 +3,7 @@ import { metres } from "./format.js";
 import { colours, hue } from "./palette.js";
 
 /** @import { Pen } from "./pen.js" */
-/** @import { Box, Walls } from "./replies.js" */
+/** @import { Box, Point, Walls } from "./replies.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** With more than this many in view, entities are squares, which cost a fraction as much. */
@@ -59,28 +59,49 @@ export function drawCells({ context, camera }, cells, [minX, minY, maxX, maxY]) 
 }
 
 /**
+ * All outlines go under one fill, so that walls which touch show as one.
  * @param {Pen} pen
  * @param {Walls} walls
  */
 export function drawWalls(pen, { walls }) {
   const { context, camera } = pen;
+  const solids = new Path2D();
+  context.beginPath();
   for (const { solid, points } of walls) {
+    /** @type {Point[]} */
+    const pixels = [];
     // A bit for each edge of the map that every point lies beyond.
     let beyond = 0b1111;
-    context.beginPath();
     for (let at = 0; at < points.length; at += 2) {
       const x = camera.screenX(points[at]);
       const y = camera.screenY(points[at + 1]);
       beyond &= +(x < 0) | +(y < 0) << 1 | +(x > camera.width) << 2 | +(y > camera.height) << 3;
-      context.lineTo(x, y);
+      pixels.push([x, y]);
     }
-    if (beyond === 0 && solid) {
-      context.closePath();
-      pen.fill(colours.wall).stroke(colours.wallEdge);
-    } else if (beyond === 0) {
-      pen.stroke(colours.wallEdge, { width: 2 });
+    if (beyond === 0) {
+      const path = solid ? solids : context;
+      const outline = solid ? [...clockwise(pixels), pixels[0]] : pixels;
+      outline.forEach(([x, y], at) => at === 0 ? path.moveTo(x, y) : path.lineTo(x, y));
     }
   }
+  context.lineCap = "square";
+  pen.stroke(colours.wallEdge, { width: 2 });
+  context.stroke(solids);
+  context.lineCap = "butt";
+  context.fillStyle = colours.wall;
+  context.fill(solids);
+}
+
+/**
+ * Turns a polygon round if need be, since overlaps of opposite windings would be left unfilled.
+ * @param {Point[]} polygon
+ */
+function clockwise(polygon) {
+  const area = polygon.reduce((sum, [x, y], at) => {
+    const [nextX, nextY] = polygon[(at + 1) % polygon.length];
+    return sum + x * nextY - nextX * y;
+  }, 0);
+  return area < 0 ? polygon.reverse() : polygon;
 }
 
 /**

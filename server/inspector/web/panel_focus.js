@@ -62,7 +62,6 @@ function identityCard(focus, tracking) {
   const ids = [
     focus.entity !== null && `${focus.kind || "entity"} ${focus.entity}`,
     focus.observer !== null && `observer ${focus.observer}`,
-    focus.client_id && `client ${focus.client_id}`,
     focus.team !== null && teamName(focus.team).toLowerCase(),
   ];
   const limits = [
@@ -76,6 +75,7 @@ function identityCard(focus, tracking) {
       button("track", "Follow", { "aria-pressed": String(tracking), "title": "Follow (F)" }),
       closeButton("deselect")),
     note(ids.filter(Boolean).join(" · ")),
+    focus.client_id !== "" && note(`client ${focus.client_id}`),
     facts([
       position && ["Position", position.map((value) => value.toFixed(2)).join(", ")],
       view && ["Enter, leave", radiiText(view.radii)],

@@ -44,7 +44,7 @@ export interface Shot {
   weapon: string;
   verdict: string;
   shape: Shape;
-  /** From the origin to the target as it was judged. */
+  /** From the origin to the target as it was judged, or to the wall that stopped it. */
   reach: number | null;
 }
 

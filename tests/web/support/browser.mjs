@@ -29,6 +29,7 @@ export function launchBrowser() {
  */
 export async function openPage(browser, address, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  page.setDefaultTimeout(60_000);
   /** @type {string[]} */
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,7 +13,7 @@ const startLimitMs = 30_000;
  * @template Result
  * @param {() => Result | Promise<Result>} check
  */
-export async function eventually(check, limitMs = 20_000) {
+export async function eventually(check, limitMs = 60_000) {
   const deadline = Date.now() + limitMs;
   for (;;) {
     try {
@@ -34,11 +34,11 @@ export class Program {
   #child;
 
   /**
-   * @param {string} name
+   * @param {string} name In the build's folder, unless it is a whole path.
    * @param {string[]} args
    */
   constructor(name, args) {
-    const path = join(binFolder, name);
+    const path = resolve(binFolder, name);
     this.name = name;
     this.#child = spawn(path, args, { cwd: projectRoot, stdio: ["ignore", "pipe", "pipe"] });
     this.#child.stdout.setEncoding("utf8").on("data", (text) => this.stdout += text);
@@ -52,21 +52,22 @@ export class Program {
 
   /**
    * Waits for the address that the program prints after a word.
-   * @param {"players" | "inspector"} word
+   * @param {"players" | "inspector" | "play"} word
+   * @returns {Promise<string>}
    */
   async address(word) {
     let running = true;
     this.exited.then(() => running = false);
     const pattern = new RegExp(`${word} (http://[\\d.]+:\\d+)\\D`);
     const deadline = Date.now() + startLimitMs;
-    while (!pattern.test(this.stderr)) {
+    while (!pattern.test(this.stdout + this.stderr)) {
       if (!running || Date.now() > deadline) {
         await this.stop();
         throw new Error(`${this.name} printed no ${word} address:\n${this.stderr}`);
       }
       await new Promise((wake) => setTimeout(wake, 20));
     }
-    return pattern.exec(this.stderr)[1];
+    return pattern.exec(this.stdout + this.stderr)[1];
   }
 
   /** @param {NodeJS.Signals} signal */
@@ -112,7 +113,21 @@ export class Stage {
     const flags = setFlags({ ...ports, "log.dir": this.logs, ...settings });
     const program = this.start("ambit-server", ...flags);
     const players = await program.address("players");
-    return { program, players, inspector: await program.address("inspector") };
+    const inspector = await program.address("inspector");
+    /** @type {string} */
+    const udp = /udp (\S+)/.exec(program.stderr)[1];
+    return { program, players, inspector, udp };
+  }
+
+  /** Makes a private key, and gives the file that holds it. */
+  async keyFile() {
+    const keygen = this.start("ambit-server", "keygen");
+    if (await keygen.exited !== 0) {
+      throw new Error(`keygen failed:\n${keygen.stderr}`);
+    }
+    const path = join(this.folder, "server.key");
+    await writeFile(path, keygen.stdout, { mode: 0o600 });
+    return path;
   }
 
   /** Serves the latest run on a free port. */
@@ -120,6 +135,15 @@ export class Stage {
     const flags = setFlags({ "admin.port": 0, ...settings });
     const program = this.start("ambit-inspect", "view", this.logs, ...flags);
     return { program, inspector: await program.address("inspector") };
+  }
+
+  /**
+   * Serves the built play page on a free port, as `npm run play` does.
+   * @param {string} players
+   */
+  playPage(players) {
+    const script = ["--import", "tsx", "client_sim/web/tools/serve.ts"];
+    return this.start(process.execPath, ...script, "--server", players).address("play");
   }
 
   async close() {

@@ -1,0 +1,4 @@
+ambit_test(e2e
+    SOURCES errors_test.cpp keys_test.cpp server_test.cpp simulator_test.cpp
+    LIBRARIES test_support ambit::client_net nlohmann_json::nlohmann_json PkgConfig::zstd)
+add_dependencies(e2e_test ambit-inspect ambit-server ambit-sim)

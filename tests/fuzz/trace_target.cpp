@@ -1,0 +1,40 @@
+// A table of recorded movement, through the interest module and out as a log.
+
+#include "server/inspector/trace.hpp"
+#include "tests/fuzz/target.hpp"
+
+#include <sstream>
+
+namespace ambit::fuzz {
+namespace {
+
+bool run(std::string_view input) {
+    std::stringstream log;
+    if (!accepts([&] { inspector::run_trace_text(input, {3, 4}, log); })) {
+        expect(log.view().empty(), "a trace that is refused prints nothing");
+        return false;
+    }
+    for (std::string line; std::getline(log, line);) {
+        expect_json(line);
+    }
+    return true;
+}
+
+std::vector<std::string> seeds() {
+    const std::string plain =
+        "tick,id,x,y\n5,1,0,0\n5,2,3.5,0\n6,1,0,0\n6,2,3,0\n9,1,0,0\n9,2,5,0\n";
+    std::string utf16 = "\xFF\xFE";
+    for (const char letter : plain) {
+        utf16 += {letter, '\0'};
+    }
+    return {plain, utf16,
+            "\xEF\xBB\xBFId;Frame;X (m);Y (m)\r\n\"a\"\"b\";0,5;1,5;2\r\n\xC3\xA9;0,5;2;2\r\n",
+            "A title\n# frame id x y z\n1.0e1 7 5000000.5 -2 0\n1.0e1 8 5000001 -2 0\n",
+            "x\ty\tid\ttick\tnote\n1\t1\t007\t-1\t\"two\nlines\"\n\n2\t1\t8\t-1\t\n"};
+}
+
+}  // namespace
+
+const Target trace_target{"trace", run, seeds};
+
+}  // namespace ambit::fuzz

@@ -1,0 +1,218 @@
+#include "server/net/http_server.hpp"
+
+#include "proto/netcode/packet.hpp"
+#include "tests/net/sockets.hpp"
+
+#include <gtest/gtest.h>
+
+namespace ambit::net {
+namespace {
+
+using test::eventually;
+using test::read_response;
+using test::request_text;
+using test::Socket;
+
+HttpReply echo(const HttpRequest& request) {
+    if (request.target == "/throw") {
+        throw std::runtime_error("the route broke");
+    }
+    if (request.wants_websocket) {
+        return {.status = HttpReply::switching_protocols};
+    }
+    return {.body = request.method + ' ' + request.target + ' ' + request.host + ' ' +
+                    request.origin + ' ' + request.authorization};
+}
+
+/// A client's binary message, under a mask of zeros.
+std::string frame_of(const std::string& bytes) {
+    const std::size_t size = bytes.size();
+    const std::string length =
+        size < 126 ? std::string{static_cast<char>(0x80 | size)}
+                   : std::string{'\xFE', static_cast<char>(size >> 8), static_cast<char>(size)};
+    return '\x82' + length + std::string(4, '\0') + bytes;
+}
+
+std::string read_frame(const Socket& socket) {
+    const auto byte = [&] { return static_cast<std::uint8_t>(socket.receive(1).at(0)); };
+    EXPECT_EQ(byte(), 0x82);
+    std::size_t size = byte();
+    if (size == 126) {
+        size = std::size_t{byte()} << 8;
+        size += byte();
+    }
+    return socket.receive(size);
+}
+
+void expect_closed(const Socket& socket) {
+    while (!socket.receive().empty()) {
+    }
+}
+
+struct Server {
+    explicit Server(std::size_t max_connections = 8,
+                    std::chrono::milliseconds timeout = 2 * test::patience)
+        : http({test::loopback(), "port", max_connections, echo, 2, timeout}) {
+        http.start();
+    }
+
+    [[nodiscard]] Socket connect() const {
+        return Socket::to(SOCK_STREAM, test::loopback(http.port()));
+    }
+
+    [[nodiscard]] int status_of(const std::string& request) const {
+        const Socket socket = connect();
+        socket.send(request);
+        return read_response(socket).status;
+    }
+
+    std::pair<Socket, netcode::Peer> open_websocket() {
+        Socket socket = connect();
+        socket.send(request_text("GET /play",
+                                 "Upgrade: websocket\r\nConnection: Upgrade\r\n"
+                                 "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+                                 "Sec-WebSocket-Version: 13\r\n"));
+        EXPECT_EQ(read_response(socket).status, 101);
+        socket.send(frame_of("hello"));
+        std::vector<core::Datagram> arrived;
+        EXPECT_TRUE(eventually([&] {
+            http.drain(arrived);
+            return !arrived.empty();
+        }));
+        EXPECT_EQ(std::string(arrived.at(0).bytes.begin(), arrived[0].bytes.end()), "hello");
+        return {std::move(socket), arrived[0].peer};
+    }
+
+    void send(std::size_t part, const netcode::Peer& to, const std::string& text) {
+        http.send(part, {to, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}});
+    }
+
+    HttpServer http;
+};
+
+TEST(HttpThreads, AnswersRequestsInTurnOnOneConnection) {
+    const Server server;
+    const Socket socket = server.connect();
+    socket.send(request_text("POST /a?b", "origin: o\r\nAuthorization: t\r\nContent-Length: 2\r\n") +
+                "{}" + request_text("HEAD /b") + request_text("GET /throw") +
+                request_text("GET /c", "Connection: close\r\n"));
+    EXPECT_EQ(read_response(socket).body, "POST /a?b localhost o t");
+    EXPECT_EQ(read_response(socket, false).status, 200);
+    EXPECT_EQ(read_response(socket).status, 500);
+    EXPECT_EQ(read_response(socket).body, "GET /c localhost  ");
+    expect_closed(socket);
+    EXPECT_EQ(server.http.over_limit(), 0U);
+}
+
+TEST(HttpThreads, RefusesWhatIsTooLargeOrNotHttp) {
+    const Server server;
+    const auto with_header = [](std::size_t size) {
+        return request_text("GET /", "X: " + std::string(size, 'x') + "\r\n");
+    };
+    const auto declaring = [](std::size_t size) {
+        return request_text("POST /", "Content-Length: " + std::to_string(size) + "\r\n");
+    };
+    constexpr std::size_t body = HttpServer::max_body_bytes;
+    EXPECT_EQ(server.status_of(with_header(HttpServer::max_header_bytes - 100)), 200);
+    EXPECT_EQ(server.status_of(declaring(body) + std::string(body, 'x')), 200);
+    EXPECT_EQ(server.status_of("\x16\x03\x01 a TLS hello\r\n\r\n"), 400);
+    EXPECT_EQ(server.http.over_limit(), 0U);
+
+    std::string many_headers;
+    while (many_headers.size() < 2 * HttpServer::max_header_bytes) {
+        many_headers += "X: y\r\n";
+    }
+    EXPECT_EQ(server.status_of(with_header(2 * HttpServer::max_header_bytes)), 413);
+    EXPECT_EQ(server.status_of(request_text("GET /", many_headers)), 413);
+    EXPECT_EQ(server.status_of(declaring(body + 1) + std::string(body + 1, 'x')), 413);
+    EXPECT_EQ(server.status_of(declaring(1'000'000'000)), 413);
+    EXPECT_EQ(server.status_of(declaring(1'000'000'000) + "it begins"), 413);
+    EXPECT_EQ(server.status_of(request_text("POST /", "Transfer-Encoding: chunked\r\n") +
+                               "2000\r\n" + std::string(0x2000, 'x') + "\r\n0\r\n\r\n"),
+              413);
+    EXPECT_EQ(server.status_of(request_text("POST /", "Transfer-Encoding: chunked\r\n") + "1;" +
+                               std::string(4 * HttpServer::max_header_bytes, 'x')),
+              413);
+    EXPECT_EQ(server.http.over_limit(), 7U);
+}
+
+TEST(HttpThreads, TurnsAwayConnectionsPastTheLimitUntilOneCloses) {
+    const Server server(2);
+    const Socket first = server.connect();
+    {
+        const Socket second = server.connect();
+        EXPECT_EQ(server.status_of(request_text("GET /")), 503);
+        EXPECT_EQ(server.http.over_limit(), 1U);
+        first.send(request_text("GET /"));
+        EXPECT_EQ(read_response(first).status, 200);
+    }
+    EXPECT_TRUE(eventually([&] { return server.status_of(request_text("GET /")) == 200; }));
+}
+
+TEST(HttpThreads, ClosesAConnectionThatIsIdleOrNeverFinishesItsRequest) {
+    const Server server(8, std::chrono::milliseconds(100));
+    expect_closed(server.connect());
+    EXPECT_EQ(server.http.over_limit(), 0U);
+    // A stall could close one before its first byte, which would be idleness again.
+    EXPECT_TRUE(eventually([&] {
+        const Socket slow = server.connect();
+        slow.send("GET / HTTP/1.1\r\nHost: loc");
+        expect_closed(slow);
+        return server.http.over_limit() == 1;
+    }));
+}
+
+TEST(HttpThreads, AWebSocketThatIsNotReadLosesItsOwnDatagramsAndNobodyElses) {
+    Server server;
+    const auto [slow, slow_peer] = server.open_websocket();
+    const auto [brisk, brisk_peer] = server.open_websocket();
+    EXPECT_GE(slow_peer.channel, HttpServer::first_channel);
+    const auto text_of = [](std::size_t number) {
+        return std::to_string(number) + std::string(1100, ' ');
+    };
+    // The kernel's buffers take some megabytes before the queue sees any.
+    std::size_t sent = 0;
+    while (server.http.over_limit() < 1000) {
+        ASSERT_LT(sent, 100'000U) << "the queue has no bound";
+        for (int i = 0; i < 50; ++i) {
+            server.send(0, slow_peer, text_of(sent++));
+        }
+        server.http.flush(0);
+        server.send(1, brisk_peer, text_of(sent));
+        server.http.flush(1);
+        ASSERT_EQ(read_frame(brisk), text_of(sent));
+    }
+    // What was not counted as lost is all there, whole and in order.
+    const std::size_t kept = sent - server.http.over_limit();
+    for (std::size_t count = 0, least = 0; count < kept; ++count) {
+        const std::string text = read_frame(slow);
+        ASSERT_GE(std::stoul(text), least);
+        ASSERT_EQ(text, text_of(std::stoul(text)));
+        least = std::stoul(text) + 1;
+    }
+    server.send(0, slow_peer, "again");
+    server.http.flush(0);
+    EXPECT_EQ(read_frame(slow), "again");
+}
+
+TEST(HttpThreads, AWebSocketMayQueueOnlySoMuchForATick) {
+    Server server;
+    const auto [socket, peer] = server.open_websocket();
+    for (std::size_t i = 0; i < HttpServer::max_queued_in + 10; ++i) {
+        socket.send(frame_of(std::string(netcode::max_packet_bytes, 'x')));
+    }
+    ASSERT_TRUE(eventually([&] { return server.http.over_limit() == 10; }));
+    std::vector<core::Datagram> arrived;
+    server.http.drain(arrived);
+    EXPECT_EQ(arrived.size(), HttpServer::max_queued_in);
+
+    socket.send(frame_of(std::string(netcode::max_packet_bytes + 1, 'x')));
+    // The server waits for the client's half of the closing.
+    EXPECT_EQ(socket.receive(1), "\x88");
+    shutdown(socket.descriptor(), SHUT_WR);
+    expect_closed(socket);
+    EXPECT_TRUE(eventually([&] { return server.http.over_limit() == 11; }));
+}
+
+}  // namespace
+}  // namespace ambit::net
