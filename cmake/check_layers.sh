@@ -40,6 +40,7 @@ check_order server/spatial
 forbid '"server/([^a]|a[^r])' "the stock game may use only public headers" server/arena
 forbid '("|<(boost|hwy|google|spdlog|fmt|nlohmann|toml|sodium))' \
     "a public header may show no private header or dependency" {server,client_sim}/*/include
-forbid '<(boost/|sys/|unistd|thread>)' "only net/ and the programs may touch sockets and threads" \
+forbid '<(boost/|sys/(socket|epoll|time)|netinet/|unistd|thread>)' \
+    "only net/ and the programs may touch sockets, clocks and threads" \
     proto server/{spatial,rules,world,replication,core,arena} client_sim/{client,bots}
 exit "$status"

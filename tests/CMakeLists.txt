@@ -19,7 +19,5 @@ endfunction()
 
 foreach(folder support proto spatial rules settings maps world replication journal inspector core
         net arena client bots simulation e2e bench fuzz)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()

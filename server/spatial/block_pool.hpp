@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/spatial/large_pages.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -27,6 +29,7 @@ public:
             total_ += left_;
             slabs_.push_back(std::make_unique_for_overwrite<Element[]>(left_));
             unused_ = slabs_.back().get();
+            prefer_large_pages(unused_, left_ * sizeof(Element));
         }
         left_ -= count;
         unused_ += count;

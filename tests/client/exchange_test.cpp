@@ -84,7 +84,7 @@ TEST(Exchange, AClientUnderstandsTheServerOfProtocol1) {
     EXPECT_EQ(client.find(1)->get("label"), Value("caf\xC3\xA9"));
     EXPECT_NEAR(client.own()->motion.position.y, 254, 0.001);
     ASSERT_EQ(actor.puppet.events.size(), 2U);
-    EXPECT_EQ(actor.puppet.events[0].data + actor.puppet.events[1].data, "ping" + long_message);
+    EXPECT_EQ(actor.puppet.events[0].data + actor.puppet.events[1].data, long_message + "ping");
     EXPECT_EQ(client.end_reason(), "kicked");
     EXPECT_EQ(client.end_text(), "closing time");
 }

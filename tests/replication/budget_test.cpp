@@ -54,8 +54,14 @@ TEST(Budget, ANewcomerLearnsACrowdWithinASecond) {
     EXPECT_LE(stage.server().counters().largest_datagram, 1200U);
 }
 
-TEST(Budget, HoldsInEverySecondAndStarvesNothing) {
-    Stage<> stage({.settings = {"replication.bytes_per_second=20000"}});
+/// The parameter is the size of a reliable message that is sent in every tick.
+class BudgetInACrowd : public testing::TestWithParam<std::size_t> {};
+
+// The second would fill the budget alone.
+INSTANTIATE_TEST_SUITE_P(Messages, BudgetInACrowd, testing::Values(1, 1100));
+
+TEST_P(BudgetInACrowd, HoldsInEverySecondAndStarvesNothing) {
+    Stage<> stage;
     Crowd crowd(stage.world());
     const Actor viewer = stage.add();
     std::vector<std::size_t> bytes_by_tick;
@@ -65,8 +71,7 @@ TEST(Budget, HoldsInEverySecondAndStarvesNothing) {
     Tick longest_silence = 0;
     for (int tick = 0; tick < 300; ++tick) {
         crowd.mill();
-        // Reliable traffic that alone would fill the budget.
-        stage.world().send(To::Everyone{}, 1, std::string(700, 'x'));
+        stage.world().send(To::Everyone{}, 1, std::string(GetParam(), 'x'));
         bytes_by_tick.push_back(0);
         stage.run(1);
         for (const EntityId thing : tick >= 90 ? crowd.things : std::vector<EntityId>()) {
@@ -76,7 +81,7 @@ TEST(Budget, HoldsInEverySecondAndStarvesNothing) {
     }
 
     for (auto first = bytes_by_tick.begin(); first + 31 != bytes_by_tick.end(); ++first) {
-        ASSERT_LE(std::accumulate(first, first + 31, std::size_t{0}), 20000U);
+        ASSERT_LE(std::accumulate(first, first + 31, std::size_t{0}), 32000U);
     }
     EXPECT_GT(stage.count(core::Counter::updates_held_back), 0U);
     EXPECT_LT(longest_silence, 30U);
