@@ -1,7 +1,7 @@
-import { ApiError, queryOf } from "./api.js";
 import { byId } from "./dom.js";
+import { ApiError, queryOf } from "./requests.js";
 
-/** @import { Api } from "./api.js" */
+/** @import { Api } from "./requests.js" */
 /** @import { Viewer } from "./viewer.js" */
 
 const tokenKey = "ambit-admin-token";

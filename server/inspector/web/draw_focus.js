@@ -108,7 +108,9 @@ export function drawMarks(pen, scene, focus, changes, tickRate) {
       ring(pen, scene, entity, 2)?.stroke(colours.text, { alpha: 0.55 });
     }
   }
-  for (const change of focus.observer === null ? [] : changes.slice(0, mostMarks)) {
+  const recent = focus.observer === null ? [] : changes.slice(0, mostMarks).reverse();
+  const newest = new Map(recent.map((change) => [change.entity, change]));
+  for (const change of newest.values()) {
     const age = (scene.frame.tick - change.tick) / tickRate;
     if (age < 1) {
       const colour = change.entered ? colours.good : colours.bad;

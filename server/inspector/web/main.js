@@ -1,10 +1,10 @@
 import { Address } from "./address.js";
-import { Api } from "./api.js";
 import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { listenForKeys } from "./keys.js";
 import { MapView } from "./map_view.js";
 import { Panel } from "./panel.js";
+import { Api } from "./requests.js";
 import { Search } from "./search.js";
 import { Viewer } from "./viewer.js";
 

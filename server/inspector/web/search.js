@@ -2,7 +2,7 @@ import { byId, element } from "./dom.js";
 import { count, nameOf } from "./format.js";
 import { playerText, selectionOf, teamDot } from "./panel_parts.js";
 
-/** @import { Api } from "./api.js" */
+/** @import { Api } from "./requests.js" */
 /** @import { Party } from "./replies.js" */
 /** @import { Viewer } from "./viewer.js" */
 

@@ -1,6 +1,6 @@
 import { clamp } from "./camera.js";
 
-/** @import { Api } from "./api.js" */
+/** @import { Api } from "./requests.js" */
 /** @import { Playhead } from "./playhead.js" */
 /** @import { Stretch } from "./replies.js" */
 /** @typedef {{ entity: string | null, observer: string | null }} Subject */

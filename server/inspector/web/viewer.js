@@ -1,9 +1,9 @@
-import { ApiError, Lane, queryOf } from "./api.js";
 import { Playhead } from "./playhead.js";
+import { ApiError, Lane, queryOf } from "./requests.js";
 import { Scene } from "./scene.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Api } from "./api.js" */
+/** @import { Api } from "./requests.js" */
 /** @import { Run, ShotAnswer, Walls } from "./replies.js" */
 /** @typedef {{ entity: string } | { observer: string }} Selection */
 /** @typedef {"cells" | "walls" | "shots" | "names"} Layer */
