@@ -20,7 +20,11 @@ test("the server accepts the token that the manual's backend mints", async (cont
   }
 
   const keyFile = await stage.keyFile();
-  const server = await stage.server({ "auth.key_file": keyFile, "world.size": 20, "world.npcs": 1 });
+  const server = await stage.server({
+    "auth.key_file": keyFile,
+    "world.size": 20,
+    "world.npcs": 1,
+  });
   const { stdout } = await promisify(execFile)(process.execPath, ["player.mjs"], {
     cwd: stage.folder,
     env: { KEY_FILE: keyFile, UDP_ADDRESS: server.udp },

@@ -27,7 +27,6 @@ before(async () => {
     "world.map": await writeRoom(),
     "world.npcs": 12,
     "interest.enter_radius": 8,
-    "net.timeout_s": 60,
     "net.grace_s": 60,
   });
   players = server.players;
@@ -35,9 +34,14 @@ before(async () => {
   backend = { key, addresses: [server.udp], timeoutS: 60 };
 });
 
+// The server has two places, so the next test must wait until they are free.
 afterEach(async () => {
+  const accounts = clients.flatMap(({ world }) => world ? String(world.clientId) : []);
   clients.splice(0).forEach((client) => client.close());
-  await eventually(async () => assert.equal((await logged("quit")).length, await accounts()));
+  await eventually(async () => {
+    const gone = (await logged("quit")).map((line) => line.client_id);
+    assert.deepEqual(accounts.filter((account) => !gone.includes(account)), []);
+  });
 });
 
 after(() => stage?.close());
@@ -60,10 +64,6 @@ async function writeRoom(): Promise<string> {
 
 async function logged(event: string) {
   return (await readLog(stage.logs)).filter((line) => line.event === event);
-}
-
-async function accounts(): Promise<number> {
-  return new Set((await logged("join")).map((line) => line.client_id)).size;
 }
 
 function connect(clientId: bigint, options: Partial<ClientOptions<arena.Input>> = {}) {

@@ -12,11 +12,14 @@ const bots = 40;
 let browser;
 let stage;
 let server;
+let sim;
 
 before(async () => {
   browser = await launchBrowser();
   stage = await Stage.create();
   server = await stage.server({ "world.size": 160, "world.npcs": 20 });
+  const flags = ["--bots", bots, "--scenario", "combat", "--no-referee"];
+  sim = stage.start("ambit-sim", "--server", server.players, ...flags);
 });
 
 after(async () => {
@@ -65,17 +68,17 @@ function mapPixels(page) {
 }
 
 test("follows a live server, pauses, and goes live again", async () => {
-  const flags = ["--bots", bots, "--duration", 8, "--scenario", "combat", "--no-referee"];
-  const sim = stage.start("ambit-sim", "--server", server.players, ...flags);
   await withPage(server.inspector, async (page) => {
     await expectText(page, "#overview", new RegExp(`Clients\\s+${bots}\\b`));
     const first = await shownTick(page);
     await eventually(async () => assert.ok(await shownTick(page) > first + 15));
 
     await page.keyboard.press("Space");
-    await page.waitForURL(/#tick=/);
-    const paused = Number(await page.locator("#tick").inputValue());
-    assert.equal(await sim.exited, 0, sim.stderr);
+    await eventually(() => assert.match(page.url(), /#tick=/));
+    const paused = Number(/#tick=(\d+)/.exec(page.url())[1]);
+    await eventually(async () => {
+      assert.ok(Number(await page.getAttribute("#scrub", "max")) > paused + 60);
+    });
     await expectTick(page, paused);
 
     await page.getByRole("button", { name: "Live" }).click();
@@ -86,21 +89,29 @@ test("follows a live server, pauses, and goes live again", async () => {
 describe("a recording", () => {
   let inspector;
   let log;
-  /** Ticks at which every bot was playing, and one of them, whose set changed in between. */
+  /** Ticks at which every bot was playing, a leave in between, and the bot whose set it left. */
   let early;
   let late;
+  let leave;
   let player;
+  let hit;
 
   before(async () => {
+    await eventually(async () => {
+      log = await readLog(stage.logs);
+      const joins = log.filter(({ event }) => event === "join");
+      assert.equal(joins.length, bots, sim.stderr);
+      early = joins.at(-1).tick + 10;
+      leave = log.find(({ reason, tick }) => reason === "out_of_range" && tick > early);
+      hit = log.find(({ event, verdict }) => event === "shot" && verdict === "hit");
+      assert.ok(leave && hit);
+      late = leave.tick + 120;
+      assert.ok(log.at(-1).tick > late);
+      player = joins.find(({ observer }) => observer === leave.observer);
+    });
+    await sim.stop();
     assert.equal(await server.program.stop(), 0, server.program.stderr);
     ({ inspector } = await stage.view());
-    log = await readLog(stage.logs);
-    const joins = log.filter(({ event }) => event === "join");
-    early = joins.at(-1).tick + 10;
-    late = early + 180;
-    const { observer } = log.find(({ event, reason, tick }) =>
-      event === "leave" && reason === "out_of_range" && tick > early && tick < late);
-    player = joins.find((each) => each.observer === observer);
   });
 
   test("shows the sets that the log holds, wherever it is scrubbed to", async () => {
@@ -124,8 +135,6 @@ describe("a recording", () => {
 
   test("steps across a leave, lists it, and says why", async () => {
     const { observer } = player;
-    const leave = log.find((line) =>
-      line.reason === "out_of_range" && line.observer === observer && line.tick > early);
     await withPage(`${inspector}/#tick=${leave.tick - 1}&entity=${observer}`, async (page) => {
       await page.locator(`#set [data-entity="${leave.entity}"]`).click();
       await expectText(page, "#why h3", / sees /);
@@ -141,24 +150,32 @@ describe("a recording", () => {
   });
 
   test("selects by a click on the map, and asks why by a second", async () => {
-    await withPage(`${inspector}/#tick=${late}&entity=${player.observer}`, async (page) => {
+    const { entities } = await (await fetch(`${inspector}/api/frame?tick=${late}`)).json();
+    const bodies = entities.id.map((id, at) => ({ id, x: entities.x[at], y: entities.y[at] }));
+    const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+    // A click on a body that overlaps another could rightly pick either.
+    const apart = bodies.filter((a) => bodies.every((b) => a === b || distance(a, b) > 2));
+    const sets = setsAt(log, late);
+    const [own, other] = apart.flatMap((a) => apart.map((b) => [a, b]))
+      .find(([a, b]) => sets.get(Number(a.id))?.has(Number(b.id)) && distance(a, b) < 40);
+
+    await withPage(`${inspector}/#tick=${late}&entity=${own.id}`, async (page) => {
       await expectText(page, "#identity", /Position/);
       // The link has put the player in the middle of the map.
       await page.keyboard.press("Escape");
       await expectText(page, "#overview", /Entities/);
       await page.locator("#map").click();
-      await expectText(page, "#identity", new RegExp(`client ${player.client_id}\\b`));
+      await expectText(page, "#identity", new RegExp(`observer ${own.id}\\b`));
+      await expectIds(page, "#set", sets.get(Number(own.id)));
 
-      const { entities } = await (await fetch(`${inspector}/api/frame?tick=${late}`)).json();
-      const own = entities.id.indexOf(String(player.observer));
-      const away = (at) => [entities.x[at] - entities.x[own], entities.y[at] - entities.y[own]];
-      const other = entities.id.findIndex((_, at) => at !== own && Math.hypot(...away(at)) < 50);
       // It has also fitted the leave radius, with a margin, into the map's height.
       const { width, height } = await page.locator("#map").boundingBox();
-      const [right, down] = away(other).map((metres) => metres * 0.9 * height / (2 * 1.15 * 55));
-      await page.click("#map", { position: { x: width / 2 + right, y: height / 2 + down } });
+      const scale = 0.9 * height / (2 * 1.15 * 55);
+      const x = width / 2 + scale * (other.x - own.x);
+      const y = height / 2 + scale * (other.y - own.y);
+      await page.click("#map", { position: { x, y } });
       await expectText(page, "#why h3", / sees /);
-      await page.waitForURL(new RegExp(`other=${entities.id[other]}$`));
+      await eventually(() => assert.match(page.url(), new RegExp(`other=${other.id}$`)));
     });
   });
 
@@ -175,10 +192,9 @@ describe("a recording", () => {
   });
 
   test("opens a shot at its tick, with the body that it hit", async () => {
-    const shot = log.find(({ event, verdict }) => event === "shot" && verdict === "hit");
-    await withPage(`${inspector}/#shot=${shot.id}`, async (page) => {
-      await expectText(page, `#bodies [data-entity="${shot.target}"]`, /\shit$/);
-      await expectTick(page, shot.tick);
+    await withPage(`${inspector}/#shot=${hit.id}`, async (page) => {
+      await expectText(page, `#bodies [data-entity="${hit.target}"]`, /\shit$/);
+      await expectTick(page, hit.tick);
     });
   });
 

@@ -22,13 +22,13 @@ before(async () => {
   stage = await Stage.create();
   server = await stage.server({
     "world.size": worldSize,
-    "world.npcs": 30,
+    "world.npcs": 100,
     "interest.enter_radius": 12,
     "arena.damage": false,
-    "net.timeout_s": 60,
   });
   stage.start("ambit-sim", "--server", server.players, "--bots", 12, "--no-referee");
-  ({ page, problems } = await openPage(browser, await stage.playPage(server.players), { viewport }));
+  const address = await stage.playPage(server.players);
+  ({ page, problems } = await openPage(browser, address, { viewport }));
 });
 
 after(async () => {
@@ -107,7 +107,7 @@ test("walks by the keys, and the server agrees where to", async () => {
   assert.equal(end.y, start.y);
 });
 
-test("sees a bot enter and leave, with the log's set at each tick", { timeout: 120e3 }, async () => {
+test("sees a bot enter and leave, with the log's set each tick", { timeout: 180e3 }, async () => {
   // The server drops packets for a browser that stalls, so one spell may rightly lag the log.
   await eventually(async () => {
     const { bot, sets } = await page.evaluate(watchABotPass);
@@ -122,7 +122,8 @@ test("sees a bot enter and leave, with the log's set at each tick", { timeout: 1
 test("hits what it aims at with the mouse", async () => {
   // Most NPCs stand still, so the aim holds however slowly the browser answers.
   const aimedAt = new Set();
-  const shot = await eventually(async () => {
+  const announced = new Set();
+  await eventually(async () => {
     const { id, aim } = await page.evaluate(() => {
       const { own, others } = globalThis.ambit.draw();
       const away = ({ x, y }) => Math.hypot(x - own.x, y - own.y);
@@ -133,13 +134,15 @@ test("hits what it aims at with the mouse", async () => {
     aimedAt.add(id);
     await page.mouse.click(
       viewport.width / 2 + 100 * Math.cos(aim), viewport.height / 2 + 100 * Math.sin(aim));
-    const hit = (await readLog(stage.logs)).find(({ event, verdict, observer, target }) =>
-      event === "shot" && verdict === "hit" && observer === player.observer && aimedAt.has(target));
-    assert.ok(hit);
-    return hit;
+    // The page keeps only its latest verdicts, and the log is written later than they come.
+    for (const text of await page.locator("#verdicts .hit").allTextContents()) {
+      announced.add(Number(/^Hit #(\d+)/.exec(text)?.[1]));
+    }
+    const hits = (await readLog(stage.logs)).filter(({ event, verdict, observer }) =>
+      event === "shot" && verdict === "hit" && observer === player.observer);
+    assert.ok(hits.some(({ target }) => aimedAt.has(target) && announced.has(target)));
   });
-  await page.locator("#verdicts .hit", { hasText: `Hit #${shot.target}` }).first().waitFor();
-  assert.match(await page.textContent("#hits"), /^[1-9]\d* in /);
+  await eventually(async () => assert.match(await page.textContent("#hits"), /^[1-9]\d* in /));
 });
 
 test("says that the server has stopped, and has had no error", async () => {

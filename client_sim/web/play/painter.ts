@@ -35,6 +35,8 @@ export class Painter {
     }
     this.#canvas = canvas;
     this.#pen = pen;
+    pen.fillStyle = palette.void;
+    pen.fillRect(0, 0, canvas.width, canvas.height);
   }
 
   paint(scene: Scene): void {

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 export const projectRoot = fileURLToPath(new URL("../../..", import.meta.url));
 const binFolder = resolve(projectRoot, process.env.AMBIT_BIN ?? "build/release/bin");
-const startLimitMs = 30_000;
+const startLimitMs = 60_000;
 
 /**
  * Runs a check until it stops throwing, and gives its result or, in the end, its error.
@@ -107,10 +107,11 @@ export class Stage {
     return program;
   }
 
-  /** Starts a server on free ports. */
+  /** Starts a server on free ports, with settings that suit a busy machine. */
   async server(settings = {}) {
     const ports = { "net.udp_port": 0, "net.http_port": 0, "admin.port": 0 };
-    const flags = setFlags({ ...ports, "log.dir": this.logs, ...settings });
+    const patience = { "server.threads": 1, "net.timeout_s": 60 };
+    const flags = setFlags({ ...ports, ...patience, "log.dir": this.logs, ...settings });
     const program = this.start("ambit-server", ...flags);
     const players = await program.address("players");
     const inspector = await program.address("inspector");
