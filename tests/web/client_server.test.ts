@@ -1,4 +1,7 @@
 // The library in Node against the real server, with tokens that a backend mints.
+//
+// Every assert.ok has a message. Without one, a failure makes Node search the source for the
+// expression, which in a transpiled file can block the clients for most of a minute.
 
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
@@ -80,7 +83,9 @@ function connect(clientId: bigint, options: Partial<ClientOptions<arena.Input>> 
 
 async function play(...args: Parameters<typeof connect>) {
   const client = connect(...args);
-  await eventually(() => assert.ok(client.own && client.entities.has(client.own.id)));
+  await eventually(() => {
+    assert.ok(client.own && client.entities.has(client.own.id), "the client is not in play");
+  });
   return client;
 }
 
@@ -162,7 +167,7 @@ test("prediction slides along a wall as the server does", async () => {
     },
   });
   // It meets the fence at about (16.7, 18.3), and follows it down into the corner.
-  await eventually(() => assert.ok(client.own!.y > 20));
+  await eventually(() => assert.ok(client.own!.y > 20, "it has not reached the corner"));
   const median = corrections.sort((a, b) => a - b)[corrections.length >> 1]!;
   assert.ok(median < 0.001, `the median correction was ${median} m`);
   const { x, y } = client.own!;
@@ -180,16 +185,20 @@ test("through loss and reordering, the set and a walker's position end up right"
     },
   });
   await eventually(async () => {
-    assert.ok(!walking());
+    assert.ok(!walking(), "it is still walking");
     const seen = watcher.draw()?.others.find(({ entity }) => entity.id === walker.own?.id);
-    assert.ok(Math.hypot(seen!.x - walker.own!.x, seen!.y - walker.own!.y) < 0.07);
+    const error = Math.hypot(seen!.x - walker.own!.x, seen!.y - walker.own!.y);
+    assert.ok(error < 0.07, `it is drawn ${error} m out`);
   });
-  const { tick, own, entities, world } = watcher;
-  const ids = new Set([...entities.keys()].filter((id) => id !== own?.id));
-  const log = await eventually(async () => {
-    const lines = await readLog(stage.logs);
-    assert.ok(lines.at(-1).tick > tick);
-    return lines;
+  // An enter or a leave that was lost may still be on its way.
+  await eventually(async () => {
+    const { tick, own, entities, world } = watcher;
+    const ids = new Set([...entities.keys()].filter((id) => id !== own?.id));
+    const log = await eventually(async () => {
+      const lines = await readLog(stage.logs);
+      assert.ok(lines.at(-1).tick > tick, `the log has not passed tick ${tick}`);
+      return lines;
+    });
+    assert.deepEqual(ids, setsAt(log, tick).get(world!.observer));
   });
-  assert.deepEqual(ids, setsAt(log, tick).get(world!.observer));
 });
