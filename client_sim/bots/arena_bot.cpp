@@ -139,9 +139,11 @@ void ArenaBot::shoot(const Client& client, Controls& controls) {
 void ArenaBot::on_event(Client& client, const Event& event) {
     const auto verdict =
         event.type == arena::Verdict::type ? from_bytes<arena::Verdict>(event.data) : std::nullopt;
-    if (!verdict) {
+    // A rocket's second verdict is for an input that has been counted.
+    if (!verdict || verdict->input <= last_judged_input_) {
         return;
     }
+    last_judged_input_ = verdict->input;
     if (verdict->outcome == arena::Verdict::Outcome::refused) {
         ++tally_.shots_refused;
     } else {

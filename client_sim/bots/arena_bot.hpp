@@ -54,6 +54,7 @@ private:
     std::optional<OwnState> last_own_;
     std::vector<Drawn> bodies_;
     std::vector<PendingShot> pending_;
+    Tick last_judged_input_ = 0;
 };
 
 }  // namespace ambit::sim

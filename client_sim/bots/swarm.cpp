@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t max_asking = 8;
 constexpr std::size_t max_joining = 256;
-constexpr double joins_per_second = 1000;
+constexpr double joins_per_second = 500;
 
 /// A script may start the server and the simulator together.
 constexpr double startup_patience_s = 2;
@@ -28,7 +28,12 @@ Swarm::Swarm(SwarmOptions options, Bot::Shared& shared, Network& network)
 Swarm::~Swarm() = default;
 
 void Swarm::step() {
-    const bool has_more = network_.poll();
+    // Reading comes first. Datagrams left waiting would look like a slow link, and the server's
+    // resends would add to the load; inputs that are late only share a packet.
+    bool has_more = network_.poll();
+    for (std::size_t round = 0; has_more && round < members_.size() / 64; ++round) {
+        has_more = network_.poll();
+    }
     start_joins();
     const double now = network_.now();
     bool worked = false;
@@ -184,7 +189,7 @@ void Swarm::disconnect_all() {
         if (members_[slot].bot != nullptr) {
             set_leaving(members_[slot]);
             members_[slot].bot->client().disconnect();
-            deadlines_[slot] = due += 1 / (20 * joins_per_second);
+            deadlines_[slot] = due += 1 / (40 * joins_per_second);
         }
     }
 }

@@ -1,3 +1,4 @@
+#include "client_sim/client/scratch.hpp"
 #include "client_sim/client/state.hpp"
 #include "proto/goodbye.hpp"
 #include "server/rules/schema_codec.hpp"
@@ -14,6 +15,8 @@ constexpr Tick max_tick = Tick{1} << 44;
 
 void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, double now) {
     highest_sequence = std::max(highest_sequence, sequence);
+    Scratch scratch;
+    auto& incoming = scratch.make<wire::ServerPacket>();
     bool valid = incoming.ParseFromArray(payload.data(), static_cast<int>(payload.size())) &&
                  incoming.tick() < max_tick;
     if (valid && tamper_incoming) {
@@ -35,7 +38,7 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
     }
     const bool has_snapshot =
         incoming.tick() != 0 && session->info.observer != 0 && sequence >= session->first_sequence;
-    if (!has_snapshot || read_snapshot(sequence, now)) {
+    if (!has_snapshot || read_snapshot(incoming, sequence, now)) {
         acks.add(sequence);
     }
 }
@@ -80,7 +83,7 @@ bool State::welcome(const wire::Welcome& in) {
     return true;
 }
 
-bool State::read_snapshot(std::uint64_t sequence, double now) {
+bool State::read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now) {
     Session& play = *session;
     const Tick tick = incoming.tick();
     if (incoming.has_round_trip_ms()) {
@@ -97,7 +100,7 @@ bool State::read_snapshot(std::uint64_t sequence, double now) {
     if (tick != play.view.newest()) {
         play.view.note_arrival(tick, now);
     }
-    read_own();
+    read_own(incoming);
     const bool whole = play.replicas.apply(incoming, sequence, play.info, news);
     tell_news();
     for (const wire::Event& event : incoming.events()) {
@@ -107,7 +110,7 @@ bool State::read_snapshot(std::uint64_t sequence, double now) {
     return whole;
 }
 
-void State::read_own() {
+void State::read_own(const wire::ServerPacket& incoming) {
     Session& play = *session;
     const Tick tick = incoming.tick();
     // Only a tick's first datagram has the input lead and the own state, if there are any.

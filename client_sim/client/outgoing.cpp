@@ -1,3 +1,4 @@
+#include "client_sim/client/scratch.hpp"
 #include "client_sim/client/state.hpp"
 #include "proto/protocol.hpp"
 
@@ -14,7 +15,7 @@ constexpr std::size_t max_input_bytes = 600;
 
 }  // namespace
 
-void State::write_inputs() {
+void State::write_inputs(wire::ClientPacket& outgoing) const {
     const std::span<const Prediction::Pending> pending = session->prediction.pending();
     std::size_t first = pending.size();
     for (std::size_t bytes = 0;
@@ -42,13 +43,11 @@ std::size_t State::write_packet(double now) {
     stream_allowance = std::min(stream_allowance + elapsed * stream_bytes_per_second,
                                 double{netcode::safe_payload_bytes});
     has_new_input = false;
-    outgoing.Clear();
+    Scratch scratch;
+    auto& outgoing = scratch.make<wire::ClientPacket>();
     outgoing.set_ack(acks.next);
     outgoing.set_ack_missing(acks.missing);
-    write_inputs();
-    if (tamper_outgoing) {
-        tamper_outgoing(outgoing);
-    }
+    write_inputs(outgoing);
     std::size_t size = outgoing.ByteSizeLong();
     // A payload cannot be empty.
     if (size == 0 || stream.is_due(now, round_trip_s)) {
@@ -56,6 +55,10 @@ std::size_t State::write_packet(double now) {
                                           static_cast<std::size_t>(stream_allowance));
         stream_allowance -=
             static_cast<double>(stream.write(*outgoing.mutable_stream(), room, now, round_trip_s));
+        size = outgoing.ByteSizeLong();
+    }
+    if (tamper_outgoing) {
+        tamper_outgoing(outgoing);
         size = outgoing.ByteSizeLong();
     }
     netcode::PacketBuffer payload;

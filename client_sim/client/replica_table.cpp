@@ -4,6 +4,7 @@
 #include "proto/protocol.hpp"
 #include "server/rules/keyframe.hpp"
 #include "server/rules/schema_codec.hpp"
+#include "server/spatial/prefetch.hpp"
 
 namespace ambit::client {
 
@@ -14,6 +15,9 @@ namespace {
 
 /// More than this many entities that have left are not drawn to their end.
 constexpr std::size_t max_fading = 4096;
+
+/// Twice what a walker keeps as baselines.
+constexpr std::size_t usual_keyframes = 16;
 
 }  // namespace
 
@@ -108,6 +112,7 @@ bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
         handle->since = arrival.sequence;
         Replica& entity = *handle->entity;
         entity.max_ticks_ahead_ = static_cast<float>(arrival.server.tick_rate);
+        entity.keyframes_.reserve(usual_keyframes);
         entity.handle_ = in.handle();
         entity.index_ = in_view_.size();
         in_view_.push_back(&entity);
@@ -143,12 +148,31 @@ bool ReplicaTable::change(const wire::Entity& in, const Arrival& arrival) {
     return usable;
 }
 
+void ReplicaTable::prefetch_rows(const wire::ServerPacket& packet) const {
+    const auto for_subjects = [&](auto visit) {
+        std::uint32_t number = 0;
+        for (const std::uint32_t step : packet.handle_steps()) {
+            number += step;
+            if (number < handles_.size() && handles_[number].entity != nullptr) {
+                visit(*handles_[number].entity);
+            }
+        }
+    };
+    spatial::prefetch(handles_);
+    for_subjects([](const Replica& entity) { spatial::prefetch(&entity.keyframes_); });
+    for_subjects([](const Replica& entity) {
+        spatial::prefetch_line(&entity.keyframes_.back());
+        spatial::prefetch_line(&entity.keyframes_.back() + 1);
+    });
+}
+
 bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& arrival) {
     const int rows = packet.handle_steps_size();
     if (packet.ages_size() != rows || packet.offsets_size() != rows ||
         packet.turns_size() != 3 * rows) {
         return false;
     }
+    prefetch_rows(packet);
     bool usable = true;
     std::uint32_t number = 0;
     for (int row = 0; row < rows; ++row) {

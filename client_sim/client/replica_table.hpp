@@ -55,6 +55,8 @@ private:
     void vacate(Handle& handle, News::Type type, const Arrival& arrival);
     bool enter(const wire::Entity& in, const Arrival& arrival);
     bool change(const wire::Entity& in, const Arrival& arrival);
+    /// A process with thousands of clients has none of them in its cache.
+    void prefetch_rows(const wire::ServerPacket& packet) const;
     bool apply_rows(const wire::ServerPacket& packet, const Arrival& arrival);
     /// Null if the packet does not speak of the handle's present entity; `usable` is cleared if it
     /// speaks of one that has not arrived.

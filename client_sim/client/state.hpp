@@ -39,11 +39,11 @@ struct State {
     void read_payload(netcode::ByteView payload, std::uint64_t sequence, double now);
     bool read_message(const std::string& bytes);
     bool welcome(const wire::Welcome& in);
-    bool read_snapshot(std::uint64_t sequence, double now);
-    void read_own();
+    bool read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now);
+    void read_own(const wire::ServerPacket& incoming);
     void tell_news();
     void tell_event(const wire::Event& event);
-    void write_inputs();
+    void write_inputs(wire::ClientPacket& outgoing) const;
     std::size_t write_packet(double now);
     void end(std::string reason, std::string text);
     void note_connector_end();
@@ -69,8 +69,6 @@ struct State {
     std::function<void(wire::ClientPacket&)> tamper_outgoing;
 
     std::vector<ReplicaTable::News> news;
-    wire::ServerPacket incoming;
-    wire::ClientPacket outgoing;
     netcode::PacketBuffer datagram{};
 };
 

@@ -31,6 +31,20 @@ float reach_of(const Shot& shot, float range) {
     return shot.wall ? shot.wall->distance : range;
 }
 
+void send_verdict(World& world, ClientId client, Tick input, const Shot& shot) {
+    const ClientInfo* const shooter = world.find_client(client);
+    if (shooter == nullptr) {
+        return;
+    }
+    // A shooter is not told the id of someone that they could not see.
+    const bool names_target =
+        !shot.hits.empty() && world.interest().sees(shooter->observer, shot.hits[0].entity);
+    const double rewind_s = (static_cast<Moment>(world.tick()) - shot.used) * world.tick_seconds();
+    const Verdict verdict{input, names_target ? shot.hits[0].entity : 0, outcome_of(shot),
+                          static_cast<float>(1000 * rewind_s)};
+    world.send(To::Client{client}, Verdict::type, bytes_of(verdict));
+}
+
 }  // namespace
 
 Shot Weapons::aim(const World& world, const Input& input, Weapon weapon) const {
@@ -71,12 +85,13 @@ void Weapons::fire(World& world, const Input& input, Weapon weapon) {
         const EntityId rocket =
             world.spawn({"rocket", input.pose.position, input.pose.heading, {.group = team}});
         rockets_.push_back(
-            {rocket, shooter, team, direction_of(input.pose.heading), settings_.rocket.range});
+            {rocket, shooter, input.client, input.number, team, direction_of(input.pose.heading), settings_.rocket.range});
     } else {
         const bool is_rifle = weapon == Weapon::rifle;
         land(world, shot, team, is_rifle ? settings_.rifle.damage : settings_.melee.damage);
-        const float reach =
-            is_rifle ? reach_of(shot, settings_.rifle.range) : settings_.melee.range;
+        // Where a body stopped it would give away someone that a viewer may not see.
+        const float range = is_rifle ? settings_.rifle.range : settings_.melee.range;
+        const float reach = shot.wall ? shot.wall->distance : range;
         const Tracer tracer{
             static_cast<std::uint16_t>(std::lround(input.pose.heading / turn * 65536)),
             static_cast<std::uint16_t>(std::lround(reach * 10))};
@@ -86,14 +101,7 @@ void Weapons::fire(World& world, const Input& input, Weapon weapon) {
         ready_at = input.number + world.ticks_in(interval_of(weapon));
     }
     world.record(shot, name_of(weapon));
-
-    // A shooter is not told the id of someone that they could not see.
-    const bool names_target =
-        !shot.hits.empty() && world.interest().sees(*shot.observer, shot.hits[0].entity);
-    const double rewind_s = (static_cast<Moment>(world.tick()) - shot.used) * world.tick_seconds();
-    const Verdict verdict{input.number, names_target ? shot.hits[0].entity : 0, outcome_of(shot),
-                          static_cast<float>(1000 * rewind_s)};
-    world.send(To::Client{input.client}, Verdict::type, bytes_of(verdict));
+    send_verdict(world, input.client, input.number, shot);
 }
 
 void Weapons::land(World& world, Shot& shot, GroupId team, float damage, float fade) {
@@ -126,6 +134,7 @@ bool Weapons::fly(World& world, Rocket& rocket) {
     Shot blast = world.judge_now(rocket.shooter, Circle{to, radius}, SIZE_MAX);
     land(world, blast, rocket.team, settings_.rocket.damage, radius);
     world.record(blast, "blast");
+    send_verdict(world, rocket.client, rocket.input, blast);
     world.send(To::Place{to}, Explosion::type, bytes_of(Explosion{to, radius}),
                Delivery::unreliable);
     world.despawn(rocket.entity);

@@ -22,6 +22,8 @@ private:
     struct Rocket {
         EntityId entity;
         EntityId shooter;
+        ClientId client;
+        Tick input;
         GroupId team;
         Vec2 direction;
         float range_left;

@@ -65,6 +65,10 @@ public:
     void transmit(Workspace& workspace, const replication::Scene& scene, bool with_snapshot,
                   double now);
 
+    /// Each starts fetching what that call will need.
+    void prefetch_for_receive() const;
+    void prefetch_for_transmit(const world::State& world) const;
+
     void send(const wire::ServerMessage& message);
     void send_keep_alive(Workspace& workspace, double now);
     /// Gives the reason for the end; and, later, netcode's own disconnect.
@@ -128,7 +132,9 @@ private:
     /// Whether the client has shown that it knows it is connected.
     bool confirmed_ = false;
     double last_heard_;
+    /// When the client last acknowledged a new packet, and more of the stream.
     double last_progress_;
+    double last_delivery_;
     double last_sent_ = 0;
     double last_refill_;
     Allowance allowance_;

@@ -15,15 +15,22 @@ Connection::Connection(const netcode::Peer& from, netcode::Connection accepted,
       session_(std::move(accepted.session)),
       last_heard_(now),
       last_progress_(now),
+      last_delivery_(now),
       last_refill_(now),
       allowance_{static_cast<double>(settings.net.max_packets_per_second),
                  static_cast<double>(settings.net.max_bytes_per_second)},
-      budget_(settings.replication.bytes_per_second) {}
+      budget_(settings.replication.bytes_per_second, settings.server.tick_rate) {}
 
 void Connection::end(GoodbyeReason reason, std::string_view text) {
     if (!ending) {
         ending = {reason, std::string(text.substr(0, protocol::max_goodbye_bytes))};
     }
+}
+
+void Connection::prefetch_for_receive() const {
+    spatial::prefetch(inbox);
+    inputs.prefetch();
+    sent_.prefetch_oldest();
 }
 
 void Connection::receive(Workspace& workspace, Tick tick, double now) {
@@ -78,7 +85,9 @@ void Connection::read_packet(Workspace& workspace, Tick tick, double now) {
     }
     sent_.acknowledge({packet.ack(), packet.ack_missing()}, now, pairs_);
     if (packet.has_stream()) {
+        const std::size_t backlog = stream_.backlog();
         bool valid = stream_.read(packet.stream());
+        last_delivery_ = stream_.backlog() < backlog ? now : last_delivery_;
         while (const std::optional<std::string> message =
                    valid ? stream_.receive() : std::nullopt) {
             valid = messages.emplace_back().ParseFromString(*message);
@@ -119,6 +128,8 @@ void Connection::read_inputs(Workspace& workspace, Tick tick) {
 }
 
 void Connection::check_liveness(double now) {
+    // One segment can be lost many times running on a link that is otherwise alive.
+    constexpr double max_stall_s = 30;
     const double timeout_s = settings_.net.timeout_s;
     if (now - last_heard_ > timeout_s) {
         end(wire::Goodbye::TIMED_OUT, "nothing was heard from the client");
@@ -126,8 +137,10 @@ void Connection::check_liveness(double now) {
         end(wire::Goodbye::UNRESPONSIVE, "the client sent no hello");
     } else if (phase >= Phase::loading && last_heard_ - last_progress_ > timeout_s) {
         end(wire::Goodbye::UNRESPONSIVE, "the client acknowledges nothing");
+    } else if (phase == Phase::loading && now - last_delivery_ > std::max(timeout_s, max_stall_s)) {
+        end(wire::Goodbye::UNRESPONSIVE, "the client has stopped loading");
     } else if (phase < Phase::loading) {
-        last_progress_ = now;
+        last_progress_ = last_delivery_ = now;
     }
 }
 

@@ -30,12 +30,24 @@ void Connection::send(const wire::ServerMessage& message) {
 
 void Connection::start_playing(const world::State& world) {
     phase = Phase::playing;
+    inputs.open(world.tick());
     seat_revision_ = seat->revision;
     std::vector<EntityId> members;
     static_cast<void>(world.interest.set_of(seat->info.observer, members));
     for (const EntityId entity : members) {
         pairs_.enter(entity, world.slots.find(entity), session_.next_sequence());
     }
+}
+
+void Connection::prefetch_for_transmit(const world::State& world) const {
+    if (own_ != no_slot && seat != nullptr) {
+        spatial::prefetch(&world.entities[own_]);
+        spatial::prefetch(seat);
+    }
+    spatial::prefetch(pairs_.watches);
+    spatial::prefetch(changes);
+    outbox.prefetch();
+    sent_.prefetch_next(session_.next_sequence());
 }
 
 void Connection::transmit(Workspace& workspace, const Scene& scene, bool with_snapshot,
@@ -88,13 +100,13 @@ void Connection::update_pairs(const Scene& scene) {
                 pairs_.enter(change.entity, slot, sequence);
             } else {
                 pairs_.leave(slot, change.reason == Reason::destroyed, sequence);
-                seat->recent_leaves.push_back({change.entity, world.tick()});
             }
+            seat->recent_changes.push_back({change.entity, world.tick(), change.entered});
         }
     }
     if (!changes.empty()) {
-        std::erase_if(seat->recent_leaves, [&](const world::RecentLeave& leave) {
-            return leave.tick < world.history.oldest();
+        std::erase_if(seat->recent_changes, [oldest = world.history.oldest()](const auto& change) {
+            return change.tick < oldest;
         });
     }
     changes.clear();

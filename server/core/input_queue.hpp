@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/spatial/prefetch.hpp"
+
 #include <ambit/rules/game_rules.hpp>
 
 namespace ambit::core {
@@ -18,6 +20,9 @@ public:
         Blob data;
     };
 
+    /// Inputs for earlier ticks will be ignored, since an earlier connection may have sent them.
+    void open(Tick now) { first_ = now; }
+
     /// False if it is too early. Repeats, and inputs overtaken by later ones, are ignored.
     bool add(const Waiting& input, Tick now) {
         if (input.number > now + max_lead) {
@@ -25,7 +30,9 @@ public:
         }
         if (input.number > newest_) {
             newest_ = input.number;
-            waiting_.push_back(input);
+            if (input.number >= first_) {
+                waiting_.push_back(input);
+            }
         }
         return true;
     }
@@ -50,12 +57,15 @@ public:
                            [&](const Waiting& input) { return input.number == number; });
     }
 
+    void prefetch() const { spatial::prefetch(waiting_.data(), std::min(waiting_.size() + 1, waiting_.capacity())); }
+
     /// The highest number received, and the highest applied or dropped; 0 for none.
     [[nodiscard]] Tick newest() const { return newest_; }
     [[nodiscard]] Tick done() const { return done_; }
 
 private:
     std::vector<Waiting> waiting_;
+    Tick first_ = 0;
     Tick newest_ = 0;
     Tick done_ = 0;
 };

@@ -18,6 +18,9 @@ namespace {
 /// A bound on what a forger who knows a client's address can make its worker open in a tick.
 constexpr std::size_t max_inbox = 1024;
 
+/// Each costs about a microsecond of the tick's thread, so a flood delays joins and not play.
+constexpr std::size_t max_handshakes_per_tick = 4096;
+
 /// Walls are queued no faster than they are delivered, so a large map needs no large backlog.
 constexpr std::size_t loading_backlog = 32'000;
 
@@ -68,6 +71,10 @@ void Lobby::route(const Datagram& datagram, double now, std::uint64_t unix_now) 
         }
         return;
     }
+    if (++handshakes_this_tick_ > max_handshakes_per_tick) {
+        counters.refuse("too_many_requests");
+        return;
+    }
     netcode::Outcome outcome = acceptor_.receive(datagram.peer, datagram.bytes, now, unix_now);
     if (!outcome.reply.empty()) {
         parts_.workspace.transport->send(parts_.workspace.part, {datagram.peer, outcome.reply});
@@ -99,6 +106,7 @@ void Lobby::connect(const netcode::Peer& peer, netcode::Connection accepted, dou
 
 void Lobby::advance(double now, bool refuses_joins) {
     world::State& world = parts_.world;
+    handshakes_this_tick_ = 0;
     for (const std::unique_ptr<Connection>& each : connections_) {
         Connection& connection = *each;
         // A client's last messages count, even if its goodbye came with them.

@@ -45,6 +45,8 @@ public:
 
     /// Says goodbye to everyone, has them quit, and takes no more.
     void close(double now);
+    /// Whether a client has had its goodbye, but not yet the disconnect that follows it.
+    [[nodiscard]] bool is_parting() const { return !parting_.empty(); }
 
     /// In order of arrival.
     [[nodiscard]] std::span<const std::unique_ptr<Connection>> connections() const {
@@ -70,6 +72,7 @@ private:
     Parts parts_;
     netcode::Acceptor acceptor_;
     bool closed_ = false;
+    std::size_t handshakes_this_tick_ = 0;
     std::uint32_t next_index_ = 0;
     std::vector<std::unique_ptr<Connection>> connections_;
     std::unordered_map<netcode::Peer, Connection*, netcode::PeerHash> by_peer_;

@@ -17,6 +17,28 @@ namespace {
 /// that none is left with a long tail.
 constexpr std::size_t connections_per_run = 32;
 
+constexpr std::array<std::pair<Counter, const char*>, 3> limit_notices{{
+    {Counter::datagrams_over_limit, "ignored datagrams from a client that is over its limits"},
+    {Counter::inputs_too_early, "ignored inputs from a client whose clock is far ahead"},
+    {Counter::events_dropped, "dropped unreliable events that found no room in a client's budget"},
+}};
+
+/// Thousands of connections do not fit in any cache. So while one is visited, what the next points
+/// to is fetched, and the one after that itself.
+template <class Prefetch, class Visit>
+void visit_in_turn(std::span<const std::unique_ptr<Connection>> connections, Prefetch prefetch,
+                   Visit visit) {
+    for (std::size_t at = 0; at < connections.size(); ++at) {
+        if (at + 2 < connections.size()) {
+            spatial::prefetch(connections[at + 2].get());
+        }
+        if (at + 1 < connections.size()) {
+            prefetch(*connections[at + 1]);
+        }
+        visit(*connections[at]);
+    }
+}
+
 std::uint64_t unix_seconds(UtcTime time) {
     return std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
 }
@@ -73,18 +95,17 @@ struct ServerCore::State {
           overload(settings.server.tick_rate) {}
 
     /// Calls `work(connection, workspace)` for every connection, each on one worker.
-    template <class Work>
-    void for_connections(Work work) {
+    template <class Prefetch, class Work>
+    void for_connections(Prefetch prefetch, Work work) {
         const auto connections = lobby.connections();
         std::atomic<std::size_t> next = 0;
         workers.run([&](std::size_t part) {
             Workspace& workspace = workspaces[part];
             for (std::size_t first = 0;
                  (first = next.fetch_add(connections_per_run)) < connections.size();) {
-                const std::size_t end = std::min(first + connections_per_run, connections.size());
-                for (std::size_t at = first; at < end; ++at) {
-                    work(*connections[at], workspace);
-                }
+                const std::size_t count = std::min(connections_per_run, connections.size() - first);
+                visit_in_turn(connections.subspan(first, count), prefetch,
+                              [&](Connection& connection) { work(connection, workspace); });
             }
             workspace.transport->flush(part);
         });
@@ -95,7 +116,7 @@ struct ServerCore::State {
         for (const Datagram& datagram : datagrams) {
             lobby.route(datagram, time.now, unix_seconds(time.utc));
         }
-        for_connections([&](Connection& connection, Workspace& workspace) {
+        for_connections(std::mem_fn(&Connection::prefetch_for_receive), [&](Connection& connection, Workspace& workspace) {
             connection.receive(workspace, world.tick(), time.now);
         });
         lobby.advance(time.now, overload.level() == Overload::joins_refused);
@@ -140,11 +161,15 @@ struct ServerCore::State {
 
     void apply_inputs() {
         inputs.clear();
-        for (const std::unique_ptr<Connection>& connection : lobby.connections()) {
-            if (connection->phase == Connection::Phase::playing && !connection->ending) {
-                move(*connection);
+        const auto prefetch = [](const Connection& next) {
+            next.inputs.prefetch();
+            spatial::prefetch_line(next.seat != nullptr ? &next.seat->entity : nullptr);
+        };
+        visit_in_turn(lobby.connections(), prefetch, [&](Connection& connection) {
+            if (connection.phase == Connection::Phase::playing && !connection.ending) {
+                move(connection);
             }
-        }
+        });
         for (const Input& input : inputs) {
             // An earlier shot of this tick may have despawned the shooter.
             if (!input.entity || world.world.exists(*input.entity)) {
@@ -159,7 +184,8 @@ struct ServerCore::State {
         const replication::Scene scene{world, tracks,
                                        overload.level() >= Overload::far_updates_thinned};
         const bool halved = overload.level() >= Overload::snapshots_halved;
-        for_connections([&](Connection& connection, Workspace& workspace) {
+        const auto prefetch = [&](const Connection& next) { next.prefetch_for_transmit(world); };
+        for_connections(prefetch, [&](Connection& connection, Workspace& workspace) {
             const bool sits_out = halved && (world.tick() + connection.client_id) % 2 != 0;
             connection.transmit(workspace, scene, !sits_out, now);
         });
@@ -169,15 +195,17 @@ struct ServerCore::State {
         const std::uint64_t bytes_before = counters[Counter::bytes_sent];
         for (Workspace& workspace : workspaces) {
             for (const auto& [cause, times] : workspace.counters.refusals) {
-                // Stragglers from a client that has gone are no news.
-                if (cause != "no_connection" && cause != "replayed" && cause != "no_handshake") {
+                // Stragglers and duplicates are no news.
+                if (cause != "no_connection" && cause != "replayed" && cause != "no_handshake" &&
+                    cause != "token_spent") {
                     notices.say(cause, fmt::format("refused {} datagrams: {}", times, cause),
                                 time.now);
                 }
             }
-            if (workspace.counters[Counter::datagrams_over_limit] != 0) {
-                notices.say("limit", "ignored datagrams from a client that is over its limits",
-                            time.now);
+            for (const auto& [counter, line] : limit_notices) {
+                if (workspace.counters[counter] != 0) {
+                    notices.say(line, line, time.now);
+                }
             }
             counters.absorb(workspace.counters);
             chronicle(workspace, journal.get());
@@ -193,20 +221,18 @@ struct ServerCore::State {
         }
     }
 
-    /// True once the game has saved, or has had its time.
+    /// True once the clients have been sent off, and the game has saved or has had its time.
     bool stop(double now) {
         if (!stop_began) {
             stop_began = now;
             lobby.close(now);
         }
-        if (game.on_stop(world.world)) {
-            return true;
-        }
-        const bool timed_out = now - *stop_began >= world.settings.server.stop_timeout_s;
-        if (timed_out) {
+        game_is_done = game_is_done || game.on_stop(world.world);
+        if (!game_is_done && now - *stop_began >= world.settings.server.stop_timeout_s) {
             notices.say("stop", "the game did not finish saving within server.stop_timeout_s", now);
+            game_is_done = true;
         }
-        return timed_out;
+        return game_is_done && !lobby.is_parting();
     }
 
     void end_phase(std::string_view name) {
@@ -235,6 +261,7 @@ struct ServerCore::State {
     double phase_began = 0;
     bool stopping = false;
     std::optional<double> stop_began;
+    bool game_is_done = false;
     bool stopped = false;
 };
 
@@ -257,7 +284,9 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
     state.end_phase("receive");
     state.apply_inputs();
     state.end_phase("input");
-    state.game.on_tick(state.world.world);
+    if (!state.game_is_done) {
+        state.game.on_tick(state.world.world);
+    }
     state.lobby.dismiss(time.now);
     state.stopped = state.stopping && state.stop(time.now);
     state.end_phase("game");

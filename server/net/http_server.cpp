@@ -118,15 +118,25 @@ private:
         parser_.emplace();
         parser_->header_limit(HttpServer::max_header_bytes);
         parser_->body_limit(HttpServer::max_body_bytes);
+        http::async_read_header(
+            socket(), buffer_, *parser_,
+            [self = shared_from_this()](Error error, std::size_t) { self->read_body(error); });
+    }
+
+    void read_body(Error error) {
+        // Beast 1.74 forgets its limit on a declared length if it reads on past the header.
+        if (error || parser_->is_done()) {
+            answer(error);
+            return;
+        }
         http::async_read(
             socket(), buffer_, *parser_,
-            [self = shared_from_this()](Error error, std::size_t) { self->answer(error); });
+            [self = shared_from_this()](Error failure, std::size_t) { self->answer(failure); });
     }
 
     void answer(Error error) {
-        // Beast 1.74 lets a declared length past its limit when the body is already in the buffer.
         if (error == http::error::header_limit || error == http::error::body_limit ||
-            (!error && parser_->get().body().size() > HttpServer::max_body_bytes)) {
+            error == http::error::buffer_overflow) {
             ++hub_.over_limit;
             reply(HttpReply::error(413, "the request is too large"), false);
             return;
@@ -241,7 +251,7 @@ private:
     beast::websocket::stream<tcp::socket, false> websocket_;
     asio::steady_timer deadline_;
     std::chrono::steady_clock::time_point expires_;
-    beast::flat_buffer buffer_;
+    beast::flat_buffer buffer_{2 * HttpServer::max_header_bytes};
     std::optional<http::request_parser<http::string_body>> parser_;
     http::response<http::string_body> response_;
     std::uint32_t channel_ = 0;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <poll.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <ctime>
@@ -23,6 +25,12 @@ inline double peak_rss_mb() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+/// Whether standard error would take a line without waiting.
+inline bool can_write_errors() {
+    pollfd errors{STDERR_FILENO, POLLOUT, 0};
+    return poll(&errors, 1, 0) > 0;
 }
 
 inline void raise_descriptor_limit() {

@@ -32,6 +32,13 @@ void tell(const std::string& line) {
     std::fputs((line + "\n").c_str(), stderr);
 }
 
+/// A pipe that nobody reads must cost lines, not the tick.
+void tell_if_heard(const std::string& line) {
+    if (can_write_errors()) {
+        tell(line);
+    }
+}
+
 Address bound(const std::string& host, std::uint16_t port) {
     return *Address::parse(host, port);
 }
@@ -77,7 +84,7 @@ public:
         read_admin_token(settings);
         core_.emplace(game, settings,
                       core::CoreOptions{key_, addresses_, std::chrono::system_clock::now(), 1,
-                                        options.settings_toml, steady_seconds, tell},
+                                        options.settings_toml, steady_seconds, tell_if_heard},
                       ways_, workers_);
         const auto page = settings.recording.enabled
                               ? std::make_shared<inspector::PageServer>(*core_->journal())
@@ -103,7 +110,7 @@ public:
             }
             tick(schedule);
         }
-        tell("stopped: " + report_.summary());
+        tell_if_heard("stopped: " + report_.summary());
         tell_of_caps();
     }
 
@@ -216,7 +223,7 @@ private:
     void tell_of_caps() const {
         const auto tell_of = [](const char* file, std::optional<double> hours, double cap_mb) {
             if (hours) {
-                tell(fmt::format("at this rate, the {}'s {:g} MB hold {:.1f} hours", file, cap_mb,
+                tell_if_heard(fmt::format("at this rate, the {}'s {:g} MB hold {:.1f} hours", file, cap_mb,
                                  *hours));
             }
         };
@@ -229,7 +236,7 @@ private:
     asio::io_context context_{1};
     asio::signal_set signals_{context_, SIGINT, SIGTERM};
     asio::steady_timer timer_{context_};
-    core::Notices notices_{tell};
+    core::Notices notices_{tell_if_heard};
     ServerStatus status_;
     StatusBoard board_;
     Report report_;

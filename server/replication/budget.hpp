@@ -8,8 +8,8 @@ namespace ambit::replication {
 /// A ceiling on the bytes that one client is sent in any second, which backs off under loss.
 class Budget {
 public:
-    explicit Budget(double bytes_per_second)
-        : burst_(std::max(bytes_per_second / 12, 1200.0)),
+    Budget(double bytes_per_second, double tick_rate)
+        : burst_(std::max(bytes_per_second / std::min(tick_rate + 1, 12.0), 1200.0)),
           // What is saved up can be spent on top of a second's refill, so it comes out of the rate.
           rate_(bytes_per_second - burst_),
           available_(burst_) {}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/replication/pairs.hpp"
+#include "server/spatial/prefetch.hpp"
 
 namespace ambit::wire {
 class ServerPacket;
@@ -29,6 +30,8 @@ public:
     /// has waited a second is dropped.
     std::size_t write_unreliable(const world::State& world, const Pairs& pairs, std::size_t room,
                                  wire::ServerPacket& packet);
+
+    void prefetch() const { spatial::prefetch_line(unreliable_.data()); }
 
     /// Unreliable events that were dropped for want of room, since the last call.
     std::uint32_t take_dropped() { return std::exchange(dropped_, 0); }

@@ -2,6 +2,7 @@
 
 #include "proto/acks.hpp"
 #include "server/replication/pairs.hpp"
+#include "server/spatial/prefetch.hpp"
 
 namespace ambit::replication {
 
@@ -19,11 +20,22 @@ public:
         cells_[back_++ & mask_] = element;
     }
 
+    void prefetch_front(std::size_t count) const { prefetch(front_, count); }
+    void prefetch_back(std::size_t count) const { prefetch(back_, count); }
+
+    [[nodiscard]] const Element& operator[](std::size_t index) const {
+        return cells_[(front_ + index) & mask_];
+    }
     [[nodiscard]] const Element& front() const { return cells_[front_ & mask_]; }
     Element pop() { return cells_[front_++ & mask_]; }
     [[nodiscard]] std::size_t size() const { return back_ - front_; }
 
 private:
+    void prefetch(std::size_t from, std::size_t count) const {
+        count = std::min(count, cells_.size() - (from & mask_));
+        spatial::prefetch(cells_.data() + (from & mask_), count);
+    }
+
     std::vector<Element> cells_;
     std::size_t mask_ = 0;
     std::size_t front_ = 0;
@@ -48,6 +60,10 @@ public:
     void acknowledge(const protocol::Acks& acks, double now, Pairs& pairs);
     void expire(double now, Pairs& pairs);
 
+    /// For `acknowledge`, and for the packet with that sequence.
+    void prefetch_oldest() const;
+    void prefetch_next(std::uint64_t sequence) const;
+
     /// Includes the wait for the client's next packet and the server's next tick.
     [[nodiscard]] double round_trip_s() const { return round_trip_s_; }
     [[nodiscard]] double loss() const { return loss_; }
@@ -67,17 +83,19 @@ private:
         std::uint64_t sequence = ~std::uint64_t{0};
     };
 
+    static constexpr std::size_t stamp_count = 64;
+
     void settle_oldest(bool acknowledged, Pairs& pairs);
 
     Ring<Packet> packets_;
     Ring<SentItem> items_;
     std::uint32_t open_items_ = 0;
-    /// Outlasts the packets, so that a round trip longer than the timeout is still measured.
-    std::array<Stamp, 64> stamps_;
     std::uint64_t timed_ = 0;
     double round_trip_s_ = 0.2;
     double loss_ = 0;
     Tick acked_tick_ = 0;
+    /// Outlasts the packets, so that a round trip longer than the timeout is still measured.
+    std::vector<Stamp> stamps_{stamp_count};
 };
 
 }  // namespace ambit::replication

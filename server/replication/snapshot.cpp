@@ -4,6 +4,8 @@
 #include "proto/protocol.hpp"
 #include "server/rules/schema_codec.hpp"
 
+#include <bit>
+
 namespace ambit::replication {
 
 using Phase = Pair::Phase;
@@ -11,6 +13,17 @@ using Form = Snapshot::Item::Form;
 using protocol::varint_bytes;
 
 namespace {
+
+constexpr float least_priority = 0x1p-7F;
+constexpr float overdue_priority = 0x1p16F;
+constexpr std::size_t urgency_levels = 1 + 16 * 40;
+
+/// A priority's logarithm, in sixteen steps to a doubling; 0 for one below the least.
+std::uint16_t urgency_of(float priority) {
+    const auto steps_of = [](float value) { return std::bit_cast<std::int32_t>(value) >> 19; };
+    return static_cast<std::uint16_t>(
+        std::clamp<int>(1 + steps_of(priority) - steps_of(least_priority), 0, urgency_levels - 1));
+}
 
 Audience access_to(const Scene& scene, const world::Seat& seat, EntityId entity) {
     const EntityRules& rules = *scene.world.interest.entity_rules(entity);
@@ -92,10 +105,9 @@ void Snapshot::list(const Scene& scene, const world::Seat* seat, Pairs& pairs,
         count += watch.stamp != (occupied ? stamp : 1) ? 1 : 0;
     }
     for (const Handle handle : std::span(changed_.data(), count)) {
-        __builtin_prefetch(&pairs.pairs[handle]);
+        spatial::prefetch(&pairs.pairs[handle]);
         if (const Slot slot = pairs.watches[handle].slot; slot != no_slot) {
-            __builtin_prefetch(&scene.tracks.track(slot));
-            __builtin_prefetch(&scene.tracks.track(slot).deltas.back());
+            spatial::prefetch(&scene.tracks.track(slot));
         }
     }
     seat_ = seat;
@@ -144,8 +156,13 @@ inline std::optional<Snapshot::Item> Snapshot::item_for(const Scene& scene, cons
                 varint_bytes(rules::zigzag(row->velocity_x)) +
                 varint_bytes(rules::zigzag(row->velocity_y)) +
                 varint_bytes(rules::zigzag(row->heading)));
-            return item;
+        } else {
+            item.form = Form::whole;
+            item.bytes = static_cast<std::uint16_t>(protocol::field_bytes(
+                1 + handle_bytes +
+                protocol::field_bytes(scene.tracks.keyframe(watch.slot).wire_bytes(now))));
         }
+        return item;
     }
     item.form = item.form == Form::enter ? Form::enter : Form::whole;
     trial_->Clear();
@@ -167,21 +184,17 @@ void Snapshot::choose(const Scene& scene, Pairs& pairs, std::size_t bytes) {
     const world::Seat& seat = *seat_;
     // Leaves go first, then whatever has waited a third of a second, longest first. So nothing
     // starves, however little it weighs.
-    constexpr float overdue_priority = 1e6F;
     const Settings& settings = scene.world.settings;
     const std::uint32_t overdue_ticks = settings.server.tick_rate / 3;
     const float near = std::max(settings.interest.enter_radius / 2, 1e-3F);
     const std::optional<Vec2> viewpoint = viewpoint_of(scene, seat);
     const bool skips_far =
         scene.thin_far_updates && (scene.world.tick() / 2 + seat.info.observer) % 2 != 0;
-    ranked_.clear();
-    for (std::uint32_t index = 0; index < items_.size(); ++index) {
-        const Item& item = items_[index];
-        Pair& pair = pairs.pairs[item.sent.handle];
+    const auto priority_of = [&](const Item& item) {
         if (item.form == Form::leave) {
-            ranked_.push_back({std::numeric_limits<float>::max(), index});
-            continue;
+            return std::numeric_limits<float>::max();
         }
+        Pair& pair = pairs.pairs[item.sent.handle];
         const Track& track = scene.tracks.track(pairs.watches[item.sent.handle].slot);
         const float range = viewpoint ? distance(*viewpoint, track.position) : 0;
         const std::uint32_t error_cm =
@@ -190,40 +203,35 @@ void Snapshot::choose(const Scene& scene, Pairs& pairs, std::size_t bytes) {
             track.importance * (5 + static_cast<float>(error_cm)) / (0.2F + range / near);
         pair.ticks_waiting =
             static_cast<std::uint16_t>(std::min(pair.ticks_waiting + 1, UINT16_MAX));
-        if (pair.ticks_waiting > overdue_ticks) {
-            ranked_.push_back({overdue_priority * static_cast<float>(pair.ticks_waiting), index});
-        } else if (!(skips_far && range > near && item.form == Form::row)) {
-            ranked_.push_back({std::min(pair.priority, overdue_priority), index});
-        }
-    }
-
-    // Halving finds the longest run of the most pressing that fits, without sorting it.
-    const auto more_pressing = [](Ranked a, Ranked b) {
-        return a.priority != b.priority ? a.priority > b.priority : a.index < b.index;
+        const float overdue = pair.ticks_waiting > overdue_ticks ? pair.ticks_waiting : 0;
+        const bool skipped = skips_far && range > near && item.form == Form::row;
+        return std::max(skipped ? 0 : std::clamp(pair.priority, least_priority, overdue_priority),
+                        overdue_priority * overdue);
     };
-    chosen_.assign(items_.size(), false);
-    for (auto first = ranked_.begin(), last = ranked_.end(); first != last;) {
-        const auto middle = first + (last - first) / 2;
-        std::nth_element(first, middle, last, more_pressing);
-        std::size_t size = 0;
-        std::for_each(first, middle + 1, [&](Ranked each) { size += items_[each.index].bytes; });
-        if (size > bytes) {
-            last = middle;
-            continue;
-        }
-        std::for_each(first, middle + 1, [&](Ranked each) { chosen_[each.index] = true; });
-        bytes -= size;
-        first = middle + 1;
+
+    // A histogram of bytes by urgency finds the most pressing that fit, without sorting them.
+    std::array<std::uint32_t, urgency_levels> bytes_at{};
+    for (Item& item : items_) {
+        item.urgency = urgency_of(priority_of(item));
+        bytes_at[item.urgency] += item.bytes;
     }
+    std::size_t cut = urgency_levels - 1;
+    for (; cut != 0 && bytes_at[cut] <= bytes; --cut) {
+        bytes -= bytes_at[cut];
+    }
+    auto spare = static_cast<std::ptrdiff_t>(cut != 0 ? bytes : 0);
+    held_back_.resize(items_.size());
     std::size_t kept = 0;
-    for (std::size_t index = 0; index < items_.size(); ++index) {
-        if (chosen_[index]) {
-            items_[kept++] = items_[index];
-        } else {
-            held_back_.push_back(items_[index]);
-        }
+    std::size_t held = 0;
+    for (const Item item : items_) {
+        spare -= item.urgency == cut ? item.bytes : 0;
+        const std::size_t is_kept = item.urgency + (spare >= 0 ? 1U : 0U) > cut ? 1 : 0;
+        items_[kept] = held_back_[held] = item;
+        kept += is_kept;
+        held += 1 - is_kept;
     }
     items_.resize(kept);
+    held_back_.resize(held);
 }
 
 void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,

@@ -30,6 +30,7 @@ public:
         Form form = Form::row;
         /// No less than it takes in a packet.
         std::uint16_t bytes = 0;
+        std::uint16_t urgency = 0;
     };
 
     /// What the framing of the columns can add to a packet, beyond its items' bytes.
@@ -53,11 +54,6 @@ public:
     [[nodiscard]] bool is_done() const { return next_ == items_.size(); }
 
 private:
-    struct Ranked {
-        float priority;
-        std::uint32_t index;
-    };
-
     std::optional<Item> item_for(const Scene& scene, const world::Seat& seat, Pairs& pairs,
                                  Handle handle, std::uint64_t sequence);
 
@@ -65,8 +61,6 @@ private:
     std::vector<Handle> changed_;
     std::vector<Item> items_;
     std::vector<Item> held_back_;
-    std::vector<Ranked> ranked_;
-    std::vector<bool> chosen_;
     std::size_t bytes_wanted_ = 0;
     std::size_t next_ = 0;
     /// For measuring.

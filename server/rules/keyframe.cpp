@@ -1,6 +1,7 @@
 #include "server/rules/keyframe.hpp"
 
 #include "proto/messages.pb.h"
+#include "proto/protocol.hpp"
 
 #include <utility>
 
@@ -67,6 +68,15 @@ void Keyframe::write(wire::Keyframe& out, Tick now) const {
     out.set_velocity_y(velocity_y);
     out.set_heading(heading);
     out.set_jumps(jumps);
+}
+
+std::size_t Keyframe::wire_bytes(Tick now) const {
+    std::size_t bytes = 0;
+    for (const std::uint64_t field : std::array<std::uint64_t, 7>{
+             now - tick, zigzag(x), zigzag(y), zigzag(velocity_x), zigzag(velocity_y), heading, jumps}) {
+        bytes += field != 0 ? 1 + protocol::varint_bytes(field) : 0;
+    }
+    return bytes;
 }
 
 KeyframeDelta KeyframeDelta::between(const Keyframe& baseline, const Keyframe& keyframe) {

@@ -26,6 +26,8 @@ struct Keyframe {
     static Keyframe of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jumps);
     static Keyframe read(const wire::Keyframe& in, Tick now);
     void write(wire::Keyframe& out, Tick now) const;
+    /// The size of what `write` makes.
+    [[nodiscard]] std::size_t wire_bytes(Tick now) const;
 
     [[nodiscard]] bool is_resting() const { return velocity_x == 0 && velocity_y == 0; }
     [[nodiscard]] float angle() const { return static_cast<float>(heading) * (6.2831853F / 256); }

@@ -44,9 +44,9 @@ void check_relations(const Settings& settings) {
     }
     require_at_least("log.max_total_mb", settings.log.max_total_mb, "log.max_file_mb",
                      settings.log.max_file_mb);
-    // A client sends its input every tick.
-    require_at_least("net.max_packets_per_second", net.max_packets_per_second, "server.tick_rate",
-                     settings.server.tick_rate);
+    // A client sends its input every tick, and more while it catches up or sends messages.
+    require_at_least("net.max_packets_per_second", net.max_packets_per_second,
+                     "twice server.tick_rate", 2 * settings.server.tick_rate);
 }
 
 }  // namespace

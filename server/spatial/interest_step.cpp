@@ -184,7 +184,7 @@ void InterestStep::update_watchers(std::span<const SlotChange> changes, std::siz
             count += changes[next].entity - first < owned ? 1 : 0;
         }
         for (std::size_t at = 0; at < count; ++at) {
-            __builtin_prefetch(&watchers[mine[std::min(at + 2 * lookahead, count - 1)]->entity]);
+            prefetch_line(&watchers[mine[std::min(at + 2 * lookahead, count - 1)]->entity]);
             const SlotChange& coming = *mine[std::min(at + lookahead, count - 1)];
             watchers[coming.entity].prefetch(coming.observer);
             const SlotChange& change = *mine[at];

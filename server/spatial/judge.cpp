@@ -1,7 +1,5 @@
 #include "server/spatial/judge.hpp"
 
-#include <ambit/spatial/walls.hpp>
-
 namespace ambit::spatial {
 namespace {
 
@@ -38,7 +36,7 @@ float Judge::Sight::reach() const {
     return view->radii.leave * corner * 1.0001F;
 }
 
-Judge::Judge(const InterestIndex& index, Slot observer)
+Judge::Judge(const InterestIndex& index, Slot observer, Vantage* vantage)
     : index_(index),
       rules_(index.observers.records[observer].rules),
       id_(index.observers.roster.id_of(observer)) {
@@ -57,6 +55,12 @@ Judge::Judge(const InterestIndex& index, Slot observer)
             sight.leave_cosine = std::cos(view.leave_angle);
         }
         storage_.sights[count_++] = sight;
+    }
+    if (vantage != nullptr && count_ == 1 && rules_.sight_margin && index.options.walls != nullptr) {
+        vantage_ = vantage;
+        const Sight& sight = sights()[0];
+        vantage->move_to(*index.options.walls, rules_.space, sight.viewpoint, sight.reach(),
+                         *rules_.sight_margin);
     }
 }
 
@@ -95,13 +99,11 @@ void Judge::measure(Vec2 position, const std::optional<Radii>& range, bool membe
 
 void Judge::look(Vec2 position, const std::optional<Radii>& range, bool member,
                  Verdict& verdict) const {
-    const Walls* const walls = rules_.sight_margin ? index_.options.walls : nullptr;
     for (const Sight& sight : sights()) {
         if (!sight.holds(position, range, member)) {
             continue;
         }
-        if (walls == nullptr ||
-            !walls->hides(sight.viewpoint, position, *rules_.sight_margin, rules_.space)) {
+        if (!is_behind_walls(sight, position)) {
             verdict.visible = true;
             verdict.reason = rules_.sight_margin ? Reason::in_sight : Reason::in_range;
             verdict.behind_walls = false;
@@ -111,6 +113,15 @@ void Judge::look(Vec2 position, const std::optional<Radii>& range, bool member,
         verdict.reason = member ? Reason::in_sight : Reason::occluded;
         verdict.behind_walls = member;
     }
+}
+
+bool Judge::is_behind_walls(const Sight& sight, Vec2 position) const {
+    if (vantage_ != nullptr) {
+        return vantage_->hides(position);
+    }
+    const Walls* const walls = index_.options.walls;
+    return rules_.sight_margin && walls != nullptr &&
+           walls->hides(sight.viewpoint, position, *rules_.sight_margin, rules_.space);
 }
 
 std::optional<Reason> Judge::reason_to_exclude(Slot entity) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/spatial/interest_index.hpp"
+#include "server/spatial/vantage.hpp"
 
 namespace ambit::spatial {
 
@@ -37,7 +38,8 @@ public:
         [[nodiscard]] float reach() const;
     };
 
-    Judge(const InterestIndex& index, Slot observer);
+    /// A judge of many pairs is quicker with a `vantage`, which is scratch.
+    Judge(const InterestIndex& index, Slot observer, Vantage* vantage = nullptr);
 
     /// For a child, `with_parent` and visible mean only that no earlier rule keeps it out.
     [[nodiscard]] Verdict judge(Slot entity, bool member) const;
@@ -53,11 +55,14 @@ private:
                  Verdict& verdict) const;
     void look(Vec2 position, const std::optional<Radii>& range, bool member,
               Verdict& verdict) const;
+    [[nodiscard]] bool is_behind_walls(const Sight& sight, Vec2 position) const;
     [[nodiscard]] std::optional<Reason> reason_to_exclude(Slot entity) const;
 
     const InterestIndex& index_;
     const ObserverRules& rules_;
     ObserverId id_;
+    /// Null unless there is one sight, which walls can block.
+    Vantage* vantage_ = nullptr;
     /// Left uninitialised, since a judge is made for each observer and most have one view.
     union Storage {
         Storage() {}

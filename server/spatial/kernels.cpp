@@ -279,6 +279,81 @@ void find_crossings(const Candidates& candidates, std::span<const Watcher> watch
     list_suspects({found.data(), count}, candidates, watchers.data(), out);
 }
 
+HWY_INLINE void survey_leaf(Leaf edges, const Corridor& corridor, Slot* out, Survey& survey) {
+    const Vector along_x = all(corridor.direction.x);
+    const Vector along_y = all(corridor.direction.y);
+    const Vector half_length = all(corridor.length / 2);
+    const float slack = 1e-6F * corridor.extent;
+    const Vector half_width = all(corridor.half_width + slack);
+    const float least_gap = std::max(corridor.margin - 2 * slack, 0.0F);
+    const Vector clearance = all(least_gap * least_gap);
+    // Into a frame with the corridor's middle at the origin, and its length along x.
+    const auto turn = [&](Vector& x, Vector& y) HWY_ATTR {
+        const Vector dx = hn::Sub(x, all(corridor.origin.x));
+        const Vector dy = hn::Sub(y, all(corridor.origin.y));
+        x = hn::Sub(hn::Add(hn::Mul(dx, along_x), hn::Mul(dy, along_y)), half_length);
+        y = hn::Sub(hn::Mul(dy, along_x), hn::Mul(dx, along_y));
+    };
+    const auto gap_squared = [&](Vector x, Vector y) HWY_ATTR {
+        return length_squared(hn::Max(hn::Sub(hn::Abs(x), half_length), all(0)), y);
+    };
+    const auto gap_from_zero = [](Vector a, Vector b) HWY_ATTR {
+        return hn::Max(hn::Min(a, b), hn::Neg(hn::Max(a, b)));
+    };
+    for (std::size_t first = 0; first < edges.count; first += hn::Lanes(floats)) {
+        const Chunk& chunk = edges.chunks[first / Chunk::lanes];
+        const std::size_t i = first % Chunk::lanes;
+        const Mask rises = hn::RebindMask(
+            floats, hn::Eq(hn::Load(words, chunk.layers + i), hn::Set(words, rising_edge)));
+        const Vector low = hn::Load(floats, chunk.ay + i);
+        const Vector high = hn::Load(floats, chunk.by + i);
+        Vector ax = hn::Load(floats, chunk.ax + i);
+        Vector ay = hn::IfThenElse(rises, low, high);
+        Vector bx = hn::Load(floats, chunk.bx + i);
+        Vector by = hn::IfThenElse(rises, high, low);
+        turn(ax, ay);
+        turn(bx, by);
+        const Mask used = hn::FirstN(floats, std::min(edges.count - first, hn::Lanes(floats)));
+        const Vector aside = gap_from_zero(ay, by);
+        const Vector beyond = hn::Sub(gap_from_zero(ax, bx), half_length);
+        const Mask near = hn::And(used, hn::Le(hn::Max(aside, beyond), half_width));
+
+        const Vector moment = hn::Abs(hn::Sub(hn::Mul(ax, by), hn::Mul(ay, bx)));
+        const Vector excess = hn::Sub(moment, hn::Mul(half_length, hn::Abs(hn::Sub(ay, by))));
+        const Mask crosses = hn::And(hn::And(near, hn::Le(aside, all(slack))),
+                                     hn::Le(excess, all(4 * slack * corridor.extent)));
+        const Mask clears = hn::Ge(hn::Min(gap_squared(ax, ay), gap_squared(bx, by)), clearance);
+        if (const std::uint32_t covers = bits_of(hn::And(crosses, clears))) {
+            survey = {0, chunk.slot[i + std::countr_zero(covers)], true};
+            return;
+        }
+        const std::uint32_t crossing = bits_of(crosses);
+        const Slot first_across = chunk.slot[i + std::countr_zero(crossing) % Chunk::lanes];
+        survey.across = crossing != 0 ? first_across : survey.across;
+        const Vector slots = hn::BitCast(floats, hn::Load(words, chunk.slot + i));
+        hn::StoreU(hn::BitCast(words, packed(slots, near)), words, out + survey.count);
+        survey.count += static_cast<std::uint32_t>(hn::CountTrue(floats, near));
+    }
+}
+
+Survey survey_edges(std::span<const Leaf> leaves, const Chunk* bounds, const Corridor& corridor,
+                    Slot* out) {
+    const Probe probe = Probe::along(
+        {corridor.origin, corridor.direction, corridor.length, 1.5F * corridor.half_width + 1e-6F * corridor.extent});
+    Survey survey;
+    for (std::size_t first = 0; first < leaves.size(); first += Chunk::lanes) {
+        const std::uint32_t used = (1U << std::min<std::size_t>(leaves.size() - first, Chunk::lanes)) - 1;
+        std::uint32_t bits = HWY_NAMESPACE::touched_lanes(bounds[first / Chunk::lanes], probe) & used;
+        for (; bits != 0; bits &= bits - 1) {
+            survey_leaf(leaves[first + std::countr_zero(bits)], corridor, out, survey);
+            if (survey.covers) {
+                return survey;
+            }
+        }
+    }
+    return survey;
+}
+
 }  // namespace HWY_NAMESPACE
 }  // namespace ambit::spatial
 HWY_AFTER_NAMESPACE();
@@ -291,6 +366,7 @@ HWY_EXPORT(advance_leaf);
 HWY_EXPORT(gather_candidates);
 HWY_EXPORT(keep_movers);
 HWY_EXPORT(find_crossings);
+HWY_EXPORT(survey_edges);
 
 void Candidates::make_room(std::size_t entries) {
     if (x.size() < entries + Chunk::lanes) {
@@ -328,6 +404,11 @@ void keep_movers(const Candidates& all, Candidates& out) {
 void find_crossings(const Candidates& candidates, std::span<const Watcher> watchers,
                     std::vector<Suspect>& out) {
     HWY_DYNAMIC_DISPATCH(find_crossings)(candidates, watchers, out);
+}
+
+Survey survey_edges(std::span<const Leaf> leaves, const Chunk* bounds, const Corridor& corridor,
+                    Slot* out) {
+    return HWY_DYNAMIC_DISPATCH(survey_edges)(leaves, bounds, corridor, out);
 }
 
 }  // namespace ambit::spatial

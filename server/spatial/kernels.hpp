@@ -73,4 +73,33 @@ inline bool crosses(Rings rings, float squared_before, float squared_now) {
 void find_crossings(const Candidates& candidates, std::span<const Watcher> watchers,
                     std::vector<Suspect>& out);
 
+/// The line between two bodies, and how far around it an edge can matter.
+struct Corridor {
+    Vec2 origin;
+    Vec2 direction;
+    float length = 0;
+    float margin = 0;
+    float half_width = 0;
+    /// No edge reaches further from the line, which bounds the error in measuring one.
+    float extent = 0;
+};
+
+/// Rounding may put too much in it, but never too little.
+struct Survey {
+    std::uint32_t count = 0;
+    /// An edge that crosses the line, if any does.
+    Slot across = no_slot;
+    /// That edge alone hides each body's margin from the other's, so the list was left unfinished.
+    bool covers = false;
+};
+
+/// An edge is filed as its box, with a layer that says which diagonal it is.
+inline constexpr Layers rising_edge = 1;
+inline constexpr Layers falling_edge = 2;
+
+/// Lists the edges that may reach into the corridor. `bounds` has an entry for each leaf, and `out`
+/// must have room for every edge and a chunk more.
+Survey survey_edges(std::span<const Leaf> leaves, const Chunk* bounds, const Corridor& corridor,
+                    Slot* out);
+
 }  // namespace ambit::spatial

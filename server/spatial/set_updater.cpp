@@ -18,7 +18,7 @@ void SetUpdater::settle(std::span<const Suspect> suspects) {
     const std::size_t size = suspects.size();
     std::size_t first_change = changes.size();
     for (std::size_t at = 0; at < size; ++at) {
-        __builtin_prefetch(&memberships[suspects[std::min(at + 2 * lookahead, size - 1)].observer]);
+        prefetch_line(&memberships[suspects[std::min(at + 2 * lookahead, size - 1)].observer]);
         const Suspect& coming = suspects[std::min(at + lookahead, size - 1)];
         memberships[coming.observer].set.prefetch(coming.entity);
 
@@ -73,7 +73,7 @@ void SetUpdater::settle_by_rules(Slot observer, Slot entity) {
 
 void SetUpdater::reassess(Slot observer) {
     const ObserverRules& rules = index_.observers.records[observer].rules;
-    judge_all(observer, Judge(index_, observer));
+    judge_all(observer, Judge(index_, observer, &vantage_));
     expire_lingering(observer);
     // While the cut turns anyone away, it can change with no ring crossed.
     const bool crowded = cut_to(rules.max_visible);
@@ -104,11 +104,24 @@ void SetUpdater::judge_all(Slot observer, const Judge& judge) {
     }
     judged_in_.resize(entities.roster.slots());
     judged_.clear();
+    const Observers& observers = index_.observers;
+    const Membership& membership = observers.memberships[observer];
+    // With one plain circle, distance alone decides about a plain entity in the observer's space.
+    const Layers plain_layers = observers.records[observer].filed_in != nullptr ? membership.layers : 0;
+    const ObserverRules& rules = observers.records[observer].rules;
+    const Vec2 viewpoint = observers.viewpoints[observer];
+    const Rings rings = observers.rings[observer];
     const auto consider = [&](Slot entity, bool member) {
         if (std::exchange(judged_in_[entity], round_) == round_) {
             return;
         }
-        if (entities.rules(entity).parent) {
+        if ((entities.plain_layers[entity] & plain_layers) != 0 && entity != membership.self &&
+            entities.rules(entity).space == rules.space) {
+            Judged& judged = judged_.emplace_back(Judged{entity, member, {}});
+            judged.verdict.distance_squared = distance_squared(entities.positions[entity], viewpoint);
+            judged.verdict.visible = judged.verdict.distance_squared <= (member ? rings.leave : rings.enter);
+            judged.verdict.reason = judged.verdict.visible ? Reason::in_range : Reason::out_of_range;
+        } else if (entities.rules(entity).parent) {
             note_child(entity);
         } else {
             judged_.push_back({entity, member, judge.judge(entity, member)});
@@ -119,10 +132,7 @@ void SetUpdater::judge_all(Slot observer, const Judge& judge) {
             consider(entity, false);
         }
     };
-    index_.observers.memberships[observer].set.for_each(
-        [&](Slot entity) { consider(entity, true); });
-
-    const ObserverRules& rules = index_.observers.records[observer].rules;
+    membership.set.for_each([&](Slot entity) { consider(entity, true); });
     consider_all(entities.always_in_space.of(rules.space));
     consider_all(entities.always_for_owner.of(index_.observers.roster.id_of(observer)));
     for (const GroupId group : rules.groups) {
@@ -171,31 +181,30 @@ bool SetUpdater::cut_to(std::uint32_t max_visible) {
     if (judged_.size() <= max_visible) {
         return false;
     }
-    ranked_.clear();
+    ranked_.resize(judged_.size());
+    ranks_.resize(judged_.size());
+    std::size_t count = 0;
     for (Judged& judged : judged_) {
-        if (judged.verdict.is_ranked()) {
-            ranked_.push_back(&judged);
-        }
+        ranked_[count] = &judged;
+        ranks_[count] = {judged.verdict.distance_squared, judged.entity};
+        count += judged.verdict.is_ranked() ? 1 : 0;
     }
-    if (ranked_.size() <= max_visible) {
+    if (count <= max_visible) {
         return false;
     }
-    const auto nearer = [&roster = index_.entities.roster](float advantage) {
-        return [&roster, advantage](const Judged* a, const Judged* b) {
-            const float first = a->verdict.distance_squared * (a->member ? advantage : 1);
-            const float second = b->verdict.distance_squared * (b->member ? advantage : 1);
-            return first != second ? first < second
-                                   : roster.id_of(a->entity) < roster.id_of(b->entity);
-        };
-    };
-    const auto contested = ranked_.begin() + std::size_t{max_visible} * 3 / 4;
-    const auto cut = ranked_.begin() + max_visible;
-    std::nth_element(ranked_.begin(), contested, ranked_.end(), nearer(1));
-    std::nth_element(contested, cut, ranked_.end(), nearer(member_advantage));
-    std::for_each(cut, ranked_.end(), [](Judged* judged) {
-        judged->verdict.visible = false;
-        judged->verdict.reason = Reason::crowded_out;
-    });
+    const std::span<Ranking::Rank> ranks(ranks_.data(), count);
+    const Ranking::Rank first_contested = ranking_.at(ranks, std::size_t{max_visible} * 3 / 4);
+    for (std::size_t at = 0; at < count; ++at) {
+        // Indexed by whether it is safe, and whether it is a member.
+        constexpr std::array<std::array<float, 2>, 2> weights{{{1, member_advantage}, {0, 0}}};
+        ranks[at].key *= weights[ranking_.precedes(ranks[at], first_contested)][ranked_[at]->member];
+    }
+    const Ranking::Rank first_out = ranking_.at(ranks, max_visible);
+    for (std::size_t at = 0; at < count; ++at) {
+        Verdict& verdict = ranked_[at]->verdict;
+        verdict.visible = ranking_.precedes(ranks[at], first_out);
+        verdict.reason = std::array{Reason::crowded_out, verdict.reason}[verdict.visible];
+    }
     return true;
 }
 

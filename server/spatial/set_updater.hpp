@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/spatial/judge.hpp"
+#include "server/spatial/ranking.hpp"
 
 namespace ambit::spatial {
 
@@ -16,7 +17,7 @@ struct SlotChange {
 /// Judges pairs and changes observers' sets. Each worker has one, and observers of its own.
 class SetUpdater {
 public:
-    explicit SetUpdater(InterestIndex& index) : index_(index) {}
+    explicit SetUpdater(InterestIndex& index) : index_(index), ranking_(index.entities.roster) {}
 
     /// In a `Suspect`, asks for every pair of its observer to be judged.
     static constexpr Slot every_entity = no_slot;
@@ -57,6 +58,9 @@ private:
     InterestIndex& index_;
     std::vector<Judged> judged_;
     std::vector<Judged*> ranked_;
+    std::vector<Ranking::Rank> ranks_;
+    Ranking ranking_;
+    Vantage vantage_;
     std::vector<Child> children_;
     std::vector<Lingering> lingering_;
     std::vector<Leaf> leaves_;

@@ -48,6 +48,9 @@ SightLines::SightLines(Vec2 from, Vec2 to, float margin) : origin_(from), margin
     const Point offset{double{to.x} - from.x, double{to.y} - from.y};
     length_ = std::sqrt(offset.x * offset.x + offset.y * offset.y);
     axis_ = {offset.x / length_, offset.y / length_};
+    if (are_far_enough_apart()) {
+        half_width_ = margin_ * length_ / std::sqrt(length_ * length_ - 4 * margin_ * margin_);
+    }
 }
 
 SightLines::Point SightLines::in_frame(Vec2 point) const {
@@ -73,9 +76,15 @@ SightLines::Cover SightLines::cover_of(Vec2 first, Vec2 second) const {
     return is_clear_of_both(a) && is_clear_of_both(b) ? Cover::all : Cover::centre;
 }
 
-float SightLines::half_width() const {
-    const double sine = 2 * margin_ / length_;
-    return static_cast<float>(margin_ / std::sqrt(1 - sine * sine));
+bool SightLines::is_in_corridor(Point first, Point second) const {
+    const Point half{(second.x - first.x) / 2, (second.y - first.y) / 2};
+    const Point middle{first.x + half.x - length_ / 2, first.y + half.y};
+    const double half_length = length_ / 2 + half_width_;
+    const double beyond = std::abs(middle.x) - std::abs(half.x) - half_length;
+    const double aside = std::abs(middle.y) - std::abs(half.y) - half_width_;
+    const double askew = std::abs(half.x * middle.y - half.y * middle.x) -
+                         half_length * std::abs(half.y) - half_width_ * std::abs(half.x);
+    return std::max(std::max(beyond, aside), askew) <= 0;
 }
 
 /// Whether the edge's line parts the centres, and neither body can get round an end to its far
@@ -97,13 +106,16 @@ bool SightLines::cannot_be_passed(Point first, Point second) const {
 void SightLines::add_edge(Vec2 first, Vec2 second) {
     Point a = in_frame(first);
     Point b = in_frame(second);
-    if (a.x > b.x) {
-        std::swap(a, b);
+    if (!is_in_corridor(a, b)) {
+        return;
     }
     // Otherwise only the part that lies between the discs is sure to be between the bodies.
     const double start = margin_;
     const double end = length_ - margin_;
-    if ((a.x < start || b.x > end) && !cannot_be_passed(a, b)) {
+    if (std::max(start - std::min(a.x, b.x), std::max(a.x, b.x) - end) > 0 && !cannot_be_passed(a, b)) {
+        if (a.x > b.x) {
+            std::swap(a, b);
+        }
         if (b.x <= start || a.x >= end) {
             return;
         }
@@ -114,14 +126,14 @@ void SightLines::add_edge(Vec2 first, Vec2 second) {
         b = b.x > end ? at(end) : b;
     }
     blockers_.reserve(256);
-    blockers_.push_back({{a.x / length_, a.y}, {b.x / length_, b.y}});
+    const double scale = 1 / length_;
+    blockers_.push_back({{a.x * scale, a.y}, {b.x * scale, b.y}});
 }
 
 bool SightLines::are_all_blocked() const {
-    const double reach = half_width();
     Part square;
     for (const Point corner : {Point{-1, -1}, Point{1, -1}, Point{1, 1}, Point{-1, 1}}) {
-        square.corners[square.count++] = {corner.x * reach, corner.y * reach};
+        square.corners[square.count++] = {corner.x * half_width_, corner.y * half_width_};
     }
     return is_blocked(square, 0);
 }
@@ -144,13 +156,13 @@ bool SightLines::is_blocked(const Part& part, int depth) const {
     // The edge that blocks by the widest margin leaves the least to do, and choosing by a rule
     // makes the answer independent of the edges' order.
     const Blocker* best = nullptr;
-    std::pair<double, double> widest{-1, -1};
+    std::pair<double, double> widest{0, -1};
     for (const Blocker& blocker : blockers_) {
         const double first = Part::height_over(middle, blocker.first);
         const double second = Part::height_over(middle, blocker.second);
-        if (first * second <= 0) {
-            const std::pair<double, double> width =
-                std::minmax({std::abs(first), std::abs(second)});
+        const double narrower = std::min(std::max(first, second), -std::min(first, second));
+        if (narrower >= widest.first) {
+            const std::pair width{narrower, std::abs(first - second)};
             if (width > widest) {
                 widest = width;
                 best = &blocker;

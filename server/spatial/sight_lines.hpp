@@ -21,6 +21,9 @@ class SightLines {
 public:
     enum class Cover { none, centre, all };
 
+    /// `half_width` is at most this many margins.
+    static constexpr float most_margins = 2.41F;
+
     SightLines(Vec2 from, Vec2 to, float margin);
 
     /// What one edge blocks: not the line between the centres, at least that, or every line.
@@ -29,9 +32,10 @@ public:
     /// Discs that nearly touch are joined by lines of any slope, which no square holds.
     [[nodiscard]] bool are_far_enough_apart() const { return length_ > 2.2 * margin_; }
 
-    /// How far from the centre line an edge can matter.
-    [[nodiscard]] float half_width() const;
+    /// How far from the centre line, and beyond its ends, an edge can matter.
+    [[nodiscard]] float half_width() const { return static_cast<float>(half_width_); }
 
+    /// Ignores one outside that corridor, so it does not matter how widely the caller searched.
     void add_edge(Vec2 first, Vec2 second);
     [[nodiscard]] bool are_all_blocked() const;
 
@@ -48,6 +52,7 @@ private:
     struct Part;
 
     [[nodiscard]] Point in_frame(Vec2 point) const;
+    [[nodiscard]] bool is_in_corridor(Point first, Point second) const;
     [[nodiscard]] bool cannot_be_passed(Point first, Point second) const;
     [[nodiscard]] bool is_blocked(const Part& part, int depth) const;
 
@@ -55,6 +60,7 @@ private:
     double length_;
     Point axis_;
     double margin_;
+    double half_width_ = 0;
     /// Room for a town's worth of edges, so that a step does not allocate.
     std::array<std::byte, 256 * sizeof(Blocker) + 64> buffer_;
     std::pmr::monotonic_buffer_resource memory_{buffer_.data(), buffer_.size()};

@@ -2,6 +2,7 @@
 
 #include "server/spatial/block_pool.hpp"
 #include "server/spatial/id_table.hpp"
+#include "server/spatial/prefetch.hpp"
 
 namespace ambit::spatial {
 
@@ -17,7 +18,7 @@ public:
         return size_ != 0 && cells_[probe(slot)] == slot;
     }
 
-    void prefetch(Slot slot) const { __builtin_prefetch(cells_ + home_of(slot), 1); }
+    void prefetch(Slot slot) const { prefetch_line(cells_ + home_of(slot)); }
 
     /// False if it was there already.
     bool insert(Slot slot, SetPool& pool) {

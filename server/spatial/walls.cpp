@@ -1,9 +1,8 @@
 #include <ambit/spatial/walls.hpp>
 
-#include "server/spatial/cell_tree.hpp"
 #include "server/spatial/sight_lines.hpp"
+#include "server/spatial/walls_state.hpp"
 
-#include <map>
 #include <tuple>
 
 namespace ambit {
@@ -16,12 +15,6 @@ namespace {
 /// carry it in, or catch it on the seam between two walls in a row.
 constexpr float slide_lift = 1e-3F;
 constexpr int max_slides = 4;
-
-struct Edge {
-    Vec2 from;
-    Vec2 to;
-    Slot wall = no_slot;
-};
 
 /// Which side of a line a point is on. Edges that share a corner get the same answer for it, and in
 /// doubles the differences are exact, so no ray slips between them.
@@ -93,83 +86,54 @@ Ray ray_between(Vec2 from, Vec2 to, float radius = 0) {
 
 }  // namespace
 
-struct Walls::State {
-    struct Trees {
-        explicit Trees(State& state)
-            : edges(state.edge_storage, {.leaf_size = 64}), solids(state.solid_storage, {}) {}
-
-        CellTree edges;
-        /// The bounds of solid walls, to tell whether a point is inside one.
-        CellTree solids;
-    };
-    struct Record {
-        Wall wall;
-        std::vector<Slot> edges;
-    };
-
-    [[nodiscard]] const Trees* trees_of(SpaceId space) const {
-        const auto found = spaces.find(space);
-        return found == spaces.end() ? nullptr : &found->second;
-    }
-
-    /// The lowest id of the walls that the point is inside.
-    [[nodiscard]] std::optional<WallId> wall_around(const Trees& trees, Vec2 point) const {
-        std::optional<WallId> lowest;
-        trees.solids.for_touched({{point, point}}, [&](const Entry& entry) {
-            if (encloses(records[entry.slot].wall, point)) {
-                lowest = std::min(lowest.value_or(ids.id_of(entry.slot)), ids.id_of(entry.slot));
-            }
-        });
-        return lowest;
-    }
-
-    /// The first contact that `counts(edge, contact)`. The ray's direction is of unit length.
-    template <class Counts>
-    std::optional<WallHit> first_hit(const Trees& trees, const Ray& ray, Counts counts) const {
-        const auto rank = [](const WallHit& hit) {
-            return std::tie(hit.distance, hit.normal.x, hit.normal.y, hit.wall);
-        };
-        std::optional<WallHit> best;
-        float limit = ray.length;
-        trees.edges.for_touched_along(Probe::along(ray), limit, [&](const Entry& entry) {
-            const Edge& edge = edges[entry.slot];
-            const auto contact = cast_at(edge, ray);
-            if (!contact || contact->distance > limit || !counts(edge, *contact)) {
-                return;
-            }
-            const Vec2 centre = ray.origin + ray.direction * contact->distance;
-            const WallHit hit{ids.id_of(edge.wall), centre - contact->normal * ray.radius,
-                              contact->normal, contact->distance};
-            if (!best || rank(hit) < rank(*best)) {
-                best = hit;
-                limit = hit.distance;
-            }
-        });
-        return best;
-    }
-
-    void add_edge(Trees& trees, const Edge& edge) {
-        auto slot = static_cast<Slot>(edges.size());
-        if (spare_edges.empty()) {
-            edges.push_back(edge);
-        } else {
-            slot = spare_edges.back();
-            spare_edges.pop_back();
-            edges[slot] = edge;
+std::optional<WallId> Walls::State::wall_around(const Trees& trees, Vec2 point) const {
+    std::optional<WallId> lowest;
+    trees.solids.for_touched({{point, point}}, [&](const Entry& entry) {
+        if (encloses(records[entry.slot].wall, point)) {
+            lowest = std::min(lowest.value_or(ids.id_of(entry.slot)), ids.id_of(entry.slot));
         }
-        records[edge.wall].edges.push_back(slot);
-        const Box box = Entry{edge.from, edge.to}.bounds();
-        trees.edges.insert({box.min, box.max, slot, 1});
-    }
+    });
+    return lowest;
+}
 
-    IdTable ids;
-    std::vector<Record> records;
-    std::vector<Edge> edges;
-    std::vector<Slot> spare_edges;
-    TreeStorage edge_storage;
-    TreeStorage solid_storage;
-    std::map<SpaceId, Trees> spaces;
-};
+template <class Counts>
+std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ray, Counts counts) const {
+    const auto rank = [](const WallHit& hit) {
+        return std::tie(hit.distance, hit.normal.x, hit.normal.y, hit.wall);
+    };
+    std::optional<WallHit> best;
+    float limit = ray.length;
+    trees.edges.for_touched_along(Probe::along(ray), limit, [&](const Entry& entry) {
+        const Edge& edge = edges[entry.slot];
+        const auto contact = cast_at(edge, ray);
+        if (!contact || contact->distance > limit || !counts(edge, *contact)) {
+            return;
+        }
+        const Vec2 centre = ray.origin + ray.direction * contact->distance;
+        const WallHit hit{ids.id_of(edge.wall), centre - contact->normal * ray.radius,
+                          contact->normal, contact->distance};
+        if (!best || rank(hit) < rank(*best)) {
+            best = hit;
+            limit = hit.distance;
+        }
+    });
+    return best;
+}
+
+void Walls::State::add_edge(Trees& trees, const Edge& edge) {
+    auto slot = static_cast<Slot>(edges.size());
+    if (spare_edges.empty()) {
+        edges.push_back(edge);
+    } else {
+        slot = spare_edges.back();
+        spare_edges.pop_back();
+        edges[slot] = edge;
+    }
+    records[edge.wall].edges.push_back(slot);
+    const Box box = Entry{edge.from, edge.to}.bounds();
+    const bool rises = (edge.from.x < edge.to.x) == (edge.from.y < edge.to.y);
+    trees.edges.insert({box.min, box.max, slot, rises ? rising_edge : falling_edge});
+}
 
 Wall Wall::box(const Box& box) {
     return {{box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}}};
@@ -356,7 +320,8 @@ bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
     if (most != SightLines::Cover::centre || !lines.are_far_enough_apart()) {
         return most == SightLines::Cover::all;
     }
-    ray.radius = lines.half_width();
+    // The corridor has square ends, which a swept circle must be wider to cover.
+    ray.radius = 1.5F * lines.half_width();
     trees->edges.for_touched(Probe::along(ray), [&](const Entry& entry) {
         lines.add_edge(state_->edges[entry.slot].from, state_->edges[entry.slot].to);
     });

@@ -49,20 +49,24 @@ Shot judge(const State& state, Shot shot, std::size_t max_hits) {
     return shot;
 }
 
-bool left_after_the_moment(const State& state, const Shot& shot, EntityId entity) {
+bool was_in_set(const State& state, const Shot& shot, EntityId entity) {
     const Slot shooter = state.slots.find(shot.shooter);
     const auto client = shooter != no_slot ? state.entities[shooter].controller : std::nullopt;
-    const auto seat = client ? state.seats.find(*client) : state.seats.end();
-    return seat != state.seats.end() &&
-           std::ranges::any_of(seat->second.recent_leaves, [&](const RecentLeave& leave) {
-               return leave.entity == entity && static_cast<Moment>(leave.tick) > shot.used;
-           });
+    if (const auto seat = client ? state.seats.find(*client) : state.seats.end();
+        seat != state.seats.end()) {
+        for (const RecentChange& change : seat->second.recent_changes) {
+            if (change.entity == entity && static_cast<Moment>(change.tick) > shot.used) {
+                return !change.entered;
+            }
+        }
+    }
+    return state.interest.sees(*shot.observer, entity);
 }
 
 }  // namespace
 
 Moment moment_for(const State& state, const Shot& shot, EntityId entity) {
-    const bool was_shown = shot.observer && (state.interest.sees(*shot.observer, entity) || left_after_the_moment(state, shot, entity));
+    const bool was_shown = shot.observer && was_in_set(state, shot, entity);
     return was_shown ? shot.used : static_cast<Moment>(state.tick());
 }
 

@@ -42,9 +42,10 @@ struct Entity {
     Motion motion;
 };
 
-struct RecentLeave {
+struct RecentChange {
     EntityId entity = 0;
     Tick tick = 0;
+    bool entered = false;
 };
 
 /// A client, as the game knows it. It outlives a lost connection.
@@ -62,8 +63,8 @@ struct Seat {
     SpaceId space = 0;
     Layers layers = all_layers;
     float sight_margin = 0;
-    /// What left its set so lately that a shot may be for a moment when it was still on screen.
-    std::vector<RecentLeave> recent_leaves;
+    /// Enters and leaves, oldest first, so late that a shot may be for a moment before them.
+    std::vector<RecentChange> recent_changes;
 };
 
 struct Event {

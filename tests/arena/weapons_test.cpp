@@ -138,6 +138,8 @@ TEST(Rocket, IsSeenToFlyAndHurtsMostAtTheCentre) {
     const Actor beside = duel.stage.add_at({120, 103});
     EXPECT_EQ(duel.fire(Weapon::rocket), Outcome::launched);
 
+    EXPECT_EQ(duel.verdicts().at(1).outcome, Outcome::hit);
+    EXPECT_EQ(duel.verdicts()[1].input, duel.verdicts()[0].input);
     EXPECT_EQ(std::prev(beside.puppet.news.end())->second, "ed");
     EXPECT_NEAR(duel.health(duel.target), 21, 1);
     EXPECT_NEAR(duel.health(beside), 46, 1);

@@ -126,10 +126,8 @@ TEST(Exchange, DISABLED_Capture) {
     state.tamper_incoming = [&](const wire::ServerPacket& packet) {
         write("down", state.highest_sequence, packet);
     };
-    actor.member.intercepts_up = [&](netcode::ByteView) {
-        if (state.connector.connected() && state.outgoing.ByteSizeLong() != 0) {
-            write("up", state.connector.next_sequence() - 1, state.outgoing);
-        }
+    state.tamper_outgoing = [&](const wire::ClientPacket& packet) {
+        write("up", state.connector.next_sequence(), packet);
     };
     while (stage.world().tick() < visit_ticks) {
         const Tick tick = stage.world().tick();

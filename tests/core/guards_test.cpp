@@ -1,3 +1,4 @@
+#include "server/core/input_queue.hpp"
 #include "server/core/rewind_guard.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/stage.hpp"
@@ -118,6 +119,39 @@ TEST_F(Guards, AClaimThatIsNotAllowedIsClampedAndCounted) {
         EXPECT_LE(input.moment, static_cast<Moment>(input.number));
         EXPECT_GE(input.moment, static_cast<Moment>(input.number) - 10);
     }
+}
+
+TEST_F(Guards, AFloodOfRequestsIsCheckedOnlyUpToALimit) {
+    const std::vector<std::uint8_t> request(1100, 0);
+    for (int count = 0; count < 5000; ++count) {
+        stage.inject(suspect.member.peer, request);
+    }
+    stage.run(1);
+
+    EXPECT_EQ(stage.server().counters().refusals.at("too_many_requests"), 5000U - 4096U);
+}
+
+TEST_F(Guards, AClientThatNeverFinishesLoadingIsDropped) {
+    const Actor dawdler = stage.invite();
+    dawdler.insides().tamper_outgoing = [](wire::ClientPacket& packet) {
+        wire::Stream segments;
+        *segments.mutable_segments() = packet.stream().segments();
+        *packet.mutable_stream() = segments;
+    };
+    stage.run(32 * 30);
+
+    EXPECT_EQ(dawdler.client().end_text(), "the client has stopped loading");
+}
+
+TEST(Inputs, ANewConnectionCannotRepeatThoseOfTheLast) {
+    core::InputQueue queue;
+    queue.open(100);
+    for (Tick number = 90; number <= 100; ++number) {
+        EXPECT_TRUE(queue.add({number}, 100));
+    }
+
+    EXPECT_EQ(queue.take(100, 15).value().number, 100U);
+    EXPECT_FALSE(queue.take(100, 15));
 }
 
 TEST(Inputs, EachIsAppliedOnceAndInOrderOverABadLink) {

@@ -166,8 +166,8 @@ TEST(Programs, AStalledServerSaysWhatItSkippedAndKeepsItsClients) {
 
 TEST(Programs, TheSampleConfigAndTheManualHaveTheStockGamesKeysAtTheirDefaults) {
     const std::string sample = AMBIT_SOURCE_DIR "/config/server.toml";
-    EXPECT_EQ(output_of("ambit-server", {"--config", sample, "--check"}),
-              output_of("ambit-server", {"--check"}));
+    EXPECT_EQ(output_of("ambit-server", {"--config", sample, "--set", "log.dir=/logs", "--check"}),
+              output_of("ambit-server", {"--set", "log.dir=/logs", "--check"}));
 
     arena::ArenaSettings settings;
     SettingTable table;

@@ -190,8 +190,9 @@ TEST_F(Routes, MetricsGiveTheStatusAndTheManualNamesEach) {
     const std::string_view marker = "# TYPE ambit_";
     for (std::size_t at = 0; (at = text.find(marker, at)) != std::string::npos;) {
         at += marker.size();
-        const std::string name = text.substr(at, text.find(' ', at) - at);
-        EXPECT_TRUE(contains(manual, '`' + name + '`')) << name;
+        std::string name = text.substr(at, text.find(' ', at) - at);
+        name = name.substr(0, name.rfind("_total"));
+        EXPECT_TRUE(contains(manual, '`' + name + '`') || contains(manual, '`' + name + '{')) << name;
     }
 }
 

@@ -84,7 +84,7 @@ TEST(ServeThreads, PlaysOverUdpAndWebSocketsWhileItIsWatchedAndLogsRotate) {
     }
     EXPECT_TRUE(party.play_until([&] {
         return party.leaves() > 2 * count &&
-               http(server.admin_port, "GET /api/frame").status == 200;
+               http(server.admin_port, "GET /api/frame?tick=2").status == 200;
     }));
     EXPECT_TRUE(contains(http(server.admin_port, "GET /").head, "Content-Security-Policy"));
 

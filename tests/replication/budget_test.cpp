@@ -122,8 +122,21 @@ TEST(Budget, ASmallOneStillCarriesBothTheStreamAndEntities) {
     EXPECT_GT(viewer.client().entities().size(), 100U);
 }
 
+TEST(Budget, CanBeSpentAtALowTickRate) {
+    replication::Budget budget(32000, 5);
+    std::size_t spent = 0;
+    for (int tick = 0; tick < 5; ++tick) {
+        budget.refill(1.0 / 5, 0);
+        spent += budget.available();
+        budget.spend(budget.available());
+    }
+
+    EXPECT_GT(spent, 26000U);
+    EXPECT_LE(spent, 32000U);
+}
+
 TEST(Budget, BacksOffUnderSustainedLossAndRecovers) {
-    replication::Budget budget(32000);
+    replication::Budget budget(32000, 30);
     const auto share_after = [&](int seconds, double loss) {
         for (int tick = 0; tick < 30 * seconds; ++tick) {
             budget.refill(1.0 / 30, loss);

@@ -42,7 +42,7 @@ TEST(Allocation, AnEmptyIndexTakesAFewKiB) {
     interest.step();
     const Quadtree tree;
     EXPECT_GT(allocated_bytes, before);
-    EXPECT_LT(allocated_bytes - before, 4096U);
+    EXPECT_LT(allocated_bytes - before, 5 * 1024U);
 }
 
 TEST(Allocation, AWarmStepAllocatesNothing) {

@@ -1,5 +1,7 @@
 #include <ambit/spatial/walls.hpp>
 
+#include "server/spatial/vantage.hpp"
+#include "tests/spatial/vector_targets.hpp"
 #include "tests/support/dice.hpp"
 
 #include <gtest/gtest.h>
@@ -126,6 +128,23 @@ TEST(Walls, HidesOnlyWhatNoStepCouldReveal) {
     EXPECT_TRUE(staggered.hides({}, {20, 0}, 2)) << "neither wall would do alone";
     EXPECT_FALSE(
         walls_of({line({10, -9}, {10, 1}), line({10, 1.05F}, {10, 9})}).hides({}, {20, 0}, 2));
+}
+
+TEST(Walls, AVantageGivesTheSameAnswers) {
+    test::on_every_vector_target([] {
+        test::Dice dice(4);
+        const Walls walls = walls_of(scattered_walls(dice));
+        spatial::Vantage vantage;
+        for (int viewer = 0; viewer < 100; ++viewer) {
+            const Vec2 from = dice.point(30);
+            const float margin = viewer % 10 == 0 ? 0 : dice.between(0, 3);
+            vantage.move_to(walls, 0, from, 30, margin);
+            for (int trial = 0; trial < 100; ++trial) {
+                const Vec2 to = dice.point(30);
+                ASSERT_EQ(vantage.hides(to), walls.hides(from, to, margin));
+            }
+        }
+    });
 }
 
 TEST(Walls, HidingAgreesWithManyRays) {

@@ -23,7 +23,7 @@ struct Dead {
     std::uint8_t dead = 1;
 };
 
-/// To the shooter, reliably, for each shot.
+/// To the shooter, reliably, for each shot; and a second for a rocket, when it bursts.
 struct Verdict {
     static constexpr std::uint32_t type = 1;
     enum class Outcome : std::uint32_t { miss, hit, already_dead, refused, launched };
@@ -38,7 +38,7 @@ struct Verdict {
 struct Tracer {
     static constexpr std::uint32_t type = 2;
 
-    /// In 65,536ths of a turn, and in tenths of a metre.
+    /// In 65,536ths of a turn, and in tenths of a metre. Only a wall cuts the reach short.
     std::uint16_t aim = 0;
     std::uint16_t reach = 0;
 };

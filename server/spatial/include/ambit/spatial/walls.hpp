@@ -10,6 +10,10 @@
 
 namespace ambit {
 
+namespace spatial {
+class Vantage;
+}
+
 using WallId = std::uint64_t;
 
 /// A solid polygon, convex or not, or an open line with no thickness.
@@ -70,6 +74,7 @@ public:
     [[nodiscard]] bool hides(Vec2 from, Vec2 to, float margin, SpaceId space = 0) const;
 
 private:
+    friend class spatial::Vantage;
     struct State;
     std::unique_ptr<State> state_;
 };
