@@ -42,8 +42,8 @@ void Junk::require_loopback(const Endpoint& server) {
     const netcode::Address address{server.is_ipv6 ? Family::v6 : Family::v4, server.address,
                                    server.port};
     if (!address.is_loopback()) {
-        throw std::invalid_argument("--junk is only for a server on loopback, and the tokens name " +
-                                    address.to_string());
+        throw std::invalid_argument(
+            "--junk is only for a server on loopback, and the tokens name " + address.to_string());
     }
 }
 

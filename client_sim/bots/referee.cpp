@@ -201,11 +201,11 @@ void Referee::judge_pair(Contestant& observer, const Neighbour& target, bool req
     if (fault == Fault::none || pair.counted || now - since <= patience_s) {
         return;
     }
-    // A few rays miss a narrow slit, so a ghost behind walls gets a closer look before it counts.
+    // A few rays miss a narrow slit, so the past second gets a closer look before it counts.
     const bool by_walls = fault == Fault::ghost &&
                           target.distance <= observer.client->info().radii.leave + slack_m &&
                           truth.space == observer.truth.space;
-    if (by_walls && !is_hidden_from_all_near(observer, *target.bot, 20'000)) {
+    if (by_walls && !has_stayed_hidden(observer, truth)) {
         pair.fault_since = now;
         return;
     }
@@ -227,25 +227,39 @@ Referee::Fault Referee::fault_of(const Contestant& observer, const Neighbour& ta
         return due ? Fault::missing : Fault::none;
     }
     if (!same_space || target.distance > info.radii.leave + slack_m ||
-        (info.line_of_sight && is_hidden_from_all_near(observer, *target.bot, 24))) {
+        (info.line_of_sight &&
+         is_hidden_from_all_near(observer, observer.truth.position, truth.position, 24))) {
         return Fault::ghost;
     }
     return has_wrong_value(*shown, *own_replica(*target.bot->client)) ? Fault::property
                                                                       : Fault::none;
 }
 
-bool Referee::is_hidden_from_all_near(const Contestant& observer, const Contestant& target,
-                                      int rays) {
+bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec2 to, int rays) {
     const auto near = [&](Vec2 centre) {
         return centre + random_.direction() * (ghost_margin_m * std::sqrt(random_.between(0, 1)));
     };
     const Walls& walls = observer.client->walls();
-    const SpaceId space = observer.truth.space;
-    bool blocked = walls.blocks(observer.truth.position, target.truth.position, space);
+    bool blocked = walls.blocks(from, to, observer.truth.space);
     for (int ray = 0; blocked && ray < rays; ++ray) {
-        blocked = walls.blocks(near(observer.truth.position), near(target.truth.position), space);
+        blocked = walls.blocks(near(from), near(to), observer.truth.space);
     }
     return blocked;
+}
+
+bool Referee::has_stayed_hidden(const Contestant& observer, const Truth& target) {
+    constexpr int rays = 20'000;
+    const auto latest = static_cast<Moment>(std::min(observer.truth.tick, target.tick));
+    for (const double share : {0.75, 0.5, 0.25}) {
+        const Moment moment =
+            std::max(latest - share * patience_s * observer.client->info().tick_rate, 0.0);
+        const std::optional<Vec2> from = observer.truth.at(moment, 4);
+        const std::optional<Vec2> to = target.at(moment, 4);
+        if (from && to && !is_hidden_from_all_near(observer, *from, *to, rays)) {
+            return false;
+        }
+    }
+    return is_hidden_from_all_near(observer, observer.truth.position, target.position, rays);
 }
 
 void Referee::measure(const Contestant& observer, const Contestant& target, const Replica& shown,

@@ -88,7 +88,8 @@ private:
     void follow_sight(const Contestant& observer, const Neighbour& target, const Replica* shown,
                       Case& pair, double now);
     void judge_strays(Contestant& observer, double now);
-    bool is_hidden_from_all_near(const Contestant& observer, const Contestant& target, int rays);
+    bool is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec2 to, int rays);
+    bool has_stayed_hidden(const Contestant& observer, const Truth& target);
     void count(Fault fault, const Contestant& observer, EntityId target, float distance);
 
     const BotGame& game_;

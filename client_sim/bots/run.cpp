@@ -216,14 +216,14 @@ private:
         const Traffic& traffic = shared_.traffic;
         const Findings& found = referee_.findings;
         const std::string faults =
-            options_.referee ? fmt::format("  {} ghosts  {} missing", found.ghosts, found.missing) : "";
+            options_.referee ? fmt::format("  {} ghosts  {} missing", found.ghosts, found.missing)
+                             : "";
         const std::string line =
             !began_ ? fmt::format("joining: {} of {} bots", swarm_.playing(), options_.bots)
-                    : fmt::format(
-"{:3.0f} s  {} bots  {:.0f} in view  {:.2f} B/entity/tick{}",
-                          network_.now() - *began_, swarm_.playing(),
-                          rules::ratio(traffic.entity_ticks, traffic.client_ticks),
-                          rules::ratio(traffic.bytes, traffic.entity_ticks), faults);
+                    : fmt::format("{:3.0f} s  {} bots  {:.0f} in view  {:.2f} B/entity/tick{}",
+                                  network_.now() - *began_, swarm_.playing(),
+                                  rules::ratio(traffic.entity_ticks, traffic.client_ticks),
+                                  rules::ratio(traffic.bytes, traffic.entity_ticks), faults);
         std::fputs((on_terminal_ ? "\r\033[K" + line : line + "\n").c_str(), stderr);
     }
 

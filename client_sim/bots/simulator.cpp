@@ -89,8 +89,8 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
         ->capture_default_str();
     app.add_option("--report", report, "Write the run's figures here, as JSON")->type_name("FILE");
     CLI::Option* unrefereed = app.add_flag("--no-referee", no_referee, "Only make load");
-    CLI::Option* ramp = app.add_flag("--ramp", options.ramp,
-                 "Go on adding bots until the server or the simulator gives out");
+    CLI::Option* ramp = app.add_flag(
+        "--ramp", options.ramp, "Go on adding bots until the server or the simulator gives out");
     app.add_option("--plant", plant, "Corrupt one bot's view, to see the referee fail")
         ->check(CLI::IsMember({"ghost", "omission"}))
         ->excludes(unrefereed)

@@ -161,7 +161,8 @@ void ReplicaTable::prefetch_rows(const wire::ServerPacket& packet) const {
     spatial::prefetch(handles_);
     for_subjects([](const Replica& entity) { spatial::prefetch(&entity.keyframes_); });
     for_subjects([](const Replica& entity) {
-        spatial::prefetch_line(&entity.keyframes_.back());
+        const std::size_t count = std::min<std::size_t>(entity.keyframes_.size(), 3);
+        spatial::prefetch(&*(entity.keyframes_.end() - count), count);
         spatial::prefetch_line(&entity.keyframes_.back() + 1);
     });
 }

@@ -84,8 +84,8 @@ void Weapons::fire(World& world, const Input& input, Weapon weapon) {
         overrule("launched", "rocket");
         const EntityId rocket =
             world.spawn({"rocket", input.pose.position, input.pose.heading, {.group = team}});
-        rockets_.push_back(
-            {rocket, shooter, input.client, input.number, team, direction_of(input.pose.heading), settings_.rocket.range});
+        rockets_.push_back({rocket, shooter, input.client, input.number, team,
+                            direction_of(input.pose.heading), settings_.rocket.range});
     } else {
         const bool is_rifle = weapon == Weapon::rifle;
         land(world, shot, team, is_rifle ? settings_.rifle.damage : settings_.melee.damage);

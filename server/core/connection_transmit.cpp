@@ -163,7 +163,7 @@ void Connection::send_packets(Workspace& workspace, const Scene& scene, double n
     // Events and the stream go first, but never take over half of the budget while entities wait.
     const std::size_t budget = std::min(budget_.available(), max_packets_per_tick * datagram_bytes);
     std::size_t side_room =
- std::max(budget - std::min(budget, snapshot.bytes_wanted()), budget_.for_events());
+        std::max(budget - std::min(budget, snapshot.bytes_wanted()), budget_.for_events());
     bool chosen = false;
     for (std::size_t count = 0; count < max_packets_per_tick; ++count) {
         write_header(scene, count == 0, packet);
@@ -183,7 +183,7 @@ void Connection::send_packets(Workspace& workspace, const Scene& scene, double n
                                             packet);
         }
         room -= used;
- budget_.note_events(used);
+        budget_.note_events(used);
         side_room -= std::min(side_room, used + overhead);
         const bool stream_goes_on =
             !chosen && used != 0 &&

@@ -79,6 +79,11 @@ void Dispatch::route_to_viewers(EntityId entity, const std::shared_ptr<const wor
         observers_.push_back(seat->second.info.observer);
     }
     for (const ObserverId observer : observers_) {
+        if (const Connection* connection = lobby_.playing_as(observer)) {
+            spatial::prefetch(&connection->outbox);
+        }
+    }
+    for (const ObserverId observer : observers_) {
         give(lobby_.playing_as(observer), event);
     }
 }

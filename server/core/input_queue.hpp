@@ -57,7 +57,9 @@ public:
                            [&](const Waiting& input) { return input.number == number; });
     }
 
-    void prefetch() const { spatial::prefetch(waiting_.data(), std::min(waiting_.size() + 1, waiting_.capacity())); }
+    void prefetch() const {
+        spatial::prefetch(waiting_.data(), std::min(waiting_.size() + 1, waiting_.capacity()));
+    }
 
     /// The highest number received, and the highest applied or dropped; 0 for none.
     [[nodiscard]] Tick newest() const { return newest_; }

@@ -58,23 +58,42 @@ netcode::Room Lobby::room_for(const netcode::Applicant& applicant) const {
     return has_room ? netcode::Room::available : netcode::Room::full;
 }
 
-void Lobby::route(const Datagram& datagram, double now, std::uint64_t unix_now) {
+void Lobby::route(std::span<const Datagram> datagrams, Workers& workers, double now,
+                  std::uint64_t unix_now) {
+    const std::size_t size = datagrams.size();
+    senders_.resize(size);
+    workers.run([this, &datagrams, parts = workers.count()](std::size_t part) {
+        const std::size_t count = datagrams.size();
+        for (std::size_t at = count * part / parts; at < count * (part + 1) / parts; ++at) {
+            const auto found = by_peer_.find(datagrams[at].peer);
+            senders_[at] = found != by_peer_.end() ? found->second : nullptr;
+        }
+    });
     Counters& counters = parts_.workspace.counters;
-    if (!netcode::is_handshake(datagram.bytes)) {
-        const auto found = by_peer_.find(datagram.peer);
-        if (found == by_peer_.end()) {
+    std::size_t handshakes = 0;
+    for (std::size_t at = 0; at < size; ++at) {
+        if (const Connection* coming = senders_[std::min(at + 16, size - 1)]) {
+            spatial::prefetch(&coming->inbox);
+        }
+        const Datagram& datagram = datagrams[at];
+        Connection* const sender = senders_[at];
+        if (netcode::is_handshake(datagram.bytes)) {
+            if (++handshakes <= max_handshakes_per_tick) {
+                shake_hands(datagram, now, unix_now);
+            } else {
+                counters.refuse("too_many_requests");
+            }
+        } else if (sender == nullptr) {
             counters.refuse("no_connection");
-        } else if (found->second->inbox.size() == max_inbox) {
+        } else if (sender->inbox.size() == max_inbox) {
             ++counters[Counter::datagrams_over_limit];
         } else {
-            found->second->inbox.push_back(datagram.bytes);
+            sender->inbox.push_back(datagram.bytes);
         }
-        return;
     }
-    if (++handshakes_this_tick_ > max_handshakes_per_tick) {
-        counters.refuse("too_many_requests");
-        return;
-    }
+}
+
+void Lobby::shake_hands(const Datagram& datagram, double now, std::uint64_t unix_now) {
     netcode::Outcome outcome = acceptor_.receive(datagram.peer, datagram.bytes, now, unix_now);
     if (!outcome.reply.empty()) {
         parts_.workspace.transport->send(parts_.workspace.part, {datagram.peer, outcome.reply});
@@ -82,7 +101,7 @@ void Lobby::route(const Datagram& datagram, double now, std::uint64_t unix_now) 
     if (outcome.connection) {
         connect(datagram.peer, std::move(*outcome.connection), now);
     } else if (outcome.refusal != netcode::Refusal::none) {
-        counters.refuse(to_string(outcome.refusal));
+        parts_.workspace.counters.refuse(to_string(outcome.refusal));
     }
 }
 
@@ -106,7 +125,6 @@ void Lobby::connect(const netcode::Peer& peer, netcode::Connection accepted, dou
 
 void Lobby::advance(double now, bool refuses_joins) {
     world::State& world = parts_.world;
-    handshakes_this_tick_ = 0;
     for (const std::unique_ptr<Connection>& each : connections_) {
         Connection& connection = *each;
         // A client's last messages count, even if its goodbye came with them.
@@ -224,7 +242,8 @@ void Lobby::update_sight_margin(Connection& connection) const {
     constexpr float body_m = 0.5F;
     constexpr double longest_delay_s = 0.5;
     const world::State& world = parts_.world;
-    const double delay_s = connection.round_trip_s() + lead_and_drawing_ticks / world.settings.server.tick_rate;
+    const double delay_s =
+        connection.round_trip_s() + lead_and_drawing_ticks / world.settings.server.tick_rate;
     const float margin =
         body_m + world.rules.top_speed * static_cast<float>(std::min(delay_s, longest_delay_s));
     // New rules cost a full judgement and a line in the recording, so small changes are let go.

@@ -34,8 +34,9 @@ public:
 
     Lobby(const Parts& parts, netcode::AcceptorOptions options);
 
-    /// Answers a handshake, or puts the datagram in its connection's inbox.
-    void route(const Datagram& datagram, double now, std::uint64_t unix_now);
+    /// Answers the handshakes, and puts each other datagram in its connection's inbox.
+    void route(std::span<const Datagram> datagrams, Workers& workers, double now,
+               std::uint64_t unix_now);
 
     /// Moves every client on as far as it can go, and hands its messages to the game.
     void advance(double now, bool refuses_joins);
@@ -61,6 +62,7 @@ public:
 
 private:
     [[nodiscard]] netcode::Room room_for(const netcode::Applicant& applicant) const;
+    void shake_hands(const Datagram& datagram, double now, std::uint64_t unix_now);
     void connect(const netcode::Peer& peer, netcode::Connection accepted, double now);
     void greet(Connection& connection, const wire::Hello& hello, bool refuses_joins);
     void load(Connection& connection);
@@ -72,10 +74,11 @@ private:
     Parts parts_;
     netcode::Acceptor acceptor_;
     bool closed_ = false;
-    std::size_t handshakes_this_tick_ = 0;
     std::uint32_t next_index_ = 0;
     std::vector<std::unique_ptr<Connection>> connections_;
     std::unordered_map<netcode::Peer, Connection*, netcode::PeerHash> by_peer_;
+    /// Scratch: the connection at each datagram's address.
+    std::vector<Connection*> senders_;
     std::map<ClientId, Connection*> by_client_;
     spatial::IdTable observers_;
     std::vector<Connection*> by_observer_;

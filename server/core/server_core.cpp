@@ -113,12 +113,11 @@ struct ServerCore::State {
 
     void receive(std::span<const Datagram> datagrams, const TickTime& time) {
         counters[Counter::datagrams_received] += datagrams.size();
-        for (const Datagram& datagram : datagrams) {
-            lobby.route(datagram, time.now, unix_seconds(time.utc));
-        }
-        for_connections(std::mem_fn(&Connection::prefetch_for_receive), [&](Connection& connection, Workspace& workspace) {
-            connection.receive(workspace, world.tick(), time.now);
-        });
+        lobby.route(datagrams, workers, time.now, unix_seconds(time.utc));
+        for_connections(std::mem_fn(&Connection::prefetch_for_receive),
+                        [&](Connection& connection, Workspace& workspace) {
+                            connection.receive(workspace, world.tick(), time.now);
+                        });
         lobby.advance(time.now, overload.level() == Overload::joins_refused);
     }
 

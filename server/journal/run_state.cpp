@@ -1,5 +1,7 @@
 #include "server/journal/run_state.hpp"
 
+#include "server/spatial/prefetch.hpp"
+
 #include <array>
 
 namespace ambit::journal {
@@ -10,7 +12,7 @@ void prefetch(const std::vector<EntityId>& set) {
     constexpr std::size_t ids_a_line = 8;
     constexpr std::size_t most_ids = 256;
     for (std::size_t i = 0; i < std::min(set.size(), most_ids); i += ids_a_line) {
-        __builtin_prefetch(&set[i]);
+        spatial::prefetch_line(&set[i]);
     }
 }
 

@@ -98,9 +98,9 @@ private:
             } else if (self) {
                 // One that was merely idle has broken no limit.
                 const bool is_midway =
-                    self->channel_ != 0 ? !self->outgoing_.empty()
-                                        : self->buffer_.size() != 0 ||
-                                              (self->parser_ && self->parser_->got_some());
+                    self->channel_ != 0
+                        ? !self->outgoing_.empty()
+                        : self->buffer_.size() != 0 || (self->parser_ && self->parser_->got_some());
                 self->hub_.over_limit += is_midway ? 1 : 0;
                 self->close();
             }

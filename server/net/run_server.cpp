@@ -47,7 +47,8 @@ ClientId client_id_of(const std::string& text) {
 
 void print_secret(const std::string& secret) {
     // A shell makes the file of `> FILE` readable by all.
-    if (struct stat file{}; fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0) {
+    if (struct stat file{};
+        fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0) {
         fchmod(STDOUT_FILENO, file.st_mode & S_IRWXU);
     }
     if (!(std::cout << secret << '\n' << std::flush)) {

@@ -140,8 +140,7 @@ private:
                 fmt::format("warning: the kernel allows a UDP buffer of only {0} KiB, so datagrams "
                             "will be lost beyond about {0} clients; run `sysctl -w "
                             "net.core.rmem_max={1} net.core.wmem_max={1}`",
-                            udp_.buffer_bytes() / 1024,
-                            UdpSocket::wanted_buffer_bytes));
+                            udp_.buffer_bytes() / 1024, UdpSocket::wanted_buffer_bytes));
         }
     }
 
@@ -223,8 +222,8 @@ private:
     void tell_of_caps() const {
         const auto tell_of = [](const char* file, std::optional<double> hours, double cap_mb) {
             if (hours) {
-                tell_if_heard(fmt::format("at this rate, the {}'s {:g} MB hold {:.1f} hours", file, cap_mb,
-                                 *hours));
+                tell_if_heard(fmt::format("at this rate, the {}'s {:g} MB hold {:.1f} hours", file,
+                                          cap_mb, *hours));
             }
         };
         tell_of("log", status_.journal.log_hours, settings_.log.max_total_mb);

@@ -72,8 +72,9 @@ void Keyframe::write(wire::Keyframe& out, Tick now) const {
 
 std::size_t Keyframe::wire_bytes(Tick now) const {
     std::size_t bytes = 0;
-    for (const std::uint64_t field : std::array<std::uint64_t, 7>{
-             now - tick, zigzag(x), zigzag(y), zigzag(velocity_x), zigzag(velocity_y), heading, jumps}) {
+    for (const std::uint64_t field :
+         std::array<std::uint64_t, 7>{now - tick, zigzag(x), zigzag(y), zigzag(velocity_x),
+                                      zigzag(velocity_y), heading, jumps}) {
         bytes += field != 0 ? 1 + protocol::varint_bytes(field) : 0;
     }
     return bytes;

@@ -56,7 +56,8 @@ Judge::Judge(const InterestIndex& index, Slot observer, Vantage* vantage)
         }
         storage_.sights[count_++] = sight;
     }
-    if (vantage != nullptr && count_ == 1 && rules_.sight_margin && index.options.walls != nullptr) {
+    if (vantage != nullptr && count_ == 1 && rules_.sight_margin &&
+        index.options.walls != nullptr) {
         vantage_ = vantage;
         const Sight& sight = sights()[0];
         vantage->move_to(*index.options.walls, rules_.space, sight.viewpoint, sight.reach(),

@@ -338,12 +338,14 @@ HWY_INLINE void survey_leaf(Leaf edges, const Corridor& corridor, Slot* out, Sur
 
 Survey survey_edges(std::span<const Leaf> leaves, const Chunk* bounds, const Corridor& corridor,
                     Slot* out) {
-    const Probe probe = Probe::along(
-        {corridor.origin, corridor.direction, corridor.length, 1.5F * corridor.half_width + 1e-6F * corridor.extent});
+    const Probe probe = Probe::along({corridor.origin, corridor.direction, corridor.length,
+                                      1.5F * corridor.half_width + 1e-6F * corridor.extent});
     Survey survey;
     for (std::size_t first = 0; first < leaves.size(); first += Chunk::lanes) {
-        const std::uint32_t used = (1U << std::min<std::size_t>(leaves.size() - first, Chunk::lanes)) - 1;
-        std::uint32_t bits = HWY_NAMESPACE::touched_lanes(bounds[first / Chunk::lanes], probe) & used;
+        const std::uint32_t used =
+            (1U << std::min<std::size_t>(leaves.size() - first, Chunk::lanes)) - 1;
+        std::uint32_t bits =
+            HWY_NAMESPACE::touched_lanes(bounds[first / Chunk::lanes], probe) & used;
         for (; bits != 0; bits &= bits - 1) {
             survey_leaf(leaves[first + std::countr_zero(bits)], corridor, out, survey);
             if (survey.covers) {

@@ -107,7 +107,8 @@ void SetUpdater::judge_all(Slot observer, const Judge& judge) {
     const Observers& observers = index_.observers;
     const Membership& membership = observers.memberships[observer];
     // With one plain circle, distance alone decides about a plain entity in the observer's space.
-    const Layers plain_layers = observers.records[observer].filed_in != nullptr ? membership.layers : 0;
+    const Layers plain_layers =
+        observers.records[observer].filed_in != nullptr ? membership.layers : 0;
     const ObserverRules& rules = observers.records[observer].rules;
     const Vec2 viewpoint = observers.viewpoints[observer];
     const Rings rings = observers.rings[observer];
@@ -118,9 +119,12 @@ void SetUpdater::judge_all(Slot observer, const Judge& judge) {
         if ((entities.plain_layers[entity] & plain_layers) != 0 && entity != membership.self &&
             entities.rules(entity).space == rules.space) {
             Judged& judged = judged_.emplace_back(Judged{entity, member, {}});
-            judged.verdict.distance_squared = distance_squared(entities.positions[entity], viewpoint);
-            judged.verdict.visible = judged.verdict.distance_squared <= (member ? rings.leave : rings.enter);
-            judged.verdict.reason = judged.verdict.visible ? Reason::in_range : Reason::out_of_range;
+            judged.verdict.distance_squared =
+                distance_squared(entities.positions[entity], viewpoint);
+            judged.verdict.visible =
+                judged.verdict.distance_squared <= (member ? rings.leave : rings.enter);
+            judged.verdict.reason =
+                judged.verdict.visible ? Reason::in_range : Reason::out_of_range;
         } else if (entities.rules(entity).parent) {
             note_child(entity);
         } else {
@@ -197,7 +201,8 @@ bool SetUpdater::cut_to(std::uint32_t max_visible) {
     for (std::size_t at = 0; at < count; ++at) {
         // Indexed by whether it is safe, and whether it is a member.
         constexpr std::array<std::array<float, 2>, 2> weights{{{1, member_advantage}, {0, 0}}};
-        ranks[at].key *= weights[ranking_.precedes(ranks[at], first_contested)][ranked_[at]->member];
+        ranks[at].key *=
+            weights[ranking_.precedes(ranks[at], first_contested)][ranked_[at]->member];
     }
     const Ranking::Rank first_out = ranking_.at(ranks, max_visible);
     for (std::size_t at = 0; at < count; ++at) {

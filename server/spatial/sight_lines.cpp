@@ -112,7 +112,8 @@ void SightLines::add_edge(Vec2 first, Vec2 second) {
     // Otherwise only the part that lies between the discs is sure to be between the bodies.
     const double start = margin_;
     const double end = length_ - margin_;
-    if (std::max(start - std::min(a.x, b.x), std::max(a.x, b.x) - end) > 0 && !cannot_be_passed(a, b)) {
+    if (std::max(start - std::min(a.x, b.x), std::max(a.x, b.x) - end) > 0 &&
+        !cannot_be_passed(a, b)) {
         if (a.x > b.x) {
             std::swap(a, b);
         }

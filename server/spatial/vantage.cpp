@@ -57,8 +57,9 @@ bool Vantage::hides(Vec2 target) {
         return walls_->hides(viewpoint_, target, margin_, space_);
     }
     SightLines lines(viewpoint_, target, margin_);
-    const Corridor corridor{viewpoint_, (target - viewpoint_) * (1 / range), range,
-                            margin_,    lines.half_width(),                  extent_};
+    const Corridor corridor{
+        viewpoint_, (target - viewpoint_) * (1 / range), range, margin_, lines.half_width(),
+        extent_};
     const Survey survey = survey_edges(leaves_, bounds_.data(), corridor, found_.data());
     if (survey.across == no_slot || (!survey.covers && !lines.are_far_enough_apart())) {
         return false;

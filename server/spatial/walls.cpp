@@ -97,7 +97,8 @@ std::optional<WallId> Walls::State::wall_around(const Trees& trees, Vec2 point) 
 }
 
 template <class Counts>
-std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ray, Counts counts) const {
+std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ray,
+                                               Counts counts) const {
     const auto rank = [](const WallHit& hit) {
         return std::tie(hit.distance, hit.normal.x, hit.normal.y, hit.wall);
     };

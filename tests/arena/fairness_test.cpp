@@ -9,10 +9,10 @@ namespace {
 using rules::ratio;
 
 sim::HitTally fight(const sim::LinkConditions& link, const std::string& max_rewind_ms = "600") {
-    Troupe troupe("combat", 30,
-                  {.settings = {"world.size=48", "arena.damage=false",
-                                "hits.max_rewind_ms=" + max_rewind_ms},
-                   .link = link});
+    Troupe troupe(
+        "combat", 30,
+        {.settings = {"world.size=48", "arena.damage=false", "hits.max_rewind_ms=" + max_rewind_ms},
+         .link = link});
     troupe.run(450);
     EXPECT_GT(troupe.hits.clear_hits, 300U);
     EXPECT_GT(troupe.hits.clear_misses, 100U);

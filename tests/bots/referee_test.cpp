@@ -37,7 +37,8 @@ TEST(Referee, JudgesLineOfSightInTheTown) {
     EXPECT_GT(found.came_into_sight, 50U);
     EXPECT_EQ(found.already_held, found.came_into_sight);
     for (const Rig::Member& member : troupe.members()) {
-        EXPECT_FALSE(troupe.world().walls().overlaps({member.client().predicted().position, 0.49F}));
+        EXPECT_FALSE(
+            troupe.world().walls().overlaps({member.client().predicted().position, 0.49F}));
     }
 }
 

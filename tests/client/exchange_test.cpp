@@ -27,7 +27,8 @@ std::vector<Payload> read_fixture(const std::string& direction) {
     std::vector<Payload> payloads;
     std::istringstream lines(read_file(fixture));
     Payload payload;
-    for (std::string text; lines >> payload.direction >> payload.tick >> payload.sequence >> text;) {
+    for (std::string text;
+         lines >> payload.direction >> payload.tick >> payload.sequence >> text;) {
         payload.bytes = netcode::from_base64(text).value();
         if (payload.direction == direction) {
             payloads.push_back(payload);

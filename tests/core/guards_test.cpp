@@ -81,7 +81,8 @@ TEST_F(Guards, JunkAndReplaysFromAClientsAddressCostItNothing) {
             if (count % 3 == 0) {
                 datagram.resize(dice.below(datagram.size()));
             } else if (count % 3 == 1) {
-                datagram[dice.below(datagram.size())] ^= static_cast<std::uint8_t>(1 << dice.below(8));
+                datagram[dice.below(datagram.size())] ^=
+                    static_cast<std::uint8_t>(1 << dice.below(8));
             }
             stage.inject(suspect.member.peer, datagram);
         }

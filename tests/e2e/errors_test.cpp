@@ -55,7 +55,8 @@ TEST(Errors, AnUnknownKeyGetsItsLineAndTheNearestKey) {
 TEST(Errors, ATokenNeedsAKeyAndAPlainId) {
     const KeyFile key;
     expect_error("ambit-server", {"token", "--client-id=1"}, 2, {"auth.key_file"});
-    for (const std::string id : {"-1", "0x10", "1.5", "9223372036854775808", "99999999999999999999"}) {
+    for (const std::string id :
+         {"-1", "0x10", "1.5", "9223372036854775808", "99999999999999999999"}) {
         expect_error("ambit-server", {"token", "--client-id=" + id, "--set", key.setting()}, 2,
                      {"below 2^63"});
     }

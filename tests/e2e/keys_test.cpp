@@ -9,9 +9,9 @@ namespace {
 using Phase = Client::Phase;
 
 std::string token_for(const KeyFile& key, const netcode::Address& server, const std::string& id) {
-    return output_of("ambit-server", {"token", "--client-id", id, "--set", key.setting(), "--set",
-                                      "net.public_address=" + server.to_string(), "--set",
-                                      "net.timeout_s=60"});
+    return output_of("ambit-server",
+                     {"token", "--client-id", id, "--set", key.setting(), "--set",
+                      "net.public_address=" + server.to_string(), "--set", "net.timeout_s=60"});
 }
 
 /// A file's bytes, and those of every zstd frame within it.
@@ -22,7 +22,8 @@ std::string unpacked(const std::filesystem::path& file) {
     for (std::size_t at = 0; (at = bytes.find("\x28\xB5\x2F\xFD", at)) != std::string::npos; ++at) {
         const std::size_t packed = ZSTD_findFrameCompressedSize(&bytes[at], bytes.size() - at);
         if (ZSTD_isError(packed) == 0) {
-            const std::size_t size = ZSTD_decompress(frame.data(), frame.size(), &bytes[at], packed);
+            const std::size_t size =
+                ZSTD_decompress(frame.data(), frame.size(), &bytes[at], packed);
             all.append(frame, 0, ZSTD_isError(size) == 0 ? size : 0);
         }
     }

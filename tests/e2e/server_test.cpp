@@ -134,7 +134,8 @@ TEST(Programs, AFullDiskCostsLogLinesAndNoClient) {
     ASSERT_TRUE(party.join_as_guests(server.url, 24));
     // Standard error is a file too, and fits.
     server.limit_file_size(2000);
-    ASSERT_TRUE(party.play_until([&] { return contains(server.err(), "the log is losing lines"); }));
+    ASSERT_TRUE(
+        party.play_until([&] { return contains(server.err(), "the log is losing lines"); }));
     ASSERT_TRUE(party.play_for(45));
     server.limit_file_size(std::nullopt);
     ASSERT_TRUE(party.play_for(45));

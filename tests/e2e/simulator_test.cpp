@@ -95,8 +95,8 @@ TEST(Programs, JunkIsRefusedForEachOfItsFaultsAndHarmsNoBot) {
 TEST(Junk, KeepsToItsRateAndToLoopback) {
     sim::Junk junk(1000, {}, 1'800'000'000);
     const std::vector<std::uint8_t> request(1086);
-    for (const Endpoint& elsewhere : {Endpoint{false, {192, 0, 2, 1}, 7}, Endpoint{false, {}, 7},
-                                      Endpoint{true, {127}, 7}}) {
+    for (const Endpoint& elsewhere :
+         {Endpoint{false, {192, 0, 2, 1}, 7}, Endpoint{false, {}, 7}, Endpoint{true, {127}, 7}}) {
         EXPECT_THROW(junk.overhear(0, request, elsewhere), std::invalid_argument);
     }
     const Endpoint here{false, {127, 0, 0, 1}, 7};

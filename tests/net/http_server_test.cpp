@@ -93,9 +93,10 @@ struct Server {
 TEST(HttpThreads, AnswersRequestsInTurnOnOneConnection) {
     const Server server;
     const Socket socket = server.connect();
-    socket.send(request_text("POST /a?b", "origin: o\r\nAuthorization: t\r\nContent-Length: 2\r\n") +
-                "{}" + request_text("HEAD /b") + request_text("GET /throw") +
-                request_text("GET /c", "Connection: close\r\n"));
+    socket.send(
+        request_text("POST /a?b", "origin: o\r\nAuthorization: t\r\nContent-Length: 2\r\n") + "{}" +
+        request_text("HEAD /b") + request_text("GET /throw") +
+        request_text("GET /c", "Connection: close\r\n"));
     EXPECT_EQ(read_response(socket).body, "POST /a?b localhost o t");
     EXPECT_EQ(read_response(socket, false).status, 200);
     EXPECT_EQ(read_response(socket).status, 500);

@@ -147,7 +147,8 @@ TEST_F(Routes, TheAdminPortChecksHostOriginAndMethod) {
 TEST_F(Routes, AnAdminTokenGuardsAllButThePageAndHealth) {
     board.post({.last_tick = std::chrono::steady_clock::now() + test::patience});
     const std::string bearer = std::string("Bearer ") + secret;
-    for (const std::string& text : {std::string(secret), "\xEF\xBB\xBF" + (secret + std::string("\r\n"))}) {
+    for (const std::string& text :
+         {std::string(secret), "\xEF\xBB\xBF" + (secret + std::string("\r\n"))}) {
         use_admin_token(text);
         EXPECT_EQ(admin({"GET", "/metrics", "example.com", "", bearer}).status, 200);
     }
@@ -183,7 +184,8 @@ TEST_F(Routes, MetricsGiveTheStatusAndTheManualNamesEach) {
          {"ambit_clients 12", "ambit_shots_total 7", "ambit_log_cap_hours 1.5",
           "ambit_datagrams_refused_total{cause=\"forged\"} 3",
           "ambit_disconnects_total{cause=\"kicked\"} 2", "ambit_tick_seconds_count 8",
-          "ambit_tick_seconds_bucket{le=\"0.004\"} 7", "ambit_tick_seconds_bucket{le=\"+Inf\"} 8"}) {
+          "ambit_tick_seconds_bucket{le=\"0.004\"} 7",
+          "ambit_tick_seconds_bucket{le=\"+Inf\"} 8"}) {
         EXPECT_TRUE(contains(text, '\n' + std::string(line) + '\n')) << line << " in\n" << text;
     }
     const std::string manual = test::read_file(AMBIT_SOURCE_DIR "/docs/operating.md");
@@ -192,7 +194,8 @@ TEST_F(Routes, MetricsGiveTheStatusAndTheManualNamesEach) {
         at += marker.size();
         std::string name = text.substr(at, text.find(' ', at) - at);
         name = name.substr(0, name.rfind("_total"));
-        EXPECT_TRUE(contains(manual, '`' + name + '`') || contains(manual, '`' + name + '{')) << name;
+        EXPECT_TRUE(contains(manual, '`' + name + '`') || contains(manual, '`' + name + '{'))
+            << name;
     }
 }
 
@@ -200,9 +203,8 @@ TEST(MintToken, SealsWhatWasAskedForUnderTheFilesKey) {
     const test::TempFolder folder;
     const netcode::Key key = netcode::random_key();
     for (const std::string& text : {netcode::to_hex(key) + "\r\n", netcode::to_base64(key)}) {
-        const auto token =
-            token_of(mint_token(folder.write("key", text),
-                                {42, {"192.0.2.1:7777", "[2001:db8::1]:9"}, "gold", 30, 8}));
+        const auto token = token_of(mint_token(
+            folder.write("key", text), {42, {"192.0.2.1:7777", "[2001:db8::1]:9"}, "gold", 30, 8}));
         ASSERT_TRUE(token);
         EXPECT_EQ(token->sealed.protocol_id, protocol::id);
         EXPECT_EQ(token->sealed.expiry - token->created, 30U);

@@ -35,7 +35,8 @@ public:
                                        admin_port = admin;
                                        players_port = players;
                                    }};
-        run_ = std::async(std::launch::async, [this, options] { serve(game_, settings_, options); });
+        run_ =
+            std::async(std::launch::async, [this, options] { serve(game_, settings_, options); });
         if (!test::eventually([&] { return players_port != 0 || has_ended(); }) || has_ended()) {
             run_.get();
         }

@@ -75,8 +75,9 @@ TEST_P(BudgetInACrowd, HoldsInEverySecondAndStarvesNothing) {
         bytes_by_tick.push_back(0);
         stage.run(1);
         for (const EntityId thing : tick >= 90 ? crowd.things : std::vector<EntityId>()) {
-            longest_silence = std::max(longest_silence, viewer.client().newest_tick() -
-                                                            viewer.client().find(thing)->updated_at());
+            longest_silence =
+                std::max(longest_silence,
+                         viewer.client().newest_tick() - viewer.client().find(thing)->updated_at());
         }
     }
 

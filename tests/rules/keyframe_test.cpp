@@ -28,7 +28,8 @@ TEST(Keyframe, ADeltaGivesItBackExactlyOrDoesNotExist) {
     for (int round = 0; round < 20'000; ++round) {
         const float reach = std::pow(10.0F, dice.between(-2, 4));
         const Vec2 start = dice.point(5000);
-        const Keyframe baseline = Keyframe::of(100, {start, dice.between(0, 7)}, dice.point(reach), 0);
+        const Keyframe baseline =
+            Keyframe::of(100, {start, dice.between(0, 7)}, dice.point(reach), 0);
         const Keyframe next =
             Keyframe::of(101 + dice.below(40), {start + dice.point(reach), dice.between(0, 7)},
                          dice.point(reach), dice.chance(0.1F) ? 1 : 0);

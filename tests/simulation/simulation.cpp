@@ -79,12 +79,12 @@ void Simulation::change_a_thing() {
         world_.teleport(thing, anywhere());
         break;
     case 2:
-        world_.set_rules(
-            thing, {.space = dice_.chance(0.1F) ? 1U : 0U,
-                    .owner = actors_[dice_.below(actors_.size())].client().info().observer,
-                    .group = dice_.below(3),
-                    .always_for = dice_.chance(0.1F) ? Audience::group : Audience::nobody,
-                    .only_for = dice_.chance(0.2F) ? Audience::group : Audience::everyone});
+        world_.set_rules(thing,
+                         {.space = dice_.chance(0.1F) ? 1U : 0U,
+                          .owner = actors_[dice_.below(actors_.size())].client().info().observer,
+                          .group = dice_.below(3),
+                          .always_for = dice_.chance(0.1F) ? Audience::group : Audience::nobody,
+                          .only_for = dice_.chance(0.2F) ? Audience::group : Audience::everyone});
         break;
     case 3:
         world_.set(thing, "label", std::string(dice_.below(65), 'a'));
@@ -160,7 +160,8 @@ std::string Simulation::difference() {
             const Replica* const copy = client.find(entity);
             if (const std::string wrong = copy != nullptr ? difference_in(actor, *copy) : "absence";
                 !wrong.empty()) {
-                return (std::ostringstream() << who << ", entity " << entity << ": " << wrong).str();
+                return (std::ostringstream() << who << ", entity " << entity << ": " << wrong)
+                    .str();
             }
         }
         if (client.entities().size() != due.size()) {
@@ -199,7 +200,8 @@ std::string Simulation::difference_in(const Actor& actor, const Replica& copy) {
         access = Audience::group;
     }
     for (const Property& property : copy.kind().properties) {
-        const Value due = property.audience >= access ? world_.get(copy.id(), property.name) : Value();
+        const Value due =
+            property.audience >= access ? world_.get(copy.id(), property.name) : Value();
         if (copy.get(property.name) != due) {
             return property.name;
         }

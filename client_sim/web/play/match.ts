@@ -82,11 +82,26 @@ export class Match {
         ? palette.text
         : palette.team(teamOf(this.client.entities.get(event.shooter)));
       if (at) {
-        this.#effects.add({ shape: "tracer", at, colour, aim: event.aim, reach: event.reach });
+        const reach = Math.min(event.reach, this.#distanceToBody(at, event.aim));
+        this.#effects.add({ shape: "tracer", at, colour, aim: event.aim, reach });
       }
     } else if (event?.type === "explosion") {
       this.#effects.add({ shape: "burst", at: event, colour: palette.fire, radius: event.radius });
     }
+  }
+
+  /** The server does not say where a body stopped a shot: it may be one that we cannot see. */
+  #distanceToBody(from: Point, aim: number): number {
+    const { own, others = [] } = this.#frame ?? {};
+    let nearest = Infinity;
+    for (const body of own ? [own, ...others] : others) {
+      const [x, y] = [body.x - from.x, body.y - from.y];
+      const along = x * Math.cos(aim) + y * Math.sin(aim);
+      if (along > 0 && Math.abs(y * Math.cos(aim) - x * Math.sin(aim)) <= arena.bodyRadius) {
+        nearest = Math.min(nearest, along);
+      }
+    }
+    return nearest;
   }
 
   #drawnAt(id: number): Point | undefined {
