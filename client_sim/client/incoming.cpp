@@ -100,6 +100,7 @@ bool State::read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequ
     if (tick != play.view.newest()) {
         play.view.note_arrival(tick, now);
     }
+    play.input.note_newest(play.view.newest(), round_trip_s);
     read_own(incoming);
     const bool whole = play.replicas.apply(incoming, sequence, play.info, news);
     tell_news();

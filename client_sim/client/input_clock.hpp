@@ -24,6 +24,13 @@ public:
         running_ = true;
     }
 
+    /// The clock runs no further past the newest tick than half of what the server takes, so a
+    /// server that has stalled is never left out of reach.
+    void note_newest(Tick tick, double round_trip_s) {
+        constexpr double max_lead = 24;
+        limit_ = static_cast<double>(tick) + round_trip_s * rate_ + max_lead;
+    }
+
     void note_lead(Tick tick, std::int64_t lead) {
         const Tick number = tick + static_cast<Tick>(lead);
         // An input that is reported again and again says that the link is down, not that it is
@@ -57,13 +64,14 @@ public:
             return std::nullopt;
         }
         last_ = std::max(last_ + 1, static_cast<Tick>(std::max(reading() - rate_ / 2, 0.0)));
-        made_[last_ % made_.size()] = {last_, offset_};
+        made_[last_ % made_.size()] = {last_, reading() - last_time_ * rate_};
         return last_;
     }
 
     [[nodiscard]] Tick last() const { return last_; }
     [[nodiscard]] double next_due() const {
-        return (static_cast<double>(last_ + 1) - offset_) / rate_;
+        const auto next = static_cast<double>(last_ + 1);
+        return next <= limit_ ? (next - offset_) / rate_ : HUGE_VAL;
     }
     /// How far it is from the last input to the next.
     [[nodiscard]] float progress() const {
@@ -78,12 +86,13 @@ private:
         double offset = 0;
     };
 
-    [[nodiscard]] double reading() const { return last_time_ * rate_ + offset_; }
+    [[nodiscard]] double reading() const { return std::min(last_time_ * rate_ + offset_, limit_); }
 
     double rate_;
     bool running_ = false;
     double offset_ = 0;
     double target_ = 0;
+    double limit_ = HUGE_VAL;
     double last_time_ = 0;
     Tick last_ = 0;
     Tick reported_ = 0;

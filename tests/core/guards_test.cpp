@@ -155,6 +155,21 @@ TEST(Inputs, ANewConnectionCannotRepeatThoseOfTheLast) {
     EXPECT_FALSE(queue.take(100, 15));
 }
 
+TEST(Inputs, FlowAgainAfterTheServerHasStalled) {
+    Stage<> stage;
+    stage.add();
+    const auto as_usual = std::exchange(stage.around_tick, [](const auto&) {});
+    stage.run(4 * 30);
+    stage.around_tick = as_usual;
+    stage.run(4 * 30);
+    stage.game.inputs.clear();
+    stage.run(30);
+
+    ASSERT_EQ(stage.game.inputs.size(), 30U);
+    EXPECT_LE(stage.members()[0].client().input_number(), stage.world().tick() + 3);
+    EXPECT_EQ(stage.count(Counter::inputs_too_early), 0U);
+}
+
 TEST(Inputs, EachIsAppliedOnceAndInOrderOverABadLink) {
     Stage<> stage({.link = {0.15, 0.04, 0.1, 0.3}});
     stage.add();

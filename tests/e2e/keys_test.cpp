@@ -58,15 +58,14 @@ TEST(Programs, TwoSimulatorsAndAMintedClientShareAServerAndNoSecretIsWritten) {
     // A token that is used twice, and one from another key, are what a careless log would quote.
     party.add(token);
     party.add(token_for(admin, server.udp, "7"));
-    ASSERT_TRUE(party.play_until([&] {
-        return contains(server.err(), "token_spent") && contains(server.err(), "token_unreadable");
-    }));
+    ASSERT_TRUE(party.play_until([&] { return contains(server.err(), "token_unreadable"); }));
     const Tick end = minted.client.newest_tick() + 30;
     ASSERT_TRUE(party.play_until([&] { return minted.client.newest_tick() > end; }));
     const std::string admin_token = admin.text.substr(0, 64);
     const Response metrics =
         http(server.admin.port, "GET /metrics", "Authorization: Bearer " + admin_token + "\r\n");
     EXPECT_TRUE(contains(metrics.body, "\nambit_clients 17\n"));
+    EXPECT_TRUE(contains(metrics.body, "token_spent"));
 
     std::string written = metrics.body;
     for (Simulator& simulator : simulators) {
