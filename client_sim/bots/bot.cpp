@@ -33,6 +33,7 @@ void Bot::arrive(std::span<const std::uint8_t> datagram, double now) {
     bytes_in_second_ += size;
     Traffic& traffic = shared_.traffic;
     traffic.bytes += size;
+    traffic.last_arrival = now;
     traffic.peak_bytes_per_second =
         std::max<std::uint64_t>(traffic.peak_bytes_per_second, bytes_in_second_);
     if (shared_.link.is_perfect()) {

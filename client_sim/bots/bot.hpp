@@ -15,6 +15,8 @@ struct Traffic {
     double view_delay_s = 0;
     /// The most that one bot was sent in ten tenths of a second in a row.
     std::uint64_t peak_bytes_per_second = 0;
+    /// When any bot was last sent anything.
+    double last_arrival = 0;
 };
 
 /// A real client behind a bad link. Like the client, it has no socket or clock of its own.

@@ -19,6 +19,9 @@ std::vector<std::string> Results::failures() const {
     if (ramp) {
         return {};
     }
+    if (connected != 0 && silent_s > 2) {
+        lines.push_back(fmt::format("the server sent nothing in the last {:.1f} s", silent_s));
+    }
     if (junk_answered != 0) {
         lines.push_back(fmt::format("the server answered {} junk datagrams", junk_answered));
     }

@@ -8,6 +8,8 @@ namespace ambit::sim {
 /// What a run found, from when its last bot had joined.
 struct Results {
     double seconds = 0;
+    /// How long the server had been silent at the end.
+    double silent_s = 0;
     std::size_t connected = 0;
     std::size_t dropped = 0;
     std::map<std::string, std::size_t> drops;

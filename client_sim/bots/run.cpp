@@ -131,7 +131,8 @@ private:
     void restart_figures() {
         began_ = network_.now();
         idle_before_s_ = swarm_.idle_s();
-        shared_.traffic = {.peak_bytes_per_second = shared_.traffic.peak_bytes_per_second};
+        shared_.traffic = {.peak_bytes_per_second = shared_.traffic.peak_bytes_per_second,
+                           .last_arrival = shared_.traffic.last_arrival};
         Findings& found = referee_.findings;
         found = {.ghosts = found.ghosts,
                  .missing = found.missing,
@@ -229,6 +230,8 @@ private:
 
     void collect() {
         results_.seconds = network_.now() - *began_;
+        network_.poll();
+        results_.silent_s = network_.now() - shared_.traffic.last_arrival;
         results_.connected = swarm_.playing();
         results_.dropped = swarm_.dropped();
         results_.drops = swarm_.drops();

@@ -83,5 +83,8 @@ export function slide(body: Body, step: Point, radius: number, world: World): Po
     rest = scaled(rest, 1 - contact.share);
     rest = along(rest, contact.normal, -dot(rest, contact.normal));
   }
-  return { x: Math.fround(clamp(at.x, minX, maxX)), y: Math.fround(clamp(at.y, minY, maxY)) };
+  const inside = { x: clamp(at.x, minX, maxX), y: clamp(at.y, minY, maxY) };
+  // Where a slanted wall leads out of the bounds, coming back in would press the body into it.
+  const end = firstContact(at, minus(inside, at), 0.99 * radius, edges) ? body : inside;
+  return { x: Math.fround(end.x), y: Math.fround(end.y) };
 }

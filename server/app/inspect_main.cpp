@@ -1,5 +1,3 @@
-#include <ambit/settings/setting_table.hpp>
-#include <ambit/settings/settings.hpp>
 #include "server/inspector/answers.hpp"
 #include "server/inspector/map_report.hpp"
 #include "server/inspector/set.hpp"
@@ -12,6 +10,8 @@
 #include "server/journal/run_folder.hpp"
 #include "server/journal/text.hpp"
 #include "server/net/serve.hpp"
+#include "server/rules/exit_status.hpp"
+#include "server/settings/binding.hpp"
 
 #include <unistd.h>
 #include <CLI/CLI.hpp>
@@ -81,6 +81,7 @@ public:
                                      ? std::chrono::system_clock::now()
                                      : latest.blocks().back().last_time + std::chrono::seconds(1));
             run_ = journal::find_run(arguments.logdir, when_.time);
+            allow_for_a_start_within_the_minute();
         }
     }
     Inquiry(const Inquiry&) = delete;
@@ -126,6 +127,24 @@ public:
     }
 
 private:
+    /// 21:40 should find a run that began at 21:40:23.
+    void allow_for_a_start_within_the_minute() {
+        const UtcTime time = *when_.time;
+        if (time != std::chrono::floor<std::chrono::minutes>(time) ||
+            journal::Recording(run_).tick_at(time)) {
+            return;
+        }
+        const UtcTime end = time + std::chrono::seconds(60);
+        const std::filesystem::path later =
+            journal::find_run(arguments_.logdir, end - std::chrono::seconds(1));
+        const journal::Recording recording(later);
+        if (const UtcTime start = recording.empty() ? end : recording.blocks().front().first_time;
+            time < start && start < end) {
+            run_ = later;
+            when_.time = start;
+        }
+    }
+
     template <typename Answer>
     void print(const Answer& answer) {
         line_.clear();
@@ -188,12 +207,18 @@ void declare(CLI::App& app, Arguments& arguments) {
         added.add_option("LOGDIR", arguments.logdir, logdir_help)->required();
         return added;
     };
+    const auto add_run_time = [&](CLI::App& to) -> CLI::App& {
+        to.add_option("--time", arguments.time,
+                      "Pick the run that was going then; else the latest");
+        return to;
+    };
     const auto add_list = [](CLI::App& to, const std::string& name, std::vector<std::string>& list,
                              const std::string& value, const std::string& help) {
         to.add_option(name, list, help)->type_name(value)->allow_extra_args(false);
     };
 
-    question("stats", "Set sizes, churn, the busiest observers, and pairs that flicker");
+    add_run_time(
+        question("stats", "Set sizes, churn, the busiest observers, and pairs that flicker"));
 
     CLI::App& set = question("set", "What an observer's set held at the end of a tick");
     add_who(set, arguments.who);
@@ -206,6 +231,7 @@ void declare(CLI::App& app, Arguments& arguments) {
 
     CLI::App& shot = question("shot", "Where everyone was for a shot, and by how much it missed");
     add_number(shot, "--id", arguments.shot, "From the log's shot line")->required();
+    add_run_time(shot);
 
     CLI::App& tail = question("tail", "The last lines of the log, up to a tick");
     add_who(tail, arguments.who);
@@ -216,6 +242,7 @@ void declare(CLI::App& app, Arguments& arguments) {
 
     CLI::App& verify = question("verify", "Recompute the sets by brute force, and check the log");
     add_who(verify, arguments.who);
+    add_run_time(verify);
 
     CLI::App& view = *app.add_subcommand("view", "Serve the inspector's page for a run");
     view.add_option("LOGDIR", arguments.logdir, logdir_help)->required();
@@ -289,11 +316,5 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     std::ios::sync_with_stdio(false);
-    try {
-        return ambit::inspector::run(argc, argv);
-    } catch (const std::exception& error) {
-        std::cerr << "ambit-inspect: " << error.what() << '\n';
-        const bool usage = dynamic_cast<const std::invalid_argument*>(&error) != nullptr;
-        return usage ? ambit::inspector::bad_usage : ambit::inspector::check_failed;
-    }
+    return ambit::rules::exit_status_of([&] { return ambit::inspector::run(argc, argv); });
 }

@@ -240,12 +240,11 @@ void Lobby::update_sight_margin(Connection& connection) const {
     // or lying client from seeing round every corner.
     constexpr double lead_and_drawing_ticks = 5;
     constexpr float body_m = 0.5F;
-    constexpr double longest_delay_s = 0.5;
+    constexpr double longest_round_trip_s = 1.0 / 3;
     const world::State& world = parts_.world;
-    const double delay_s =
-        connection.round_trip_s() + lead_and_drawing_ticks / world.settings.server.tick_rate;
-    const float margin =
-        body_m + world.rules.top_speed * static_cast<float>(std::min(delay_s, longest_delay_s));
+    const double delay_s = std::min(connection.round_trip_s(), longest_round_trip_s) +
+                           lead_and_drawing_ticks / world.settings.server.tick_rate;
+    const float margin = body_m + world.rules.top_speed * static_cast<float>(delay_s);
     // New rules cost a full judgement and a line in the recording, so small changes are let go.
     if (std::abs(margin - connection.seat->sight_margin) > 0.25F) {
         connection.seat->sight_margin = margin;

@@ -32,8 +32,10 @@ bool go_to(const journal::Recording& recording, const When& when, journal::Repla
     if (recording.empty()) {
         return false;
     }
-    const std::optional<Tick> tick =
-        when.time ? recording.tick_at(*when.time) : when.tick.value_or(recording.last_tick());
+    // Times are printed cut to the millisecond, and each must lead back to its own tick.
+    constexpr std::chrono::nanoseconds cut_off(999'999);
+    const std::optional<Tick> tick = when.time ? recording.tick_at(*when.time + cut_off)
+                                               : when.tick.value_or(recording.last_tick());
     return tick && replay.seek(*tick);
 }
 

@@ -115,6 +115,8 @@ public:
         follow_recording(!unsure && failures == verdict_.failures.count);
     }
 
+    [[nodiscard]] bool has_judged_anyone() const { return !judged_.empty(); }
+
     bool took_filter_on_trust = false;
 
 private:
@@ -224,6 +226,7 @@ void check_recording(const journal::Recording& recording, const Who& only, LogCh
     journal::Replay replay(recording);
     std::optional<Recomputer> recomputer;
     bool took_filter_on_trust = false;
+    bool has_judged = false;
     for (std::optional<Tick> last; replay.next(); last = replay.frame().tick) {
         const Frame& frame = replay.frame();
         if (!recomputer || !replay.continuous()) {
@@ -241,9 +244,13 @@ void check_recording(const journal::Recording& recording, const Who& only, LogCh
             recomputer->load();
         }
         took_filter_on_trust = took_filter_on_trust || recomputer->took_filter_on_trust;
+        has_judged = has_judged || recomputer->has_judged_anyone();
         if (progress) {
             progress(share_read(recording, frame.tick));
         }
+    }
+    if (!has_judged && (only.observer || only.client_id)) {
+        throw std::invalid_argument("the recording holds no such observer or client");
     }
     if (took_filter_on_trust) {
         verdict.unjudged.add(
@@ -261,6 +268,13 @@ void note_limits(const std::filesystem::path& run, const journal::Recording& rec
         verdict.unjudged.add(fmt::format(
             "After tick {}, where the recording ends, the log was checked only against itself.",
             recording.last_tick()));
+    }
+    if (recording.stopped() && !log.stopped() && !journal::is_live(run) &&
+        !journal::files_of(run, journal::FileKind::log).empty()) {
+        verdict.failures.add(fmt::format(
+            "The run stopped cleanly, but its log ends at tick {} with no `stop`: it has been cut, "
+            "or could not be written.",
+            log.last_tick()));
     }
     if (log.is_empty()) {
         verdict.unjudged.add("The run has no log, so only the recording was checked.");

@@ -4,6 +4,7 @@
 #include "server/net/routes.hpp"
 #include "server/net/serve.hpp"
 #include "server/rules/exit_status.hpp"
+#include "server/settings/binding.hpp"
 #include "server/world/state.hpp"
 
 #include <ambit/server/token.hpp>
@@ -20,6 +21,18 @@
 namespace ambit {
 namespace {
 
+void check_log_folder(const std::filesystem::path& folder) {
+    std::filesystem::path nearest = std::filesystem::absolute(folder);
+    std::error_code ignored;
+    while (!exists(nearest, ignored) && nearest.has_relative_path()) {
+        nearest = nearest.parent_path();
+    }
+    if (!is_directory(nearest, ignored) || access(nearest.c_str(), W_OK | X_OK) != 0) {
+        throw std::invalid_argument("cannot write to the log folder " + folder.string() +
+                                    ": set log.dir to one that you can");
+    }
+}
+
 /// Reads every file that a run would, and prints the settings that it would have.
 void check(const Game& game, const Settings& settings, const SettingTable& table) {
     maps::Map map = world::map_for(settings);
@@ -31,6 +44,9 @@ void check(const Game& game, const Settings& settings, const SettingTable& table
         protocol::read_key_file(settings.auth.key_file);
     }
     net::read_admin_token(settings);
+    if (settings.log.enabled || settings.recording.enabled) {
+        check_log_folder(settings.log.dir);
+    }
     std::cout << table.to_toml();
     std::cerr << "the settings are valid\n";
 }

@@ -70,7 +70,8 @@ std::size_t Outbox::write_unreliable(const world::State& world, const Pairs& pai
     std::erase_if(unreliable_, [&](const Waiting& waiting) {
         const world::Event& event = *waiting.event;
         if (world.tick() - waiting.since > world.settings.server.tick_rate) {
-            ++dropped_;
+            // One that waited for a silent client to acknowledge an enter did not lack room.
+            dropped_ += readiness_of(event, world, pairs) == Readiness::ready ? 1 : 0;
             return true;
         }
         const std::size_t size =

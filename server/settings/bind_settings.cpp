@@ -1,7 +1,5 @@
-#include <ambit/settings/setting_table.hpp>
-#include <ambit/settings/settings.hpp>
-
 #include "proto/netcode/address.hpp"
+#include "server/settings/binding.hpp"
 
 namespace ambit {
 namespace {

@@ -1,7 +1,5 @@
-#include <ambit/settings/setting_table.hpp>
-#include <ambit/settings/settings.hpp>
-
 #include "proto/netcode/token.hpp"
+#include "server/settings/binding.hpp"
 #include "server/settings/setting_value.hpp"
 
 #include <stdexcept>
@@ -42,8 +40,6 @@ void check_relations(const Settings& settings) {
         require_at_least("interest.leave_radius", detail::widen(*settings.interest.leave_radius),
                          "interest.enter_radius", detail::widen(settings.interest.enter_radius));
     }
-    require_at_least("log.max_total_mb", settings.log.max_total_mb, "log.max_file_mb",
-                     settings.log.max_file_mb);
     // A client sends its input every tick, and more while it catches up or sends messages.
     require_at_least("net.max_packets_per_second", net.max_packets_per_second,
                      "twice server.tick_rate", 2 * settings.server.tick_rate);

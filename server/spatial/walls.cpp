@@ -11,8 +11,8 @@ using namespace spatial;
 
 namespace {
 
-/// A body that slides is nudged off the wall by this share of its step, so that rounding cannot
-/// carry it in, or catch it on the seam between two walls in a row.
+/// A body that slides is nudged off the wall by this share of its step, and by no less than it
+/// may be rounded. So it cannot creep in, or catch on the seam between two walls in a row.
 constexpr float slide_lift = 1e-3F;
 constexpr int max_slides = 4;
 
@@ -295,7 +295,9 @@ Vec2 Walls::slide(const Circle& body, Vec2 step, SpaceId space) const {
         position = position + ray.direction * hit->distance;
         rest = ray.direction * (ray.length - hit->distance);
         rest = rest - hit->normal * dot(rest, hit->normal);
-        rest = rest + hit->normal * (length(rest) * slide_lift);
+        const float rounding = 2 * std::numeric_limits<float>::epsilon() *
+                               std::max(std::abs(position.x), std::abs(position.y));
+        rest = rest + hit->normal * std::max(length(rest) * slide_lift, rounding);
     }
     return position;
 }

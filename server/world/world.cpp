@@ -47,7 +47,8 @@ Vec2 World::spawn_place(float radius, SpaceId space) {
         const Vec2 place =
             by_point ? state_.spawns[state_.random() % state_.spawns.size()]
                      : Vec2{random(area.min.x, area.max.x), random(area.min.y, area.max.y)};
-        if (!state_.walls.overlaps({place, radius}, space)) {
+        // One in the cell next to a wall only touches it.
+        if (!state_.walls.overlaps({place, by_point ? 0.999F * radius : radius}, space)) {
             return place;
         }
     }

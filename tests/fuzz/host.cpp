@@ -1,6 +1,7 @@
 #include "tests/fuzz/host.hpp"
 
 #include "proto/protocol.hpp"
+#include "server/settings/binding.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <ambit/rules/arena.hpp>

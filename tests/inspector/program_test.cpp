@@ -83,6 +83,21 @@ TEST_F(Program, EveryQuestionGivesJson) {
     }
 }
 
+TEST_F(Program, ATimeThatItPrintsLeadsBackToItsTick) {
+    const Result result = shell(
+        "time=$(ambit-inspect why logs --observer 2 --entity 3 --tick 80 --json | jq -r .time)\n"
+        "ambit-inspect set logs --observer 2 --time $time --json | jq .tick");
+    EXPECT_EQ(result.out, "80\n") << result.err;
+}
+
+TEST_F(Program, VerifyRefusesAnUnknownObserverAndFailsALogThatWasCut) {
+    EXPECT_EQ(shell("ambit-inspect verify logs --client nobody").status, 2);
+    EXPECT_EQ(shell("ambit-inspect verify logs --time 21:40").status, 0);
+    const Result cut = shell("sed -i '100,$d' logs/*/*.jsonl && ambit-inspect verify logs");
+    EXPECT_EQ(cut.status, 1);
+    EXPECT_NE(cut.out.find("it has been cut"), std::string::npos) << cut.out;
+}
+
 TEST_F(Program, ExitsWithOneWhenACheckFails) {
     const Result result =
         shell("sed -i '0,/\"leave\"/{/\"leave\"/d}' logs/*/*.jsonl && ambit-inspect verify logs");

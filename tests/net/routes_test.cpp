@@ -2,12 +2,12 @@
 
 #include "proto/protocol.hpp"
 #include "proto/tokens.hpp"
+#include "server/settings/binding.hpp"
 #include "tests/net/sockets.hpp"
 #include "tests/settings/error_of.hpp"
 #include "tests/support/temp_folder.hpp"
 
 #include <ambit/server/token.hpp>
-#include <ambit/settings/setting_table.hpp>
 
 #include <gtest/gtest.h>
 

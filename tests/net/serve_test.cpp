@@ -1,10 +1,9 @@
 #include "server/net/serve.hpp"
 
 #include "server/arena/arena_game.hpp"
+#include "server/settings/binding.hpp"
 #include "tests/net/party.hpp"
 #include "tests/support/temp_folder.hpp"
-
-#include <ambit/settings/setting_table.hpp>
 
 #include <gtest/gtest.h>
 

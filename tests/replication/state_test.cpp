@@ -25,6 +25,16 @@ protected:
     EntityId thing = world.spawn({"thing", near});
 };
 
+TEST_F(Replication, TheGamesFilterTakesAnEntityAwayAndGivesItBack) {
+    world.set_filter([this](ObserverId, EntityId entity) { return entity != thing; });
+    stage.run(10);
+    EXPECT_EQ(viewer.client().find(thing), nullptr);
+
+    world.set_filter(nullptr);
+    stage.run(10);
+    EXPECT_NE(viewer.client().find(thing), nullptr);
+}
+
 TEST_F(Replication, AnEnterCarriesEveryTypeOfProperty) {
     const EntityId other = world.spawn({"thing", near, 1});
     world.set(other, "health", -7);

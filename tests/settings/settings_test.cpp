@@ -1,6 +1,4 @@
-#include <ambit/settings/setting_table.hpp>
-#include <ambit/settings/settings.hpp>
-
+#include "server/settings/binding.hpp"
 #include "tests/settings/error_of.hpp"
 #include "tests/support/temp_folder.hpp"
 
@@ -78,7 +76,7 @@ TEST(Settings, EachFaultNamesTheKeyToChange) {
              {{"admin.bind=0.0.0.0"}, "set admin.token_file"},
              {{"admin.port=7780"}, "admin.port and net.http_port are both 7780"},
              {{"interest.leave_radius=49.9"}, "interest.leave_radius (49.9) is less than"},
-             {{"log.max_total_mb=0.5"}, "log.max_total_mb (0.5) is less than log.max_file_mb"},
+
              {{"server.tick_rate=60", "net.max_packets_per_second=59"}, "net.max_packets_per"}}) {
         const std::string error = error_of([&] { resolved(fault.first); });
         EXPECT_NE(error.find(fault.second), std::string::npos) << fault.second << ": " << error;

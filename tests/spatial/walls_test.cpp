@@ -107,6 +107,20 @@ TEST(Walls, ABodySlidesOverSeamsWithoutCatching) {
     EXPECT_EQ(walls.slide({{5.5F, 100.5F}, 0.2F}, {0, -1}), (Vec2{5.5F, 99.5F})) << "a closed door";
 }
 
+TEST(Walls, ABodyThatPressesOnOneDoesNotCreepIn) {
+    for (const float offset : {150.0F, 1000.0F, 10'000.0F}) {
+        const Vec2 from{offset, offset};
+        const Walls walls = walls_of({line(from, from + Vec2{40, 30})});
+        for (const Vec2 step : {Vec2{0.145F, -0.14125F}, Vec2{0.12034F, -0.15974F}}) {
+            Vec2 position = from + Vec2{2.04F, 2.28F};
+            for (int tick = 0; tick < 1000; ++tick) {
+                position = walls.slide({position, 0.5F}, step);
+            }
+            EXPECT_GT(cross(Vec2{0.8F, 0.6F}, position - from), 0.498F) << offset;
+        }
+    }
+}
+
 TEST(Walls, TheOrderOfAddingChangesNoAnswer) {
     test::Dice dice(2);
     std::vector<Wall> list = scattered_walls(dice);
@@ -145,6 +159,31 @@ TEST(Walls, AVantageGivesTheSameAnswers) {
             }
         }
     });
+}
+
+TEST(Walls, AVantageAgreesAmongTilesFarFromTheOriginAndWhenTheyAreTooMany) {
+    test::Dice dice(5);
+    for (const int count : {300, 20'000}) {
+        const auto place = [&] {
+            const Vec2 point = dice.point(count == 300 ? 30 : 150);
+            return Vec2{20'000 + std::round(point.x), std::round(point.y)};
+        };
+        Walls walls;
+        for (int tile = 0; tile < count; ++tile) {
+            const Vec2 corner = place();
+            require(walls.add(tile, Wall::box({corner, corner + Vec2{1, 2}})));
+        }
+        spatial::Vantage vantage;
+        for (int viewer = 0; viewer < 40; ++viewer) {
+            const Vec2 from = place();
+            const auto margin = static_cast<float>(viewer % 3);
+            vantage.move_to(walls, 0, from, 300, margin);
+            for (int trial = 0; trial < 50; ++trial) {
+                const Vec2 to = place();
+                ASSERT_EQ(vantage.hides(to), walls.hides(from, to, margin));
+            }
+        }
+    }
 }
 
 TEST(Walls, HidingAgreesWithManyRays) {

@@ -1,6 +1,7 @@
 #include "tests/support/rig.hpp"
 
 #include "proto/tokens.hpp"
+#include "server/settings/binding.hpp"
 
 namespace ambit::test {
 namespace {

@@ -1,3 +1,4 @@
+#include "server/settings/binding.hpp"
 #include "server/world/state.hpp"
 #include "tests/support/bare_game.hpp"
 
@@ -30,6 +31,14 @@ protected:
     World& world = state.world;
     EntityId thing = world.spawn({"thing", {5, 5}});
 };
+
+TEST_F(WorldTest, ASpawnPointMayTouchAWallButNotBeInOne) {
+    world.add_wall(Wall::box({{0, 0}, {1, 20}}));
+    state.spawns = {{0.5F, 5}, {1.5F, 10}};
+    for (int count = 0; count < 10; ++count) {
+        EXPECT_EQ(world.spawn_place(0.5F), (Vec2{1.5F, 10}));
+    }
+}
 
 TEST_F(WorldTest, ABadCallNamesItsCauseAndChangesNothing) {
     const float nan = std::nanf("");

@@ -33,10 +33,7 @@ struct Surroundings {
     float tick_seconds = 0;
 
     /// Where a body ends up after a step: along walls, and within the bounds.
-    [[nodiscard]] Vec2 slide(const Circle& body, Vec2 step) const {
-        const Vec2 wanted = bounds.clamp(body.centre + step) - body.centre;
-        return bounds.clamp(walls.slide(body, wanted, space));
-    }
+    [[nodiscard]] Vec2 slide(const Circle& body, Vec2 step) const;
 };
 
 /// Applies one tick of input. It runs on the server and again in the client's prediction, so it
@@ -50,7 +47,8 @@ struct GameRules {
     std::string name;
     std::uint32_t version = 1;
     MovementRule movement;
-    /// The fastest that anything moves but by teleport, in metres a second. Line of sight uses it.
+    /// Of a body, in metres a second. Line of sight allows for this much, so anything faster may be
+    /// sent only after it has come round a corner.
     float top_speed = 6;
     /// A client gets these two from the server, and ignores its own.
     std::vector<Kind> kinds;

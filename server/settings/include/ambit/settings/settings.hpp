@@ -8,8 +8,6 @@
 
 namespace ambit {
 
-class SettingTable;
-
 /// All that an operator can set; each field is named as its key is. docs/settings.md describes
 /// them. An empty path means none. `resolve_settings` fills every optional.
 struct Settings {
@@ -101,13 +99,5 @@ struct Settings {
         double max_total_mb = 2000;
     } recording;
 };
-
-/// Adds every field to `table`, which must not outlive `settings`.
-void bind_settings(Settings& settings, SettingTable& table);
-
-/// Fills the defaults that follow from other keys, and checks every value and how they go
-/// together. Call it once all are set; a second call changes nothing. `cores` is the default for
-/// `server.threads`. Throws std::invalid_argument, naming the keys at fault.
-void resolve_settings(Settings& settings, unsigned cores);
 
 }  // namespace ambit

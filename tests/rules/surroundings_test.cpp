@@ -1,0 +1,25 @@
+#include <ambit/rules/game_rules.hpp>
+
+#include <gtest/gtest.h>
+
+namespace ambit {
+namespace {
+
+TEST(Surroundings, ASlantedWallAtTheEdgeOfTheMapDoesNotLeak) {
+    const Vec2 from{25, -5};
+    const Vec2 to{10, 10};
+    Walls walls;
+    require(walls.add(1, {{from, to}, false}));
+    const Constants constants;
+    const Surroundings around{walls, constants, {{0, 0}, {40, 40}}};
+    Vec2 position{18, 0};
+    for (int tick = 0; tick < 200; ++tick) {
+        position = around.slide({position, 0.5F}, {0.2F, 0});
+    }
+
+    EXPECT_NEAR(cross(normalised(to - from), position - from), 0.5, 0.15);
+    EXPECT_NEAR(around.slide({position, 0.5F}, {-0.2F, 0}).x, position.x - 0.2F, 1e-5);
+}
+
+}  // namespace
+}  // namespace ambit
