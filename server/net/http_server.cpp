@@ -202,9 +202,9 @@ private:
         websocket_.async_accept(parser_->get(), [self = shared_from_this()](Error error) {
             if (!error) {
                 Hub& hub = self->hub_;
-                while (++hub.last_channel < HttpServer::first_channel ||
-                       !hub.channels.emplace(hub.last_channel, self.get()).second) {
-                }
+                do {
+                    hub.last_channel = std::max(hub.last_channel + 1, HttpServer::first_channel);
+                } while (!hub.channels.emplace(hub.last_channel, self.get()).second);
                 self->channel_ = hub.last_channel;
                 self->read_frame();
             }

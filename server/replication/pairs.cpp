@@ -78,6 +78,7 @@ void Pairs::lose(const SentItem& item, std::uint64_t sequence) {
         }
     } else {
         pair.owed = pair.owed || was_latest || pair.phase == Phase::leaving;
+        pair.owed_twice = pair.owed;
         if (std::find(lost_enters_.begin(), lost_enters_.end(), item.handle) ==
             lost_enters_.end()) {
             lost_enters_.push_back(item.handle);

@@ -27,7 +27,9 @@ struct Pair {
     /// The narrowest audience of the entity that the client is in.
     Audience access = Audience::everyone;
     /// The enter, leave or keyframe must be sent, or sent again.
-    bool owed = false;
+    bool owed : 1 = false;
+    /// The enter or leave was lost, so it goes twice: each further loss would cost a round trip.
+    bool owed_twice : 1 = false;
     /// Some enter has been sent, so the client may hold the entity.
     bool announced = false;
     /// Some enter has been acknowledged, so it does.

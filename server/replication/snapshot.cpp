@@ -245,10 +245,12 @@ void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,
         Pairs::Watch& watch = pairs.watches[handle];
         room -= item.bytes;
         log.note(item.sent);
+        const bool repeats = pair.owed_twice;
+        pair.owed_twice = false;
         if (item.form == Form::leave) {
             (pair.destroyed ? packet.mutable_destroyed() : packet.mutable_leaves())->Add(handle);
-            pair.owed = false;
-            watch.stamp = 1;
+            pair.owed = repeats;
+            watch.stamp = repeats ? 0 : 1;
             continue;
         }
         const Track& track = scene.tracks.track(watch.slot);
@@ -268,7 +270,7 @@ void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,
         // enter of one who is about to come round a corner.
         const bool is_urgent = pair.announced ? track.urgent && track.tick == now
                                               : scene.world.settings.interest.line_of_sight;
-        pair.owed = is_urgent && log.loss() > 0.002;
+        pair.owed = repeats || (is_urgent && log.loss() > 0.002);
         pair.announced = true;
         pair.sent_keyframe = track.number;
         pair.sent_revision = track.revision;

@@ -225,6 +225,22 @@ TEST_F(Replication, ALostEnterCostsNothingElseInThePacketsAfterIt) {
     EXPECT_EQ(viewer.client().find(other)->get("health"), Value(3));
 }
 
+TEST_F(Replication, ALeaveThatWasLostIsSentTwiceRunning) {
+    std::vector<Tick> sent_at;
+    viewer.insides().tamper_incoming = [&](const wire::ServerPacket& packet) {
+        if (!packet.leaves().empty()) {
+            sent_at.push_back(packet.tick());
+        }
+    };
+    world.teleport(thing, far);
+    viewer.lose_next(1);
+    stage.run(30);
+
+    ASSERT_EQ(sent_at.size(), 2U);
+    EXPECT_EQ(sent_at[1], sent_at[0] + 1);
+    EXPECT_EQ(viewer.puppet.news[thing], "el");
+}
+
 TEST_F(Replication, APropertyReachesOnlyItsAudienceAsThatChanges) {
     const auto seen = [&] {
         stage.run(10);
