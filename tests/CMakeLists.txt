@@ -1,8 +1,8 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-set(AMBIT_REAL_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
-    "Other people's traces and maps; the tests that read them are skipped without it")
+set(AMBIT_REAL_DATA "${PROJECT_BINARY_DIR}/real-data" CACHE PATH
+    "Holds other people's traces/ and maps/; the tests that read them are skipped without it")
 
 # ambit_test(name SOURCES ... LIBRARIES ...) declares the program name_test, labelled name.
 function(ambit_test name)

@@ -118,8 +118,8 @@ void Network::wait(double seconds) {
 std::string Network::join(const std::string& server) {
     // Shared, since another callback may throw out of `wait` while the request is still pending.
     const auto reply = std::make_shared<std::optional<std::pair<bool, std::string>>>();
-    join(server, [reply](std::optional<std::string> token, const std::string& error) {
-        reply->emplace(token.has_value(), std::move(token).value_or(error));
+    join(server, [reply](const std::optional<std::string>& token, const std::string& error) {
+        reply->emplace(token.has_value(), token.value_or(error));
     });
     while (!reply->has_value()) {
         wait(1);

@@ -73,7 +73,8 @@ export function slide(body: Body, step: Point, radius: number, world: World): Po
   const { minX, minY, maxX, maxY } = world.bounds;
   const edges = edgesNear(body, radius + length(step), world);
   let at: Point = body;
-  let rest = step;
+  const within = ({ x, y }: Point) => ({ x: clamp(x, minX, maxX), y: clamp(y, minY, maxY) });
+  let rest = minus(within(along(body, step, 1)), body);
   for (let slides = 0; slides < maxSlides; slides++) {
     const contact = firstContact(at, rest, radius, edges);
     at = along(at, rest, contact?.share ?? 1);
@@ -83,7 +84,7 @@ export function slide(body: Body, step: Point, radius: number, world: World): Po
     rest = scaled(rest, 1 - contact.share);
     rest = along(rest, contact.normal, -dot(rest, contact.normal));
   }
-  const inside = { x: clamp(at.x, minX, maxX), y: clamp(at.y, minY, maxY) };
+  const inside = within(at);
   // Where a slanted wall leads out of the bounds, coming back in would press the body into it.
   const end = firstContact(at, minus(inside, at), 0.99 * radius, edges) ? body : inside;
   return { x: Math.fround(end.x), y: Math.fround(end.y) };

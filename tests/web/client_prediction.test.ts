@@ -145,6 +145,7 @@ test("a body slides along walls of its own space, and stops in corners and at th
     { id: 3n, points: [50, 0, 50, 20], space: 1 },
     { id: 4n, points: [60, 0, 60, 20] },
     { id: 4n, points: [] },
+    { id: 5n, points: [86, -5, 71, 10] },
   ];
   server.say(1, { case: "walls", value: { walls } });
   const walk = (x: number, y: number, dx: number, dy: number) => {
@@ -154,7 +155,8 @@ test("a body slides along walls of its own space, and stops in corners and at th
   assertNear(walk(9, 5, 2, 2), 9.5, 7);
   assertNear(walk(9.5, 5, -1, 0), 8.5, 5);
   assertNear(walk(9, 18, 3, 3), 9.5, 19.5);
-  assertNear(walk(10, -2, 0, 3), 10, 0);
+  assertNear(walk(28, 8, 3, 3), 30 - Math.SQRT1_2 / 2, 10 - Math.SQRT1_2 / 2);
+  assertNear(walk(80.29, 0, 0.2, 0), 80.29, 0);
   assertNear(walk(28, 15, 30, 0), 29.5, 15);
   assertNear(walk(43, 10, -5, 0), 40.5, 10);
   assertNear(walk(49, 5, 15, 0), 64, 5);
