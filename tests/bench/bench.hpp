@@ -39,7 +39,7 @@ Rows run_load(const Options& options);
 std::string chart_svg(const Rows& rows);
 
 template <class Work>
-double time_ms(Work work) {
+double time_ms(const Work& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)

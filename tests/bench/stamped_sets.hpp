@@ -77,6 +77,10 @@ struct OneAtATime {
     }
 
     std::vector<Neighbour> near;
+
+private:
+    friend Derived;
+    OneAtATime() = default;
 };
 
 inline void add_if_near(std::uint32_t entity, Vec2 position, Vec2 centre, float radius,

@@ -129,13 +129,14 @@ void ask_page(const std::filesystem::path& run, const Question& question) {
     const std::string entity = std::to_string(question.entity);
     const std::string focus = "&observer=" + std::to_string(question.observer);
     inspector::PageServer page(run);
-    for (const std::string& target :
-         question.topic == Topic::frame
-             ? std::array{"frame?tick=" + tick + focus + "&other=" + entity + "&cells=1",
-                          "frame?tick=" + tick + "&entity=" + entity, "walls?tick=" + tick,
-                          "search?text=2&tick=" + tick}
-             : std::array{std::string("run"), "shot?id=" + tick, "timeline?from=0&to=" + tick,
-                          "timeline?from=0&to=" + tick + focus + "&other=" + entity}) {
+    const std::array targets =
+        question.topic == Topic::frame
+            ? std::array{"frame?tick=" + tick + focus + "&other=" + entity + "&cells=1",
+                         "frame?tick=" + tick + "&entity=" + entity, "walls?tick=" + tick,
+                         "search?text=2&tick=" + tick}
+            : std::array{std::string("run"), "shot?id=" + tick, "timeline?from=0&to=" + tick,
+                         "timeline?from=0&to=" + tick + focus + "&other=" + entity};
+    for (const std::string& target : targets) {
         expect_json(page.get("/api/" + target).body);
     }
 }
@@ -210,13 +211,13 @@ bool run(std::string_view input) {
         return accepts([&] { ask(folder.path(), *question); });
     }
     std::size_t count = 0;
-    return accepts([&] {
-               count = count_ticks(framer.bytes());
-               for (journal::LogReader reader(folder.path()); reader.next() != nullptr;) {
-                   ++count;
-               }
-           }) &&
-           count != 0;
+    const bool accepted = accepts([&] {
+        count = count_ticks(framer.bytes());
+        for (journal::LogReader reader(folder.path()); reader.next() != nullptr;) {
+            ++count;
+        }
+    });
+    return accepted && count != 0;
 }
 
 /// The header, the first snapshot and the records that follow it, up to the one with this tick.

@@ -96,6 +96,7 @@ TEST(Events, ReliableOnesArriveOnceAndInOrderBothWays) {
     stage.run(30);
 
     std::vector<std::string> heard;
+    heard.reserve(sent.size());
     for (const Puppet::Heard& event : actor.puppet.events) {
         heard.push_back(event.data);
     }

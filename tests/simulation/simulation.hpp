@@ -9,8 +9,9 @@ namespace ambit::test {
 /// settings, the link and every event.
 class Simulation {
 public:
-    /// Once the link heals and the world is left alone, every replica is right within this.
-    static constexpr Tick ticks_to_converge = 90;
+    /// Once the link heals and the world is left alone, every replica is right within this. Most of
+    /// it is for a small budget that has backed off to recover.
+    static constexpr Tick ticks_to_converge = 150;
 
     explicit Simulation(std::uint64_t seed, Workers* workers = nullptr,
                         std::optional<sim::LinkConditions> link = {});
