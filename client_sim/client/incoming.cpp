@@ -2,6 +2,7 @@
 #include "client_sim/client/state.hpp"
 #include "proto/goodbye.hpp"
 #include "server/rules/schema_codec.hpp"
+#include "server/spatial/shapes.hpp"
 
 // What a client does with the server's payloads.
 
@@ -68,6 +69,9 @@ bool State::welcome(const wire::Welcome& in) {
         in.team_vision(),      {{in.bounds(0), in.bounds(1)}, {in.bounds(2), in.bounds(3)}},
         in.bytes_per_second(), in.timeout_s(),
         in.grace_s()};
+    if (spatial::check(info.bounds) != Status::ok) {
+        return false;
+    }
     for (const wire::Kind& kind : in.kinds()) {
         info.kinds.push_back(rules::read_kind(kind));
     }
@@ -122,7 +126,7 @@ void State::read_own(const wire::ServerPacket& incoming) {
     const wire::Own& own = incoming.own();
     const Motion motion{
         {own.x(), own.y()}, own.heading(), Blob::copy_of(own.state()).value_or(Blob())};
-    if (!incoming.has_own() || !is_valid(motion.position)) {
+    if (!incoming.has_own() || !is_valid(motion.position) || !std::isfinite(motion.heading)) {
         play.prediction.lose_control();
         return;
     }

@@ -21,6 +21,20 @@ TEST(Client, RefusesABadTokenOrName) {
                  std::invalid_argument);
 }
 
+TEST(Client, NeverDrawsAHeadingThatIsNotANumber) {
+    Stage<> stage;
+    const Actor actor = stage.add();
+    actor.insides().tamper_incoming = [](wire::ServerPacket& packet) {
+        packet.mutable_own()->set_heading(std::nanf(""));
+    };
+    stage.run(2);
+    std::vector<Drawn> drawn;
+    actor.client().draw(drawn);
+
+    EXPECT_EQ(actor.client().own(), nullptr);
+    EXPECT_TRUE(std::isfinite(drawn.at(0).pose.heading));
+}
+
 TEST(Client, SaysWhenTheServerFallsSilent) {
     Stage<> stage;
     const Actor playing = stage.add();
