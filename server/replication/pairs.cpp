@@ -75,6 +75,7 @@ void Pairs::lose(const SentItem& item, std::uint64_t sequence) {
         pair.owed = pair.owed || (was_latest && item.keyframe != pair.acked_keyframe);
         if (item.has_properties && item.revision == pair.sent_revision) {
             pair.sent_revision = pair.acked_revision;
+            pair.owed_twice = true;
         }
     } else {
         pair.owed = pair.owed || was_latest || pair.phase == Phase::leaving;

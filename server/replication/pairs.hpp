@@ -28,7 +28,7 @@ struct Pair {
     Audience access = Audience::everyone;
     /// The enter, leave or keyframe must be sent, or sent again.
     bool owed : 1 = false;
-    /// The enter or leave was lost, so it goes twice: each further loss would cost a round trip.
+    /// An enter, leave or property was lost. It goes twice, as each loss costs a round trip.
     bool owed_twice : 1 = false;
     /// Some enter has been sent, so the client may hold the entity.
     bool announced = false;

@@ -273,7 +273,7 @@ void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,
         pair.owed = repeats || (is_urgent && log.loss() > 0.002);
         pair.announced = true;
         pair.sent_keyframe = track.number;
-        pair.sent_revision = track.revision;
+        pair.sent_revision = repeats ? pair.sent_revision : track.revision;
         pair.sent_drift = track.drift;
         pair.priority = 0;
         pair.ticks_waiting = 0;

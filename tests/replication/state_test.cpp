@@ -241,6 +241,19 @@ TEST_F(Replication, ALeaveThatWasLostIsSentTwiceRunning) {
     EXPECT_EQ(viewer.puppet.news[thing], "el");
 }
 
+TEST_F(Replication, SoIsAPropertyThatWasLost) {
+    int copies = 0;
+    viewer.insides().tamper_incoming = [&](const wire::ServerPacket& packet) {
+        copies += packet.changes_size() != 0 ? packet.changes(0).properties_size() : 0;
+    };
+    world.set(thing, "health", 1);
+    viewer.lose_next(1);
+    stage.run(30);
+
+    EXPECT_EQ(copies, 2);
+    EXPECT_EQ(viewer.puppet.news[thing], "ec");
+}
+
 TEST_F(Replication, APropertyReachesOnlyItsAudienceAsThatChanges) {
     const auto seen = [&] {
         stage.run(10);
