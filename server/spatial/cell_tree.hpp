@@ -2,6 +2,7 @@
 
 #include "server/spatial/block_pool.hpp"
 #include "server/spatial/kernels.hpp"
+#include "server/spatial/prefetch.hpp"
 
 #include <ambit/spatial/quadtree.hpp>
 
@@ -94,6 +95,7 @@ public:
                 visit(node.leaf);
                 continue;
             }
+            prefetch(&nodes_[node.children], 4);
             const std::size_t first = size;
             for (std::uint32_t child = node.children; child != node.children + 4; ++child) {
                 const float distance = distance_to(bounds_[child]);
@@ -111,8 +113,21 @@ public:
     /// For a tree of boxes: calls `visit(entry)` for each that the probe touches.
     template <class Visit>
     void for_touched(const Probe& probe, Visit visit) const {
-        for_leaves([&](const Box& bounds) { return probe.touches(bounds); },
-                   [&](Leaf leaf, const Box&) { for_touched(leaf, probe, visit); });
+        std::array<std::uint32_t, max_stack> stack;
+        stack[0] = 0;
+        for (std::size_t size = 1; size != 0;) {
+            const Node& node = nodes_[stack[--size]];
+            if (node.children == 0) {
+                for_touched(node.leaf, probe, visit);
+                continue;
+            }
+            prefetch(&nodes_[node.children], 4);
+            const std::uint32_t touched = touched_siblings(&bounds_[node.children], probe);
+            for (std::uint32_t child = 4; child-- != 0;) {
+                stack[size] = node.children + child;
+                size += touched >> child & 1;
+            }
+        }
     }
 
     /// The same along a ray, nearer leaves first, and none that lies beyond `limit`.
@@ -124,6 +139,7 @@ public:
 
     template <class Visit>
     static void for_touched(Leaf leaf, const Probe& probe, Visit&& visit) {
+        prefetch(leaf.chunks, std::min((leaf.count + Chunk::lanes - 1) / Chunk::lanes, 4U));
         for (std::uint32_t first = 0; first < leaf.count; first += Chunk::lanes) {
             const std::uint32_t used = (1U << std::min(leaf.count - first, Chunk::lanes)) - 1;
             std::uint32_t bits = touched_lanes(leaf.chunks[first / Chunk::lanes], probe) & used;

@@ -33,6 +33,8 @@ struct Track {
     /// The same entity's tracks before and after this one.
     Slot earlier = no_slot;
     Slot later = no_slot;
+    /// Its shape's, copied here to save a visit to that.
+    float reach = 0;
 };
 
 bool is_valid(const Pose& pose) {
@@ -58,17 +60,29 @@ struct History::State {
         return poses[slot * ring + std::min(tick, tracks[slot].last_moved) % ring];
     }
 
-    [[nodiscard]] std::optional<Pose> pose_at(Slot slot, Moment moment) const {
+    /// Gives `blend(from, to, share)` for the poses on each side of a moment in the track.
+    template <class Result, class Blend>
+    std::optional<Result> between(Slot slot, Moment moment, Blend blend) const {
         const Track& track = tracks[slot];
         const auto tick = static_cast<Tick>(moment);
         if (tick < track.first || tick >= track.end) {
             return std::nullopt;
         }
-        const Pose& from = pose(slot, tick);
-        const Pose& to = pose(slot, std::min(tick + 1, track.end - 1));
-        const auto share = static_cast<float>(moment - static_cast<Moment>(tick));
-        return Pose{lerp(from.position, to.position, share),
-                    from.heading + turn_between(from.heading, to.heading) * share};
+        return blend(pose(slot, tick), pose(slot, std::min(tick + 1, track.end - 1)),
+                     static_cast<float>(moment - static_cast<Moment>(tick)));
+    }
+
+    [[nodiscard]] std::optional<Vec2> position_at(Slot slot, Moment moment) const {
+        return between<Vec2>(slot, moment, [](const Pose& from, const Pose& to, float share) {
+            return lerp(from.position, to.position, share);
+        });
+    }
+
+    [[nodiscard]] std::optional<Pose> pose_at(Slot slot, Moment moment) const {
+        return between<Pose>(slot, moment, [](const Pose& from, const Pose& to, float share) {
+            return Pose{lerp(from.position, to.position, share),
+                        from.heading + turn_between(from.heading, to.heading) * share};
+        });
     }
 
     /// The entity's track, if it has a body now.
@@ -79,8 +93,7 @@ struct History::State {
 
     [[nodiscard]] Entry entry_for(Slot slot) const {
         const Track& track = tracks[slot];
-        const Box box =
-            widened(track.range, shapes[static_cast<std::size_t>(track.body.shape)].reach);
+        const Box box = widened(track.range, track.reach);
         return {box.min, box.max, slot, track.body.layers};
     }
 
@@ -94,6 +107,7 @@ struct History::State {
             spare.pop_back();
         }
         tracks[slot] = {entity, body, now, never, now, true, Box::around(first_pose.position, 0)};
+        tracks[slot].reach = shapes[static_cast<std::size_t>(body.shape)].reach;
         poses[slot * ring + now % ring] = first_pose;
         Slot id = ids.find(entity);
         if (id == no_slot) {
@@ -104,7 +118,7 @@ struct History::State {
             tracks[newest[id]].later = slot;
         }
         newest[id] = slot;
-        trees.try_emplace(body.space, storage, QuadtreeOptions{})
+        trees.try_emplace(body.space, storage, QuadtreeOptions{.leaf_size = 64})
             .first->second.insert(entry_for(slot));
     }
 
@@ -152,17 +166,34 @@ struct History::State {
         if (tree == trees.end()) {
             return Status::ok;
         }
-        tree->second.for_touched(probe, [&](const Entry& entry) {
-            const Track& track = tracks[entry.slot];
-            const Shape& shape = shapes[static_cast<std::size_t>(track.body.shape)];
-            const std::optional<Pose> at = pose_at(entry.slot, query.moment);
-            if (at && track.entity != query.ignore &&
-                probe.touches(widened({at->position, at->position}, shape.reach))) {
-                if (const auto hit = nearest_hit(track, shape, *at, origin, touch_of)) {
+        // Bodies are judged in batches, so that the waits for their poses overlap.
+        std::array<Slot, 32> batch;
+        std::size_t count = 0;
+        const auto judge_batch = [&] {
+            for (const Slot slot : std::span(batch.data(), std::exchange(count, 0))) {
+                const Track& track = tracks[slot];
+                const std::optional<Vec2> at = position_at(slot, query.moment);
+                if (!at || !probe.touches(widened({*at, *at}, track.reach)) ||
+                    track.entity == query.ignore) {
+                    continue;
+                }
+                const Shape& shape = shapes[static_cast<std::size_t>(track.body.shape)];
+                if (const auto hit =
+                        nearest_hit(track, shape, *pose_at(slot, query.moment), origin, touch_of)) {
                     out.push_back(*hit);
                 }
             }
+        };
+        const std::size_t phase = static_cast<Tick>(query.moment) % ring;
+        tree->second.for_touched(probe, [&](const Entry& entry) {
+            prefetch(&tracks[entry.slot]);
+            prefetch(&poses[entry.slot * ring + phase]);
+            batch[count++] = entry.slot;
+            if (count == batch.size()) {
+                judge_batch();
+            }
         });
+        judge_batch();
         std::sort(out.begin(), out.end(), [](const Hit& a, const Hit& b) {
             return a.distance != b.distance ? a.distance < b.distance : a.entity < b.entity;
         });

@@ -89,28 +89,51 @@ struct Appender {
     }
 };
 
+/// `Probe::touches`, for a box in each lane.
+template <class Tag, class Lanes = hn::Vec<Tag>>
+HWY_INLINE auto touches(Tag tag, const Probe& probe, Lanes min_x, Lanes min_y, Lanes max_x,
+                        Lanes max_y) {
+    const Lanes low_x = hn::Max(min_x, hn::Set(tag, probe.box.min.x));
+    const Lanes low_y = hn::Max(min_y, hn::Set(tag, probe.box.min.y));
+    const Lanes high_x = hn::Min(max_x, hn::Set(tag, probe.box.max.x));
+    const Lanes high_y = hn::Min(max_y, hn::Set(tag, probe.box.max.y));
+    const Lanes width = hn::Sub(high_x, low_x);
+    const Lanes height = hn::Sub(high_y, low_y);
+    const Lanes origin_x = hn::Set(tag, probe.origin.x);
+    const Lanes origin_y = hn::Set(tag, probe.origin.y);
+    const Lanes middle_x = hn::Add(hn::Sub(low_x, origin_x), hn::Sub(high_x, origin_x));
+    const Lanes middle_y = hn::Add(hn::Sub(low_y, origin_y), hn::Sub(high_y, origin_y));
+    const Lanes aside = hn::Abs(hn::Sub(hn::Mul(hn::Set(tag, probe.direction.x), middle_y),
+                                        hn::Mul(hn::Set(tag, probe.direction.y), middle_x)));
+    const Lanes reach = hn::Add(hn::Mul(hn::Set(tag, std::abs(probe.direction.x)), height),
+                                hn::Mul(hn::Set(tag, std::abs(probe.direction.y)), width));
+    const Lanes spare = hn::Sub(hn::Add(reach, hn::Set(tag, 2 * probe.half_width)), aside);
+    return hn::And(hn::Ge(hn::Min(width, height), hn::Zero(tag)), hn::Ge(spare, hn::Zero(tag)));
+}
+
 std::uint32_t touched_lanes(const Chunk& chunk, const Probe& probe) {
     std::uint32_t touched = 0;
     for (std::size_t i = 0; i < Chunk::lanes; i += hn::Lanes(floats)) {
-        const Vector low_x = hn::Max(hn::Load(floats, chunk.ax + i), all(probe.box.min.x));
-        const Vector low_y = hn::Max(hn::Load(floats, chunk.ay + i), all(probe.box.min.y));
-        const Vector high_x = hn::Min(hn::Load(floats, chunk.bx + i), all(probe.box.max.x));
-        const Vector high_y = hn::Min(hn::Load(floats, chunk.by + i), all(probe.box.max.y));
-        const Vector width = hn::Sub(high_x, low_x);
-        const Vector height = hn::Sub(high_y, low_y);
-        const Vector origin_x = all(probe.origin.x);
-        const Vector origin_y = all(probe.origin.y);
-        const Vector middle_x = hn::Add(hn::Sub(low_x, origin_x), hn::Sub(high_x, origin_x));
-        const Vector middle_y = hn::Add(hn::Sub(low_y, origin_y), hn::Sub(high_y, origin_y));
-        const Vector aside = hn::Abs(hn::Sub(hn::Mul(all(probe.direction.x), middle_y),
-                                             hn::Mul(all(probe.direction.y), middle_x)));
-        const Vector reach = hn::Add(hn::Mul(all(std::abs(probe.direction.x)), height),
-                                     hn::Mul(all(std::abs(probe.direction.y)), width));
-        const Vector spare = hn::Sub(hn::Add(reach, all(2 * probe.half_width)), aside);
-        const Mask inside = hn::Ge(hn::Min(hn::Min(width, height), spare), all(0));
+        const Mask inside =
+            touches(floats, probe, hn::Load(floats, chunk.ax + i), hn::Load(floats, chunk.ay + i),
+                    hn::Load(floats, chunk.bx + i), hn::Load(floats, chunk.by + i));
         const auto shared = hn::And(hn::Load(words, chunk.layers + i), hn::Set(words, probe.mask));
         const Mask masked_out = hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
         touched |= bits_of(hn::AndNot(masked_out, inside)) << i;
+    }
+    return touched;
+}
+
+std::uint32_t touched_siblings(const Box* four, const Probe& probe) {
+    const hn::CappedTag<float, 4> tag;
+    std::uint32_t touched = 0;
+    for (std::size_t i = 0; i < 4; i += hn::Lanes(tag)) {
+        hn::Vec<hn::CappedTag<float, 4>> min_x, min_y, max_x, max_y;
+        hn::LoadInterleaved4(tag, reinterpret_cast<const float*>(four + i), min_x, min_y, max_x,
+                             max_y);
+        std::uint8_t bytes[8] = {};
+        hn::StoreMaskBits(tag, touches(tag, probe, min_x, min_y, max_x, max_y), bytes);
+        touched |= std::uint32_t{bytes[0]} << i;
     }
     return touched;
 }
@@ -364,6 +387,7 @@ HWY_AFTER_NAMESPACE();
 namespace ambit::spatial {
 
 HWY_EXPORT(touched_lanes);
+HWY_EXPORT(touched_siblings);
 HWY_EXPORT(advance_leaf);
 HWY_EXPORT(gather_candidates);
 HWY_EXPORT(keep_movers);
@@ -382,6 +406,10 @@ void Candidates::make_room(std::size_t entries) {
 
 std::uint32_t touched_lanes(const Chunk& chunk, const Probe& probe) {
     return HWY_DYNAMIC_DISPATCH(touched_lanes)(chunk, probe);
+}
+
+std::uint32_t touched_siblings(const Box* four, const Probe& probe) {
+    return HWY_DYNAMIC_DISPATCH(touched_siblings)(four, probe);
 }
 
 Box advance_leaf(Leaf leaf, const Vec2* positions, const Box& cell, float longest_step,

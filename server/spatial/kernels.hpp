@@ -13,6 +13,9 @@ namespace ambit::spatial {
 /// A bit for each lane of the chunk whose box the probe touches, unused lanes included.
 std::uint32_t touched_lanes(const Chunk& chunk, const Probe& probe);
 
+/// A bit for each of four boxes that the probe touches.
+std::uint32_t touched_siblings(const Box* four, const Probe& probe);
+
 /// Moves a leaf of moving points on by a step: `b` takes `a`, and `a` takes the slot's position.
 /// One that went further than `longest_step` comes from `nowhere` instead. Lists those, and the
 /// ones that left the cell, in `strays`, and returns the leaf's new bounds.
