@@ -75,10 +75,11 @@ public:
         }
     }
 
-    /// Calls `visit(leaf)` for leaves roughly in order of `distance_to(bounds)`, skipping those
-    /// beyond `limit`, which `visit` may lower.
+    /// Calls `visit(leaf)` for the leaves that the probe touches, roughly in order of
+    /// `distance_to(bounds)`, skipping those beyond `limit`, which `visit` may lower.
     template <class DistanceTo, class Visit>
-    void for_nearest_leaves(DistanceTo distance_to, const float& limit, Visit visit) const {
+    void for_nearest_leaves(const Probe& probe, DistanceTo distance_to, const float& limit,
+                            Visit visit) const {
         struct Pending {
             float distance;
             std::uint32_t node;
@@ -97,7 +98,9 @@ public:
             }
             prefetch(&nodes_[node.children], 4);
             const std::size_t first = size;
-            for (std::uint32_t child = node.children; child != node.children + 4; ++child) {
+            std::uint32_t touched = touched_siblings(&bounds_[node.children], probe);
+            for (; touched != 0; touched &= touched - 1) {
+                const std::uint32_t child = node.children + std::countr_zero(touched);
                 const float distance = distance_to(bounds_[child]);
                 if (distance <= limit) {
                     std::size_t at = size++;
@@ -105,6 +108,7 @@ public:
                         stack[at] = stack[at - 1];
                     }
                     stack[at] = {distance, child};
+                    prefetch_under(nodes_[child]);
                 }
             }
         }
@@ -133,18 +137,18 @@ public:
     /// The same along a ray, nearer leaves first, and none that lies beyond `limit`.
     template <class Visit>
     void for_touched_along(const Probe& probe, const float& limit, Visit visit) const {
-        for_nearest_leaves([&](const Box& bounds) { return probe.distance_to(bounds); }, limit,
-                           [&](Leaf leaf) { for_touched(leaf, probe, visit); });
+        for_nearest_leaves(
+            probe, [&](const Box& bounds) { return probe.distance_to(bounds); }, limit,
+            [&](Leaf leaf) { for_touched(leaf, probe, visit); });
     }
 
     template <class Visit>
     static void for_touched(Leaf leaf, const Probe& probe, Visit&& visit) {
-        prefetch(leaf.chunks, std::min((leaf.count + Chunk::lanes - 1) / Chunk::lanes, 4U));
-        for (std::uint32_t first = 0; first < leaf.count; first += Chunk::lanes) {
-            const std::uint32_t used = (1U << std::min(leaf.count - first, Chunk::lanes)) - 1;
-            std::uint32_t bits = touched_lanes(leaf.chunks[first / Chunk::lanes], probe) & used;
-            for (; bits != 0; bits &= bits - 1) {
-                visit(leaf.get(first + std::countr_zero(bits)));
+        prefetch_entries(leaf);
+        for (std::uint32_t first = 0; first < leaf.count; first += Leaf::longest_run) {
+            const Leaf run = leaf.run_from(first);
+            for (std::uint64_t bits = touched_entries(run, probe); bits != 0; bits &= bits - 1) {
+                visit(run.get(std::countr_zero(bits)));
             }
         }
     }
@@ -163,6 +167,18 @@ private:
         /// Holds its lower edges but not its upper ones.
         Box cell;
     };
+
+    static void prefetch_entries(Leaf leaf) {
+        prefetch(leaf.chunks, (leaf.run_from(0).count + Chunk::lanes - 1) / Chunk::lanes);
+    }
+
+    void prefetch_under(const Node& node) const {
+        if (node.children == 0) {
+            prefetch_entries(node.leaf);
+        } else {
+            prefetch(&bounds_[node.children], 4);
+        }
+    }
 
     [[nodiscard]] std::uint32_t child_for(const Node& node, Vec2 point) const;
     [[nodiscard]] bool should_split(const Box& cell, std::uint32_t count) const;

@@ -46,6 +46,9 @@ struct alignas(64) Chunk {
 
 /// The entries of one leaf.
 struct Leaf {
+    /// As many as a word has bits.
+    static constexpr std::uint32_t longest_run = 64;
+
     Chunk* chunks = nullptr;
     std::uint32_t count = 0;
 
@@ -56,6 +59,11 @@ struct Leaf {
                 {chunk.bx[lane], chunk.by[lane]},
                 chunk.slot[lane],
                 chunk.layers[lane]};
+    }
+
+    /// The next entries from `first`, which starts a chunk.
+    [[nodiscard]] Leaf run_from(std::uint32_t first) const {
+        return {chunks + first / Chunk::lanes, std::min(count - first, longest_run)};
     }
 
     void set(std::uint32_t index, const Entry& entry) const {

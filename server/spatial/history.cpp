@@ -25,20 +25,29 @@ struct Track {
     Body body;
     Tick first = 0;
     Tick end = never;
-    /// The ring of poses is filled up to this tick; the body has rested since.
-    Tick last_moved = 0;
     bool alive = true;
     /// Holds every position that can still be asked for, with room to move.
     Box range;
     /// The same entity's tracks before and after this one.
     Slot earlier = no_slot;
     Slot later = no_slot;
-    /// Its shape's, copied here to save a visit to that.
+};
+
+/// The little of a track that rules out most bodies near a query, kept apart to stay in the cache.
+struct Sketch {
+    /// The ring of poses is filled up to this tick; the body has rested since.
+    Tick last_moved = 0;
+    /// Its shape's.
     float reach = 0;
 };
 
 bool is_valid(const Pose& pose) {
     return is_valid(pose.position) && std::isfinite(pose.heading);
+}
+
+/// How far a moment is from its tick to the next.
+float share_of(Moment moment) {
+    return static_cast<float>(moment - static_cast<Moment>(static_cast<Tick>(moment)));
 }
 
 /// A query's contact with one hitbox, and the point that it gives, in the hitbox's frame.
@@ -57,32 +66,24 @@ struct History::State {
     }
 
     [[nodiscard]] const Pose& pose(Slot slot, Tick tick) const {
-        return poses[slot * ring + std::min(tick, tracks[slot].last_moved) % ring];
+        return poses[slot * ring + std::min(tick, sketches[slot].last_moved) % ring];
     }
 
-    /// Gives `blend(from, to, share)` for the poses on each side of a moment in the track.
-    template <class Result, class Blend>
-    std::optional<Result> between(Slot slot, Moment moment, Blend blend) const {
-        const Track& track = tracks[slot];
+    /// Means nothing at a moment outside the track.
+    [[nodiscard]] Vec2 position_at(Slot slot, Moment moment) const {
         const auto tick = static_cast<Tick>(moment);
-        if (tick < track.first || tick >= track.end) {
-            return std::nullopt;
-        }
-        return blend(pose(slot, tick), pose(slot, std::min(tick + 1, track.end - 1)),
-                     static_cast<float>(moment - static_cast<Moment>(tick)));
-    }
-
-    [[nodiscard]] std::optional<Vec2> position_at(Slot slot, Moment moment) const {
-        return between<Vec2>(slot, moment, [](const Pose& from, const Pose& to, float share) {
-            return lerp(from.position, to.position, share);
-        });
+        return lerp(pose(slot, tick).position, pose(slot, tick + 1).position, share_of(moment));
     }
 
     [[nodiscard]] std::optional<Pose> pose_at(Slot slot, Moment moment) const {
-        return between<Pose>(slot, moment, [](const Pose& from, const Pose& to, float share) {
-            return Pose{lerp(from.position, to.position, share),
-                        from.heading + turn_between(from.heading, to.heading) * share};
-        });
+        const auto tick = static_cast<Tick>(moment);
+        if (tick < tracks[slot].first || tick >= tracks[slot].end) {
+            return std::nullopt;
+        }
+        const float heading = pose(slot, tick).heading;
+        return Pose{
+            position_at(slot, moment),
+            heading + turn_between(heading, pose(slot, tick + 1).heading) * share_of(moment)};
     }
 
     /// The entity's track, if it has a body now.
@@ -93,7 +94,7 @@ struct History::State {
 
     [[nodiscard]] Entry entry_for(Slot slot) const {
         const Track& track = tracks[slot];
-        const Box box = widened(track.range, track.reach);
+        const Box box = widened(track.range, sketches[slot].reach);
         return {box.min, box.max, slot, track.body.layers};
     }
 
@@ -101,13 +102,14 @@ struct History::State {
         auto slot = static_cast<Slot>(tracks.size());
         if (spare.empty()) {
             tracks.emplace_back();
+            sketches.emplace_back();
             poses.resize(poses.size() + ring);
         } else {
             slot = spare.back();
             spare.pop_back();
         }
-        tracks[slot] = {entity, body, now, never, now, true, Box::around(first_pose.position, 0)};
-        tracks[slot].reach = shapes[static_cast<std::size_t>(body.shape)].reach;
+        tracks[slot] = {entity, body, now, never, true, Box::around(first_pose.position, 0)};
+        sketches[slot] = {now, shapes[static_cast<std::size_t>(body.shape)].reach};
         poses[slot * ring + now % ring] = first_pose;
         Slot id = ids.find(entity);
         if (id == no_slot) {
@@ -124,6 +126,8 @@ struct History::State {
 
     void close(Slot slot) {
         tracks[slot].end = now;
+        // A move in this same tick is no part of the track, so nothing may blend towards it.
+        sketches[slot].last_moved = std::min(sketches[slot].last_moved, now - 1);
         closed.push_back(slot);
     }
 
@@ -143,15 +147,17 @@ struct History::State {
     }
 
     /// The tree is touched only when a body leaves its range, which is then drawn around its recent
-    /// path with room for several more steps.
+    /// path with room for several more steps ahead.
     void redraw_range(Slot slot) {
         Track& track = tracks[slot];
         Box path = empty_box;
         for (Tick tick = std::max(track.first, oldest()); tick <= now; ++tick) {
             path = path.joined(Box::around(pose(slot, tick).position, 0));
         }
-        const Vec2 before = pose(slot, std::max(track.first + 1, now) - 1).position;
-        track.range = path.grown(std::min(8 * distance(before, pose(slot, now).position), 1e3F));
+        const Vec2 here = pose(slot, now).position;
+        const Vec2 step = here - pose(slot, std::max(track.first + 1, now) - 1).position;
+        const Vec2 ahead = here + Box::around({}, 1e3F).clamp(step * 8);
+        track.range = path.joined({ahead, ahead}).grown(std::min(length(step), 1e3F));
         trees.at(track.body.space).update(entry_for(slot));
     }
 
@@ -170,24 +176,28 @@ struct History::State {
         std::array<Slot, 32> batch;
         std::size_t count = 0;
         const auto judge_batch = [&] {
+            std::size_t near = 0;
             for (const Slot slot : std::span(batch.data(), std::exchange(count, 0))) {
+                const Vec2 at = position_at(slot, query.moment);
+                batch[near] = slot;
+                near += probe.touches(widened({at, at}, sketches[slot].reach)) ? 1 : 0;
+            }
+            for (const Slot slot : std::span(batch.data(), near)) {
                 const Track& track = tracks[slot];
-                const std::optional<Vec2> at = position_at(slot, query.moment);
-                if (!at || !probe.touches(widened({*at, *at}, track.reach)) ||
-                    track.entity == query.ignore) {
+                const std::optional<Pose> at = pose_at(slot, query.moment);
+                if (!at || track.entity == query.ignore) {
                     continue;
                 }
                 const Shape& shape = shapes[static_cast<std::size_t>(track.body.shape)];
-                if (const auto hit =
-                        nearest_hit(track, shape, *pose_at(slot, query.moment), origin, touch_of)) {
+                if (const auto hit = nearest_hit(track, shape, *at, origin, touch_of)) {
                     out.push_back(*hit);
                 }
             }
         };
         const std::size_t phase = static_cast<Tick>(query.moment) % ring;
         tree->second.for_touched(probe, [&](const Entry& entry) {
-            prefetch(&tracks[entry.slot]);
-            prefetch(&poses[entry.slot * ring + phase]);
+            prefetch_line(&sketches[entry.slot]);
+            prefetch_line(&poses[entry.slot * ring + phase]);
             batch[count++] = entry.slot;
             if (count == batch.size()) {
                 judge_batch();
@@ -236,6 +246,7 @@ struct History::State {
     /// Each id's latest track.
     std::vector<Slot> newest;
     std::vector<Track> tracks;
+    std::vector<Sketch> sketches;
     std::vector<Pose> poses;
     std::vector<Slot> spare;
     std::deque<Slot> closed;
@@ -305,17 +316,17 @@ Status History::move(EntityId entity, const Pose& pose) {
     if (slot == no_slot || !is_valid(pose)) {
         return slot == no_slot ? Status::unknown_id : Status::bad_coordinate;
     }
-    Track& track = state.tracks[slot];
+    Tick& last_moved = state.sketches[slot].last_moved;
     Pose* const ring = &state.poses[slot * state.ring];
-    if (track.last_moved + 1 < state.now) {
+    if (last_moved + 1 < state.now) {
         const Pose resting = state.pose(slot, state.now);
-        for (Tick tick = std::max(track.last_moved, state.oldest()); tick < state.now; ++tick) {
+        for (Tick tick = std::max(last_moved, state.oldest()); tick < state.now; ++tick) {
             ring[tick % state.ring] = resting;
         }
     }
     ring[state.now % state.ring] = pose;
-    track.last_moved = state.now;
-    if (!track.range.contains(pose.position)) {
+    last_moved = state.now;
+    if (!state.tracks[slot].range.contains(pose.position)) {
         state.redraw_range(slot);
     }
     return Status::ok;

@@ -111,17 +111,19 @@ HWY_INLINE auto touches(Tag tag, const Probe& probe, Lanes min_x, Lanes min_y, L
     return hn::And(hn::Ge(hn::Min(width, height), hn::Zero(tag)), hn::Ge(spare, hn::Zero(tag)));
 }
 
-std::uint32_t touched_lanes(const Chunk& chunk, const Probe& probe) {
-    std::uint32_t touched = 0;
-    for (std::size_t i = 0; i < Chunk::lanes; i += hn::Lanes(floats)) {
+std::uint64_t touched_entries(Leaf run, const Probe& probe) {
+    std::uint64_t touched = 0;
+    for (std::size_t first = 0; first < run.count; first += hn::Lanes(floats)) {
+        const Chunk& chunk = run.chunks[first / Chunk::lanes];
+        const std::size_t i = first % Chunk::lanes;
         const Mask inside =
             touches(floats, probe, hn::Load(floats, chunk.ax + i), hn::Load(floats, chunk.ay + i),
                     hn::Load(floats, chunk.bx + i), hn::Load(floats, chunk.by + i));
         const auto shared = hn::And(hn::Load(words, chunk.layers + i), hn::Set(words, probe.mask));
         const Mask masked_out = hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
-        touched |= bits_of(hn::AndNot(masked_out, inside)) << i;
+        touched |= std::uint64_t{bits_of(hn::AndNot(masked_out, inside))} << first;
     }
-    return touched;
+    return touched & (~std::uint64_t{0} >> (Leaf::longest_run - run.count));
 }
 
 std::uint32_t touched_siblings(const Box* four, const Probe& probe) {
@@ -327,7 +329,7 @@ HWY_INLINE void survey_leaf(Leaf edges, const Corridor& corridor, Slot* out, Sur
         const Chunk& chunk = edges.chunks[first / Chunk::lanes];
         const std::size_t i = first % Chunk::lanes;
         const Mask rises = hn::RebindMask(
-            floats, hn::Eq(hn::Load(words, chunk.layers + i), hn::Set(words, rising_edge)));
+            floats, hn::TestBit(hn::Load(words, chunk.layers + i), hn::Set(words, rising_edge)));
         const Vector low = hn::Load(floats, chunk.ay + i);
         const Vector high = hn::Load(floats, chunk.by + i);
         Vector ax = hn::Load(floats, chunk.ax + i);
@@ -359,16 +361,13 @@ HWY_INLINE void survey_leaf(Leaf edges, const Corridor& corridor, Slot* out, Sur
     }
 }
 
-Survey survey_edges(std::span<const Leaf> leaves, const Chunk* bounds, const Corridor& corridor,
+Survey survey_edges(std::span<const Leaf> leaves, Leaf bounds, const Corridor& corridor,
                     Slot* out) {
     const Probe probe = Probe::along({corridor.origin, corridor.direction, corridor.length,
                                       1.5F * corridor.half_width + 1e-6F * corridor.extent});
     Survey survey;
-    for (std::size_t first = 0; first < leaves.size(); first += Chunk::lanes) {
-        const std::uint32_t used =
-            (1U << std::min<std::size_t>(leaves.size() - first, Chunk::lanes)) - 1;
-        std::uint32_t bits =
-            HWY_NAMESPACE::touched_lanes(bounds[first / Chunk::lanes], probe) & used;
+    for (std::uint32_t first = 0; first < bounds.count; first += Leaf::longest_run) {
+        std::uint64_t bits = HWY_NAMESPACE::touched_entries(bounds.run_from(first), probe);
         for (; bits != 0; bits &= bits - 1) {
             survey_leaf(leaves[first + std::countr_zero(bits)], corridor, out, survey);
             if (survey.covers) {
@@ -386,7 +385,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ambit::spatial {
 
-HWY_EXPORT(touched_lanes);
+HWY_EXPORT(touched_entries);
 HWY_EXPORT(touched_siblings);
 HWY_EXPORT(advance_leaf);
 HWY_EXPORT(gather_candidates);
@@ -404,8 +403,8 @@ void Candidates::make_room(std::size_t entries) {
     }
 }
 
-std::uint32_t touched_lanes(const Chunk& chunk, const Probe& probe) {
-    return HWY_DYNAMIC_DISPATCH(touched_lanes)(chunk, probe);
+std::uint64_t touched_entries(Leaf run, const Probe& probe) {
+    return HWY_DYNAMIC_DISPATCH(touched_entries)(run, probe);
 }
 
 std::uint32_t touched_siblings(const Box* four, const Probe& probe) {
@@ -436,7 +435,7 @@ void find_crossings(const Candidates& candidates, std::span<const Watcher> watch
     HWY_DYNAMIC_DISPATCH(find_crossings)(candidates, watchers, out);
 }
 
-Survey survey_edges(std::span<const Leaf> leaves, const Chunk* bounds, const Corridor& corridor,
+Survey survey_edges(std::span<const Leaf> leaves, Leaf bounds, const Corridor& corridor,
                     Slot* out) {
     return HWY_DYNAMIC_DISPATCH(survey_edges)(leaves, bounds, corridor, out);
 }

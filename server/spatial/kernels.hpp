@@ -10,8 +10,8 @@
 
 namespace ambit::spatial {
 
-/// A bit for each lane of the chunk whose box the probe touches, unused lanes included.
-std::uint32_t touched_lanes(const Chunk& chunk, const Probe& probe);
+/// A bit for each entry whose box the probe touches, in a run that `Leaf::run_from` gave.
+std::uint64_t touched_entries(Leaf run, const Probe& probe);
 
 /// A bit for each of four boxes that the probe touches.
 std::uint32_t touched_siblings(const Box* four, const Probe& probe);
@@ -96,13 +96,13 @@ struct Survey {
     bool covers = false;
 };
 
-/// An edge is filed as its box, with a layer that says which diagonal it is.
+/// An edge is filed as its box, with layers that say which diagonal it is and which way it runs.
 inline constexpr Layers rising_edge = 1;
 inline constexpr Layers falling_edge = 2;
+inline constexpr Layers leftward_edge = 4;
 
 /// Lists the edges that may reach into the corridor. `bounds` has an entry for each leaf, and `out`
 /// must have room for every edge and a chunk more.
-Survey survey_edges(std::span<const Leaf> leaves, const Chunk* bounds, const Corridor& corridor,
-                    Slot* out);
+Survey survey_edges(std::span<const Leaf> leaves, Leaf bounds, const Corridor& corridor, Slot* out);
 
 }  // namespace ambit::spatial

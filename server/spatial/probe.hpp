@@ -25,7 +25,7 @@ struct Probe {
         return {box, mask, ray.origin, ray.direction, ray.radius + 4 * rounding_slack(box)};
     }
 
-    /// The scalar twin of the kernel `touched_lanes`.
+    /// The scalar twin of the kernel `touched_entries`.
     [[nodiscard]] bool touches(const Box& other) const {
         const Vec2 low{std::max(other.min.x, box.min.x), std::max(other.min.y, box.min.y)};
         const Vec2 high{std::min(other.max.x, box.max.x), std::min(other.max.y, box.max.y)};
@@ -35,12 +35,12 @@ struct Probe {
         return std::min(std::min(size.x, size.y), reach + 2 * half_width - aside) >= 0;
     }
 
-    /// No more than how far along the ray it can first touch the box; infinite if it cannot.
+    /// No more than how far along the ray it first touches a box, which it must touch.
     [[nodiscard]] float distance_to(const Box& other) const {
         const Vec2 corner{
             direction.x > 0 ? std::max(other.min.x, box.min.x) : std::min(other.max.x, box.max.x),
             direction.y > 0 ? std::max(other.min.y, box.min.y) : std::min(other.max.y, box.max.y)};
-        return touches(other) ? dot(corner - origin, direction) - half_width : infinity;
+        return dot(corner - origin, direction) - half_width;
     }
 };
 

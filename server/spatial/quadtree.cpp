@@ -177,7 +177,8 @@ Status Quadtree::nearest(Vec2 point, std::size_t count, std::vector<Found>& out,
     const auto distance_to = [&](const Box& box) {
         return std::sqrt(gap_squared(box, {point, point}));
     };
-    state_->tree.for_nearest_leaves(distance_to, best.limit, [&](Leaf leaf) {
+    const Probe everywhere = Probe::around(point, best.limit);
+    state_->tree.for_nearest_leaves(everywhere, distance_to, best.limit, [&](Leaf leaf) {
         const Probe probe = Probe::around(point, best.limit, mask);
         CellTree::for_touched(leaf, probe, [&](const Entry& entry) {
             best.offer({state_->ids.id_of(entry.slot), distance_to({entry.a, entry.b})});

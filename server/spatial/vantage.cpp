@@ -60,7 +60,8 @@ bool Vantage::hides(Vec2 target) {
     const Corridor corridor{
         viewpoint_, (target - viewpoint_) * (1 / range), range, margin_, lines.half_width(),
         extent_};
-    const Survey survey = survey_edges(leaves_, bounds_.data(), corridor, found_.data());
+    const Leaf bounds{bounds_.data(), static_cast<std::uint32_t>(leaves_.size())};
+    const Survey survey = survey_edges(leaves_, bounds, corridor, found_.data());
     if (survey.across == no_slot || (!survey.covers && !lines.are_far_enough_apart())) {
         return false;
     }

@@ -16,6 +16,22 @@ namespace {
 constexpr float slide_lift = 1e-3F;
 constexpr int max_slides = 4;
 
+Entry entry_for(const Edge& edge, Slot slot) {
+    const Box box = Entry{edge.from, edge.to}.bounds();
+    const bool rightward = edge.from.x < edge.to.x;
+    const Layers diagonal = rightward == (edge.from.y < edge.to.y) ? rising_edge : falling_edge;
+    return {box.min, box.max, slot, diagonal | (rightward ? 0 : leftward_edge)};
+}
+
+/// Reading the ends back from the tree saves a cache miss for each edge that a ray passes.
+Edge edge_of(const Entry& entry) {
+    const std::array x{entry.a.x, entry.b.x};
+    const std::array y{entry.a.y, entry.b.y};
+    const std::size_t from_x = (entry.layers & leftward_edge) != 0 ? 1 : 0;
+    const std::size_t from_y = from_x ^ ((entry.layers & falling_edge) != 0 ? 1 : 0);
+    return {{x[from_x], y[from_y]}, {x[1 - from_x], y[1 - from_y]}};
+}
+
 /// Which side of a line a point is on. Edges that share a corner get the same answer for it, and in
 /// doubles the differences are exact, so no ray slips between them.
 double side_of(Vec2 point, Vec2 origin, Vec2 direction) {
@@ -99,41 +115,45 @@ std::optional<WallId> Walls::State::wall_around(const Trees& trees, Vec2 point) 
 template <class Counts>
 std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ray,
                                                Counts counts) const {
-    const auto rank = [](const WallHit& hit) {
-        return std::tie(hit.distance, hit.normal.x, hit.normal.y, hit.wall);
+    const auto rank = [](const Contact& contact) {
+        return std::tie(contact.distance, contact.normal.x, contact.normal.y);
     };
-    std::optional<WallHit> best;
-    float limit = ray.length;
-    trees.edges.for_touched_along(Probe::along(ray), limit, [&](const Entry& entry) {
-        const Edge& edge = edges[entry.slot];
-        const auto contact = cast_at(edge, ray);
-        if (!contact || contact->distance > limit || !counts(edge, *contact)) {
+    const auto wall_of = [&](Slot edge) { return ids.id_of(owners[edge]); };
+    Contact best{ray.length};
+    Slot best_edge = no_slot;
+    trees.edges.for_touched_along(Probe::along(ray), best.distance, [&](const Entry& entry) {
+        const auto contact = cast_at(edge_of(entry), ray);
+        if (!contact || contact->distance > best.distance || !counts(entry.slot, *contact)) {
             return;
         }
-        const Vec2 centre = ray.origin + ray.direction * contact->distance;
-        const WallHit hit{ids.id_of(edge.wall), centre - contact->normal * ray.radius,
-                          contact->normal, contact->distance};
-        if (!best || rank(hit) < rank(*best)) {
-            best = hit;
-            limit = hit.distance;
+        if (best_edge == no_slot || rank(*contact) < rank(best) ||
+            (rank(*contact) == rank(best) && wall_of(entry.slot) < wall_of(best_edge))) {
+            best = *contact;
+            best_edge = entry.slot;
+            prefetch(&owners[best_edge]);
         }
     });
-    return best;
+    if (best_edge == no_slot) {
+        return std::nullopt;
+    }
+    const Vec2 centre = ray.origin + ray.direction * best.distance;
+    return WallHit{wall_of(best_edge), centre - best.normal * ray.radius, best.normal,
+                   best.distance};
 }
 
-void Walls::State::add_edge(Trees& trees, const Edge& edge) {
+void Walls::State::add_edge(Trees& trees, const Edge& edge, Slot wall) {
     auto slot = static_cast<Slot>(edges.size());
     if (spare_edges.empty()) {
         edges.push_back(edge);
+        owners.push_back(wall);
     } else {
         slot = spare_edges.back();
         spare_edges.pop_back();
         edges[slot] = edge;
+        owners[slot] = wall;
     }
-    records[edge.wall].edges.push_back(slot);
-    const Box box = Entry{edge.from, edge.to}.bounds();
-    const bool rises = (edge.from.x < edge.to.x) == (edge.from.y < edge.to.y);
-    trees.edges.insert({box.min, box.max, slot, rises ? rising_edge : falling_edge});
+    records[wall].edges.push_back(slot);
+    trees.edges.insert(entry_for(edge, slot));
 }
 
 Wall Wall::box(const Box& box) {
@@ -184,8 +204,8 @@ Status Walls::add(WallId id, const Wall& wall) {
     for (std::size_t i = 0; i < kept.points.size(); ++i) {
         bounds = bounds.joined({kept.points[i], kept.points[i]});
         if (kept.solid || i + 1 < kept.points.size()) {
-            state_->add_edge(trees,
-                             {kept.points[i], kept.points[(i + 1) % kept.points.size()], slot});
+            state_->add_edge(trees, {kept.points[i], kept.points[(i + 1) % kept.points.size()]},
+                             slot);
         }
     }
     if (kept.solid) {
@@ -247,7 +267,7 @@ std::optional<WallHit> Walls::cast(const Ray& ray, SpaceId space) const {
     if (const auto wall = state_->wall_around(*trees, ray.origin)) {
         return WallHit{*wall, ray.origin, -unit.direction, 0};
     }
-    return state_->first_hit(*trees, unit, [](const Edge&, const Contact&) { return true; });
+    return state_->first_hit(*trees, unit, [](Slot, const Contact&) { return true; });
 }
 
 bool Walls::blocks(Vec2 from, Vec2 to, SpaceId space) const {
@@ -259,7 +279,7 @@ bool Walls::blocks(Vec2 from, Vec2 to, SpaceId space) const {
     float limit = ray.length;
     bool blocked = false;
     trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Entry& entry) {
-        if (!blocked && cast_thin(state_->edges[entry.slot], ray)) {
+        if (!blocked && cast_thin(edge_of(entry), ray)) {
             blocked = true;
             limit = -infinity;
         }
@@ -277,17 +297,16 @@ Vec2 Walls::slide(const Circle& body, Vec2 step, SpaceId space) const {
     }
     // A body that a door has closed on may walk out of it, and any body may back off what it
     // touches.
-    const auto holds_body = [&](const Edge& edge) {
-        return encloses(state_->records[edge.wall].wall, body.centre);
+    const auto holds_body = [&](Slot edge) {
+        return encloses(state_->records[state_->owners[edge]].wall, body.centre);
     };
     Vec2 position = body.centre;
     Vec2 rest = step;
     for (int slide = 0; slide < max_slides && is_direction(rest) && dot(rest, step) > 0; ++slide) {
         const Ray ray{position, normalised(rest), length(rest), std::max(body.radius, 0.01F)};
-        const auto hit =
-            state_->first_hit(*trees, ray, [&](const Edge& edge, const Contact& contact) {
-                return dot(contact.normal, ray.direction) < 0 && !holds_body(edge);
-            });
+        const auto hit = state_->first_hit(*trees, ray, [&](Slot edge, const Contact& contact) {
+            return dot(contact.normal, ray.direction) < 0 && !holds_body(edge);
+        });
         if (!hit) {
             position = position + rest;
             break;
@@ -314,7 +333,7 @@ bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
     auto most = SightLines::Cover::none;
     float limit = ray.length;
     trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Entry& entry) {
-        const Edge& edge = state_->edges[entry.slot];
+        const Edge edge = edge_of(entry);
         most = std::max(most, lines.cover_of(edge.from, edge.to));
         if (most == SightLines::Cover::all) {
             limit = -infinity;
@@ -326,7 +345,8 @@ bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
     // The corridor has square ends, which a swept circle must be wider to cover.
     ray.radius = 1.5F * lines.half_width();
     trees->edges.for_touched(Probe::along(ray), [&](const Entry& entry) {
-        lines.add_edge(state_->edges[entry.slot].from, state_->edges[entry.slot].to);
+        const Edge edge = edge_of(entry);
+        lines.add_edge(edge.from, edge.to);
     });
     return lines.are_all_blocked();
 }

@@ -13,7 +13,6 @@ namespace spatial {
 struct Edge {
     Vec2 from;
     Vec2 to;
-    Slot wall = no_slot;
 };
 
 }  // namespace spatial
@@ -44,11 +43,13 @@ struct Walls::State {
     template <class Counts>
     std::optional<WallHit> first_hit(const Trees& trees, const Ray& ray, Counts counts) const;
 
-    void add_edge(Trees& trees, const spatial::Edge& edge);
+    void add_edge(Trees& trees, const spatial::Edge& edge, spatial::Slot wall);
 
     spatial::IdTable ids;
     std::vector<Record> records;
     std::vector<spatial::Edge> edges;
+    /// The wall that each edge is part of.
+    std::vector<spatial::Slot> owners;
     std::vector<spatial::Slot> spare_edges;
     spatial::TreeStorage edge_storage;
     spatial::TreeStorage solid_storage;

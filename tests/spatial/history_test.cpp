@@ -56,6 +56,20 @@ TEST_F(HistoryTest, ATeleportIsAFlagAndKeepsTheLife) {
     EXPECT_TRUE(cast({{-5, 9}, {1, 0}, 10}, 99).empty()) << "it is in another space now";
 }
 
+TEST_F(HistoryTest, NeverBlendsTowardsAMoveInTheTickThatEndsATrack) {
+    for (const EntityId entity : {1, 2}) {
+        require(history.add(entity, ball, {}));
+    }
+    history.advance();
+    for (const EntityId entity : {1, 2}) {
+        require(history.move(entity, {{10, 0}}));
+    }
+    require(history.teleport(1, {{50, 0}}));
+    require(history.remove(2));
+    EXPECT_EQ(cast({{0, -5}, {0, 1}, 10}, 98.5).size(), 2U);
+    EXPECT_TRUE(cast({{5, -5}, {0, 1}, 10}, 98.5).empty());
+}
+
 TEST_F(HistoryTest, HitsOnlyAtTheRightMoment) {
     require(history.add(1, body_of({Hitbox::circle("body", 0.3F)}), {{10, -2}}));
     while (history.now() < 106) {
