@@ -144,7 +144,6 @@ public:
 
     template <class Visit>
     static void for_touched(Leaf leaf, const Probe& probe, Visit&& visit) {
-        prefetch_entries(leaf);
         for (std::uint32_t first = 0; first < leaf.count; first += Leaf::longest_run) {
             const Leaf run = leaf.run_from(first);
             for (std::uint64_t bits = touched_entries(run, probe); bits != 0; bits &= bits - 1) {
@@ -168,13 +167,10 @@ private:
         Box cell;
     };
 
-    static void prefetch_entries(Leaf leaf) {
-        prefetch(leaf.chunks, (leaf.run_from(0).count + Chunk::lanes - 1) / Chunk::lanes);
-    }
-
     void prefetch_under(const Node& node) const {
         if (node.children == 0) {
-            prefetch_entries(node.leaf);
+            const Leaf run = node.leaf.run_from(0);
+            prefetch(run.chunks, (run.count + Chunk::lanes - 1) / Chunk::lanes);
         } else {
             prefetch(&bounds_[node.children], 4);
         }

@@ -76,6 +76,9 @@ std::optional<Contact> RoundedBox::cast(Vec2 origin, Vec2 direction, float reach
     if (distance_squared(origin, core.clamp(origin)) <= radius * radius) {
         return Contact{0, nearest_to(origin).normal};
     }
+    if (core.min == core.max && radius > 0) {
+        return cast_at_circle(origin, direction, reach, {core.min, radius});
+    }
     const Box outer = core.grown(radius);
     Contact enter;
     float leave = reach;
