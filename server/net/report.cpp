@@ -61,8 +61,8 @@ std::string Report::summary() const {
     }
     const core::Counters& counters = steady_.counters;
     return fmt::format(
-        "{} clients at the peak, sets of {:.0f}; {} ticks of {:.2f} ms (p99 {:.2f}), {} late; "
-        "{:.1f}% of inputs on time; {} shots",
+        "{} clients at the peak; since then, sets of {:.0f}; {} ticks of {:.2f} ms (p99 {:.2f}), "
+        "{} late; {:.1f}% of inputs on time; {} shots",
         peak_clients_, ratio(counters[Counter::set_members], steady_.client_ticks),
         steady_.tick_ms.count(), steady_.tick_ms.at(0.5), steady_.tick_ms.at(0.99),
         steady_.late_ticks,
