@@ -5,8 +5,8 @@
 
 namespace ambit {
 
-/// Coordinates, sizes and distances are 32-bit floats within ± this. Anything else, NaN included,
-/// is refused. There are no other bounds: an index grows to hold what it is given.
+/// Coordinates, sizes and distances are 32-bit floats within ±`max_coordinate`. Anything else, NaN
+/// included, is refused. There are no world bounds: an index grows to fit its contents.
 inline constexpr float max_coordinate = 16'777'216.0F;
 
 /// A point or a direction in the plane. Angles are in radians, from +x towards +y.
@@ -41,7 +41,7 @@ inline float distance(Vec2 a, Vec2 b) {
     return length(a - b);
 }
 
-/// The zero vector stays zero.
+/// Scales `v` to length 1. The zero vector stays zero.
 inline Vec2 normalised(Vec2 v) {
     const float size = length(v);
     return size > 0 ? Vec2{v.x / size, v.y / size} : Vec2{};
@@ -59,7 +59,7 @@ inline float angle_of(Vec2 direction) {
     return std::atan2(direction.y, direction.x);
 }
 
-/// The shortest turn between two angles, within ±π.
+/// The signed angle of the shortest rotation from `from` to `to`, within ±π.
 inline float turn_between(float from, float to) {
     return std::remainder(to - from, 6.2831853F);
 }
@@ -68,7 +68,7 @@ inline bool is_valid(Vec2 point) {
     return std::abs(point.x) <= max_coordinate && std::abs(point.y) <= max_coordinate;
 }
 
-/// An upright box. Like every shape, it includes its edge.
+/// An axis-aligned box. Like every shape, it includes its edge.
 struct Box {
     Vec2 min;
     Vec2 max;
@@ -106,7 +106,8 @@ struct Circle {
     float radius = 0;
 };
 
-/// The part of a circle within `half_angle` (0 to π) of `facing`, which may have any length but 0.
+/// A circular sector: the points within `radius` of `apex`, and within `half_angle` (0 to π) of
+/// `facing`. `facing` may have any length but 0.
 struct Cone {
     Vec2 apex;
     Vec2 facing{1, 0};
@@ -114,8 +115,8 @@ struct Cone {
     float radius = 0;
 };
 
-/// A ray of limited length or, with a radius, the path of a circle. `direction` may have any
-/// length but 0.
+/// A ray of limited length or, with a radius, a circle swept along that ray. `direction` may have
+/// any length but 0.
 struct Ray {
     Vec2 origin;
     Vec2 direction{1, 0};

@@ -23,8 +23,8 @@ struct Pose {
     friend bool operator==(const Pose&, const Pose&) = default;
 };
 
-/// A part of a body that can be hit, in the body's own frame, where +x is ahead. It is a box with
-/// rounded corners, of which circles and capsules are the cases with no width or height.
+/// A part of a body that can be hit, in the body's local coordinates, where +x is forward. It is a
+/// box with rounded corners: a circle has a zero `half_size`, and a capsule a zero `half_size.y`.
 struct Hitbox {
     std::string name;
     Vec2 centre;
@@ -39,7 +39,7 @@ struct Hitbox {
     friend bool operator==(const Hitbox&, const Hitbox&) = default;
 };
 
-/// Hitboxes that many bodies share, as `History::add_shape` numbered them.
+/// Names a list of hitboxes that many bodies can share. `History::add_shape` assigns it.
 enum class ShapeId : std::uint32_t {};
 
 struct Body {
@@ -50,15 +50,16 @@ struct Body {
 
 struct Hit {
     EntityId entity = 0;
-    /// The hitbox's place in its shape, and its name, which lives as long as the history.
+    /// The index of the hitbox in the body's shape.
     std::uint32_t hitbox = 0;
+    /// Valid for as long as the `History` exists.
     std::string_view hitbox_name;
-    /// On the hitbox's edge, with the normal pointing out of it. A query that starts inside a
-    /// hitbox gives its own origin, at distance 0.
+    /// `point` is on the hitbox's edge, and `normal` points out of the hitbox. If the query starts
+    /// inside a hitbox, `point` is the query's origin and `distance` is 0.
     Vec2 point;
     Vec2 normal;
     float distance = 0;
-    /// False if the body has been removed since the moment, even if its id has come back.
+    /// False if the body has been removed since the query's moment, even if its id was added again.
     bool alive = true;
 };
 
@@ -66,9 +67,9 @@ struct HitQuery {
     Moment moment = 0;
     SpaceId space = 0;
     Layers mask = all_layers;
-    /// Usually the shooter.
+    /// An entity that the query cannot hit, usually the shooter.
     std::optional<EntityId> ignore;
-    /// How many of the nearest hits to give: 1 for a shot that stops at the first body.
+    /// How many of the nearest hits to return: 1 for a shot that stops at the first body.
     std::size_t max_hits = SIZE_MAX;
 };
 
@@ -77,12 +78,14 @@ struct HistoryOptions {
     std::uint32_t ticks = 32;
 };
 
-/// Where every body has been lately, and what a shot at any moment in that time would have hit.
+/// Keeps the recent poses of every body, for lag compensation: a query finds what a shot would have
+/// hit at any moment from `oldest()` to `now()`.
 ///
-/// Changes describe the open tick, `now()`, and `advance` opens the next. Between ticks a body
-/// moves in a straight line, except that it stands still up to a teleport, exists from the tick
-/// that added it, and is gone from the tick that removed it. Queries move nothing, so they may run
-/// on many threads at once. Each replaces what `out` held with one hit a body, nearest first.
+/// Edits apply to the current tick, `now()`, and `advance` starts the next. Between ticks a body
+/// moves in a straight line, except that it stands still before a teleport. It exists from the tick
+/// that added it, and is gone from the tick that removed it. Queries change nothing, so they may
+/// run on many threads at once. Each replaces the contents of `out` with at most one hit for each
+/// body, nearest first.
 class History {
 public:
     explicit History(HistoryOptions options = {}, Tick first = 0);
@@ -101,13 +104,13 @@ public:
     [[nodiscard]] Tick now() const;
     [[nodiscard]] Tick oldest() const;
 
-    /// A ray, or with a radius a swept circle.
+    /// Finds the bodies that a ray hits or, if the ray has a radius, a swept circle.
     Status cast(const Ray& ray, const HitQuery& query, std::vector<Hit>& out) const;
-    /// A melee swing: every body with a part inside the cone.
+    /// Finds the bodies with any part inside the cone, as for a melee swing.
     Status arc(const Cone& cone, const HitQuery& query, std::vector<Hit>& out) const;
     Status blast(const Circle& circle, const HitQuery& query, std::vector<Hit>& out) const;
 
-    /// Empty if the entity had no body at that moment, or the moment is not kept.
+    /// Empty if the entity had no body at that moment, or the moment is outside the history.
     [[nodiscard]] std::optional<Pose> pose_at(EntityId entity, Moment moment) const;
 
 private:

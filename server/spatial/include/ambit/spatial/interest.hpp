@@ -12,11 +12,12 @@ namespace ambit {
 class Walls;
 
 struct InterestOptions {
-    /// Asked in every step about each pair of a `filtered` observer that gets as far as this rule
-    /// and could be in its set; false keeps the entity out. It is called from the step's workers,
-    /// and must not throw or change the index.
+    /// A custom visibility rule: return false to keep the entity out of the observer's set. It
+    /// applies to observers with `ObserverRules::filtered` set. Every step calls it for each entity
+    /// that could be in such a set and passes rules 1 to 4 in interest_rules.hpp. It runs on the
+    /// step's workers, and must not throw or change the index.
     std::function<bool(ObserverId, EntityId)> filter;
-    /// For line of sight. They must outlive the index, and may change between steps.
+    /// The walls for line of sight. They must outlive the index, and may change between steps.
     const Walls* walls = nullptr;
     /// How many steps an entity stays in a set after walls have hidden it.
     std::uint32_t linger_steps = 10;
@@ -27,20 +28,21 @@ struct Placement {
     Vec2 position;
 };
 
-/// What the caller did, other than move entities, between the last step and the one before. Each
-/// id is listed once; one that was removed and added again is in both of its lists.
+/// The edits that the last step applied, other than entity moves. An id appears at most once in a
+/// list; one that was removed and added again is in both its `removed_` and its `changed_` list.
 struct Edits {
     std::span<const EntityId> removed_entities;
-    /// Added, or given new rules.
+    /// Entities that were added, or given new rules.
     std::span<const EntityId> changed_entities;
     std::span<const ObserverId> removed_observers;
+    /// Observers that were added, given new rules, or passed to `move_view`.
     std::span<const ObserverId> changed_observers;
 };
 
 /// Keeps, for each observer, the set of entities that it needs to know about.
 ///
-/// Make any edits, then call `step`: sets change only there. Const calls may run on many threads
-/// at once; any other call needs the index to itself.
+/// Make any edits, then call `step`: sets change only there. Const calls may run on many threads at
+/// once; any other call needs exclusive access.
 class Interest {
 public:
     explicit Interest(InterestOptions options = {});
@@ -51,44 +53,51 @@ public:
     Status add_entity(EntityId entity, Vec2 position, const EntityRules& rules = {});
     Status move_entity(EntityId entity, Vec2 position);
     Status set_entity_rules(EntityId entity, const EntityRules& rules);
-    /// If the id is added again before the next step, that step gives a leave and then an enter.
+    /// If the id is added again before the next step, that step reports a leave and then an enter.
     Status remove_entity(EntityId entity);
 
     Status add_observer(ObserverId observer, const ObserverRules& rules);
     Status set_observer_rules(ObserverId observer, const ObserverRules& rules);
-    /// Moves and turns one view, at less cost than new rules.
+    /// Sets the position and facing of `views[view]`. Cheaper than `set_observer_rules`.
     Status move_view(ObserverId observer, std::size_t view, Vec2 position, Vec2 facing = {1, 0});
-    /// The next step closes its set with leaves.
+    /// The next step reports a leave for each entity that was in the observer's set.
     Status remove_observer(ObserverId observer);
 
     /// Brings every set up to date, and returns `changes()`. The result, order included, is the
-    /// same for any workers and on any CPU. Once warm, a step at steady load allocates nothing.
+    /// same for any workers and on any CPU. Once its buffers have grown to fit a steady load, a
+    /// step allocates nothing.
     std::span<const Change> step();
     std::span<const Change> step(Workers& workers);
 
-    /// What the last step changed; valid until the next. First come the leaves of what was removed;
-    /// after those, each observer's changes are together, with parents before their children.
+    /// The enters and leaves of the last step; valid until the next step. Leaves caused by removing
+    /// an entity or an observer come first. The rest are grouped by observer, with parents before
+    /// their children.
     [[nodiscard]] std::span<const Change> changes() const;
     [[nodiscard]] Edits edits() const;
 
-    /// The sets, as of the last step. Lists replace what `out` held, and are sorted.
+    /// `sees`, `set_size`, `set_of` and `observers_of` read the sets as of the last step. The last
+    /// two replace the contents of `out` with sorted ids.
     [[nodiscard]] bool sees(ObserverId observer, EntityId entity) const;
     [[nodiscard]] std::size_t set_size(ObserverId observer) const;
     Status set_of(ObserverId observer, std::vector<EntityId>& out) const;
     Status observers_of(EntityId entity, std::vector<ObserverId>& out) const;
-    /// Whether a view of the observer would hold an ordinary entity that appeared at `place`.
+    /// Whether an entity with no special rules that appeared at `place` would be visible in one of
+    /// the observer's views.
     [[nodiscard]] bool sees_place(ObserverId observer, SpaceId space, Vec2 place) const;
 
-    /// Which rule decides the pair, given the present positions and rules. Only the cut of
-    /// `max_visible` is that of the last step. Empty if either id is unknown.
+    /// Says why the entity is in or out of the observer's set, using the current positions and
+    /// rules. The last step's set still decides whether `max_visible` is reached, and whether the
+    /// enter or the leave radius applies. Empty if either id is unknown.
     [[nodiscard]] std::optional<Explanation> explain(ObserverId observer, EntityId entity) const;
 
-    /// What the caller has set. Empty or null for an unknown id; valid until the next edit.
+    /// `position_of`, `entity_rules` and `observer_rules` return what the caller last set, or empty
+    /// or null for an unknown id. The pointers are valid until the next edit.
     [[nodiscard]] std::optional<Vec2> position_of(EntityId entity) const;
     [[nodiscard]] const EntityRules* entity_rules(EntityId entity) const;
     [[nodiscard]] const ObserverRules* observer_rules(ObserverId observer) const;
     [[nodiscard]] const InterestOptions& options() const;
-    /// Everything in the index, in an order that changes only where something is added or removed.
+    /// `entities` and `observers` list everything in the index. The order is stable: it changes
+    /// only where something is added or removed.
     void entities(std::vector<Placement>& out) const;
     void observers(std::vector<ObserverId>& out) const;
 

@@ -18,14 +18,14 @@
 //    5. filtered      the caller's filter refuses the pair               out
 //    6. with_parent   the entity has a parent                            as the parent
 //    7. always        the observer is among `always_for`                 in
-//    8. out_of_range  no view holds the entity                           out
-//    9. occluded      walls hide it from every view that holds it        out
+//    8. out_of_range  no view contains the entity                        out
+//    9. occluded      walls hide it from every view that contains it     out
 //   10. crowded_out   `max_visible` others are nearer                    out
 //   11. in_range, or in_sight for an observer with a `sight_margin`      in
 
 namespace ambit {
 
-/// An entity enters at a distance of `enter` or less, and leaves beyond `leave`.
+/// An entity enters a set at a distance of `enter` or less, and leaves it beyond `leave`.
 struct Radii {
     float enter = 50;
     float leave = 55;
@@ -33,20 +33,22 @@ struct Radii {
     friend bool operator==(const Radii&, const Radii&) = default;
 };
 
-/// Observers, as an entity sees them. Each audience includes those before it.
+/// A set of observers, relative to an entity: `owner` is the entity's owner, and `group` adds the
+/// observers in the entity's group. Each audience includes those before it.
 enum class Audience : std::uint8_t { nobody, owner, group, everyone };
 
 struct EntityRules {
     SpaceId space = 0;
     Layers layers = 1;
-    /// Replaces the radii of every view, for this entity: far for a tower, near for a mine.
+    /// The distances at which this entity is seen, overriding the radii of every view: large for a
+    /// tower, small for a mine.
     std::optional<Radii> range;
     std::optional<ObserverId> owner;
     std::optional<GroupId> group;
     Audience always_for = Audience::nobody;
     Audience only_for = Audience::everyone;
-    /// The entity is in the sets that its parent is in, and in that of the observer whose `self`
-    /// the parent is. While the parent does not exist, it is in none.
+    /// A child is in every set that its parent is in, and in the set of the observer whose `self`
+    /// is the parent. While the parent does not exist, the child is in no set.
     std::optional<EntityId> parent;
 
     friend bool operator==(const EntityRules&, const EntityRules&) = default;
@@ -58,14 +60,14 @@ enum class ViewShape : std::uint8_t { circle, box, cone };
 struct View {
     /// The viewpoint moves with this entity, and sees nothing while the entity does not exist.
     std::optional<EntityId> follows;
-    /// The viewpoint of a view that follows nothing.
+    /// The viewpoint, if `follows` is empty.
     Vec2 position;
-    /// For a box, half its width.
+    /// For a box, the radii are half its width.
     Radii radii;
     ViewShape shape = ViewShape::circle;
-    /// Box: its height over its width.
+    /// For a box, its height divided by its width.
     float aspect = 1;
-    /// Cone: an entity enters within `enter_angle` of `facing`, and leaves beyond `leave_angle`.
+    /// An entity enters a cone within `enter_angle` of `facing`, and leaves beyond `leave_angle`.
     Vec2 facing{1, 0};
     float enter_angle = 0.8F;
     float leave_angle = 0.9F;
@@ -82,13 +84,14 @@ struct ObserverRules {
     SpaceId space = 0;
     Layers layers = all_layers;
     std::vector<GroupId> groups;
-    /// Keeps the nearest so many of the entities that its views hold. The nearest three quarters
-    /// are always kept; for the other places, one that is in the set counts as a tenth nearer.
+    /// Caps how many entities the views put in the set; the nearest are kept. With a cap of 100,
+    /// the nearest 75 are always kept. For the last quarter of the places, an entity that is
+    /// already in the set counts as 10% nearer, so that it does not flicker in and out.
     std::uint32_t max_visible = no_limit;
-    /// Whether the caller's filter is asked about this observer.
+    /// Whether `InterestOptions::filter` applies to this observer.
     bool filtered = false;
-    /// Turns line of sight on. An entity is withheld only if walls hide everywhere that it can
-    /// reach in this many metres from everywhere that the viewpoint can.
+    /// Turns line of sight on, with a margin in metres for movement. Walls keep an entity out only
+    /// if it would stay hidden however it and the viewpoint each moved, by up to this distance.
     std::optional<float> sight_margin;
 
     /// The usual observer: a player who sees a circle around their own entity.
@@ -99,7 +102,8 @@ struct ObserverRules {
     friend bool operator==(const ObserverRules&, const ObserverRules&) = default;
 };
 
-/// The rule that decided a pair. Recordings hold these numbers, so new ones go at the end.
+/// The rule that put an entity in a set or kept it out. Recordings store these values, so add new
+/// ones at the end.
 enum class Reason : std::uint8_t {
     in_range,
     in_sight,
@@ -124,7 +128,8 @@ enum class Reason : std::uint8_t {
 struct Change {
     ObserverId observer = 0;
     EntityId entity = 0;
-    /// From the nearest viewpoint. Infinite if the observer has none, or either of the two is gone.
+    /// The entity's distance from the observer's nearest viewpoint. Infinite if the observer has no
+    /// viewpoint, or if the observer or the entity was removed.
     float distance = 0;
     bool entered = false;
     Reason reason = Reason::in_range;
@@ -136,9 +141,10 @@ struct Explanation {
     /// Whether the rules put the entity in the set.
     bool visible = false;
     Reason reason = Reason::out_of_range;
-    /// From the nearest viewpoint; infinite if there is none.
+    /// The entity's distance from the observer's nearest viewpoint; infinite if there is none.
     float distance = 0;
-    /// That view's radius for this pair: the leave radius if it is in the set, else the enter one.
+    /// The radius that applies to the entity in the nearest view: the leave radius if the entity is
+    /// in the set, else the enter radius.
     float radius = 0;
 
     friend bool operator==(const Explanation&, const Explanation&) = default;

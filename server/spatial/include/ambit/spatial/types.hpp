@@ -5,11 +5,13 @@
 
 namespace ambit {
 
-/// Ids are the caller's own, and any value will do. Entities and observers are numbered apart.
+/// The caller chooses ids, and any value is valid. Entity ids and observer ids are independent:
+/// entity 7 and observer 7 need not be related.
 using EntityId = std::uint64_t;
 using ObserverId = std::uint64_t;
 
-/// Things in different spaces never meet: instances, floors, matches.
+/// A separate world, such as an instance, a floor or a match. Things in different spaces never see
+/// or hit each other.
 using SpaceId = std::uint32_t;
 
 /// A team, a party or a guild.
@@ -19,7 +21,7 @@ using GroupId = std::uint32_t;
 using Layers = std::uint32_t;
 inline constexpr Layers all_layers = ~Layers{0};
 
-/// What came of a call. A call that is refused changes nothing.
+/// The result of a call. A call that returns anything but `ok` has changed nothing.
 enum class [[nodiscard]] Status : std::uint8_t {
     ok,
     unknown_id,
@@ -32,10 +34,11 @@ enum class [[nodiscard]] Status : std::uint8_t {
     too_many,
 };
 
-/// The cause, as a phrase for a message.
+/// The status in words, for an error message.
 [[nodiscard]] std::string_view describe(Status status);
 
-/// For callers to whom a refusal is a bug: throws std::invalid_argument that names the cause.
+/// Throws std::invalid_argument, naming the cause, unless the status is `ok`. Use it where a
+/// failure would be a bug.
 void require(Status status);
 
 }  // namespace ambit

@@ -16,7 +16,7 @@ class Vantage;
 
 using WallId = std::uint64_t;
 
-/// A solid polygon, convex or not, or an open line with no thickness.
+/// A filled polygon, convex or not; or, if `solid` is false, an open polyline with no thickness.
 struct Wall {
     static constexpr std::size_t max_points = 4096;
 
@@ -38,8 +38,8 @@ struct WallHit {
     float distance = 0;
 };
 
-/// The walls of every space. No answer depends on the order in which they were added, so a server
-/// and a client that hold the same walls agree. Const calls may run on many threads at once.
+/// Holds the walls of every space. No result depends on the order in which they were added, so a
+/// server and a client that hold the same walls agree. Const calls may run on many threads at once.
 class Walls {
 public:
     Walls();
@@ -56,21 +56,21 @@ public:
     /// Every wall's id, sorted.
     void ids(std::vector<WallId>& out) const;
 
-    /// Whether the circle touches a wall or lies inside one. A radius of 0 asks about a point.
+    /// Whether the circle touches a wall or lies inside one. Use a radius of 0 to test a point.
     [[nodiscard]] bool overlaps(const Circle& circle, SpaceId space = 0) const;
 
-    /// The first wall that a ray or swept circle meets. One that starts inside a solid wall meets
-    /// it at distance 0. A ray that is not valid meets nothing.
+    /// The first wall that a ray or swept circle hits. A ray that starts inside a solid wall hits
+    /// it at distance 0. An invalid ray hits nothing.
     [[nodiscard]] std::optional<WallHit> cast(const Ray& ray, SpaceId space = 0) const;
 
     /// Whether an edge of a wall crosses or touches the line between two points.
     [[nodiscard]] bool blocks(Vec2 from, Vec2 to, SpaceId space = 0) const;
 
-    /// Where a body ends up when it moves by `step`, sliding along what it meets.
+    /// Where a body's centre ends up when it moves by `step`, sliding along any walls that it hits.
     [[nodiscard]] Vec2 slide(const Circle& body, Vec2 step, SpaceId space = 0) const;
 
-    /// True only if nowhere that can be reached within `margin` of one point can be seen from
-    /// anywhere that can be reached within `margin` of the other.
+    /// A conservative line-of-sight test: true only if walls would hide `from` and `to` from each
+    /// other however each of them moved, by up to `margin`.
     [[nodiscard]] bool hides(Vec2 from, Vec2 to, float margin, SpaceId space = 0) const;
 
 private:

@@ -5,12 +5,13 @@
 
 namespace ambit {
 
-/// The caller's threads, lent for a step. Ambit's libraries start none of their own.
+/// Lets `Interest::step` run on the caller's threads. Ambit's libraries start no worker threads of
+/// their own.
 class Workers {
 public:
     virtual ~Workers() = default;
 
-    /// How many parts work is worth splitting into; at least 1.
+    /// How many parts to split the work into; at least 1.
     [[nodiscard]] virtual std::size_t count() const = 0;
 
     /// Calls `task(part)` once for each part below `count()`, in any order and on any threads, and
