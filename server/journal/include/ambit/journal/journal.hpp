@@ -13,28 +13,31 @@
 
 namespace ambit {
 
-/// A megabyte is 1,000,000 bytes.
+/// In the `_mb` options, a megabyte is 1,000,000 bytes.
 struct JournalOptions {
-    /// Each run gets a subfolder. The caps cover all the runs in it, and the oldest files go first.
+    /// Each run gets a subfolder of `dir`. The total size caps cover all the runs in `dir`, and the
+    /// oldest files are deleted first.
     std::filesystem::path dir = "logs";
-    /// Names the subfolder. By default, the present.
+    /// The start time, which names the run's subfolder. By default, the current time.
     std::optional<UtcTime> started;
 
     bool log = true;
     double max_file_mb = 256;
     double max_total_mb = 2000;
-    /// If not empty, the log leaves out every other observer. The recording is never filtered.
+    /// If not empty, only these observers are logged. The recording is never filtered.
     std::vector<ObserverId> log_observers;
-    /// If not empty, which of enter, leave, set, join, quit, shot and clock the log holds.
+    /// If not empty, only these events are logged. Choose from enter, leave, set, join, quit, shot
+    /// and clock.
     std::vector<std::string> log_events;
 
     bool recording = true;
     double recording_max_total_mb = 2000;
 
-    /// How much may wait for the disk. Past it, ticks are skipped and the files say so.
+    /// The most data that may be queued for writing. When the queue is full, ticks are skipped, and
+    /// the files record the gap.
     double max_queue_mb = 8;
 
-    /// What the files say of the run.
+    /// `tick_rate`, `radii`, `bounds` and `settings_toml` describe the run in the files.
     double tick_rate = 30;
     Radii radii;
     Box bounds;
@@ -42,25 +45,27 @@ struct JournalOptions {
 };
 
 struct JournalStatus {
-    /// Stretches of ticks that were skipped because the disk was behind, and the ticks in them.
+    /// A gap is a series of ticks that was skipped because the disk was behind or a write failed.
+    /// `skipped_ticks` counts the ticks in all the gaps.
     std::uint64_t gaps = 0;
     std::uint64_t skipped_ticks = 0;
-    /// Written since the start; for the log, before compression.
+    /// Bytes written since the start of the run. `log_bytes` is measured before compression.
     std::uint64_t log_bytes = 0;
     std::uint64_t recording_bytes = 0;
     std::uint64_t write_errors = 0;
     std::string last_error;
-    /// How long a run each cap holds at the rate of about the last minute. Empty for what is off,
-    /// and in the first seconds.
+    /// How many hours of log, and of recording, fit in their total size caps at the write rate of
+    /// about the last minute. Empty if that output is off, and for the first few seconds.
     std::optional<double> log_hours;
     std::optional<double> recording_hours;
 };
 
 /// Writes the interest log and the recording of a run, on a thread of its own.
 ///
-/// Tell it what happens during a tick, then call `end_tick`. `status` and `folder` may be called
-/// from any thread, and all else from one. Only `flush` and `close` wait for the disk: a slow or
-/// full one costs lines, which a `gap` accounts for. Text may be any bytes.
+/// Report what happens during a tick, then call `end_tick`. `status` and `folder` may be called
+/// from any thread; make all other calls from one thread. Only `flush` and `close` wait for the
+/// disk. If the disk is slow or full, data is dropped, and a `gap` entry says which ticks are
+/// missing. Strings may hold any bytes.
 class Journal {
 public:
     /// Throws std::invalid_argument for a bad option or a folder that cannot be written.
@@ -69,41 +74,44 @@ public:
     Journal& operator=(const Journal&) = delete;
     ~Journal();
 
-    /// Says whose an observer is, until `quit`.
+    /// Records which client an observer belongs to, until `quit`.
     void join(ObserverId observer, std::string_view client_id, std::string_view name = {});
     void quit(ObserverId observer, std::string_view reason);
 
-    /// Says what an entity of the index looks like, until it is removed. Its team is the group in
-    /// its rules.
+    /// Records an entity's kind and shape, which hold until it is removed from the `Interest`
+    /// index. Its team is taken from `EntityRules::group`.
     void describe(EntityId entity, std::string_view kind, float radius);
     void describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes);
 
     void shot(ShotRecord shot);
-    /// About once a second for each client.
+    /// Records the state of a connection. Call it about once a second for each client.
     void link(const LinkRecord& link);
-    /// In each tick that the entity is in the set, and overdue at the client.
+    /// Call in each tick in which the entity is in the observer's set but is overdue at the client.
     void undelivered(ObserverId observer, EntityId entity, Holdup holdup);
 
-    /// The walls in the index's options at the first `end_tick` need no call.
+    /// `wall_added` and `wall_removed` record changes to the walls. Those in
+    /// `InterestOptions::walls` at the first `end_tick` are recorded automatically.
     void wall_added(WallId id, const Wall& wall);
     void wall_removed(WallId id);
 
-    /// How long a phase of the tick took, and what the tick sent, for the inspector's charts.
+    /// Records how long a phase of the tick took, for the inspector's charts.
     void phase(std::string_view name, float ms);
+    /// Adds to the count of bytes sent in this tick, for the inspector's charts.
     void sent(std::uint64_t bytes);
 
-    /// Call once after every `step`, before the index is edited again. Throws
-    /// std::invalid_argument unless ticks rise.
+    /// Call once after every `Interest::step`, before the index is edited again. Throws
+    /// std::invalid_argument unless `tick` is greater than in the previous call.
     void end_tick(Tick tick, UtcTime time, const Interest& interest);
 
     /// Waits until every tick so far is in the files. A loop that runs faster than real time calls
     /// this now and then, to avoid gaps.
     void flush();
-    /// Closes open sets with leaves, writes `stop` and finishes the files. Later calls do nothing.
+    /// Logs a leave for each entity still in a set, writes the `stop` entry and finishes the files.
+    /// Later calls do nothing.
     void close();
 
     [[nodiscard]] JournalStatus status() const;
-    /// The run's own folder; empty if neither file is written.
+    /// This run's subfolder; empty if both the log and the recording are off.
     [[nodiscard]] const std::filesystem::path& folder() const;
 
 private:

@@ -12,7 +12,8 @@ namespace ambit {
 
 using UtcTime = std::chrono::system_clock::time_point;
 
-/// A body as a shot met it: rewound, or at the present if the shooter could not see it.
+/// A body in the pose that a shot was tested against: rewound to the shot's moment or, if the
+/// shooter could not see the body, its current pose.
 struct JudgedBody {
     EntityId entity = 0;
     Pose pose;
@@ -21,22 +22,24 @@ struct JudgedBody {
 };
 
 struct ShotRecord {
-    /// Unique in the run. Shots are found fastest when ids rise with time.
+    /// Unique in the run. Looking up a shot by id is fastest if ids increase with time.
     std::uint64_t id = 0;
     EntityId shooter = 0;
     std::optional<ObserverId> observer;
     std::string weapon;
     SpaceId space = 0;
     std::variant<Ray, Cone, Circle> shape;
-    /// The moment that the client said it was looking at, and the one that the server judged.
+    /// `claimed` is the moment that the client said it was displaying, and `used` is the moment
+    /// that the server rewound to.
     Moment claimed = 0;
     Moment used = 0;
-    /// Short words, such as "hit", "miss" or "refused", and "wall" or "too_soon".
+    /// A short word for the outcome, such as "hit", "miss" or "refused".
     std::string verdict;
+    /// A short word for the cause, such as "wall" or "too_soon".
     std::string reason;
     std::optional<EntityId> target;
     std::string hitbox;
-    /// The few bodies nearest the shot. The recording supplies everyone else's place.
+    /// The few bodies nearest the shot. The positions of all others come from the recording.
     std::vector<JudgedBody> bodies;
 };
 
@@ -47,15 +50,15 @@ struct LinkRecord {
     /// The share of datagrams lost, from 0 to 1.
     float loss = 0;
     std::uint32_t bytes_per_second = 0;
-    /// How many updates the budget held back since the client's last record.
+    /// How many updates the bandwidth budget held back since this client's previous record.
     std::uint32_t starved = 0;
 };
 
-/// Why a client lacks what its set holds. Recordings hold these numbers.
+/// Why a client has not received an entity that is in its set. Recordings store these values.
 enum class Holdup : std::uint8_t {
     /// The enter was sent, and is unacknowledged after more than a round trip.
     unacknowledged,
-    /// The client's bandwidth budget had no room for it.
+    /// The client's bandwidth budget had no room for the enter.
     budget,
 };
 

@@ -5,8 +5,8 @@
 
 namespace ambit {
 
-/// A game's whole `main`: reads the flags and the config as `ambit-server` does, serves until
-/// SIGINT, SIGTERM or `--duration`, and returns the exit status.
+/// Call this from a game server's `main`. It reads the flags and the config as `ambit-server` does,
+/// serves until SIGINT, SIGTERM or the end of `--duration`, and returns the exit status.
 int run_server(Game& game, int argc, const char* const* argv);
 
 }  // namespace ambit

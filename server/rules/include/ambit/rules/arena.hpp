@@ -12,18 +12,19 @@ inline constexpr float top_speed = 6;
 enum class Weapon : std::uint32_t { none, rifle, rocket, melee };
 
 struct Controls {
-    /// A share of top speed; anything longer than 1 counts as 1.
+    /// The velocity as a fraction of `top_speed`. A vector longer than 1 is scaled to length 1.
     Vec2 move;
     float aim = 0;
     Weapon fire = Weapon::none;
 };
 
-/// The `Motion::state` of a dead player, who cannot move. A living one's is empty.
+/// The `Motion::state` of a dead player, who cannot move. A living player's state is empty.
 struct Dead {
     std::uint8_t dead = 1;
 };
 
-/// To the shooter, reliably, for each shot; and a second for a rocket, when it bursts.
+/// The event that tells a shooter the outcome of each shot, sent reliably. A rocket gets two: one
+/// at its launch and one when it explodes.
 struct Verdict {
     static constexpr std::uint32_t type = 1;
     enum class Outcome : std::uint32_t { miss, hit, already_dead, refused, launched };
@@ -34,16 +35,18 @@ struct Verdict {
     float rewind_ms = 0;
 };
 
-/// About a shooter, to those who see them: a rifle shot or a swing to draw.
+/// The event for drawing a rifle shot or a melee swing, sent to the clients that see the shooter.
+/// The event's entity is the shooter.
 struct Tracer {
     static constexpr std::uint32_t type = 2;
 
-    /// In 65,536ths of a turn, and in tenths of a metre. Only a wall cuts the reach short.
+    /// The shot's direction, in 65,536ths of a turn.
     std::uint16_t aim = 0;
+    /// The shot's length, in tenths of a metre. A wall shortens it, but a body does not.
     std::uint16_t reach = 0;
 };
 
-/// To those who see the place.
+/// The event for a rocket's explosion, sent to the clients that can see its centre.
 struct Explosion {
     static constexpr std::uint32_t type = 3;
 
@@ -51,8 +54,9 @@ struct Explosion {
     float radius = 0;
 };
 
-/// The kinds are "player" and "npc" (team, health, name) and "rocket". The server adds the
-/// constants "rifle.range", "melee.range" and, for each weapon, its ".interval_s".
+/// The stock game's rules. The kinds are "player" and "npc", both with the properties team, health
+/// and name, and "rocket". The server adds the constants "health", "rifle.range", "melee.range" and
+/// an interval for each weapon, such as "rifle.interval_s".
 GameRules rules();
 
 }  // namespace ambit::arena

@@ -10,8 +10,8 @@
 
 namespace ambit {
 
-// A game's own structs travel as their bytes. Build them of fixed-size integers and floats with no
-// padding between: a peer can send any bytes, and a client in another language must write them.
+// A game's own structs are sent as raw bytes. Build them of fixed-size integers and floats with no
+// padding: a peer can send any bytes, and a client in another language must match the layout.
 
 template <class T>
     requires std::is_trivially_copyable_v<T>
@@ -19,7 +19,7 @@ std::string_view bytes_of(const T& value) {
     return {reinterpret_cast<const char*>(&value), sizeof(T)};
 }
 
-/// Empty unless there are exactly enough bytes.
+/// Empty unless `bytes` is exactly `sizeof(T)` long.
 template <class T>
     requires std::is_trivially_copyable_v<T>
 std::optional<T> from_bytes(std::string_view bytes) {
@@ -31,7 +31,7 @@ std::optional<T> from_bytes(std::string_view bytes) {
     return value;
 }
 
-/// An input, or the state that a movement rule keeps: a few bytes, held without allocating.
+/// Up to `capacity` bytes, stored without allocating: an input, or a movement rule's state.
 class Blob {
 public:
     static constexpr std::size_t capacity = 64;
@@ -42,7 +42,7 @@ public:
         return *copy_of(bytes_of(value));
     }
 
-    /// Empty if there are too many.
+    /// Empty if `bytes` is longer than `capacity`.
     static std::optional<Blob> copy_of(std::string_view bytes) {
         if (bytes.size() > capacity) {
             return std::nullopt;

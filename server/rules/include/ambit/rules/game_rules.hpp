@@ -9,14 +9,15 @@
 
 namespace ambit {
 
-/// The account in a client's token. A client is not an entity, but may control one.
+/// The account id in a client's token. A client is not an entity, but may control one.
 using ClientId = std::uint64_t;
 
-/// All that a movement rule works on. A correction restores it whole, and replays inputs over it.
+/// All the state that a movement rule updates. To correct its prediction, a client restores the
+/// server's `Motion` and replays its later inputs.
 struct Motion {
     Vec2 position;
     float heading = 0;
-    /// The game's own: a dash timer, a knockback. Empty at first.
+    /// Game-defined state, such as a dash timer or a knockback. Empty at first.
     Blob state;
 
     friend bool operator==(const Motion&, const Motion&) = default;
@@ -32,13 +33,14 @@ struct Surroundings {
     SpaceId space = 0;
     float tick_seconds = 0;
 
-    /// Where a body ends up after a step: along walls, and within the bounds.
+    /// Where a body's centre ends up when it moves by `step`, sliding along walls and staying
+    /// within `bounds`.
     [[nodiscard]] Vec2 slide(const Circle& body, Vec2 step) const;
 };
 
 /// Applies one tick of input. It runs on the server and again in the client's prediction, so it
-/// must depend on its arguments alone. The input is whatever a client sent: return false to refuse
-/// it, which leaves the motion as it was.
+/// must depend on its arguments alone. The input is untrusted: return false to refuse it, which
+/// leaves the motion as it was.
 using MovementRule = std::function<bool(Motion&, const Blob& input, const Surroundings&)>;
 
 /// What a game's server and clients share.
@@ -47,10 +49,10 @@ struct GameRules {
     std::string name;
     std::uint32_t version = 1;
     MovementRule movement;
-    /// Of a body, in metres a second. Line of sight allows for this much, so anything faster may be
-    /// sent only after it has come round a corner.
+    /// The fastest that a body moves, in metres a second. The line-of-sight margin is based on it,
+    /// so a faster entity may be sent to a client only after it has come round a corner.
     float top_speed = 6;
-    /// A client gets these two from the server, and ignores its own.
+    /// A client gets `kinds` and `constants` from the server, and ignores the values set here.
     std::vector<Kind> kinds;
     Constants constants;
 };

@@ -14,11 +14,11 @@ enum class PropertyType : std::uint8_t { number, flag, text, bytes };
 struct Property {
     std::string name;
     PropertyType type = PropertyType::number;
-    /// Who is sent it, going by the `owner` and `group` in the entity's rules.
+    /// Which clients are sent the value, based on the `owner` and `group` in the entity's rules.
     Audience audience = Audience::everyone;
-    /// Clients get a number as the nearest multiple of this.
+    /// A number is sent to clients rounded to the nearest multiple of this.
     double precision = 1;
-    /// For text and bytes.
+    /// The maximum length of a text or bytes value.
     std::uint32_t max_bytes = 64;
 
     friend bool operator==(const Property&, const Property&) = default;
@@ -26,14 +26,16 @@ struct Property {
 
 struct Kind {
     static constexpr std::size_t max_properties = 64;
-    /// An enter must fit one datagram: a number or flag counts 16, and text `max_bytes` + 8.
+    /// The limit on the total size of a kind's properties, so that an entity's enter fits one
+    /// datagram. A number or flag counts as 16 bytes, and text or bytes as `max_bytes` + 8.
     static constexpr std::size_t max_property_bytes = 900;
 
     std::string name;
     std::vector<Property> properties;
-    /// With none, shots pass through it.
+    /// Shots pass through a kind that has no hitboxes.
     std::vector<Hitbox> hitboxes;
-    /// Its weight when a client's budget cannot carry every update.
+    /// The relative priority of this kind's updates when a client's bandwidth budget cannot carry
+    /// every update.
     float importance = 1;
 
     [[nodiscard]] std::optional<std::size_t> index_of(std::string_view property) const;

@@ -13,13 +13,13 @@
 
 namespace ambit {
 
-/// The least and greatest that a number may be. It must also be finite, and fit its variable.
+/// The inclusive range of a numeric setting. A value must also be finite and fit its variable.
 struct SettingRange {
     double min = std::numeric_limits<double>::lowest();
     double max = std::numeric_limits<double>::max();
 };
 
-/// What a text may be.
+/// A check on the value of a text setting.
 struct TextRule {
     TextRule() = default;
     explicit TextRule(std::string description, std::function<bool(std::string_view)> test)
@@ -27,18 +27,18 @@ struct TextRule {
 
     static TextRule one_of(std::vector<std::string> choices);
 
-    /// Completes "must be ...".
+    /// Describes the valid values; an error message puts it after "must be".
     std::string expected;
     std::function<bool(std::string_view)> accepts;
 };
 
-// How a SettingTable holds variables of many types. Callers need none of it.
+// The type erasure that lets a SettingTable hold variables of many types. Not for callers.
 namespace detail {
 
 enum class SettingKind : std::uint8_t { boolean, integer, real, text, path };
 
 using SettingItem = std::variant<bool, std::int64_t, double, std::string>;
-/// One item, any number for a list, or nothing for an empty optional.
+/// One item for a scalar, any number of items for a list, or nullopt for an empty optional.
 using SettingValue = std::optional<std::vector<SettingItem>>;
 
 struct Setting {
@@ -53,7 +53,7 @@ struct Setting {
     std::function<void(const std::vector<SettingItem>&)> put;
 };
 
-/// The double that is written as the float is: 0.05, and not 0.0500000007.
+/// Converts a float to the double that prints the same: 0.05F gives 0.05, not 0.0500000007.
 double widen(float value);
 
 template <typename T>

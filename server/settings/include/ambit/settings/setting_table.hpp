@@ -18,27 +18,27 @@ public:
         insert(detail::bind_setting(std::move(key), variable, std::move(help), range, {}));
     }
 
-    /// For text, or each item of a list of text, that must satisfy `rule`.
+    /// Adds a text setting that must satisfy `rule`. For a list, every item must.
     template <typename T>
     void add(std::string key, T& variable, std::string help, const TextRule& rule) {
         insert(detail::bind_setting(std::move(key), variable, std::move(help), {}, rule));
     }
 
-    /// A relative path in the file is taken from the file's folder.
+    /// A relative path in the file is resolved against the file's folder.
     void load_file(const std::filesystem::path& file);
-    /// TOML text, as if it had been read from `file`.
+    /// Loads TOML text as if it had been read from `file`.
     void load_text(std::string_view toml, const std::filesystem::path& file);
-    /// One `KEY=VALUE`. Text needs no quotes, and a list is `a,b`.
+    /// Applies one `KEY=VALUE`. Text needs no quotes, and a list is written `a,b`.
     void set(std::string_view assignment);
 
-    /// Holds values that code has assigned to the same ranges and rules.
+    /// Checks every variable against its range or rule, to catch bad values assigned by code.
     void check() const;
 
-    /// In the order added.
+    /// The keys, in the order in which they were added.
     [[nodiscard]] std::vector<std::string> keys() const;
-    /// Each key with its default, what it takes and its help.
+    /// Help text that lists each key with its default, its valid values and its description.
     [[nodiscard]] std::string help() const;
-    /// The present values, as TOML that loads again. An empty optional is a comment.
+    /// The current values, as TOML that can be loaded again. An empty optional becomes a comment.
     [[nodiscard]] std::string to_toml() const;
 
 private:

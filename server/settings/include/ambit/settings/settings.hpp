@@ -8,8 +8,9 @@
 
 namespace ambit {
 
-/// All that an operator can set; each field is named as its key is. docs/settings.md describes
-/// them. An empty path means none. `resolve_settings` fills every optional.
+/// Everything that an operator can set. Each field has the name of its key, such as `net.udp_port`;
+/// docs/settings.md describes them. An empty path means no file. `resolve_settings` gives every
+/// empty optional its default.
 struct Settings {
     struct Server {
         static constexpr std::uint32_t max_threads = 1024;
@@ -24,12 +25,12 @@ struct Settings {
 
     struct Net {
         std::string bind = "127.0.0.1";
-        /// A port of 0 is any free one.
+        /// A port of 0 picks any free port.
         std::uint16_t udp_port = 7777;
         std::uint16_t http_port = 7780;
-        /// IP addresses for tokens; one with no port means the bound UDP port. By default, `bind`.
+        /// IP addresses for tokens; one with no port gets the bound UDP port. By default, `bind`.
         std::vector<std::string> public_address;
-        /// Whole seconds, as a token holds it.
+        /// In whole seconds, because that is how a token stores it.
         std::int32_t timeout_s = 5;
         double grace_s = 10;
         std::uint32_t max_packets_per_second = 300;
@@ -58,7 +59,7 @@ struct Settings {
         std::uint32_t npcs = 0;
         std::uint64_t seed = 1;
         std::filesystem::path map;
-        /// If empty, walls are found by convention.
+        /// The map's layers that hold walls. If empty, the conventions in docs/maps.md apply.
         std::vector<std::string> wall_layers;
         float tile_size = 1;
     } world;
@@ -88,9 +89,9 @@ struct Settings {
         std::filesystem::path dir = "logs";
         double max_file_mb = 256;
         double max_total_mb = 2000;
-        /// If empty, all.
+        /// The observers to log. If empty, all.
         std::vector<std::uint64_t> observers;
-        /// Among enter, leave, set, join, quit and shot. If empty, all.
+        /// The events to log, from enter, leave, set, join, quit and shot. If empty, all.
         std::vector<std::string> events;
     } log;
 

@@ -6,47 +6,48 @@ namespace ambit {
 
 class SettingTable;
 
-/// A game on the server. Every call comes on the tick's thread, and may change the world. An
-/// exception that leaves one ends the run.
+/// The callbacks that a game implements on the server. All run on the tick's thread, and may change
+/// the world. An exception that escapes from one stops the server.
 ///
-/// A client's life is `on_join`, then once accepted and loaded `on_ready`, any number of
-/// `on_disconnect` and `on_resume`, and at last `on_quit`, which follows every `on_join`.
+/// For each client the order is: `on_join`; `on_ready`, once it is accepted and has loaded; any
+/// number of `on_disconnect` and `on_resume`; and `on_quit`. Every `on_join` gets an `on_quit`.
 class Game {
 public:
     virtual ~Game() = default;
 
-    /// Adds the game's own keys to those of the config file and `--set`.
+    /// Registers the game's own settings, so that the config file and `--set` can set them.
     virtual void add_settings(SettingTable& /*table*/) {}
 
-    /// Asked once, when the settings have been read.
+    /// Called once, after the settings have been read.
     [[nodiscard]] virtual GameRules rules() const = 0;
 
     virtual void on_start(World& /*world*/) {}
 
-    /// Answer with `World::accept` or `World::refuse`: now, or within 30 s.
+    /// A client asks to join. Call `World::accept` or `World::refuse`, now or within 30 s.
     virtual void on_join(World& world, const ClientInfo& client) { world.accept(client.id); }
 
     /// The client has the schema and the walls. This is the time to give it an entity.
     virtual void on_ready(World& /*world*/, const ClientInfo& /*client*/) {}
 
-    /// The link was lost. The client's entity waits for it for `net.grace_s`.
+    /// The connection was lost. The client has `net.grace_s` to reconnect and keep its entity.
     virtual void on_disconnect(World& /*world*/, const ClientInfo& /*client*/) {}
     virtual void on_resume(World& /*world*/, const ClientInfo& /*client*/) {}
 
-    /// The entity that the client controls after this call is despawned.
+    /// When this returns, any entity that the client still controls is despawned.
     virtual void on_quit(World& /*world*/, const ClientInfo& /*client*/) {}
 
-    /// An input that the movement rule took. Everyone's moves of this tick have been made.
+    /// Called for each input that the movement rule accepted, after all of this tick's inputs have
+    /// been applied. Inputs from a client that controls no entity come here unchecked.
     virtual void on_input(World& /*world*/, const Input& /*input*/) {}
 
     virtual void on_message(World& /*world*/, ClientId /*client*/, std::uint32_t /*type*/,
                             std::string_view /*data*/) {}
 
-    /// After the inputs, and before interest and replication.
+    /// Called each tick, after the inputs and before interest sets are updated and snapshots sent.
     virtual void on_tick(World& /*world*/) {}
 
-    /// Asked each tick once every client has quit for a stop, until the game has saved and says
-    /// true, or `server.stop_timeout_s` has passed.
+    /// Called each tick during shutdown, after every client has quit. Return true once the game has
+    /// saved its state. The server stops waiting after `server.stop_timeout_s`.
     virtual bool on_stop(World& /*world*/) { return true; }
 };
 

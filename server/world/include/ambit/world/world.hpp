@@ -14,9 +14,9 @@ struct State;
 
 struct ClientInfo {
     ClientId id = 0;
-    /// Its name in the interest log, and in an entity's `owner` rule.
+    /// The client's observer id, as used in the interest log and in `EntityRules::owner`.
     ObserverId observer = 0;
-    /// What the player typed: up to 64 bytes that need not be text.
+    /// The name that the player chose: up to 64 bytes, which need not be valid text.
     std::string name;
     /// The 256 bytes that the backend put in the token.
     std::string user_data;
@@ -31,14 +31,17 @@ struct Spawn {
 
 struct Input {
     ClientId client = 0;
-    /// The tick that it was meant for. No client can use one twice or early, so a rate of fire
-    /// counted in these is fair to a late input and safe from a fast one.
+    /// The tick that the input was meant for. A client cannot use a number twice or before its
+    /// tick. Measure a weapon's cooldown in these numbers: a late input is then not penalised, and
+    /// a client cannot fire faster by sending faster.
     Tick number = 0;
     Blob data;
-    /// What the client controls, if anything, and where this input left it.
+    /// The entity that the client controls, if any.
     std::optional<EntityId> entity;
+    /// The pose of `entity` just after this input was applied.
     Pose pose;
-    /// The moment that the client says it drew, and the nearest one that the server allows.
+    /// `claimed` is the moment that the client says it was displaying. `moment` is the nearest to
+    /// it that the server allows a rewind to.
     Moment claimed = 0;
     Moment moment = 0;
 };
@@ -46,7 +49,8 @@ struct Input {
 /// A ray, a swept circle, a melee arc or a blast.
 using ShotShape = std::variant<Ray, Cone, Circle>;
 
-/// A judged shot. The game acts on it, amends its words if it likes, and records it.
+/// The result of `World::judge` or `World::judge_now`. The game applies its effects, may change
+/// `verdict` and `reason`, and passes it to `World::record`.
 struct Shot {
     EntityId shooter = 0;
     std::optional<ObserverId> observer;
@@ -54,12 +58,14 @@ struct Shot {
     ShotShape shape;
     Moment claimed = 0;
     Moment used = 0;
-    /// Nearest first, and none behind a wall. Leave alone those that are not `alive`.
+    /// The bodies hit, nearest first, leaving out those behind a wall. Apply no damage for a hit
+    /// that is not `alive`: that body was despawned or made unhittable after the moment `used`.
     std::vector<Hit> hits;
     /// The first wall in a ray's way.
     std::optional<WallHit> wall;
-    /// "hit", "miss" or "refused"; and "body", "wall", "nothing", "already_dead" or "bad_aim".
+    /// "hit", "miss" or "refused".
     std::string verdict;
+    /// "body", "wall", "nothing", "already_dead" or "bad_aim".
     std::string reason;
 };
 
@@ -71,11 +77,11 @@ struct To {
     struct Group {
         GroupId id;
     };
-    /// Those whose set holds the entity, and the client that controls it.
+    /// The clients whose interest set holds the entity, and the client that controls it.
     struct Viewers {
         EntityId entity;
     };
-    /// Those who would see an entity that appeared there.
+    /// The clients that would see an entity at this position.
     struct Place {
         Vec2 position;
         SpaceId space = 0;
@@ -84,32 +90,35 @@ struct To {
     using Any = std::variant<Client, Group, Viewers, Place, Everyone>;
 };
 
-/// A reliable event arrives once, and in order with the other reliable ones. An unreliable one over
-/// 900 bytes is sent reliably, since it would not fit a datagram.
+/// A reliable event arrives exactly once, in order with the other reliable events. An unreliable
+/// event over 900 bytes is sent reliably, since it would not fit a datagram.
 enum class Delivery : std::uint8_t { unreliable, reliable };
 
-/// What a game can see and do. Only `post` may be called off the tick's thread. A call with an
-/// unknown id or name, or a bad value, throws std::invalid_argument that names the cause.
+/// A game's interface to the server. Only `post` may be called from outside the tick's thread. A
+/// call with an unknown id or name, or a bad value, throws std::invalid_argument naming the cause.
 class World {
 public:
     explicit World(world::State& state) : state_(state) {}
 
     [[nodiscard]] Tick tick() const;
     [[nodiscard]] float tick_seconds() const;
-    /// Rounded up.
+    /// Converts seconds to ticks, rounding up.
     [[nodiscard]] Tick ticks_in(double seconds) const;
     [[nodiscard]] const Settings& settings() const;
     [[nodiscard]] const Box& bounds() const;
-    /// From `world.seed`, so that a run can be repeated.
+    /// A uniform random number from `low` to `high`. The generator is seeded from `world.seed`, so
+    /// that a run can be repeated.
     float random(float low, float high);
-    /// One of the map's spawn points or, if it has none, anywhere that a body fits.
+    /// A random spawn point of the map where a body of this radius is clear of walls. If the map
+    /// has no such point, a random place where the body fits.
     Vec2 spawn_place(float radius, SpaceId space = 0);
-    /// Has `work` run at the start of the next tick. False if 65,536 are waiting already.
+    /// Queues `work` to run at the start of the next tick. False if 65,536 are already queued.
     [[nodiscard]] bool post(std::function<void(World&)> work);
 
     /// Ids start at 1, stay below 2^53, and are never reused in a run.
     EntityId spawn(const Spawn& spawn);
-    /// Spawns an entity that the client owns and controls. Its first has its observer's id.
+    /// Spawns an entity that the client owns and controls. The first one spawned for a client takes
+    /// the client's observer id as its entity id.
     EntityId spawn_for(ClientId client, Spawn spawn);
     void despawn(EntityId entity);
     [[nodiscard]] bool exists(EntityId entity) const;
@@ -118,61 +127,65 @@ public:
     [[nodiscard]] Motion motion_of(EntityId entity) const;
     [[nodiscard]] Vec2 position_of(EntityId entity) const { return motion_of(entity).position; }
     void move(EntityId entity, const Pose& pose);
-    /// No client glides across a teleport, and no shot is judged along one.
+    /// Moves an entity instantly: neither clients nor rewound shots interpolate across the jump.
     void teleport(EntityId entity, Vec2 position);
-    /// Changes what the movement rule keeps, as for a knockback.
+    /// Replaces the entity's `Motion::state`, for example to start a knockback.
     void set_state(EntityId entity, const Blob& state);
-    /// A new `space` is a teleport, and takes the controlling client along.
+    /// Changing `space` counts as a teleport, and moves the controlling client to that space too.
     void set_rules(EntityId entity, const EntityRules& rules);
     [[nodiscard]] EntityRules rules_of(EntityId entity) const;
     void set(EntityId entity, std::string_view property, const Value& value);
     /// The value as it was set, not as it is rounded for clients.
     [[nodiscard]] Value get(EntityId entity, std::string_view property) const;
-    /// Turn this off at a death and on at a respawn: a late shot at the old life is then not
-    /// `alive`.
+    /// Sets whether shots can hit the entity. Turn it off at a death and on at a respawn: a shot
+    /// that is rewound to before the death then gives a `Hit` that is not `alive`.
     void set_hittable(EntityId entity, bool hittable);
 
     void accept(ClientId client);
-    /// Ends the client's stay, with no grace. It is shown up to 256 bytes of the text.
+    /// `refuse` and `kick` disconnect the client, with no grace period for reconnecting. The client
+    /// is sent up to 256 bytes of `text`.
     void refuse(ClientId client, std::string_view text);
     void kick(ClientId client, std::string_view text);
     /// Null if there is no such client; valid until its `on_quit` returns.
     [[nodiscard]] const ClientInfo* find_client(ClientId client) const;
-    /// The client's inputs move this entity, and by default it sees a circle around it.
+    /// Makes the client's inputs move this entity. By default the client sees a circle around it.
     void control(ClientId client, std::optional<EntityId> entity);
     [[nodiscard]] std::optional<EntityId> entity_of(ClientId client) const;
     [[nodiscard]] std::optional<ClientId> controller_of(EntityId entity) const;
     void set_groups(ClientId client, std::vector<GroupId> groups);
-    /// Replaces the client's circle with these views; none brings it back. `space` is for a client
-    /// that controls no entity.
+    /// Replaces the client's default circular view with these views; an empty list restores it.
+    /// `space` applies only while the client controls no entity.
     void set_views(ClientId client, std::vector<View> views, SpaceId space = 0);
     void set_layers(ClientId client, Layers layers);
-    /// The interest library's filter, for every client. It runs on the server's workers.
+    /// Sets `InterestOptions::filter`, for every client. It runs on the server's worker threads.
     void set_filter(std::function<bool(ObserverId, EntityId)> filter);
 
-    /// Up to 64 KiB, sent at the end of the tick to clients that are in play.
+    /// Sends an event with up to 64 KiB of data at the end of the tick. Only clients that are in
+    /// play receive it.
     void send(const To::Any& to, std::uint32_t type, std::string_view data,
               Delivery delivery = Delivery::reliable);
 
     WallId add_wall(const Wall& wall);
     void remove_wall(WallId wall);
     [[nodiscard]] const Walls& walls() const;
-    /// What a movement rule would be given in this space, for moving other things alike.
+    /// The `Surroundings` that a movement rule gets in this space, for moving other entities the
+    /// same way.
     [[nodiscard]] Surroundings surroundings(SpaceId space = 0) const;
 
-    /// Judges a shot by the input's entity as its client saw the world. Entities that were not in
-    /// the client's set are judged at the present.
+    /// Finds what a shot by the input's entity hits, with lag compensation: targets are rewound to
+    /// `input.moment`. Entities that were not in the client's set are tested where they are now.
     [[nodiscard]] Shot judge(const Input& input, const ShotShape& shape,
                              std::size_t max_hits = 1) const;
-    /// Judges at the present, as for a projectile. The shooter need not exist, and is never hit.
+    /// Like `judge`, but with no rewind, as for a projectile. The shooter need not exist, and is
+    /// never hit.
     [[nodiscard]] Shot judge_now(EntityId shooter, const ShotShape& shape, std::size_t max_hits = 1,
                                  SpaceId space = 0) const;
     /// Writes the shot to the log and the recording, and returns its id.
     std::uint64_t record(const Shot& shot, std::string_view weapon);
 
-    /// The sets as of the last tick.
+    /// The interest sets as of the last tick.
     [[nodiscard]] const Interest& interest() const;
-    /// Hitboxes, now and in the past.
+    /// The current and recent poses of everything that can be hit.
     [[nodiscard]] const History& history() const;
 
 private:
