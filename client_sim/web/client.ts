@@ -7,28 +7,31 @@ import type {
   Body, Ending, Entity, Frame, Game, GameEvent, Link, Notice, Transport, World,
 } from "./types.ts";
 
-/** Well within a tick at the highest tick rate. */
+/** The update timer's period: much shorter than a tick, even at the highest tick rate. */
 const timerMs = 4;
 
 export interface ClientOptions<Input> {
-  /** Good for one connection. */
+  /** A connect token, which is valid for one connection. */
   token: Uint8Array;
   transport: Transport;
   game: Game<Input>;
-  /** The player's, in at most 64 bytes of UTF-8. */
+  /** The player's name, in at most 64 bytes of UTF-8. */
   name?: string;
-  /** Called once for each tick of play. What it gives is kept, so do not change it afterwards. */
+  /**
+   * Returns the input for tick `number`; called once for each tick of play. The result is kept for
+   * replay, so do not change it afterwards.
+   */
   input(number: number): Input;
   /** Called after a whole packet has been applied, never during one. */
   onNotice?(notice: Notice): void;
 }
 
 /**
- * One connection to a server. It starts at once, and runs on a timer of its own until it ends.
- * To come back after an ending, make another with a fresh token.
+ * One connection to a server. It starts connecting at once, and runs on its own timer until it
+ * ends. To reconnect, make a new `Client` with a fresh token.
  */
 export class Client<Input> {
-  /** Why the connection ended. It is never rejected. */
+  /** Resolves with the reason when the connection ends. It is never rejected. */
   readonly ended: Promise<Ending>;
   readonly #options: ClientOptions<Input>;
   readonly #token: Token;
@@ -56,7 +59,7 @@ export class Client<Input> {
     this.#timer = setInterval(() => this.#update(), timerMs);
   }
 
-  /** From the welcome on. */
+  /** Undefined until the server's `Welcome` message arrives. */
   get world(): World | undefined {
     return this.#session.world;
   }
@@ -66,33 +69,42 @@ export class Client<Input> {
     return this.#session.play?.tick ?? 0;
   }
 
-  /** The interest set and the own entity, by id, as of the newest tick. */
+  /** The interest set and the client's own entity, by id, as of the newest tick. */
   get entities(): ReadonlyMap<number, Entity> {
     return this.#session.play?.replica.entities ?? new Map();
   }
 
-  /** The own entity after the latest input, with no smoothing. */
+  /** The client's own entity as predicted after the latest input, with no smoothing. */
   get own(): Body | undefined {
     return this.#session.play?.prediction.body;
   }
 
-  /** How far the server's latest word moved the prediction: near 0 if the game's rule is right. */
+  /**
+   * How far the server's latest correction moved the predicted position, in metres. Near 0 if
+   * `Game.predict` matches the server's movement rule.
+   */
   get correctionM(): number {
     return this.#session.play?.prediction.correctionM ?? 0;
   }
 
-  /** As the server measures it. */
+  /** The round-trip time, as the server measures it. */
   get roundTripMs(): number | undefined {
     return this.#session.roundTripMs;
   }
 
-  /** What to show now, once in play. The next inputs' shots are judged against this frame. */
+  /**
+   * Returns the frame to show now, or undefined before play starts. The next inputs ask the server
+   * to judge their shots at this frame's moment.
+   */
   draw(): Frame | undefined {
     this.#update();
     return this.#session.play?.draw(performance.now());
   }
 
-  /** Reliable and in order. Throws outside play, over 65,536 bytes, or with a megabyte waiting. */
+  /**
+   * Sends an event reliably and in order. Throws if the client is not in play, the data is over
+   * 65,536 bytes, or a megabyte is already queued.
+   */
   sendEvent(event: GameEvent): void {
     if (!this.#attempt) {
       throw new Error("the connection has ended, so the event cannot be sent");
@@ -100,12 +112,12 @@ export class Client<Input> {
     this.#session.sendEvent(event);
   }
 
-  /** Says goodbye. Events that the server has not yet received are abandoned. */
+  /** Disconnects. Events that the server has not yet received are dropped. */
   close(): void {
     this.#end({ reason: "left", text: "you left" });
   }
 
-  /** False if there is nowhere left to try. */
+  /** Opens the next untried link. False if there is none left. */
   #dial(): boolean {
     const open = this.#untried.shift();
     if (!open) {
@@ -133,7 +145,7 @@ export class Client<Input> {
     for (let notice; this.#attempt && (notice = this.#session.notices.shift());) {
       this.#options.onNotice?.(notice);
     }
-    // A browser slows a hidden tab's timers but not its messages, so these keep the pace too.
+    // A browser throttles a hidden tab's timers but not its messages, so update on each one too.
     this.#update();
   }
 
@@ -163,7 +175,7 @@ export class Client<Input> {
   }
 
   #sendTick(connector: Connector, nowMs: number): void {
-    // The game's input function may draw, which must not ask it for another input.
+    // The game's `input` may call `draw`, which must not then call `input` again.
     this.#updating = true;
     try {
       const payload = this.#session.update((number) => this.#options.input(number), nowMs);
@@ -191,7 +203,8 @@ export class Client<Input> {
 
   #end(ending: Ending): void {
     clearInterval(this.#timer);
-    // After a lost link, a disconnect that did get through would cost the entity its grace.
+    // After a lost link, send no disconnect: if it arrived, the server would despawn the entity
+    // instead of waiting for the client to reconnect.
     if (ending.reason !== "link_lost") {
       this.#attempt?.connector.disconnect();
     }

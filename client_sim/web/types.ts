@@ -1,4 +1,4 @@
-// The library's vocabulary. Distances are in metres and angles in radians.
+// The library's public types. Distances are in metres and angles in radians.
 
 export interface Point {
   readonly x: number;
@@ -16,7 +16,7 @@ export interface Box {
   readonly maxY: number;
 }
 
-/** A box with rounded corners in the body's frame, where +x is ahead. */
+/** A box with rounded corners, in the body's local coordinates, where +x is forward. */
 export interface Hitbox extends Point {
   readonly name: string;
   readonly halfLength: number;
@@ -35,32 +35,32 @@ export type PropertyValue = number | boolean | string | Uint8Array;
 export interface Entity {
   readonly id: number;
   readonly kind: Kind;
-  /** The newest values by name. One that this client may not see is 0, false or empty. */
+  /** The newest values by name. A property hidden from this client is 0, false or empty. */
   readonly properties: ReadonlyMap<string, PropertyValue>;
 }
 
 export interface Wall {
   readonly points: readonly Point[];
-  /** A filled polygon, whose last point joins its first; otherwise a line. */
+  /** True for a filled polygon, whose last point joins its first; false for an open polyline. */
   readonly solid: boolean;
   readonly space: number;
   readonly box: Box;
 }
 
-/** What the server said in its welcome, and its walls as they are now. */
+/** The contents of the server's `Welcome` message, and the current walls. */
 export interface World {
   readonly clientId: bigint;
-  /** The client's name in the interest log. */
+  /** The client's observer id, which identifies it in the interest log. */
   readonly observer: number;
   readonly tickRate: number;
   readonly enterRadius: number;
   readonly leaveRadius: number;
   readonly maxVisible: number;
   readonly lineOfSight: boolean;
-  /** Whether players are always in the sets of their own group. */
+  /** Whether a player is always visible to the clients in the same group. */
   readonly teamVision: boolean;
   readonly bounds: Box;
-  /** How long the entity waits for a client that has lost its link. */
+  /** How many seconds a client that loses its connection has to reconnect and keep its entity. */
   readonly graceS: number;
   readonly constants: ReadonlyMap<string, number>;
   readonly walls: ReadonlyMap<bigint, Wall>;
@@ -70,18 +70,19 @@ export interface World {
 export interface Body extends Pose {
   readonly id: number;
   readonly space: number;
-  /** The game's own predicted state. */
+  /** Game-defined movement state, predicted along with the pose. */
   readonly state: Uint8Array;
 }
 
 export interface Game<Input> {
   readonly name: string;
   readonly version: number;
-  /** At most 64 bytes. */
+  /** Encodes an input for the server, in at most 64 bytes. */
   encodeInput(input: Input): Uint8Array;
   /**
-   * The body one tick later, as the server computes it. It is run again for the same input after
-   * each correction, so it must change nothing. Without it, the body is where the server last said.
+   * Returns the body after one tick of input, as the server would compute it. It runs again for the
+   * same input after each correction, so it must have no side effects. Without it, the body is
+   * shown where the server last reported it.
    */
   predict?(body: Body, input: Input, world: World): Body;
 }
@@ -89,7 +90,7 @@ export interface Game<Input> {
 export interface GameEvent {
   readonly type: number;
   readonly data: Uint8Array;
-  /** The entity that it is about, or 0. */
+  /** The id of the entity that the event is about, or 0. */
   readonly entity: number;
 }
 
@@ -99,14 +100,14 @@ export interface DrawnEntity extends Pose {
 
 /** What to put on the screen. */
 export interface Frame {
-  /** The fractional tick at which the others are shown. */
+  /** The fractional tick at which `others` are shown. */
   readonly moment: number;
-  /** Predicted, so ahead of the moment. */
+  /** The client's own entity. It is predicted, so it is ahead of `moment`. */
   readonly own: Body | undefined;
   readonly others: readonly DrawnEntity[];
 }
 
-/** The server's reasons for a goodbye, then those that the client finds for itself. */
+/** The server sends the reasons up to "overloaded"; the client detects the rest. */
 export type EndReason =
   | "unknown" | "server_stopping" | "wrong_protocol" | "wrong_game" | "refused" | "kicked"
   | "replaced" | "timed_out" | "unresponsive" | "flooding" | "backlog" | "bad_message"
@@ -115,13 +116,13 @@ export type EndReason =
 
 export interface Ending {
   readonly reason: EndReason;
-  /** For a person. It may come from the server, so show it as text. */
+  /** A message for the player. It may come from the server, so show it as text, never as HTML. */
   readonly text: string;
 }
 
 export type Notice =
   | { readonly type: "ready"; readonly world: World }
-    /** Every entity and wall is forgotten, with no leaves; another "ready" follows. */
+    /** All entities and walls are dropped, with no "leave" notices; another "ready" follows. */
   | { readonly type: "reset" }
   | { readonly type: "enter"; readonly entity: Entity; readonly tick: number }
   | {
@@ -137,18 +138,18 @@ export interface Address {
   readonly port: number;
 }
 
-/** Carries datagrams to one place, and may lose them. */
+/** Carries datagrams to one server address, and may lose them. */
 export interface Link {
   send(datagram: Uint8Array): void;
-  /** Lets what was sent go out first. */
+  /** Closes the link once the datagrams already passed to `send` have gone out. */
   close(): void;
 }
 
-/** A link calls these later, never while it is being opened or sent on. */
+/** A link calls these asynchronously, never during the call that opens it or during `send`. */
 export interface LinkListener {
   receive(datagram: Uint8Array): void;
   fail(cause: string): void;
 }
 
-/** Given a token's addresses, the ways to open a link, in the order in which to try them. */
+/** Given a token's addresses, returns functions that each open a link, in the order to try them. */
 export type Transport = (addresses: readonly Address[]) => ((listener: LinkListener) => Link)[];

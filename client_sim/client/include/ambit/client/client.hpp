@@ -15,31 +15,31 @@ struct State;
 
 struct Event {
     std::uint32_t type = 0;
-    /// Valid during the call.
+    /// Valid only until `Player::on_event` returns.
     std::string_view data;
     std::optional<EntityId> entity;
 };
 
-/// The game's side of a client: a person at a screen, or a bot. It is called from within
-/// `Client::receive` and `Client::update`, and may call anything on the client but those two.
+/// The callbacks that a game implements on a client, for a person or a bot. They run inside
+/// `Client::receive` and `Client::update`, and may call any `Client` method but those two.
 class Player {
 public:
     virtual ~Player() = default;
 
-    /// Asked once for each tick, while in play.
+    /// Returns the next input. Called once for each tick while the client is in play.
     virtual Blob input(Client& client) = 0;
 
     virtual void on_enter(Client& /*client*/, const Replica& /*entity*/) {}
     virtual void on_leave(Client& /*client*/, const Replica& /*entity*/, bool /*destroyed*/) {}
-    /// Some of its properties have changed.
+    /// Called when some of the entity's properties have changed.
     virtual void on_change(Client& /*client*/, const Replica& /*entity*/) {}
     virtual void on_event(Client& /*client*/, const Event& /*event*/) {}
 };
 
-/// What the server said in its welcome.
+/// The contents of the server's `Welcome` message.
 struct ServerInfo {
     ClientId client_id = 0;
-    /// This client's name in the interest log.
+    /// This client's observer id, which identifies it in the interest log.
     ObserverId observer = 0;
     std::uint32_t tick_rate = 30;
     Radii radii;
@@ -60,7 +60,7 @@ struct OwnState {
     EntityId entity = 0;
     Motion motion;
     SpaceId space = 0;
-    /// Counts teleports.
+    /// How many times the entity has been teleported.
     std::uint32_t jumps = 0;
 };
 
@@ -71,15 +71,16 @@ struct Drawn {
 
 struct Endpoint {
     bool is_ipv6 = false;
-    /// In network order; IPv4 uses the first four.
+    /// In network byte order; IPv4 uses the first four bytes.
     std::array<std::uint8_t, 16> address{};
     std::uint16_t port = 0;
 
     friend bool operator==(const Endpoint&, const Endpoint&) = default;
 };
 
-/// One connection to a server, with no socket, clock or thread of its own: datagrams and a time go
-/// in, and datagrams come out. Times are seconds from any origin, and never fall.
+/// One connection to a server, with no socket, clock or thread of its own: the caller passes in
+/// datagrams and the time, and sends the datagrams that come out. Times are seconds from any
+/// origin, and must never decrease.
 ///
 /// Each frame: `receive` what has arrived, `update`, send every `next_datagram`, and `draw`.
 class Client {
@@ -87,32 +88,34 @@ public:
     enum class Phase : std::uint8_t { connecting, loading, playing, ended };
 
     /// `token` is in base64. The player must outlive the client. Throws std::invalid_argument for a
-    /// token that is not one, or a name over 64 bytes.
+    /// malformed token, or a name over 64 bytes.
     Client(const GameRules& rules, Player& player, std::string_view token, double now,
            std::string_view name = {});
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
     ~Client();
 
-    /// Takes any bytes from anywhere; only what the server sealed has any effect.
+    /// Handles a received datagram. Any bytes are safe: those that do not authenticate as the
+    /// server's are ignored.
     void receive(std::span<const std::uint8_t> datagram, double now);
-    /// Moves the clocks on, and asks the player for the inputs that are due.
+    /// Advances the client's clocks, and asks the player for the inputs that are due.
     void update(double now);
-    /// Empty when there is no more to send; valid until the next call. Send each to `server()`.
+    /// The next datagram to send to `server()`, or empty if none. Valid until the next call.
     std::span<const std::uint8_t> next_datagram(double now);
-    /// When `update` and `next_datagram` are next needed, if nothing arrives.
+    /// The time at which to call `update` and `next_datagram` again, if nothing arrives sooner.
     [[nodiscard]] double next_deadline() const;
     [[nodiscard]] Endpoint server() const;
 
-    /// Queues a reliable message for the game. False if the client is not in play, the data is over
-    /// 64 KiB, or half a megabyte is already waiting.
+    /// Queues a reliable message for the server's `Game::on_message`. False if the client is not in
+    /// play, the data is over 64 KiB, or half a megabyte is already queued.
     [[nodiscard]] bool send(std::uint32_t type, std::string_view data);
-    /// Says goodbye, through `next_datagram`.
+    /// Ends the connection. Keep calling `next_datagram` to send the disconnect packets.
     void disconnect();
 
     [[nodiscard]] Phase phase() const;
-    /// Once ended: a word for programs, such as "kicked" or "timed_out", and a line for people.
+    /// Why the connection ended, as a code such as "kicked" or "timed_out". Empty until it has.
     [[nodiscard]] std::string_view end_reason() const;
+    /// Why the connection ended, as a message for the player.
     [[nodiscard]] std::string_view end_text() const;
 
     [[nodiscard]] const ServerInfo& info() const;
@@ -120,24 +123,27 @@ public:
     [[nodiscard]] Surroundings surroundings() const;
     [[nodiscard]] double round_trip_s() const;
 
-    /// The interest set and the client's own entity, as of the latest news.
+    /// The entities in the interest set and the client's own entity, as last received.
     [[nodiscard]] std::span<const Replica* const> entities() const;
     [[nodiscard]] const Replica* find(EntityId entity) const;
 
-    /// The newest tick received; the moment being drawn; and how far that runs behind arrivals.
+    /// The newest tick received from the server.
     [[nodiscard]] Tick newest_tick() const;
+    /// The moment at which other entities are drawn.
     [[nodiscard]] Moment moment() const;
+    /// How far `moment()` runs behind the ticks as they arrive.
     [[nodiscard]] double view_delay_s() const;
-    /// Replaces `out` with what belongs on the screen: others at `moment`, and the client's own
-    /// entity as predicted.
+    /// Replaces the contents of `out` with the entities to draw: the client's own at its predicted
+    /// pose, and the others at `moment()`.
     void draw(std::vector<Drawn>& out) const;
 
     /// Null while the client controls nothing.
     [[nodiscard]] const OwnState* own() const;
-    /// Where its inputs so far will lead, and where one more would.
+    /// The predicted motion of the client's own entity after all its inputs so far.
     [[nodiscard]] const Motion& predicted() const;
+    /// What `predicted()` would be after one more input. Changes nothing.
     [[nodiscard]] Motion predict(const Blob& input) const;
-    /// The number of the input being asked for, or else of the last one.
+    /// The number of the input that `Player::input` is being asked for, or else of the last input.
     [[nodiscard]] Tick input_number() const;
 
 private:

@@ -12,7 +12,8 @@ namespace client {
 class ReplicaTable;
 }
 
-/// A client's copy of an entity. Keep its id, not its address, past a call that changes the client.
+/// A client's copy of an entity. Any call that changes the `Client` may destroy it, so store its id
+/// rather than a pointer.
 class Replica {
 public:
     Replica(EntityId id, const Kind& kind);
@@ -23,15 +24,15 @@ public:
     [[nodiscard]] EntityId id() const { return id_; }
     [[nodiscard]] const Kind& kind() const { return *kind_; }
 
-    /// The latest value: 0 or empty if it is not for this client's eyes. Throws
-    /// std::invalid_argument if the kind has no such property.
+    /// The property's latest value: 0 or empty if this client is not in the property's audience.
+    /// Throws std::invalid_argument if the kind has no such property.
     [[nodiscard]] const Value& get(std::string_view property) const;
-    /// In the order of the kind's properties.
+    /// The latest value of every property, in the order of `Kind::properties`.
     [[nodiscard]] std::span<const Value> values() const { return values_; }
 
-    /// Empty before the entity came into view, and after it left.
+    /// Empty for a moment before the entity came into view, or after it left.
     [[nodiscard]] std::optional<Pose> pose_at(Moment moment) const;
-    /// The tick of the latest news of its movement.
+    /// The tick of the newest movement update (keyframe) received for the entity.
     [[nodiscard]] Tick updated_at() const;
 
 private:
@@ -40,12 +41,12 @@ private:
     EntityId id_;
     const Kind* kind_;
     std::vector<rules::Keyframe> keyframes_;
-    /// How long a keyframe's line is followed with no further news.
+    /// How many ticks past a keyframe the position may be extrapolated.
     float max_ticks_ahead_ = 0;
     std::optional<Tick> left_at_;
     std::vector<Value> values_;
     std::optional<std::uint64_t> values_sequence_;
-    /// Its place in the table's list of those in view.
+    /// This replica's index in `ReplicaTable`'s list of entities in view.
     std::size_t index_ = 0;
     std::uint32_t handle_ = 0;
 };

@@ -4,26 +4,27 @@
 
 namespace ambit {
 
-/// One client's way to its server. Destroying it closes it, and ends its callbacks.
+/// Carries one client's datagrams to and from its server. Destroying the channel closes it and
+/// stops its callbacks.
 class Channel {
 public:
     using Receiver = std::function<void(std::span<const std::uint8_t> datagram)>;
 
     virtual ~Channel() = default;
 
-    /// Never blocks: a datagram that cannot go is lost, like any other. Throws std::runtime_error
-    /// if the process has no socket to spare.
+    /// Never blocks: a datagram that cannot be sent is dropped. Throws std::runtime_error if the
+    /// process has run out of sockets.
     virtual void send(std::span<const std::uint8_t> datagram, const Endpoint& to) = 0;
 };
 
 /// Sockets and a clock for any number of `Client`s on one thread. Callbacks run within `poll` and
 /// `wait`.
 ///
-/// A server is named by its players' URL, such as http://127.0.0.1:7780; a call with anything else
-/// throws std::invalid_argument.
+/// A `server` argument is the URL of the server's HTTP port for players, such as
+/// http://127.0.0.1:7780. Anything else throws std::invalid_argument.
 class Network {
 public:
-    /// The answer, or else a line that says what went wrong.
+    /// Called with a request's result or, if it failed, with no result and a one-line error.
     using Answer = std::function<void(std::optional<std::string> result, const std::string& error)>;
 
     Network();
@@ -33,15 +34,16 @@ public:
 
     /// Seconds since the network was made.
     [[nodiscard]] double now() const;
-    /// Handles a few hundred of the things that are ready, without waiting. True if there may be
+    /// Handles up to a few hundred I/O events that are ready, without waiting. True if there may be
     /// more.
     bool poll();
-    /// Sleeps until something is ready, but no longer than `seconds` or a minute; then polls.
+    /// Sleeps until an I/O event is ready, for at most `seconds` (capped at 60), then calls `poll`.
     void wait(double seconds);
 
     /// Asks for a guest token.
     void join(const std::string& server, Answer answer);
-    /// The same, but waits for it. Throws std::runtime_error if there is none. Not for a callback.
+    /// Asks for a guest token and waits for it. Throws std::runtime_error if the request fails. Do
+    /// not call it from a callback.
     [[nodiscard]] std::string join(const std::string& server);
     /// Asks for the body of /healthz.
     void health(const std::string& server, Answer answer);
