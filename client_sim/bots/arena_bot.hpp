@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client_sim/bots/hit_tally.hpp"
 #include "client_sim/bots/random.hpp"
+#include "client_sim/bots/referee/hit_tally.hpp"
 #include "client_sim/bots/scenario.hpp"
 
 namespace ambit::sim {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client_sim/bots/link.hpp"
-#include "client_sim/bots/referee.hpp"
+#include "client_sim/bots/referee/referee.hpp"
 
 namespace ambit::sim {
 

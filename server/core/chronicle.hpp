@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/core/connection.hpp"
+#include "server/core/connection/connection.hpp"
 
 #include <ambit/journal/journal.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/core/connection.hpp"
+#include "server/core/connection/connection.hpp"
 #include "server/core/notices.hpp"
 
 #include <ambit/world/game.hpp>

@@ -1,13 +1,14 @@
 ambit_library(inspector
-    SOURCES answers_json.cpp answers_text.cpp csv_reader.cpp log_search.cpp map_report.cpp
-        map_svg.cpp recorded_model.cpp set.cpp shot.cpp stats.cpp subject.cpp tail.cpp trace.cpp
-        trace_csv.cpp trace_labels.cpp verify.cpp verify_log.cpp why.cpp
+    SOURCES questions/answers_json.cpp questions/answers_text.cpp trace/csv_reader.cpp questions/log_search.cpp map/map_report.cpp
+        map/map_svg.cpp questions/recorded_model.cpp questions/set.cpp questions/shot.cpp questions/stats.cpp questions/subject.cpp questions/tail.cpp trace/trace.cpp
+        trace/trace_csv.cpp trace/trace_labels.cpp verify/verify.cpp verify/verify_log.cpp questions/why.cpp
     PUBLIC ambit::journal ambit::maps
     PRIVATE ambit::reference fmt::fmt nlohmann_json::nlohmann_json)
 
 target_sources(ambit_inspector PRIVATE
-    page_cursor.cpp page_focus.cpp page_query.cpp page_server.cpp page_timeline.cpp page_world.cpp)
+    page/page_cursor.cpp page/page_focus.cpp page/page_query.cpp page/page_server.cpp page/page_timeline.cpp page/page_world.cpp)
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-file(GLOB page_files CONFIGURE_DEPENDS web/*.html web/*.css web/*.js web/*.svg)
+file(GLOB_RECURSE page_files CONFIGURE_DEPENDS
+    page/web/*.html page/web/*.css page/web/*.js page/web/*.svg)
 ambit_embed(ambit_inspector HEADER server/inspector/page_files.hpp
-    NAME ambit::inspector::page::files BASE web FILES ${page_files})
+    NAME ambit::inspector::page::files BASE page/web FILES ${page_files})

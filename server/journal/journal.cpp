@@ -2,7 +2,7 @@
 
 #include "server/journal/batch_queue.hpp"
 #include "server/journal/collector.hpp"
-#include "server/journal/run_folder.hpp"
+#include "server/journal/files/run_folder.hpp"
 #include "server/journal/writer.hpp"
 
 #include <atomic>

@@ -1,7 +1,7 @@
 #include "server/net/routes.hpp"
 
 #include "proto/tokens.hpp"
-#include "server/inspector/page_server.hpp"
+#include "server/inspector/page/page_server.hpp"
 
 #include <fmt/format.h>
 #include <sodium/utils.h>

@@ -3,7 +3,7 @@
 #include "proto/tokens.hpp"
 #include "server/core/notices.hpp"
 #include "server/core/server_core.hpp"
-#include "server/inspector/page_server.hpp"
+#include "server/inspector/page/page_server.hpp"
 #include "server/net/http_server.hpp"
 #include "server/net/process.hpp"
 #include "server/net/report.hpp"

@@ -1,7 +1,7 @@
 ambit_library(spatial
-    SOURCES cell_tree.cpp history.cpp interest.cpp interest_filing.cpp interest_step.cpp judge.cpp
-        kernels.cpp large_pages.cpp quadtree.cpp set_updater.cpp shapes.cpp sight_lines.cpp
-        types.cpp vantage.cpp walls.cpp
+    SOURCES tree/cell_tree.cpp history/history.cpp interest/interest.cpp interest/filing.cpp interest/step.cpp interest/judge.cpp
+        tree/kernels.cpp large_pages.cpp tree/quadtree.cpp interest/set_updater.cpp shapes.cpp walls/sight_lines.cpp
+        types.cpp walls/vantage.cpp walls/walls.cpp
     PRIVATE hwy::hwy)
 
 if(NOT AMBIT_SPATIAL_ONLY)

@@ -1,5 +1,5 @@
-#include "server/spatial/kernels.hpp"
-#include "server/spatial/slot_set.hpp"
+#include "server/spatial/interest/slot_set.hpp"
+#include "server/spatial/tree/kernels.hpp"
 #include "tests/bench/grid.hpp"
 
 #include <bit>

@@ -1,5 +1,5 @@
-#include "server/core/input_queue.hpp"
-#include "server/core/rewind_guard.hpp"
+#include "server/core/connection/input_queue.hpp"
+#include "server/core/connection/rewind_guard.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/stage.hpp"
 

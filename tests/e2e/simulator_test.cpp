@@ -1,4 +1,4 @@
-#include "client_sim/bots/junk.hpp"
+#include "client_sim/bots/run/junk.hpp"
 #include "tests/e2e/programs.hpp"
 
 namespace ambit::test {

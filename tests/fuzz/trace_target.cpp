@@ -1,6 +1,6 @@
 // A table of recorded movement, through the interest module and out as a log.
 
-#include "server/inspector/trace.hpp"
+#include "server/inspector/trace/trace.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <sstream>

@@ -1,4 +1,4 @@
-#include "server/inspector/map_report.hpp"
+#include "server/inspector/map/map_report.hpp"
 
 #include "tests/support/temp_folder.hpp"
 

@@ -1,4 +1,4 @@
-#include "server/inspector/page_server.hpp"
+#include "server/inspector/page/page_server.hpp"
 
 #include "tests/support/temp_folder.hpp"
 
@@ -58,7 +58,7 @@ protected:
 };
 
 TEST_F(Page, ServesEveryFileOfThePageAsItIsOnDisk) {
-    const std::filesystem::path web = AMBIT_SOURCE_DIR "/server/inspector/web";
+    const std::filesystem::path web = AMBIT_SOURCE_DIR "/server/inspector/page/web";
     for (const auto& file : std::filesystem::directory_iterator(web)) {
         const std::filesystem::path kind = file.path().extension();
         const PageReply reply = page.get("/" + file.path().filename().string());

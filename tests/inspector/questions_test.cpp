@@ -1,7 +1,7 @@
-#include "server/inspector/answers.hpp"
-#include "server/inspector/set.hpp"
-#include "server/inspector/stats.hpp"
-#include "server/inspector/tail.hpp"
+#include "server/inspector/questions/answers.hpp"
+#include "server/inspector/questions/set.hpp"
+#include "server/inspector/questions/stats.hpp"
+#include "server/inspector/questions/tail.hpp"
 #include "tests/inspector/scene.hpp"
 
 namespace ambit::test {

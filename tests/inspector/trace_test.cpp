@@ -1,4 +1,4 @@
-#include "server/inspector/trace.hpp"
+#include "server/inspector/trace/trace.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "server/journal/pair_filter.hpp"
-#include "server/journal/record.hpp"
+#include "server/journal/recording/pair_filter.hpp"
+#include "server/journal/recording/record.hpp"
 #include "tests/journal/run_checks.hpp"
 
 #include <bit>

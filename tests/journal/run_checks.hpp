@@ -1,8 +1,8 @@
 #pragma once
 
-#include "server/journal/log_reader.hpp"
-#include "server/journal/recording.hpp"
-#include "server/journal/run_folder.hpp"
+#include "server/journal/files/run_folder.hpp"
+#include "server/journal/log/log_reader.hpp"
+#include "server/journal/recording/recording.hpp"
 #include "tests/journal/sample_run.hpp"
 #include "tests/support/temp_folder.hpp"
 

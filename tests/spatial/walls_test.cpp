@@ -1,6 +1,6 @@
 #include <ambit/spatial/walls.hpp>
 
-#include "server/spatial/vantage.hpp"
+#include "server/spatial/walls/vantage.hpp"
 #include "tests/spatial/vector_targets.hpp"
 #include "tests/support/dice.hpp"
 

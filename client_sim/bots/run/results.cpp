@@ -1,0 +1,137 @@
+#include "client_sim/bots/run/results.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace ambit::sim {
+
+using rules::ratio;
+
+std::vector<std::string> Results::failures() const {
+    std::vector<std::string> lines;
+    lines.reserve(drops.size());
+    for (const auto& [reason, count] : drops) {
+        lines.push_back(fmt::format("{} bots were dropped: {}", count, reason));
+    }
+    if (!lines.empty()) {
+        lines.back() += fmt::format(" (the last one was told: {:?})", last_drop_text);
+    }
+    if (ramp) {
+        return {};
+    }
+    if (connected != 0 && silent_s > 2) {
+        lines.push_back(fmt::format("the server sent nothing in the last {:.1f} s", silent_s));
+    }
+    if (junk_answered != 0) {
+        lines.push_back(fmt::format("the server answered {} junk datagrams", junk_answered));
+    }
+    lines.insert(lines.end(), findings.examples.begin(), findings.examples.end());
+    if (refereed && findings.pairs_judged == 0 && lines.empty()) {
+        lines.emplace_back(
+            "no pair was judged, since no two bots came near each other; use more bots, a smaller "
+            "world or --no-referee");
+    }
+    return lines;
+}
+
+std::string Results::json() const {
+    nlohmann::ordered_json report{
+        {"connected", connected},
+        {"dropped", dropped},
+        {"bytes_per_entity_tick", ratio(traffic.bytes, traffic.entity_ticks)},
+        {"position_error_m",
+         {{"p50", ratio(findings.position_error_m.at(0.5), 1)},
+          {"p99", ratio(findings.position_error_m.at(0.99), 1)}}},
+        {"view_delay_ms", ratio(1000 * traffic.view_delay_s, traffic.client_ticks)},
+        {"ghosts", findings.ghosts},
+        {"missing", findings.missing},
+        {"pairs_judged", findings.pairs_judged},
+        {"hits",
+         {{"clear_hits", hits.clear_hits},
+          {"confirmed", hits.confirmed},
+          {"clear_misses", hits.clear_misses},
+          {"wrongly_confirmed", hits.wrongly_confirmed},
+          {"already_dead", hits.already_dead}}},
+        {"wrong_properties", findings.wrong_properties},
+        {"longest_silence_ms", ratio(1000 * findings.longest_silence_s, 1)},
+        {"peak_bytes_per_second", traffic.peak_bytes_per_second},
+        {"mean_set_size", ratio(traffic.entity_ticks, traffic.client_ticks)},
+        {"sight",
+         {{"pairs_in_range", findings.pairs_in_range},
+          {"withheld", findings.withheld},
+          {"came_into_sight", findings.came_into_sight},
+          {"already_held", findings.already_held}}},
+        {"seconds", ratio(seconds, 1)},
+        {"simulator_busy", ratio(busy, 1)},
+        {"drops", drops}};
+    for (const auto& [name, tally] : groups) {
+        report["groups"].push_back(
+            {{"name", name},
+             {"speed", ratio(tally.metres, tally.seconds)},
+             {"shots_per_second", ratio(tally.shots_fired, tally.seconds)},
+             {"shots_refused", tally.shots_refused},
+             {"rewind_ms", ratio(tally.rewind_ms, tally.shots_fired)},
+             {"longest_rewind_ms", ratio(tally.longest_rewind_ms, 1)},
+             {"round_trip_ms", ratio(tally.round_trip_ms, tally.shots_fired)}});
+    }
+    if (junk_sent != 0) {
+        report["junk"] = {{"sent", junk_sent}, {"answered", junk_answered}};
+    }
+    if (ramp) {
+        report["ramp"] = {{"held", ramp->first}, {"gave_out", ramp->second}};
+    }
+    return report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+std::string Results::text() const {
+    if (ramp) {
+        return fmt::format("held {} bots; {} gave out\n", ramp->first,
+                           ramp->second == "nothing" ? "nothing" : "then the " + ramp->second);
+    }
+    std::string out =
+        fmt::format("bots      {} connected, {} dropped, {:.1f} s\n", connected, dropped, seconds);
+    out += fmt::format(
+        "traffic   {:.2f} bytes an entity and tick, {:.0f} entities in view, {:.0f} ms of view "
+        "delay\n",
+        ratio(traffic.bytes, traffic.entity_ticks),
+        ratio(traffic.entity_ticks, traffic.client_ticks),
+        ratio(1000 * traffic.view_delay_s, traffic.client_ticks));
+    if (refereed) {
+        out += fmt::format(
+            "referee   {} pairs judged: {} ghosts, {} missing, {} wrong properties\n",
+            findings.pairs_judged, findings.ghosts, findings.missing, findings.wrong_properties);
+        out += fmt::format("error     {:.1f} cm median, {:.1f} cm p99\n",
+                           100 * findings.position_error_m.at(0.5),
+                           100 * findings.position_error_m.at(0.99));
+    }
+    if (findings.pairs_in_range != 0) {
+        out += fmt::format(
+            "sight     {:.0f}% of pairs in range withheld; {} of {} were there as they came into "
+            "sight\n",
+            100 * ratio(findings.withheld, findings.pairs_in_range), findings.already_held,
+            findings.came_into_sight);
+    }
+    if (hits.clear_hits + hits.clear_misses != 0) {
+        out += fmt::format(
+            "hits      {} of {} clear hits confirmed ({} already dead), {} of {} clear misses\n",
+            hits.confirmed, hits.clear_hits, hits.already_dead, hits.wrongly_confirmed,
+            hits.clear_misses);
+    }
+    if (junk_sent != 0) {
+        out += fmt::format("junk      {} datagrams, {:.0f} a second, {} answered\n", junk_sent,
+                           ratio(junk_sent, seconds), junk_answered);
+    }
+    if (groups.size() > 1) {
+        out += fmt::format("\n{:<14}{:>7}{:>9}{:>9}{:>11}{:>12}\n", "group", "m/s", "shots/s",
+                           "refused", "rewind ms", "longest ms");
+        for (const auto& [name, tally] : groups) {
+            out += fmt::format("{:<14}{:>7.2f}{:>9.2f}{:>9}{:>11.0f}{:>12.0f}\n", name,
+                               ratio(tally.metres, tally.seconds),
+                               ratio(tally.shots_fired, tally.seconds), tally.shots_refused,
+                               ratio(tally.rewind_ms, tally.shots_fired), tally.longest_rewind_ms);
+        }
+    }
+    return out;
+}
+
+}  // namespace ambit::sim

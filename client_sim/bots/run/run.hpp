@@ -1,0 +1,29 @@
+#pragma once
+
+#include "client_sim/bots/run/results.hpp"
+#include "client_sim/bots/run/swarm.hpp"
+
+namespace ambit::sim {
+
+enum class Plant : std::uint8_t { nothing, ghost, omission };
+
+struct RunOptions {
+    SwarmOptions swarm;
+    LinkConditions link;
+    Scenario scenario;
+    std::size_t bots = 100;
+    /// With none, it runs until it is interrupted.
+    std::optional<double> duration_s;
+    bool referee = true;
+    /// Goes on adding bots until the server or the simulator cannot keep up.
+    bool ramp = false;
+    Plant plant = Plant::nothing;
+    /// Bad datagrams to send beside the bots', once those have joined.
+    double junk_per_second = 0;
+};
+
+/// Runs bots against a server, with a status line on standard error. A game with no `make_bot` is
+/// the stock one, whose bots the scenario describes.
+Results run(BotGame game, RunOptions options);
+
+}  // namespace ambit::sim

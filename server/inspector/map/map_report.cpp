@@ -1,0 +1,122 @@
+#include "server/inspector/map/map_report.hpp"
+
+#include "server/inspector/map/map_svg.hpp"
+#include "server/inspector/number_text.hpp"
+#include "server/maps/text.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+namespace ambit::inspector {
+namespace {
+
+std::vector<Vec2> read_points(std::string_view text, std::size_t count, const char* usage) {
+    std::vector<float> numbers;
+    bool valid = true;
+    for (std::size_t start = 0; valid && start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const std::optional<double> value = maps::to_number(text.substr(start, end - start));
+        valid = value && std::abs(*value) <= max_coordinate;
+        numbers.push_back(valid ? static_cast<float>(*value) : 0);
+        start = end + 1;
+    }
+    if (!valid || numbers.size() != 2 * count) {
+        throw std::invalid_argument(std::string("expected ") + usage + " in metres, within ±" +
+                                    number_text(max_coordinate) + ", but got " + maps::cited(text));
+    }
+    std::vector<Vec2> points(count);
+    for (std::size_t point = 0; point < count; ++point) {
+        points[point] = {numbers[2 * point], numbers[2 * point + 1]};
+    }
+    return points;
+}
+
+RayProbe read_ray(const std::string& text) {
+    const std::vector<Vec2> ends = read_points(text, 2, "--ray X1,Y1,X2,Y2");
+    const float size = distance(ends[0], ends[1]);
+    if (size > max_coordinate) {
+        throw std::invalid_argument("the ray " + maps::cited(text) + " is longer than " +
+                                    number_text(max_coordinate) + " m");
+    }
+    return {.from = ends[0], .to = ends[1], .distance = size};
+}
+
+void answer(const maps::Map& map, Probes& probes) {
+    Walls walls;
+    for (std::size_t id = 0; id < map.walls.size(); ++id) {
+        require(walls.add(id, map.walls[id]));
+    }
+    for (PointProbe& point : probes.points) {
+        point.in_wall = walls.overlaps({point.at, 0});
+    }
+    for (RayProbe& ray : probes.rays) {
+        if (ray.distance == 0) {
+            ray.blocked = walls.overlaps({ray.from, 0});
+        } else if (const auto hit = walls.cast({ray.from, ray.to - ray.from, ray.distance})) {
+            ray.blocked = true;
+            ray.distance = hit->distance;
+        }
+    }
+}
+
+void save_svg(const MapQuestion& question, const maps::Map& map, const Probes& probes) {
+    const std::string name = maps::escaped(question.svg.string());
+    std::error_code absent;
+    if (std::filesystem::equivalent(question.svg, question.file, absent)) {
+        throw std::invalid_argument("--svg " + name + " would overwrite the map; name a new file");
+    }
+    std::ofstream file(question.svg, std::ios::binary);
+    if (!file) {
+        throw std::invalid_argument("cannot write " + name + ": " +
+                                    std::generic_category().message(errno));
+    }
+    draw_map(map, probes, file);
+    if (!file.flush()) {
+        throw std::runtime_error("could not finish writing " + name + "; is the disk full?");
+    }
+}
+
+void print(const maps::Map& map, const Probes& probes, std::ostream& out) {
+    const Box& bounds = map.bounds;
+    out << std::boolalpha << R"({"bounds":[)" << number_text(bounds.min.x) << ','
+        << number_text(bounds.min.y) << ',' << number_text(bounds.max.x) << ','
+        << number_text(bounds.max.y) << R"(],"solid_tiles":)" << map.solid_tiles << R"(,"shapes":)"
+        << map.shapes << R"(,"spawns":)" << map.spawns.size() << R"(,"at":[)";
+    const char* comma = "";
+    for (const PointProbe& point : probes.points) {
+        out << comma << point.in_wall;
+        comma = ",";
+    }
+    out << R"(],"rays":[)";
+    comma = "";
+    for (const RayProbe& ray : probes.rays) {
+        out << comma << R"({"blocked":)" << ray.blocked << R"(,"distance":)"
+            << number_text(ray.distance) << '}';
+        comma = ",";
+    }
+    out << "]}\n";
+}
+
+}  // namespace
+
+void report_map(const MapQuestion& question, std::ostream& out, std::ostream& warnings) {
+    Probes probes;
+    for (const std::string& text : question.at) {
+        probes.points.push_back({read_points(text, 1, "--at X,Y").front()});
+    }
+    for (const std::string& text : question.rays) {
+        probes.rays.push_back(read_ray(text));
+    }
+    const maps::Map map = maps::load_map(question.file, question.options);
+    for (const std::string& warning : map.warnings) {
+        warnings << "warning: " << warning << '\n';
+    }
+    answer(map, probes);
+    if (!question.svg.empty()) {
+        save_svg(question, map, probes);
+    }
+    print(map, probes, out);
+}
+
+}  // namespace ambit::inspector

@@ -1,0 +1,255 @@
+// What the page is told about the run, and about the whole world at one tick.
+
+#include "server/inspector/page/page_json.hpp"
+#include "server/inspector/page/page_replies.hpp"
+#include "server/journal/text.hpp"
+#include "server/spatial/interest/tree_options.hpp"
+
+#include <ambit/spatial/quadtree.hpp>
+
+#include <bit>
+#include <set>
+
+namespace ambit::inspector::page {
+namespace {
+
+using journal::RunState;
+
+constexpr std::size_t max_entities = 100'000;
+constexpr std::size_t max_wall_points = 500'000;
+constexpr std::size_t max_spaces = 1000;
+constexpr std::size_t largest_sets_listed = 5;
+
+using Resident = std::pair<EntityId, const RunState::Entity*>;
+
+void note_left_out(Json& reply, std::size_t count, std::string_view things) {
+    if (count > 0) {
+        reply["left_out"].push_back(std::to_string(count) + " " + std::string(things));
+    }
+}
+
+std::optional<SpaceId> space_asked(const PageQuery& query) {
+    const auto space = query.optional_number("space", std::numeric_limits<SpaceId>::max());
+    return space ? std::optional(static_cast<SpaceId>(*space)) : std::nullopt;
+}
+
+/// The recording holds no headings, so a body is drawn as the circle that it can sweep.
+float reach_of(const journal::Look& look) {
+    float reach = 0;
+    for (const Hitbox& hitbox : look.hitboxes) {
+        reach = std::max(reach, length(hitbox.centre) + length(hitbox.half_size) + hitbox.radius);
+    }
+    return reach;
+}
+
+std::vector<Resident> residents_of(const RunState& state, SpaceId space) {
+    std::vector<Resident> residents;
+    for (const auto& [id, entity] : state.entities) {
+        if (entity.rules.space == space) {
+            residents.emplace_back(id, &entity);
+        }
+    }
+    std::ranges::sort(residents, {}, &Resident::first);
+    return residents;
+}
+
+Json columns_json(const RunState& state, std::span<const Resident> residents) {
+    // Of the observers that share an entity, the lowest id names it, as in `party_of_entity`.
+    std::unordered_map<EntityId, std::string_view> names;
+    for (const ObserverId id : journal::sorted_ids(state.clients)) {
+        if (const auto entity = party_of_observer(state, id).entity) {
+            names.try_emplace(*entity, state.clients.at(id).name);
+        }
+    }
+    Json::array_t ids;
+    Json::array_t xs;
+    Json::array_t ys;
+    Json::array_t radii;
+    Json::array_t teams;
+    Json::array_t labels;
+    for (const auto& [id, entity] : residents) {
+        const auto* name = find_in(names, id);
+        ids.push_back(id_json(id));
+        xs.emplace_back(rounded(entity->position.x));
+        ys.emplace_back(rounded(entity->position.y));
+        radii.emplace_back(entity->look ? rounded(reach_of(*entity->look)) : 0);
+        teams.push_back(entity->rules.group ? Json(*entity->rules.group) : Json());
+        labels.emplace_back(name ? clipped(*name) : "");
+    }
+    return {{"id", std::move(ids)},       {"x", std::move(xs)},       {"y", std::move(ys)},
+            {"radius", std::move(radii)}, {"team", std::move(teams)}, {"name", std::move(labels)}};
+}
+
+Json cells_json(std::span<const Resident> residents) {
+    std::vector<Quadtree::Item> items;
+    items.reserve(residents.size());
+    for (const auto& [id, entity] : residents) {
+        items.push_back({.id = id, .box = {entity->position, entity->position}});
+    }
+    Quadtree tree(spatial::entity_tree_options);
+    require(tree.load(items));
+    std::vector<Box> cells;
+    tree.cells(cells);
+    Json::array_t edges;
+    for (const Box& cell : cells) {
+        for (const float edge : {cell.min.x, cell.min.y, cell.max.x, cell.max.y}) {
+            edges.emplace_back(rounded(edge));
+        }
+    }
+    return edges;
+}
+
+Json largest_sets_json(const RunState& state) {
+    std::vector<std::pair<std::size_t, ObserverId>> sizes;
+    sizes.reserve(state.observers.size());
+    for (const auto& [id, observer] : state.observers) {
+        sizes.emplace_back(observer.set.size(), id);
+    }
+    const auto listed = first_of(sizes, largest_sets_listed);
+    std::ranges::partial_sort(sizes, sizes.begin() + std::ssize(listed), [](auto a, auto b) {
+        return a.first != b.first ? a.first > b.first : a.second < b.second;
+    });
+    Json::array_t largest;
+    for (const auto& [size, id] : listed) {
+        largest.push_back(party_json(state, party_of_observer(state, id)));
+        largest.back()["size"] = size;
+    }
+    return largest;
+}
+
+/// FNV-1a, a word at a time, so that the page fetches walls only when they have changed.
+std::string walls_key(const RunState& state, SpaceId space) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    const auto mix = [&](std::uint32_t word) { hash = (hash ^ word) * 0x100000001b3; };
+    for (const auto& [id, wall] : state.walls) {
+        if (wall->space == space) {
+            mix(wall->solid ? 1 : 2);
+            for (const Vec2 point : wall->points) {
+                mix(std::bit_cast<std::uint32_t>(point.x));
+                mix(std::bit_cast<std::uint32_t>(point.y));
+            }
+        }
+    }
+    return std::to_string(hash);
+}
+
+/// Gives the space to show: the one asked for, or the selection's, or the lowest with anyone in it.
+SpaceId add_spaces(Json& frame, const RunState& state, std::optional<SpaceId> asked) {
+    std::set<SpaceId> spaces;
+    for (const auto& [id, entity] : state.entities) {
+        spaces.insert(entity.rules.space);
+    }
+    SpaceId shown = spaces.empty() ? 0 : *spaces.begin();
+    if (const Json& focus = frame.at("focus"); !focus.is_null()) {
+        shown = focus.at("space");
+    }
+    shown = asked.value_or(shown);
+    if (spaces.size() > max_spaces) {
+        note_left_out(frame, spaces.size() - max_spaces, "spaces");
+        spaces.erase(std::next(spaces.begin(), max_spaces), spaces.end());
+    }
+    spaces.insert(shown);
+    frame["spaces"] = spaces;
+    frame["space"] = shown;
+    return shown;
+}
+
+void add_selection(Json& frame, const PageCursor& cursor, const PageQuery& query) {
+    Party party;
+    if (const auto entity = query.optional_number("entity")) {
+        party = party_of_entity(cursor.state(), *entity);
+    } else if (const auto observer = query.optional_number("observer")) {
+        party = party_of_observer(cursor.state(), *observer);
+    }
+    const auto other = query.optional_number("other");
+    frame["focus"] = focus_json(cursor.state(), party);
+    frame["why"] = other && party.observer ? why_json(cursor, *party.observer, *other) : Json();
+}
+
+void add_trail(Json& frame, PageCursor& cursor, SpaceId space) {
+    Json::array_t shots;
+    std::size_t left_out = 0;
+    for (const PageCursor::Volley& volley : cursor.trail()) {
+        left_out += volley.left_out;
+        for (const ShotRecord& shot : volley.shots) {
+            if (shot.space == space) {
+                shots.push_back(shot_json(volley.tick, shot, cursor.distance_to_wall(shot)));
+            }
+        }
+    }
+    frame["shots"] = std::move(shots);
+    frame["trail_ticks"] = PageCursor::trail_ticks;
+    note_left_out(frame, left_out, "shots");
+}
+
+}  // namespace
+
+std::string run_reply(const journal::Recording& recording, std::string_view name, bool live) {
+    const char* state = recording.stopped() ? "stopped" : live ? "live" : "killed";
+    Json reply = {{"name", name}, {"state", state}, {"recorded", nullptr}};
+    const std::vector<std::string> damage = recording.damage();
+    reply["damage"] = damage.empty() ? Json() : Json(damage.front());
+    if (!recording.empty()) {
+        const journal::RunInfo& info = recording.info();
+        const auto& [min, max] = info.bounds;
+        reply["recorded"] = {{"first_tick", recording.first_tick()},
+                             {"last_tick", recording.last_tick()},
+                             {"tick_rate", info.tick_rate},
+                             {"bounds", {min.x, min.y, max.x, max.y}},
+                             {"radii", radii_json(info.radii)}};
+    }
+    return dump(reply);
+}
+
+std::string frame_reply(PageCursor& cursor, const PageQuery& query) {
+    cursor.go_to(query.number("tick"));
+    const RunState& state = cursor.state();
+    Json frame = {{"tick", state.tick},
+                  {"time", journal::format_utc(state.time, true)},
+                  {"entity_count", state.entities.size()},
+                  {"client_count", state.clients.size()},
+                  {"largest_sets", largest_sets_json(state)},
+                  {"left_out", Json::array()}};
+    add_selection(frame, cursor, query);
+    const SpaceId space = add_spaces(frame, state, space_asked(query));
+    add_trail(frame, cursor, space);
+
+    const std::vector<Resident> residents = residents_of(state, space);
+    const auto shown = first_of(residents, max_entities);
+    note_left_out(frame, residents.size() - shown.size(), "entities");
+    frame["entities"] = columns_json(state, shown);
+    frame["cells"] = query.optional_number("cells", 1) == 1U ? cells_json(shown) : Json::array();
+    frame["walls_key"] = walls_key(state, space);
+    return dump(frame);
+}
+
+std::string walls_reply(PageCursor& cursor, const PageQuery& query) {
+    cursor.go_to(query.number("tick"));
+    const SpaceId space = space_asked(query).value_or(0);
+    Json::array_t walls;
+    std::size_t points = 0;
+    std::size_t left_out = 0;
+    for (const auto& [id, wall] : cursor.state().walls) {
+        if (wall->space != space) {
+            continue;
+        }
+        points += wall->points.size();
+        if (points > max_wall_points) {
+            ++left_out;
+            continue;
+        }
+        Json::array_t coordinates;
+        for (const Vec2 point : wall->points) {
+            coordinates.emplace_back(rounded(point.x));
+            coordinates.emplace_back(rounded(point.y));
+        }
+        walls.push_back({{"solid", wall->solid}, {"points", std::move(coordinates)}});
+    }
+    Json reply = {{"key", walls_key(cursor.state(), space)},
+                  {"walls", std::move(walls)},
+                  {"left_out", Json::array()}};
+    note_left_out(reply, left_out, "walls");
+    return dump(reply);
+}
+
+}  // namespace ambit::inspector::page

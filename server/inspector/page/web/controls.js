@@ -1,0 +1,159 @@
+import { byId, element, onClick, patch } from "./dom.js";
+import { count, teamName } from "./format.js";
+import { teamDot } from "./panel/panel_parts.js";
+
+/** @import { MapView } from "./map/map_view.js" */
+/** @import { Layer, Viewer } from "./viewer.js" */
+
+export const zoomStep = 1.5;
+const mostTeamsInLegend = 8;
+
+/** The buttons, the scrubber and the words around the map. */
+export class Controls {
+  #viewer;
+  #drawnVersion = -1;
+  #scrub = byId("scrub", HTMLInputElement);
+  #tick = byId("tick", HTMLInputElement);
+  #space = byId("space", HTMLSelectElement);
+  #layers = [...byId("layers", HTMLElement).querySelectorAll("button")].map((button) => ({
+    button,
+    layer: /** @type {Layer} */ (button.dataset.layer),
+  }));
+
+  /**
+   * @param {Viewer} viewer
+   * @param {MapView} map
+   */
+  constructor(viewer, map) {
+    this.#viewer = viewer;
+    const { playhead } = viewer;
+    onClick("play", () => viewer.togglePlay());
+    onClick("step-back", () => viewer.seek(playhead.tick - 1));
+    onClick("step-on", () => viewer.seek(playhead.tick + 1));
+    onClick("live", () => viewer.goLive());
+    onClick("zoom-in", () => map.zoom(zoomStep));
+    onClick("zoom-out", () => map.zoom(1 / zoomStep));
+    onClick("zoom-fit", () => map.showWorld());
+    onClick("show-help", () => byId("help", HTMLDialogElement).showModal());
+    for (const { button, layer } of this.#layers) {
+      button.addEventListener("click", () => viewer.toggleLayer(layer));
+    }
+    this.#scrub.addEventListener("input", () => viewer.seek(this.#scrub.valueAsNumber));
+    this.#tick.addEventListener("change", () => {
+      viewer.seek(this.#tick.value === "" ? playhead.tick : Math.round(this.#tick.valueAsNumber));
+      this.#tick.valueAsNumber = playhead.tick;
+    });
+    const speed = byId("speed", HTMLSelectElement);
+    speed.addEventListener("change", () => playhead.speed = Number(speed.value));
+    this.#space.addEventListener("change", () => {
+      viewer.space = Number(this.#space.value);
+      map.showWorld();
+    });
+  }
+
+  update() {
+    if (this.#viewer.version !== this.#drawnVersion) {
+      this.#drawnVersion = this.#viewer.version;
+      this.#showTransport();
+      this.#showLayers();
+      this.#showStatus();
+      this.#showLegend();
+    }
+  }
+
+  #showTransport() {
+    const { playhead, scene } = this.#viewer;
+    const paused = playhead.mode === "paused";
+    this.#scrub.min = String(playhead.first);
+    this.#scrub.max = String(playhead.last);
+    this.#scrub.valueAsNumber = playhead.mode === "live" ? playhead.last : playhead.tick;
+    if (document.activeElement !== this.#tick) {
+      this.#tick.valueAsNumber = playhead.tick;
+    }
+    const play = byId("play", HTMLButtonElement);
+    play.classList.toggle("playing", !paused);
+    play.ariaLabel = paused ? "Play" : "Pause";
+    const live = byId("live", HTMLButtonElement);
+    live.hidden = !playhead.growing;
+    live.ariaPressed = String(playhead.mode === "live");
+    const time = scene?.frame.time.replace("T", " ").replace("Z", " UTC");
+    patch(byId("clock", HTMLTimeElement), [time]);
+  }
+
+  #showLayers() {
+    const { layers, scene } = this.#viewer;
+    for (const { button, layer } of this.#layers) {
+      button.ariaPressed = String(layers[layer]);
+    }
+    const spaces = scene?.frame.spaces ?? [];
+    this.#space.hidden = spaces.length < 2;
+    patch(this.#space, spaces.map((value) => element("option", { value }, `Space ${value}`)));
+    if (this.#space.value !== String(scene?.frame.space)) {
+      this.#space.value = String(scene?.frame.space);
+    }
+  }
+
+  #showStatus() {
+    const { run, failure } = this.#viewer;
+    const states = {
+      live: ["Running", "good"],
+      stopped: ["Recording", "muted"],
+      killed: ["Recording, cut short", "warn"],
+      connecting: ["Connecting", "muted"],
+      failed: ["Error", "bad"],
+    };
+    const [state, tone] = states[failure ? "failed" : run?.state ?? "connecting"];
+    const badge = byId("run-state", HTMLElement);
+    badge.className = `badge ${tone}`;
+    patch(badge, [state]);
+    patch(byId("run-name", HTMLElement), [run?.name]);
+
+    const notice = byId("notice", HTMLElement);
+    const text = failure?.message ?? noticeOf(this.#viewer);
+    notice.hidden = !text;
+    notice.className = `overlay ${failure ? "bad" : "muted"}`;
+    patch(notice, [text]);
+  }
+
+  #showLegend() {
+    const { scene, shot } = this.#viewer;
+    const teams = [...scene?.teams ?? []].sort(([a], [b]) => (a ?? Infinity) - (b ?? Infinity));
+    const entries = teams.slice(0, mostTeamsInLegend).map(([team, places]) =>
+      element("span", {}, teamDot(team), `${teamName(team)} · ${count(places.length)}`));
+    if (teams.length > mostTeamsInLegend) {
+      entries.push(element("span", {}, `and ${count(teams.length - mostTeamsInLegend)} more`));
+    }
+    /** @type {(tone: string, text: string) => HTMLElement} */
+    const ring = (tone, text) => element("span", {}, element(`i.ring.${tone}`), text);
+    if (shot) {
+      entries.push(ring("warn", "rewound body"), ring("bad", "hit"));
+    } else if (scene?.frame.focus) {
+      entries.push(ring("bright", "sees it"), ring("good", "entered"), ring("bad", "left"));
+    }
+    patch(byId("legend", HTMLElement), entries);
+  }
+}
+
+/**
+ * What the map cannot show, if anything.
+ * @param {Viewer} viewer
+ */
+function noticeOf({ run, scene, walls, unrecordedTick, missingShot }) {
+  if (run && !run.recorded) {
+    return run.state === "live"
+      ? "Waiting for the first ticks. If none come, the server's recording is turned off."
+      : "This run has no recording, so there is nothing to show.";
+  }
+  if (!scene) {
+    return null;
+  }
+  const { frame } = scene;
+  const leftOut = [...frame.left_out, ...walls?.left_out ?? []];
+  return [
+    run?.damage,
+    missingShot !== null && `The recording has no shot ${missingShot}.`,
+    unrecordedTick !== null && `Tick ${unrecordedTick} was not recorded; this is ${frame.tick}.`,
+    frame.entity_count === 0 && "Nobody is in the world at this tick.",
+    leftOut.length > 0 && `Too many to draw. Left out: ${leftOut.join(", ")}.`,
+  ].filter(Boolean).join(" ");
+}

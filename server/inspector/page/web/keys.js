@@ -1,0 +1,83 @@
+import { zoomStep } from "./controls.js";
+import { byId } from "./dom.js";
+
+/** @import { MapView } from "./map/map_view.js" */
+/** @import { Search } from "./search.js" */
+/** @import { Viewer } from "./viewer.js" */
+
+const panPixels = 80;
+
+/**
+ * Whether the focused control has a use of its own for a key.
+ * @param {KeyboardEvent} event
+ */
+function belongsToControl({ target, key }) {
+  if (!(target instanceof Element)) {
+    return false;
+  }
+  return target.closest("dialog, select, input:not([type=range])") !== null
+    || (key === " " && target.matches("button, summary"));
+}
+
+/**
+ * Selects the entity so many places on, in order of id.
+ * @param {Viewer} viewer
+ * @param {1 | -1} step
+ */
+function selectNeighbour(viewer, step) {
+  const { scene, selection } = viewer;
+  const ids = scene?.frame.entities.id ?? [];
+  if (scene && ids.length > 0) {
+    const selected = selection && "entity" in selection ? selection.entity : null;
+    const current = selected ?? scene.frame.focus?.entity ?? null;
+    const place = scene.placeOf(current) ?? (step === 1 ? -1 : 0);
+    viewer.select({ entity: ids[(place + step + ids.length) % ids.length] });
+    viewer.reveal = "selection";
+  }
+}
+
+/**
+ * The help dialog in index.html lists these.
+ * @param {Viewer} viewer
+ * @param {MapView} map
+ * @param {Search} search
+ */
+export function listenForKeys(viewer, map, search) {
+  const { playhead } = viewer;
+  const stride = (/** @type {boolean} */ shift) => shift ? Math.round(playhead.rate) : 1;
+  /** @type {Record<string, ((shift: boolean) => void) | undefined>} */
+  const actions = {
+    " ": () => viewer.togglePlay(),
+    "arrowleft": (shift) => viewer.seek(playhead.tick - stride(shift)),
+    "arrowright": (shift) => viewer.seek(playhead.tick + stride(shift)),
+    "home": () => viewer.seek(playhead.first),
+    "end": () => viewer.seek(playhead.last),
+    "l": () => viewer.goLive(),
+    "w": () => map.pan(0, panPixels),
+    "a": () => map.pan(panPixels, 0),
+    "s": () => map.pan(0, -panPixels),
+    "d": () => map.pan(-panPixels, 0),
+    "+": () => map.zoom(zoomStep),
+    "=": () => map.zoom(zoomStep),
+    "-": () => map.zoom(1 / zoomStep),
+    "0": () => map.showWorld(),
+    "1": () => viewer.toggleLayer("cells"),
+    "2": () => viewer.toggleLayer("walls"),
+    "3": () => viewer.toggleLayer("shots"),
+    "4": () => viewer.toggleLayer("names"),
+    "n": () => selectNeighbour(viewer, 1),
+    "p": () => selectNeighbour(viewer, -1),
+    "f": () => viewer.toggleTracking(),
+    "x": () => viewer.swap(),
+    "escape": () => viewer.back(),
+    "/": () => search.focus(),
+    "?": () => byId("help", HTMLDialogElement).showModal(),
+  };
+  addEventListener("keydown", (event) => {
+    const action = actions[event.key.toLowerCase()];
+    if (action && !event.ctrlKey && !event.metaKey && !event.altKey && !belongsToControl(event)) {
+      event.preventDefault();
+      action(event.shiftKey);
+    }
+  });
+}

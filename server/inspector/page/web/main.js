@@ -1,0 +1,35 @@
+import { Address } from "./address.js";
+import { Charts } from "./charts.js";
+import { Controls } from "./controls.js";
+import { listenForKeys } from "./keys.js";
+import { MapView } from "./map/map_view.js";
+import { Panel } from "./panel/panel.js";
+import { Api } from "./requests.js";
+import { Search } from "./search.js";
+import { Viewer } from "./viewer.js";
+
+/** A tab that was hidden takes up where it was. */
+const longestStepSeconds = 0.5;
+
+const api = new Api();
+const viewer = new Viewer(api, () => address.apply());
+const address = new Address(api, viewer);
+const map = new MapView(viewer);
+const views = [map, new Controls(viewer, map), new Panel(viewer, map), new Charts(viewer), address];
+listenForKeys(viewer, map, new Search(api, viewer));
+
+/**
+ * All polling starts here, so a tab that is out of sight costs the server nothing.
+ * @param {number} lastMs
+ */
+function animate(lastMs) {
+  requestAnimationFrame((nowMs) => {
+    animate(nowMs);
+    viewer.update(Math.min(Math.max(nowMs - lastMs, 0) / 1000, longestStepSeconds));
+    for (const view of views) {
+      view.update(nowMs);
+    }
+  });
+}
+
+animate(performance.now());

@@ -1,0 +1,157 @@
+import { clamp } from "./camera.js";
+import { metres } from "../format.js";
+import { colours } from "../palette.js";
+import { along } from "./pen.js";
+import { boxAround } from "../scene.js";
+
+/** @import { Pen } from "./pen.js" */
+/** @import { Frame, Point, RewoundBody, Shot, ShotAnswer } from "../replies.js" */
+/** @import { Scene } from "../scene.js" */
+
+/**
+ * Where a ray stopped, or the far side of another shape.
+ * @param {Shot} shot
+ */
+function endOf({ shape, reach }) {
+  if (shape.kind === "ray") {
+    return along(shape.origin, shape.angle, Math.min(reach ?? Infinity, shape.length));
+  }
+  return along(shape.origin, shape.kind === "cone" ? shape.angle : 0, shape.radius);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Shot} shot
+ */
+function traceShot(pen, shot) {
+  const { shape } = shot;
+  if (shape.kind === "cone") {
+    return pen.cone(shape.origin, shape.radius, shape.angle, shape.half_angle);
+  }
+  if (shape.kind === "circle") {
+    return pen.circle(shape.origin, shape.radius);
+  }
+  return pen.line(shape.origin, endOf(shot));
+}
+
+/** @param {Shot} shot */
+function colourOf(shot) {
+  return shot.target === null ? colours.warn : colours.bad;
+}
+
+/**
+ * The last moment's shots, which fade as they age. Hits stand out from misses.
+ * @param {Pen} pen
+ * @param {Frame} frame
+ * @param {number} strength
+ */
+export function drawTrails(pen, frame, strength) {
+  for (const shot of frame.shots) {
+    const fresh = 1 - (frame.tick - shot.tick) / frame.trail_ticks;
+    const alpha = strength * fresh * (shot.target === null ? 0.35 : 0.9);
+    traceShot(pen, shot).stroke(colourOf(shot), { alpha });
+  }
+}
+
+/**
+ * The newest shot that passes within `reach` of a point.
+ * @param {Shot[]} shots
+ * @param {Point} point
+ * @param {number} reach
+ */
+export function shotNear(shots, [x, y], reach) {
+  return shots.findLast((shot) => {
+    const { shape } = shot;
+    const [fromX, fromY] = shape.origin;
+    if (shape.kind === "circle") {
+      return Math.abs(Math.hypot(x - fromX, y - fromY) - shape.radius) <= reach;
+    }
+    const [toX, toY] = endOf(shot);
+    const ahead = (x - fromX) * Math.cos(shape.angle) + (y - fromY) * Math.sin(shape.angle);
+    const length = Math.hypot(toX - fromX, toY - fromY);
+    const [nearX, nearY] = along(shape.origin, shape.angle, clamp(ahead, 0, length));
+    return Math.hypot(x - nearX, y - nearY) <= reach;
+  });
+}
+
+/**
+ * The body that the shot hit, or else came nearest to.
+ * @param {ShotAnswer} shot
+ * @returns {RewoundBody | undefined}
+ */
+function mainBody(shot) {
+  return shot.bodies.find((body) => body.entity === shot.target) ?? shot.bodies[0];
+}
+
+/** @param {ShotAnswer} shot */
+export function boxOfShot(shot) {
+  const { origin, kind, radius } = shot.shape;
+  const end = mainBody(shot)?.position ?? endOf(shot);
+  return boxAround([origin, end], 3 + (kind === "ray" ? 0 : radius));
+}
+
+/**
+ * One shot, with each body where it was judged to be, tied to where it is at the scene's tick.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {ShotAnswer} shot
+ */
+export function drawShot(pen, scene, shot) {
+  const { shape } = shot;
+  const colour = colourOf(shot);
+  if (shape.kind === "ray") {
+    const width = Math.max(2 * shape.radius * pen.camera.scale, 6);
+    traceShot(pen, shot).stroke(colour, { alpha: 0.18, width });
+  } else {
+    traceShot(pen, shot).fill(colour, 0.12);
+  }
+  pen.stroke(colour, { width: 1.5 });
+
+  for (const body of shot.bodies) {
+    const now = scene.positionOf(body.entity);
+    if (now) {
+      pen.line(body.position, now).stroke(colours.text, { alpha: 0.6, dash: [2, 3] });
+    }
+    drawBody(pen, body);
+  }
+  pen.circle(shape.origin, 0, 3).fill(colour);
+  pen.tag(`${scene.labelOf(shot.shooter)} fired`, shape.origin, colours.text, rise(pen, 0.5));
+  const body = mainBody(shot);
+  if (body) {
+    const outcome = `${scene.labelOf(body.entity)} · ${outcomeOf(body)}`;
+    pen.tag(outcome, body.position, body.hit ? colours.bad : colours.warn, rise(pen, 0.5));
+  }
+}
+
+/** @param {RewoundBody} body */
+export function outcomeOf({ hit, miss }) {
+  if (hit) {
+    return "hit";
+  }
+  if (miss === null) {
+    return "not hit";
+  }
+  return miss === 0 ? "in line, not hit" : `missed by ${metres(miss)}`;
+}
+
+/**
+ * How far above a body its tag goes.
+ * @param {Pen} pen
+ * @param {number} radius
+ */
+function rise(pen, radius) {
+  return radius * pen.camera.scale + 18;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {RewoundBody} body
+ */
+function drawBody(pen, { position, heading, hitboxes, hit, judged }) {
+  const colour = hit ? colours.bad : colours.warn;
+  for (const { centre, half_size: halfSize, radius, angle } of hitboxes) {
+    const place = along(along(position, heading, centre[0]), heading + Math.PI / 2, centre[1]);
+    pen.box(place, halfSize, radius, heading + angle).fill(colour, judged ? 0.25 : 0.06);
+    pen.stroke(colour, judged ? { width: 1.5 } : { alpha: 0.5 });
+  }
+}

@@ -1,0 +1,174 @@
+import { clamp, roundUp } from "./camera.js";
+import { metres } from "../format.js";
+import { colours, hue } from "../palette.js";
+
+/** @import { Pen } from "./pen.js" */
+/** @import { Box, Point, Walls } from "../replies.js" */
+/** @import { Scene } from "../scene.js" */
+
+/** With more than this many in view, entities are squares, which cost a fraction as much. */
+const mostDiscs = 1500;
+const mostNames = 150;
+
+/**
+ * The radius in pixels of a body, which never gets too small to see.
+ * @param {number} radius
+ * @param {number} scale
+ */
+export function dotRadius(radius, scale) {
+  return Math.max(radius * scale, clamp(1 + scale / 2, 1.25, 3.5));
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Box} bounds
+ */
+export function drawFloor(pen, [minX, minY, maxX, maxY]) {
+  pen.box([(minX + maxX) / 2, (minY + maxY) / 2], [(maxX - minX) / 2, (maxY - minY) / 2]);
+  pen.fill(colours.floor).stroke(colours.line);
+}
+
+/**
+ * Edges are whole device pixels, so that they are crisp and shared ones do not double.
+ * @param {Pen} pen
+ * @param {number[]} cells
+ * @param {Box} world The tree reaches far beyond this, and is cut to it.
+ */
+export function drawCells({ context, camera }, cells, [minX, minY, maxX, maxY]) {
+  const pixel = 1 / devicePixelRatio;
+  /** @type {(at: number, most: number) => number} */
+  const snap = (at, most) => Math.round(clamp(at, -2, most + 2) / pixel) * pixel;
+  /** @type {(x: number) => number} */
+  const column = (x) => snap(camera.screenX(clamp(x, minX, maxX)), camera.width);
+  /** @type {(y: number) => number} */
+  const row = (y) => snap(camera.screenY(clamp(y, minY, maxY)), camera.height);
+  context.globalAlpha = 1;
+  context.fillStyle = colours.cell;
+  for (let at = 0; at < cells.length; at += 4) {
+    const left = column(cells[at]);
+    const top = row(cells[at + 1]);
+    const width = column(cells[at + 2]) - left;
+    const height = row(cells[at + 3]) - top;
+    if (width > 0 && height > 0) {
+      context.fillRect(left, top, width, pixel);
+      context.fillRect(left, top + height, width + pixel, pixel);
+      context.fillRect(left, top, pixel, height);
+      context.fillRect(left + width, top, pixel, height);
+    }
+  }
+}
+
+/**
+ * All outlines go under one fill, so that walls which touch show as one.
+ * @param {Pen} pen
+ * @param {Walls} walls
+ */
+export function drawWalls(pen, { walls }) {
+  const { context, camera } = pen;
+  const solids = new Path2D();
+  context.beginPath();
+  for (const { solid, points } of walls) {
+    /** @type {Point[]} */
+    const pixels = [];
+    // A bit for each edge of the map that every point lies beyond.
+    let beyond = 0b1111;
+    for (let at = 0; at < points.length; at += 2) {
+      const x = camera.screenX(points[at]);
+      const y = camera.screenY(points[at + 1]);
+      beyond &= +(x < 0) | +(y < 0) << 1 | +(x > camera.width) << 2 | +(y > camera.height) << 3;
+      pixels.push([x, y]);
+    }
+    if (beyond === 0) {
+      const path = solid ? solids : context;
+      const outline = solid ? [...clockwise(pixels), pixels[0]] : pixels;
+      outline.forEach(([x, y], at) => at === 0 ? path.moveTo(x, y) : path.lineTo(x, y));
+    }
+  }
+  context.lineCap = "square";
+  pen.stroke(colours.wallEdge, { width: 2 });
+  context.stroke(solids);
+  context.lineCap = "butt";
+  context.fillStyle = colours.wall;
+  context.fill(solids);
+}
+
+/**
+ * Turns a polygon round if need be, since overlaps of opposite windings would be left unfilled.
+ * @param {Point[]} polygon
+ */
+function clockwise(polygon) {
+  const area = polygon.reduce((sum, [x, y], at) => {
+    const [nextX, nextY] = polygon[(at + 1) % polygon.length];
+    return sum + x * nextY - nextX * y;
+  }, 0);
+  return area < 0 ? polygon.reverse() : polygon;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {Set<number> | null} lit If given, the places of the only entities that are not dimmed.
+ * @param {boolean} withNames
+ */
+export function drawEntities(pen, scene, lit, withNames) {
+  const { context, camera } = pen;
+  const { x, y, radius } = scene.frame.entities;
+  const [minX, minY, maxX, maxY] = camera.visible();
+  const inView = (/** @type {number} */ place) =>
+    x[place] + radius[place] >= minX && x[place] - radius[place] <= maxX
+    && y[place] + radius[place] >= minY && y[place] - radius[place] <= maxY;
+  const teams = [...scene.teams].map(([team, places]) => ({ team, places: places.filter(inView) }));
+  const shown = teams.flatMap(({ places }) => places);
+
+  for (const { team, places } of teams) {
+    context.fillStyle = hue(team);
+    for (const place of places) {
+      const pixelX = camera.screenX(x[place]);
+      const pixelY = camera.screenY(y[place]);
+      const size = dotRadius(radius[place], camera.scale);
+      context.globalAlpha = !lit || lit.has(place) ? 1 : 0.36;
+      if (shown.length > mostDiscs && size < 3) {
+        context.fillRect(pixelX - size, pixelY - size, 2 * size, 2 * size);
+      } else {
+        context.beginPath();
+        context.arc(pixelX, pixelY, size, 0, 2 * Math.PI);
+        context.fill();
+      }
+    }
+  }
+  if (withNames && shown.length <= mostNames && camera.scale >= 6) {
+    drawNames(pen, scene, shown, lit);
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number[]} places
+ * @param {Set<number> | null} lit
+ */
+function drawNames({ context, camera }, scene, places, lit) {
+  const { id, x, y, radius, name } = scene.frame.entities;
+  context.fillStyle = colours.muted;
+  context.textAlign = "center";
+  for (const place of places) {
+    const below = camera.screenY(y[place]) + dotRadius(radius[place], camera.scale) + 11;
+    context.globalAlpha = !lit || lit.has(place) ? 1 : 0.4;
+    context.fillText(name[place] || `#${id[place]}`, camera.screenX(x[place]), below, 140);
+  }
+}
+
+/** @param {Pen} pen */
+export function drawScaleBar({ context, camera }) {
+  const length = roundUp(50 / camera.scale);
+  const pixels = Math.round(length * camera.scale);
+  const left = camera.width - 16 - pixels;
+  const top = camera.height - 18;
+  context.globalAlpha = 1;
+  context.fillStyle = colours.muted;
+  context.fillRect(left, top, pixels, 1);
+  context.fillRect(left, top - 4, 1, 4);
+  context.fillRect(left + pixels - 1, top - 4, 1, 4);
+  context.textAlign = "center";
+  context.fillText(metres(length), left + pixels / 2, top - 9);
+}

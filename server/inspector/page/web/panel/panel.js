@@ -1,0 +1,160 @@
+import { byId, element, patch } from "../dom.js";
+import { outcomeOf } from "../map/draw_shots.js";
+import { count, figure, metres, nameOf, words } from "../format.js";
+import { focusCards } from "./panel_focus.js";
+import {
+  closeButton, facts, list, note, playerText, section, shotRow, teamDot,
+} from "./panel_parts.js";
+
+/** @import { MapView } from "../map/map_view.js" */
+/** @import { ShotAnswer } from "../replies.js" */
+/** @import { Scene } from "../scene.js" */
+/** @import { Viewer } from "../viewer.js" */
+
+/** Text that changes faster than this cannot be read. */
+const playingPeriodMs = 250;
+const mostRecentShots = 12;
+
+/** The column beside the map: the open shot, or else the selection, or else the run. */
+export class Panel {
+  #holder = byId("panel", HTMLElement);
+  #viewer;
+  #drawnVersion = -1;
+  #drawnAt = 0;
+  /** While a button is held, what is under it must not change. */
+  #pressed = false;
+
+  /**
+   * @param {Viewer} viewer
+   * @param {MapView} map
+   */
+  constructor(viewer, map) {
+    this.#viewer = viewer;
+    const holder = this.#holder;
+    const dataOf = (/** @type {Event} */ { target }) =>
+      target instanceof Element ? target.closest("button")?.dataset : undefined;
+    holder.addEventListener("click", (event) => {
+      this.#act(dataOf(event) ?? {}, event.detail === 2);
+      map.highlight(null);
+    });
+    for (const type of ["pointerover", "focusin"]) {
+      holder.addEventListener(type, (event) => map.highlight(dataOf(event)?.entity ?? null));
+    }
+    holder.addEventListener("pointerdown", () => this.#pressed = true);
+    for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
+      holder.addEventListener(type, () => this.#pressed = false);
+    }
+    holder.addEventListener("pointerleave", () => map.highlight(null));
+  }
+
+  /** @param {number} nowMs */
+  update(nowMs) {
+    const { version, playhead, scene, shot, selection, answered } = this.#viewer;
+    const resting = playhead.mode !== "paused" && nowMs < this.#drawnAt + playingPeriodMs;
+    if (version === this.#drawnVersion || resting || this.#pressed || (scene && !answered)) {
+      return;
+    }
+    this.#drawnVersion = version;
+    this.#drawnAt = nowMs;
+    this.#holder.dataset.tick = String(scene?.frame.tick ?? "");
+    if (!scene) {
+      patch(this.#holder, []);
+    } else if (shot) {
+      patch(this.#holder, shotCards(scene, shot));
+    } else if (selection) {
+      patch(this.#holder, focusCards(this.#viewer, scene, selection));
+    } else {
+      patch(this.#holder, runCards(this.#viewer, scene));
+    }
+  }
+
+  /**
+   * @param {DOMStringMap} data
+   * @param {boolean} double
+   */
+  #act({ action, entity, observer, tick, shot }, double) {
+    const viewer = this.#viewer;
+    if (tick !== undefined) {
+      viewer.seek(Number(tick));
+    }
+    if (action === "select" || (action === "ask" && double)) {
+      viewer.select(entity === undefined ? { observer: observer ?? "" } : { entity });
+      viewer.reveal = "selection";
+    } else if (action === "ask") {
+      viewer.select(viewer.selection, entity);
+    } else if (action === "change" && observer !== undefined) {
+      viewer.select({ observer }, entity);
+    } else if (action === "shot") {
+      viewer.openShot(shot ?? null);
+    } else if (action === "track") {
+      viewer.toggleTracking();
+    } else if (action === "swap") {
+      viewer.swap();
+    } else if (action === "back") {
+      viewer.back();
+    } else if (action === "deselect") {
+      viewer.select(null);
+    }
+  }
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ */
+function runCards({ run, playhead }, scene) {
+  const { frame } = scene;
+  const radii = run?.recorded?.radii;
+  const largest = frame.largest_sets.map((party) => element("button",
+    { "data-action": "select", "data-entity": party.entity, "data-observer": party.observer },
+    teamDot(party.team),
+    playerText(nameOf(party)),
+    element("span.end", {}, `sees ${count(party.size)}`)));
+  const shots = frame.shots.slice(-mostRecentShots).reverse().map((shot) => shotRow(scene, shot));
+  return [
+    element("section", { id: "overview" },
+      element("div.title", {}, element("h2", {}, `The world at tick ${frame.tick}`)),
+      facts([
+        ["Entities", count(frame.entity_count)],
+        ["Clients", count(frame.client_count)],
+        radii ? ["Enter, leave", radii.map(metres).join(", ")] : null,
+        ["Tick rate", `${figure(playhead.rate)} Hz`],
+        frame.cells.length > 0 && ["Quadtree leaves", count(frame.cells.length / 4)],
+      ])),
+    element("p.hint", { id: "hint" },
+      "Click or search for an entity to see what it sees. Click a shot to see how it was judged."),
+    section("largest", "Largest sets", null,
+      list("rows", largest, largest.length, "Nobody is observing at this tick.")),
+    section("recent-shots", "Shots just now", frame.shots.length,
+      list("rows", shots, frame.shots.length, "None.")),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {ShotAnswer} shot
+ */
+function shotCards(scene, shot) {
+  const bodies = shot.bodies.map((body) => element("button",
+    { "data-action": "select", "data-entity": body.entity },
+    teamDot(scene.teamOf(body.entity)),
+    playerText(scene.labelOf(body.entity)),
+    element(body.hit ? "span.end.bad" : "span.end", {}, outcomeOf(body))));
+  return [
+    element("section", { id: "shot" },
+      element("div.title", {}, element("h2", {}, `Shot ${shot.id}`), closeButton()),
+      facts([
+        ["Shooter", scene.labelOf(shot.shooter)],
+        shot.weapon !== "" && ["Weapon", shot.weapon],
+        ["Judged at tick", String(shot.tick)],
+        ["Rewound to", `${shot.used.toFixed(2)}, ${count(shot.rewind_ms)} ms`],
+        shot.clamped_ms !== 0 && ["Claim moved by", `${figure(shot.clamped_ms)} ms`],
+      ])),
+    element(shot.target === null ? "section.card.warn" : "section.card.bad", { id: "verdict" },
+      element("div.title", {}, element("h3", {}, words(shot.verdict))),
+      element("p", {}, shot.sentence)),
+    section("bodies", "Rewound bodies", shot.body_count,
+      note("Outlines are where the bodies were at the moment used, and dots where they are now."),
+      list("rows", bodies, shot.body_count, "Nobody was near.")),
+  ];
+}

@@ -1,0 +1,153 @@
+import { element } from "../dom.js";
+import { bandwidth, count, figure, metres, nameOf, teamName, words } from "../format.js";
+import { hueClass } from "../palette.js";
+import {
+  button, closeButton, facts, list, note, playerText, section, shotRow, teamDot,
+} from "./panel_parts.js";
+
+/** @import { Change, Focus, Radii } from "../replies.js" */
+/** @import { Scene } from "../scene.js" */
+/** @import { Selection, Viewer } from "../viewer.js" */
+
+const mostRows = 60;
+
+/**
+ * @param {Viewer} viewer
+ * @param {Scene} scene
+ * @param {Selection} selection
+ */
+export function focusCards(viewer, scene, selection) {
+  const { focus, tick } = scene.frame;
+  if (!focus) {
+    const party = { entity: null, observer: null, name: "", client_id: "", team: null };
+    const title = element("h2", {}, nameOf({ ...party, ...selection }));
+    return [element("section", { id: "absent" },
+      element("div.title", {}, title, closeButton("deselect")),
+      note(`It does not exist at tick ${tick}. Scrub to a time when it did.`))];
+  }
+  const { changes, shots, leftOut } = viewer.timeline.eventsUpTo(tick);
+  const since = `since tick ${viewer.timeline.from}`;
+  const changeRows = changes.slice(0, mostRows).map((change) => changeRow(scene, focus, change));
+  const shotRows = shots.slice(0, mostRows).map((shot) => shotRow(scene, shot));
+  const members = focus.set.map((entity) => chip(scene, entity));
+  const watchers = focus.seen_by.map(([observer, entity]) => entity === null
+    ? button("select", `observer ${observer}`, { "data-observer": observer })
+    : chip(scene, entity));
+  return [
+    identityCard(focus, viewer.tracking),
+    whyCard(scene, focus, viewer.other),
+    focus.observer !== null && section("set", "Sees", focus.set_size,
+      list("chips", members, focus.set_size, "Its set is empty.")),
+    focus.entity !== null && section("seen-by", "Seen by", focus.seen_by_size,
+      list("chips", watchers, focus.seen_by_size, "It is in nobody's set.")),
+    section("changes", "Enters and leaves", changes.length,
+      list("rows", changeRows, changes.length, `None ${since}.`),
+      leftOut > 0 && note(`${count(leftOut)} more did not fit: ambit-inspect tail lists all.`)),
+    section("shots", "Shots fired and taken", shots.length,
+      list("rows", shotRows, shots.length, `None ${since}.`)),
+  ];
+}
+
+/** @param {Radii} radii */
+function radiiText([enter, leave]) {
+  return `${metres(enter)}, ${metres(leave)}`;
+}
+
+/**
+ * @param {Focus} focus
+ * @param {boolean} tracking
+ */
+function identityCard(focus, tracking) {
+  const { position, link, views: [view] } = focus;
+  const ids = [
+    focus.entity !== null && `${focus.kind || "entity"} ${focus.entity}`,
+    focus.observer !== null && `observer ${focus.observer}`,
+    focus.team !== null && teamName(focus.team).toLowerCase(),
+  ];
+  const limits = [
+    focus.max_visible !== null && `nearest ${count(focus.max_visible)}`,
+    focus.line_of_sight && "in sight",
+  ].filter(Boolean).join(", ");
+  return element("section", { id: "identity" },
+    element("div.title", {},
+      teamDot(focus.team),
+      element("h2", {}, playerText(nameOf(focus))),
+      button("track", "Follow", { "aria-pressed": String(tracking), "title": "Follow (F)" }),
+      closeButton("deselect")),
+    note(ids.filter(Boolean).join(" · ")),
+    focus.client_id !== "" && note(`client ${focus.client_id}`),
+    facts([
+      position && ["Position", position.map((value) => value.toFixed(2)).join(", ")],
+      view && ["Enter, leave", radiiText(view.radii)],
+      focus.range && ["Seen within", radiiText(focus.range)],
+      limits !== "" && ["Sees only", limits],
+      link && ["Round trip, loss", `${figure(link.rtt_ms)} ms, ${figure(100 * link.loss)}%`],
+      link && ["Sent", bandwidth(link.bytes_per_second)],
+      link && link.starved > 0 && ["Held back", `${count(link.starved)} updates`],
+    ]));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Focus} focus
+ * @param {string | null} other
+ */
+function whyCard(scene, focus, other) {
+  const { why } = scene.frame;
+  if (other === null) {
+    return element("p.hint", { id: "why-hint" }, "Click a second entity for the why.");
+  }
+  const swap = button("swap", "Ask the other way round", { title: "Swap the two (X)" });
+  if (!why) {
+    return element("section.card.muted", { id: "why" },
+      element("p", {}, "This entity is no observer, so it has no set."),
+      element("div.actions", {}, swap));
+  }
+  const tone = why.undelivered ? "warn" : why.visible ? "good" : "bad";
+  const verb = why.visible ? " sees " : " does not see ";
+  const { changed } = why;
+  return element(`section.card.${tone}`, { id: "why" },
+    element("div.title", {},
+      element("h3", {}, playerText(nameOf(focus)), verb, playerText(scene.labelOf(why.entity))),
+      element("span.badge", {}, why.undelivered ? "not delivered" : words(why.reason))),
+    element("p", {}, why.sentence),
+    element("div.actions", {},
+      swap,
+      changed && button("seek", `Go to the ${changed.entered ? "enter" : "leave"}`, {
+        "data-tick": changed.tick,
+        "title": `Tick ${changed.tick}`,
+      })));
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string} entity
+ */
+function chip(scene, entity) {
+  return element(`button.${hueClass(scene.teamOf(entity))}`, {
+    "data-action": "ask",
+    "data-entity": entity,
+    "aria-pressed": entity === scene.frame.why?.entity ? "true" : null,
+  }, entity);
+}
+
+/**
+ * A change to the selection's own set or, if it has none, to a set that it entered or left.
+ * @param {Scene} scene
+ * @param {Focus} focus
+ * @param {Change} change
+ */
+function changeRow(scene, focus, { tick, observer, entity, entered, reason, distance }) {
+  const own = focus.observer !== null;
+  const attributes = {
+    "data-action": "change",
+    "data-tick": tick,
+    "data-observer": observer,
+    "data-entity": entity,
+  };
+  return element("button", attributes,
+    element("span.tick", {}, String(tick)),
+    element(entered ? "span.verb.good" : "span.verb.bad", {}, entered ? "enter" : "leave"),
+    playerText(own ? scene.labelOf(entity) : `observer ${observer}`),
+    element("span.end", {}, words(reason), distance !== null && ` ${distance.toFixed(1)} m`));
+}

@@ -1,0 +1,210 @@
+#include "server/inspector/questions/answers.hpp"
+
+#include "server/inspector/number_text.hpp"
+#include "server/inspector/questions/set.hpp"
+#include "server/inspector/questions/shot.hpp"
+#include "server/inspector/questions/stats.hpp"
+#include "server/inspector/questions/why.hpp"
+#include "server/inspector/verify/verify.hpp"
+#include "server/journal/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace ambit::inspector {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) {
+    return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+/// 49.8, and not 49.79999923706055.
+Json number(float value) {
+    return std::isfinite(value) ? Json::parse(number_text(value)) : Json();
+}
+
+Json point(Vec2 value) {
+    return Json::array({number(value.x), number(value.y)});
+}
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+const char* source(bool from_recording) {
+    return from_recording ? "recording" : "log";
+}
+
+Json link_json(const std::optional<LinkRecord>& link) {
+    if (!link) {
+        return {};
+    }
+    return {{"rtt_ms", number(link->rtt_ms)},
+            {"loss", number(link->loss)},
+            {"bytes_per_second", link->bytes_per_second},
+            {"starved", link->starved}};
+}
+
+Json shape_json(const Ray& ray) {
+    return {{"kind", "ray"},
+            {"origin", point(ray.origin)},
+            {"direction", point(ray.direction)},
+            {"length", number(ray.length)},
+            {"radius", number(ray.radius)}};
+}
+
+Json shape_json(const Cone& cone) {
+    return {{"kind", "cone"},
+            {"apex", point(cone.apex)},
+            {"facing", point(cone.facing)},
+            {"half_angle", number(cone.half_angle)},
+            {"radius", number(cone.radius)}};
+}
+
+Json shape_json(const Circle& circle) {
+    return {
+        {"kind", "circle"}, {"centre", point(circle.centre)}, {"radius", number(circle.radius)}};
+}
+
+Json last_change_json(const journal::PairHistory& history) {
+    if (!history.change) {
+        return {};
+    }
+    return {{"tick", history.tick},
+            {"time", journal::format_utc(history.time, true)},
+            {"event", history.change->entered ? "enter" : "leave"},
+            {"reason", name_of(history.change->reason)},
+            {"distance", number(history.change->distance)}};
+}
+
+}  // namespace
+
+std::string to_json(const SetAnswer& answer) {
+    return dump({{"tick", answer.tick},
+                 {"observer", answer.observer},
+                 {"client_id", or_null(answer.client_id)},
+                 {"entities", answer.entities},
+                 {"undelivered", answer.from_recording ? Json(answer.undelivered) : Json()},
+                 {"source", source(answer.from_recording)}});
+}
+
+std::string to_json(const Why& why) {
+    const Json holdup = why.undelivered == Holdup::budget ? "budget" : "unacknowledged";
+    return dump(
+        {{"tick", why.tick},
+         {"time", journal::format_utc(why.time, true)},
+         {"observer", why.observer},
+         {"client_id", or_null(why.client_id)},
+         {"entity", why.entity},
+         {"visible", why.visible},
+         {"reason", why.reason},
+         {"distance", number(why.distance)},
+         {"radius", number(why.radius)},
+         {"enter_radius", number(why.radii.enter)},
+         {"leave_radius", number(why.radii.leave)},
+         {"last_change", last_change_json(why.history)},
+         {"unchanged_since", why.history.change ? why.history.tick : why.history.known_since},
+         {"undelivered", why.undelivered ? holdup : Json()},
+         {"link", link_json(why.link)},
+         {"sentence", why.sentence}});
+}
+
+std::string to_json(const ShotAnswer& answer) {
+    const auto& [tick, time, shot] = answer.recorded;
+    Json bodies = Json::array();
+    for (const auto& [body, judged, miss, nearest_hitbox] : answer.bodies) {
+        bodies.push_back({{"entity", body.entity},
+                          {"position", point(body.pose.position)},
+                          {"heading", judged ? number(body.pose.heading) : Json()},
+                          {"judged", judged},
+                          {"hit", body.hit},
+                          {"miss", number(std::round(miss * 1000) / 1000)},
+                          {"hitbox", or_null(nearest_hitbox)}});
+    }
+    const Json shape = std::visit([](const auto& each) { return shape_json(each); }, shot.shape);
+    const bool recorded = answer.from_recording;
+    return dump({{"id", shot.id},
+                 {"tick", tick},
+                 {"time", recorded ? Json(journal::format_utc(time, true)) : Json()},
+                 {"shooter", shot.shooter},
+                 {"observer", or_null(shot.observer)},
+                 {"client_id", or_null(answer.client_id)},
+                 {"weapon", shot.weapon},
+                 {"claimed", shot.claimed},
+                 {"used", shot.used},
+                 {"rewind_ms", answer.rewind_ms},
+                 {"clamped_ms", answer.clamped_ms},
+                 {"verdict", shot.verdict},
+                 {"reason", shot.reason},
+                 {"target", or_null(shot.target)},
+                 {"hitbox", or_null(shot.hitbox)},
+                 {"shape", recorded ? shape : Json()},
+                 {"bodies", bodies},
+                 {"link", link_json(answer.link)},
+                 {"source", source(recorded)},
+                 {"sentence", answer.sentence}});
+}
+
+std::string to_json(const Stats& stats) {
+    Json busiest = Json::array();
+    for (const Stats::Observer& each : stats.busiest) {
+        busiest.push_back({{"observer", each.observer},
+                           {"client_id", or_null(each.client_id)},
+                           {"changes", each.changes},
+                           {"largest_set", each.largest_set}});
+    }
+    Json flickering = Json::array();
+    for (const Stats::Pair& each : stats.flickering) {
+        flickering.push_back(
+            {{"observer", each.observer}, {"entity", each.entity}, {"flickers", each.flickers}});
+    }
+    return dump({{"run", stats.run.string()},
+                 {"state", stats.state},
+                 {"source", source(stats.from_recording)},
+                 {"filtered", stats.filtered},
+                 {"first_tick", stats.first_tick},
+                 {"last_tick", stats.last_tick},
+                 {"time", journal::format_utc(stats.first_time)},
+                 {"seconds", stats.seconds},
+                 {"gaps", stats.gaps},
+                 {"skipped_ticks", stats.skipped_ticks},
+                 {"observers", stats.observers},
+                 {"joins", stats.joins},
+                 {"quits", stats.quits},
+                 {"enters", stats.enters},
+                 {"leaves", stats.leaves},
+                 {"enter_reasons", stats.enter_reasons},
+                 {"leave_reasons", stats.leave_reasons},
+                 {"shots", stats.shots},
+                 {"verdicts", stats.verdicts},
+                 {"set_size",
+                  {{"mean", stats.mean_set_size},
+                   {"p50", stats.median_set_size},
+                   {"p99", stats.p99_set_size},
+                   {"max", stats.largest_set}}},
+                 {"churn", stats.churn},
+                 {"busiest", busiest},
+                 {"flickers", stats.flickers},
+                 {"flickering", flickering}});
+}
+
+std::string to_json(const Verdict& verdict) {
+    return dump({{"ok", verdict.passed()},
+                 {"ticks_recomputed", verdict.ticks_recomputed},
+                 {"changes_recomputed", verdict.changes_recomputed},
+                 {"ticks_compared", verdict.ticks_compared},
+                 {"log_changes", verdict.log_changes},
+                 {"log_sets", verdict.log_sets},
+                 {"failure_count", verdict.failures.count},
+                 {"failures", verdict.failures.first},
+                 {"unjudged_count", verdict.unjudged.count},
+                 {"unjudged", verdict.unjudged.first}});
+}
+
+}  // namespace ambit::inspector

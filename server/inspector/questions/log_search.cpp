@@ -1,0 +1,39 @@
+#include "server/inspector/questions/log_search.hpp"
+
+#include "server/journal/text.hpp"
+
+#include <stdexcept>
+
+namespace ambit::inspector {
+
+using journal::EventKind;
+using journal::LogEvent;
+
+Tick logged_tick_at(const std::filesystem::path& run, UtcTime time, const Progress& progress) {
+    journal::LogReader reader(run);
+    std::vector<LogEvent> starts = reader.starts();
+    std::erase_if(starts, [&](const LogEvent& start) { return start.details.time > time; });
+    if (starts.empty() || !(starts.back().details.tick_rate > 0)) {
+        throw std::invalid_argument("the run holds nothing from " + journal::format_utc(time) +
+                                    ": `stats` shows what it covers");
+    }
+    // A start's time is cut to the second, so the file before may hold the better clock line.
+    const LogEvent& start = starts[starts.size() - std::min<std::size_t>(starts.size(), 2)];
+    const bool near_start = time - starts.back().details.time < std::chrono::seconds(2);
+    reader.open_part((near_start ? start : starts.back()).details.part);
+
+    Tick tick = starts.back().tick;
+    UtcTime known = starts.back().details.time;
+    read_log(reader, progress, [&](const LogEvent& event) {
+        if (event.kind == EventKind::clock && event.details.time <= time) {
+            tick = event.tick;
+            known = event.details.time;
+        }
+        return event.kind != EventKind::clock || event.details.time <= time;
+    });
+    const double ticks =
+        std::chrono::duration<double>(time - known).count() * starts.back().details.tick_rate;
+    return tick + static_cast<Tick>(std::min(ticks, 1e15));
+}
+
+}  // namespace ambit::inspector

@@ -1,0 +1,130 @@
+#include "server/inspector/questions/tail.hpp"
+
+#include "server/inspector/questions/log_search.hpp"
+#include "server/journal/files/run_folder.hpp"
+
+#include <deque>
+#include <set>
+#include <stdexcept>
+
+namespace ambit::inspector {
+namespace {
+
+using journal::EventKind;
+using journal::LogEvent;
+using journal::LogReader;
+
+/// Picks lines. It must see a file from its start, where it learns the client's observers.
+class Matcher {
+public:
+    explicit Matcher(const TailQuestion& question) : question_(question) {}
+
+    bool matches(const LogEvent& event) {
+        return event.kind == EventKind::gap || (matches_who(event) && matches_entity(event));
+    }
+
+private:
+    bool matches_who(const LogEvent& event) {
+        const Who& who = question_.who;
+        if (!who.client_id) {
+            return !who.observer || event.observer == who.observer;
+        }
+        if (event.kind == EventKind::join || event.kind == EventKind::set ||
+            event.kind == EventKind::quit) {
+            if (event.details.client_id == who.client_id) {
+                observers_.insert(*event.observer);
+            } else if (event.kind == EventKind::join) {
+                observers_.erase(*event.observer);
+            }
+        }
+        return event.observer && observers_.contains(*event.observer);
+    }
+
+    [[nodiscard]] bool matches_entity(const LogEvent& event) const {
+        const std::optional<EntityId>& entity = question_.entity;
+        if (!entity || event.is_change()) {
+            return !entity || event.entity == entity;
+        }
+        const ShotRecord& shot = event.details.shot;
+        return event.kind == EventKind::shot && (shot.shooter == entity || shot.target == entity);
+    }
+
+    const TailQuestion& question_;
+    std::set<ObserverId> observers_;
+};
+
+/// The last `count` matching lines from where the reader stands, up to a tick. With `one_file`, up
+/// to the next file too.
+std::deque<std::string> last_lines(LogReader& reader, Matcher& matcher, std::size_t count,
+                                   Tick until, bool one_file, const Progress& progress) {
+    std::deque<std::string> lines;
+    int starts = 0;
+    read_log(reader, progress, [&](const LogEvent& event) {
+        starts += event.kind == EventKind::start ? 1 : 0;
+        if (event.tick > until || (one_file && starts > 1)) {
+            return false;
+        }
+        if (matcher.matches(event)) {
+            std::string line;
+            if (lines.size() == count) {
+                line = std::move(lines.front());
+                lines.pop_front();
+            }
+            lines.push_back(std::move(line.assign(event.line)));
+        }
+        return true;
+    });
+    return lines;
+}
+
+}  // namespace
+
+void ask_tail(const std::filesystem::path& run, const TailQuestion& question,
+              const std::function<void(std::string_view)>& take, const Progress& progress) {
+    LogReader reader(run);
+    std::vector<LogEvent> starts = reader.starts();
+    if (starts.empty() && !(question.wait && journal::is_live(run))) {
+        throw std::invalid_argument("the run in " + run.string() + " has no interest log");
+    }
+    const When& when = question.until;
+    const Tick until =
+        when.time ? logged_tick_at(run, *when.time, progress) : when.tick.value_or(UINT64_MAX);
+    std::erase_if(starts, [&](const LogEvent& start) { return start.tick > until; });
+
+    Matcher matcher(question);
+    if (question.lines > 0 && !starts.empty()) {
+        // From the newest file backwards, until there are enough.
+        reader.open_part(starts.back().details.part);
+        auto lines = last_lines(reader, matcher, question.lines, until, false, progress);
+        for (starts.pop_back(); !starts.empty() && lines.size() < question.lines;
+             starts.pop_back()) {
+            LogReader older(run);
+            older.open_part(starts.back().details.part);
+            Matcher fresh(question);
+            const auto more =
+                last_lines(older, fresh, question.lines - lines.size(), until, true, progress);
+            lines.insert(lines.begin(), more.begin(), more.end());
+        }
+        for (const std::string& line : lines) {
+            take(line);
+        }
+        if (!question.wait) {
+            return;
+        }
+    }
+
+    for (bool more = true; more;) {
+        // Asked first, so that the last lines of a run that ends meanwhile are still read.
+        more = question.wait && journal::is_live(run);
+        read_log(reader, {}, [&](const LogEvent& event) {
+            if (event.tick <= until && matcher.matches(event)) {
+                take(event.line);
+            }
+            more = more && event.tick <= until;
+            return event.tick <= until;
+        });
+        more = more && question.wait();
+    }
+}
+
+}  // namespace ambit::inspector

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "server/journal/recording/recording.hpp"
+
+#include <string>
+
+namespace ambit::inspector {
+
+struct Why {
+    Tick tick = 0;
+    UtcTime time;
+    ObserverId observer = 0;
+    EntityId entity = 0;
+    /// Empty if the observer has no client.
+    std::string client_id;
+    /// Whether the entity was in the set.
+    bool visible = false;
+    /// The deciding rule as the log spells it; or "no_such_entity"; or "unexplained" if the rules
+    /// and the recorded set disagree.
+    std::string reason;
+    /// From the nearest viewpoint, and that view's radius for the pair. Not finite if unknown.
+    float distance = 0;
+    float radius = 0;
+    /// Both of that view's radii for the pair.
+    Radii radii;
+    /// The answer for people. It holds no player's text.
+    std::string sentence;
+    journal::PairHistory history;
+    /// Set if the entity was in the set but overdue at the client.
+    std::optional<Holdup> undelivered;
+    std::optional<LinkRecord> link;
+};
+
+/// Why an entity was or was not in a set, at the tick where `replay` stands. Throws
+/// std::invalid_argument if there was no such observer.
+[[nodiscard]] Why ask_why(const journal::Recording& recording, const journal::Replay& replay,
+                          ObserverId observer, EntityId entity);
+
+}  // namespace ambit::inspector

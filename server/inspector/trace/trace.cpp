@@ -1,0 +1,136 @@
+#include "server/inspector/trace/trace.hpp"
+
+#include "server/inspector/number_text.hpp"
+#include "server/inspector/trace/trace_csv.hpp"
+#include "server/maps/text.hpp"
+
+#include <ambit/spatial/interest.hpp>
+
+#include <ostream>
+#include <tuple>
+
+namespace ambit::inspector {
+namespace {
+
+using Row = Trace::Row;
+
+constexpr maps::Limit file_limit{1U << 30U, "bytes in a trace"};
+
+// Floats are coarse far from 0: half a metre apart at a map projection's 5,000 km. Taking away the
+// whole metres between 0 and the data is exact, and leaves every coordinate smaller.
+double origin_along(const Trace& trace, double Row::* axis) {
+    const auto [least, most] =
+        std::minmax_element(trace.rows.begin(), trace.rows.end(),
+                            [&](const Row& a, const Row& b) { return a.*axis < b.*axis; });
+    const double low = *least.*axis;
+    const double high = *most.*axis;
+    for (const double origin :
+         {std::trunc(std::clamp(0.0, low, high)), std::round(low / 2 + high / 2)}) {
+        if (high - origin <= max_coordinate && origin - low <= max_coordinate) {
+            return origin;
+        }
+    }
+    throw std::invalid_argument("line " + std::to_string(most->line) + ": this position is over " +
+                                number_text(2 * max_coordinate) + " m from the one on line " +
+                                std::to_string(least->line) + "; coordinates must be in metres");
+}
+
+void check(Radii radii) {
+    if (Interest().add_observer(0, ObserverRules::around(0, radii)) != Status::ok) {
+        throw std::invalid_argument(
+            "interest.enter_radius must be a distance in metres, and interest.leave_radius at "
+            "least as large");
+    }
+}
+
+class Replay {
+public:
+    Replay(const Trace& trace, Radii radii)
+        : trace_(trace),
+          radii_(radii),
+          origin_x_(origin_along(trace, &Row::x)),
+          origin_y_(origin_along(trace, &Row::y)) {}
+
+    /// `rows` are those of one tick.
+    void step(std::span<const Row> rows, std::ostream& out) {
+        for (const Row& row : present_) {
+            if (!holds(rows, row.id)) {
+                require(interest_.remove_observer(row.id));
+                require(interest_.remove_entity(row.id));
+            }
+        }
+        for (const Row& row : rows) {
+            const Vec2 at{static_cast<float>(row.x - origin_x_),
+                          static_cast<float>(row.y - origin_y_)};
+            if (holds(present_, row.id)) {
+                require(interest_.move_entity(row.id, at));
+            } else {
+                require(interest_.add_entity(row.id, at));
+                require(interest_.add_observer(row.id, ObserverRules::around(row.id, radii_)));
+            }
+        }
+        present_ = rows;
+
+        const std::span<const Change> changes = interest_.step();
+        changes_.assign(changes.begin(), changes.end());
+        std::sort(changes_.begin(), changes_.end(), [](const Change& a, const Change& b) {
+            return std::tie(a.observer, a.entity) < std::tie(b.observer, b.entity);
+        });
+        for (const Change& change : changes_) {
+            print(trace_.ticks[rows.front().tick], change, out);
+        }
+    }
+
+private:
+    static bool holds(std::span<const Row> rows, std::uint32_t id) {
+        return std::binary_search(rows.begin(), rows.end(), Row{.id = id},
+                                  [](const Row& a, const Row& b) { return a.id < b.id; });
+    }
+
+    void print(const std::string& tick, const Change& change, std::ostream& out) {
+        line_.assign(R"({"tick":)").append(tick);
+        line_.append(change.entered ? R"(,"event":"enter")" : R"(,"event":"leave")");
+        line_.append(R"(,"observer":)").append(trace_.ids[change.observer]);
+        line_.append(R"(,"entity":)").append(trace_.ids[change.entity]);
+        line_.append(R"(,"reason":")").append(name_of(change.reason)).append("\"");
+        if (std::isfinite(change.distance)) {
+            line_.append(R"(,"distance":)").append(number_text(change.distance));
+        }
+        out << line_.append("}\n");
+    }
+
+    const Trace& trace_;
+    Radii radii_;
+    double origin_x_;
+    double origin_y_;
+    Interest interest_;
+    std::span<const Row> present_;
+    std::vector<Change> changes_;
+    std::string line_;
+};
+
+}  // namespace
+
+void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out) {
+    check(radii);
+    const Trace trace = read_trace(bytes);
+    Replay replay(trace, radii);
+    out << R"({"tick":)" << trace.ticks.front() << R"(,"event":"start","format":1,"enter_radius":)"
+        << number_text(radii.enter) << R"(,"leave_radius":)" << number_text(radii.leave) << "}\n";
+    for (auto first = trace.rows.begin(); first != trace.rows.end() && out;) {
+        const auto last = std::find_if(first, trace.rows.end(),
+                                       [&](const Row& row) { return row.tick != first->tick; });
+        replay.step({first, last}, out);
+        first = last;
+    }
+    if (!out.flush()) {
+        throw std::runtime_error("could not write the whole log; is the disk full?");
+    }
+}
+
+void run_trace(const std::filesystem::path& csv, Radii radii, std::ostream& out) {
+    maps::within([&] { return maps::escaped(csv.string()); },
+                 [&] { run_trace_text(maps::read_bytes(csv, file_limit), radii, out); });
+}
+
+}  // namespace ambit::inspector

@@ -1,0 +1,282 @@
+#include "server/inspector/trace/trace_csv.hpp"
+
+#include "server/inspector/trace/csv_reader.hpp"
+#include "server/inspector/trace/trace_labels.hpp"
+#include "server/maps/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+namespace ambit::inspector {
+namespace {
+
+using Cells = std::vector<std::string>;
+using maps::cited;
+
+constexpr std::size_t max_header_line = 1000;
+constexpr maps::Limit row_limit{32U << 20U, "rows"};
+
+enum Column : std::uint8_t { tick_column, id_column, x_column, y_column };
+constexpr std::array<std::string_view, 4> column_names{"tick", "id", "x", "y"};
+constexpr std::size_t absent = SIZE_MAX;
+
+std::string line_name(std::size_t line) {
+    return "line " + std::to_string(line);
+}
+
+struct Header {
+    std::size_t line = 0;
+    char separator = ',';
+    Cells cells;
+    std::array<std::size_t, 4> places{absent, absent, absent, absent};
+    /// A column that is needed and is there twice.
+    std::string repeated;
+
+    [[nodiscard]] auto missing() const { return std::count(places.begin(), places.end(), absent); }
+};
+
+// NumPy puts a # before the header. A unit other than metres stays, and so matches nothing.
+std::string column_name(std::string_view cell) {
+    cell.remove_prefix(cell.starts_with('#') ? 1 : 0);
+    cell.remove_suffix(cell.ends_with("(m)") || cell.ends_with("[m]") ? 3 : 0);
+    return maps::lower_case(maps::trimmed(cell));
+}
+
+Header as_header(std::string_view text, char separator, std::size_t line) {
+    Header header{line, separator};
+    try {
+        CsvReader(text, separator).next(header.cells);
+    } catch (const std::invalid_argument&) {
+        // A title may hold a stray quote.
+        return header;
+    }
+    if (separator == ' ' && !header.cells.empty() && header.cells.front() == "#") {
+        header.cells.erase(header.cells.begin());
+    }
+    Cells names(header.cells.size());
+    std::transform(header.cells.begin(), header.cells.end(), names.begin(), column_name);
+    for (std::size_t column = 0; column < column_names.size(); ++column) {
+        auto found = std::find(names.begin(), names.end(), column_names[column]);
+        if (found == names.end() && column == tick_column) {
+            found = std::find(names.begin(), names.end(), "frame");
+        }
+        if (found != names.end()) {
+            header.places[column] = static_cast<std::size_t>(found - names.begin());
+            header.repeated = std::count(found, names.end(), *found) > 1 ? *found : header.repeated;
+        }
+    }
+    return header;
+}
+
+// The header is the first line that has every column. Spaces are the last separator to be tried on
+// any line, since a title may mention the columns. `text` keeps what follows the header.
+Header take_header(std::string_view& text) {
+    if (maps::trimmed(text).empty()) {
+        throw std::invalid_argument("the file is empty");
+    }
+    Header best;
+    for (const std::string_view separators : {",;\t|", " "}) {
+        std::string_view rest = text;
+        for (std::size_t line = 1; line <= max_header_line && !rest.empty(); ++line) {
+            const std::string_view candidate = take_line(rest);
+            for (const char separator : separators) {
+                Header header = as_header(candidate, separator, line);
+                if (header.missing() == 0) {
+                    text = rest;
+                    return header;
+                }
+                if (header.missing() < best.missing()) {
+                    best = std::move(header);
+                }
+            }
+        }
+    }
+    const std::string needed = "a trace needs the columns tick (or frame), id, x and y";
+    if (best.line == 0) {
+        throw std::invalid_argument("line 1: no header here or in the first " +
+                                    std::to_string(max_header_line) + " lines; " + needed);
+    }
+    const auto first = std::find(best.places.begin(), best.places.end(), absent);
+    throw std::invalid_argument(line_name(best.line) + ": the header has no column " +
+                                cited(column_names[first - best.places.begin()]) + "; " + needed);
+}
+
+// Watches how a file writes fractions, since 1,234 is a different number in different countries.
+class DecimalMarks {
+public:
+    void see(const std::string& number, std::size_t line) {
+        const std::size_t comma = number.find(',');
+        if (comma != std::string::npos) {
+            comma_.note(number, line);
+            const std::size_t first = number.find_first_not_of("+-");
+            const bool could_be_thousands = number.size() == comma + 4 && comma > first &&
+                                            comma <= first + 3 && number[first] != '0';
+            comma_is_decimal_ = comma_is_decimal_ || !could_be_thousands;
+        } else if (number.find('.') != std::string::npos) {
+            point_.note(number, line);
+        }
+    }
+
+    void check(char separator) const {
+        if (comma_.line != 0 && point_.line != 0) {
+            throw std::invalid_argument(
+                line_name(comma_.line) + ": " + cited(comma_.text) + " has a comma, but " +
+                cited(point_.text) + " on " + line_name(point_.line) +
+                " has a point; use one decimal mark, and no thousands separator");
+        }
+        // Spreadsheets separate with semicolons exactly where the comma is the decimal mark.
+        if (comma_.line != 0 && !comma_is_decimal_ && separator != ';') {
+            throw std::invalid_argument(line_name(comma_.line) + ": the comma in " +
+                                        cited(comma_.text) +
+                                        " could mark decimals or thousands; write a decimal "
+                                        "point, and no thousands separator");
+        }
+    }
+
+private:
+    struct First {
+        std::string text;
+        std::size_t line = 0;
+
+        void note(const std::string& number, std::size_t at) {
+            if (line == 0) {
+                *this = {number, at};
+            }
+        }
+    };
+
+    First comma_;
+    First point_;
+    bool comma_is_decimal_ = false;
+};
+
+class RowReader {
+public:
+    explicit RowReader(Header header) : header_(std::move(header)) {}
+
+    void read(const Cells& cells, std::size_t line) {
+        if (holds_no_data(cells)) {
+            return;
+        }
+        check_width(cells);
+        const std::string& tick = cell(cells, tick_column);
+        marks_.see(tick, line);
+        const auto parse_tick = [](const std::string& text) {
+            std::optional<Label> label = Label::number(text);
+            if (!label) {
+                not_a_number(tick_column, text);
+            }
+            return *std::move(label);
+        };
+        rows_.push_back({.tick = ticks_.add(tick, parse_tick),
+                         .id = ids_.add(cell(cells, id_column), Label::id),
+                         .x = coordinate(cells, x_column, line),
+                         .y = coordinate(cells, y_column, line),
+                         .line = line});
+        row_limit.check(rows_.size());
+    }
+
+    Trace finish() {
+        if (rows_.empty()) {
+            throw std::invalid_argument(line_name(header_.line) + ": no rows follow the header");
+        }
+        marks_.check(header_.separator);
+        Labels::Sorted ticks = ticks_.sorted();
+        Labels::Sorted ids = ids_.sorted();
+        for (Trace::Row& row : rows_) {
+            row.tick = ticks.places[row.tick];
+            row.id = ids.places[row.id];
+        }
+        std::sort(rows_.begin(), rows_.end(), [](const Trace::Row& a, const Trace::Row& b) {
+            return std::tie(a.tick, a.id, a.line) < std::tie(b.tick, b.id, b.line);
+        });
+        const auto twice = std::adjacent_find(rows_.begin(), rows_.end(),
+                                              [](const Trace::Row& a, const Trace::Row& b) {
+                                                  return a.tick == b.tick && a.id == b.id;
+                                              });
+        if (twice != rows_.end()) {
+            throw std::invalid_argument(line_name(twice[1].line) + ": id " + ids.json[twice->id] +
+                                        " already has a row for tick " + ticks.json[twice->tick] +
+                                        ", on " + line_name(twice->line));
+        }
+        return {std::move(ticks.json), std::move(ids.json), std::move(rows_)};
+    }
+
+private:
+    // An empty row, a comment, a code fence, or the header of another file that was appended.
+    [[nodiscard]] bool holds_no_data(const Cells& cells) const {
+        const auto is_empty = [](const std::string& text) { return text.empty(); };
+        const std::string& first = cells.front();
+        const bool remark = first.empty() || first.starts_with('#') || first.starts_with("```");
+        return (remark && std::all_of(cells.begin() + 1, cells.end(), is_empty)) ||
+               (header_.separator == ' ' && first == "#") || cells == header_.cells;
+    }
+
+    // Spreadsheets add and drop empty cells at the end of a row. Between spaces there are none.
+    void check_width(const Cells& cells) const {
+        std::size_t used = cells.size();
+        while (used > 0 && cells[used - 1].empty()) {
+            --used;
+        }
+        const std::size_t width = header_.cells.size();
+        if (used > width || (header_.separator == ' ' && cells.size() < width)) {
+            throw std::invalid_argument(
+                "the row has " + std::to_string(used) + " cells, but the header has " +
+                std::to_string(width) +
+                (used > width ? "; quote a cell that holds the separator" : ""));
+        }
+    }
+
+    [[nodiscard]] const std::string& cell(const Cells& cells, Column column) const {
+        const std::size_t place = header_.places[column];
+        if (place >= cells.size() || cells[place].empty()) {
+            throw std::invalid_argument(std::string(column_names[column]) + " has no value");
+        }
+        return cells[place];
+    }
+
+    double coordinate(const Cells& cells, Column column, std::size_t line) {
+        const std::string& text = cell(cells, column);
+        const std::optional<double> value = maps::to_number(with_decimal_point(text));
+        if (!value) {
+            not_a_number(column, text);
+        }
+        marks_.see(text, line);
+        return *value;
+    }
+
+    [[noreturn]] static void not_a_number(Column column, const std::string& text) {
+        throw std::invalid_argument(std::string(column_names[column]) + " is " + cited(text) +
+                                    "; write a plain number, with no unit or thousands separator");
+    }
+
+    Header header_;
+    Labels ticks_;
+    Labels ids_;
+    DecimalMarks marks_;
+    std::vector<Trace::Row> rows_;
+};
+
+}  // namespace
+
+Trace read_trace(std::string_view bytes) {
+    const std::string text = maps::to_utf8(bytes);
+    std::string_view body = text;
+    Header header = take_header(body);
+    if (!header.repeated.empty()) {
+        throw std::invalid_argument(line_name(header.line) + ": two columns are called " +
+                                    cited(header.repeated));
+    }
+    CsvReader csv(body, header.separator, header.line + 1);
+    RowReader rows(std::move(header));
+    const auto place = [&] { return line_name(csv.line()); };
+    maps::within(place, [&] {
+        for (Cells cells; csv.next(cells);) {
+            rows.read(cells, csv.line());
+        }
+    });
+    return rows.finish();
+}
+
+}  // namespace ambit::inspector

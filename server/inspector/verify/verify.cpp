@@ -1,0 +1,317 @@
+#include "server/inspector/verify/verify.hpp"
+
+#include "server/inspector/questions/recorded_model.hpp"
+#include "server/inspector/verify/verify_log.hpp"
+#include "server/journal/files/run_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace ambit::inspector {
+namespace {
+
+using journal::Frame;
+using journal::RunState;
+
+/// Calls `report(change, in_first)` for each change that only one list has. Sorts both.
+template <typename ReasonMatters, typename Report>
+void compare(std::vector<Change>& first, std::vector<Change>& second, ReasonMatters reason_matters,
+             Report report) {
+    reference::sort_changes(first);
+    reference::sort_changes(second);
+    const auto key = [&](const Change& change) {
+        return std::tuple(change.observer, change.entity, change.entered,
+                          reason_matters(change.observer) ? name_of(change.reason) : "");
+    };
+    auto a = first.begin();
+    auto b = second.begin();
+    while (a != first.end() || b != second.end()) {
+        if (b == second.end() || (a != first.end() && key(*a) < key(*b))) {
+            report(*a++, true);
+        } else if (a == first.end() || key(*b) < key(*a)) {
+            report(*b++, false);
+        } else {
+            ++a;
+            ++b;
+        }
+    }
+}
+
+std::string difference(Tick tick, const Change& change, std::string_view has,
+                       std::string_view lacks) {
+    return fmt::format("Tick {}: {} has entity {} {} the set of observer {} ({}), and {} does not.",
+                       tick, has, change.entity, change.entered ? "enter" : "leave",
+                       change.observer, name_of(change.reason), lacks);
+}
+
+/// Works out each tick's changes again from the recorded positions and rules.
+class Recomputer {
+public:
+    Recomputer(const journal::RunInfo& info, const Who& only, const RunState& state,
+               Verdict& verdict)
+        : info_(info), only_(only), state_(state), verdict_(verdict), recorded_(info) {
+        if (info.uses_filter) {
+            // The game's filter cannot be asked again, so it is taken to refuse whatever is not in
+            // the recorded set. The other rules must still allow whatever is.
+            recorded_.model.options.filter = [this](ObserverId observer, EntityId entity) {
+                took_filter_on_trust = true;
+                return state_.sees(observer, entity);
+            };
+        }
+    }
+
+    /// Takes the state on trust.
+    void load() {
+        for (const auto& [id, entity] : state_.entities) {
+            recorded_.put_entity(id, entity.position, entity.rules);
+        }
+        for (const auto& [id, entity] : state_.entities) {
+            recorded_.check_ancestors(id);
+        }
+        load_walls();
+        bool any_sight = false;
+        for (const auto& [id, observer] : state_.observers) {
+            if (is_wanted(id)) {
+                recorded_.put_observer(id, observer);
+                any_sight = any_sight || observer.rules.sight_margin;
+            }
+        }
+        if (any_sight && info_.uses_walls && info_.linger_steps > 0) {
+            unsure_steps_ = info_.linger_steps;
+            verdict_.unjudged.add(fmt::format(
+                "For {} ticks after tick {}, leaves behind walls: how long those had lingered is "
+                "not recorded.",
+                unsure_steps_, state_.tick));
+        }
+    }
+
+    void step(const Frame& frame) {
+        edit(frame);
+        std::vector<Change> expected = recorded_.model.step();
+        std::vector<Change> found = frame.changes;
+        std::erase_if(found, [&](const Change& each) { return !judged_.contains(each.observer); });
+        ++verdict_.ticks_recomputed;
+        verdict_.changes_recomputed += found.size();
+
+        const bool unsure = unsure_steps_ > 0;
+        unsure_steps_ -= unsure ? 1 : 0;
+        const auto is_sure_of = [&](ObserverId observer) {
+            const ObserverRules* rules = rules_of(observer);
+            return !unsure || rules == nullptr || !rules->sight_margin;
+        };
+        const auto reason_matters = [&](ObserverId observer) {
+            const ObserverRules* rules = rules_of(observer);
+            return rules == nullptr || !rules->filtered || !info_.uses_filter;
+        };
+        const std::uint64_t failures = verdict_.failures.count;
+        compare(expected, found, reason_matters, [&](const Change& change, bool in_expected) {
+            if (is_sure_of(change.observer)) {
+                verdict_.failures.add(
+                    in_expected ? difference(frame.tick, change, "brute force", "the recording")
+                                : difference(frame.tick, change, "the recording", "brute force"));
+            }
+        });
+        follow_recording(!unsure && failures == verdict_.failures.count);
+    }
+
+    [[nodiscard]] bool has_judged_anyone() const { return !judged_.empty(); }
+
+    bool took_filter_on_trust = false;
+
+private:
+    [[nodiscard]] bool is_wanted(ObserverId observer) {
+        const bool wanted = only_.client_id ? state_.client_id_of(observer) == only_.client_id
+                                            : only_.observer.value_or(observer) == observer;
+        if (wanted) {
+            judged_.insert(observer);
+        }
+        return judged_.contains(observer);
+    }
+
+    [[nodiscard]] const ObserverRules* rules_of(ObserverId observer) const {
+        const auto found = state_.observers.find(observer);
+        return found != state_.observers.end() ? &found->second.rules : nullptr;
+    }
+
+    void load_walls() {
+        walls_loaded_ = true;
+        for (const auto& [id, wall] : state_.walls) {
+            recorded_.put_wall(id, wall.get());
+        }
+    }
+
+    void edit(const Frame& frame) {
+        reference::InterestModel& model = recorded_.model;
+        for (const EntityId entity : frame.removed_entities) {
+            model.remove_entity(entity);
+        }
+        for (const ObserverId observer : frame.removed_observers) {
+            model.remove_observer(observer);
+        }
+        for (const Frame::Entity& entity : frame.entities) {
+            recorded_.put_entity(entity.id, entity.position, entity.rules);
+        }
+        for (const Frame::Entity& entity : frame.entities) {
+            recorded_.check_ancestors(entity.id);
+        }
+        for (const auto& [entity, position] : frame.moves) {
+            if (const auto found = model.entities.find(entity); found != model.entities.end()) {
+                found->second.position = position;
+            }
+        }
+        for (const Frame::Observer& observer : frame.observers) {
+            if (is_wanted(observer.id)) {
+                model.observers[observer.id].rules = observer.rules;
+            }
+        }
+        if (!walls_loaded_) {
+            load_walls();
+        }
+        for (const Frame::WallEdit& wall : frame.walls) {
+            recorded_.put_wall(wall.id, wall.wall.get());
+        }
+    }
+
+    /// Gives the model the recorded sets, so that one fault is reported once. Where the changes
+    /// agreed, a set that differs comes from a wrong snapshot.
+    void follow_recording(bool changes_agreed) {
+        for (const auto& [id, observer] : recorded_.model.observers) {
+            const auto found = state_.observers.find(id);
+            const RunState::Observer none{.rules = observer.rules};
+            const RunState::Observer& recorded =
+                found != state_.observers.end() ? found->second : none;
+            if (std::ranges::equal(observer.set, recorded.set, {},
+                                   [](const auto& member) { return member.first; })) {
+                continue;
+            }
+            if (changes_agreed) {
+                verdict_.failures.add(fmt::format(
+                    "Tick {}: the recorded set of observer {} is not the sum of its changes.",
+                    state_.tick, id));
+            }
+            recorded_.put_observer(id, recorded);
+        }
+    }
+
+    const journal::RunInfo& info_;
+    const Who& only_;
+    const RunState& state_;
+    Verdict& verdict_;
+    RecordedModel recorded_;
+    std::set<ObserverId> judged_;
+    bool walls_loaded_ = false;
+    std::uint32_t unsure_steps_ = 0;
+};
+
+void compare_with_log(const Frame& frame, LogCheck& log, Verdict& verdict) {
+    std::vector<Change> logged;
+    if (!log.changes_at(frame.tick, logged)) {
+        return;
+    }
+    ++verdict.ticks_compared;
+    std::vector<Change> recorded = frame.changes;
+    std::erase_if(recorded, [&](const Change& change) { return !log.filter().keeps(change); });
+    compare(
+        recorded, logged, [](ObserverId) { return true; },
+        [&](const Change& change, bool in_recording) {
+            verdict.failures.add(in_recording
+                                     ? difference(frame.tick, change, "the recording", "the log")
+                                     : difference(frame.tick, change, "the log", "the recording"));
+        });
+}
+
+void check_recording(const journal::Recording& recording, const Who& only, LogCheck& log,
+                     const Progress& progress, Verdict& verdict) {
+    journal::Replay replay(recording);
+    std::optional<Recomputer> recomputer;
+    bool took_filter_on_trust = false;
+    bool has_judged = false;
+    for (std::optional<Tick> last; replay.next(); last = replay.frame().tick) {
+        const Frame& frame = replay.frame();
+        if (!recomputer || !replay.continuous()) {
+            recomputer.emplace(recording.info(), only, replay.state(), verdict);
+        }
+        if (replay.continuous()) {
+            recomputer->step(frame);
+            compare_with_log(frame, log, verdict);
+        } else {
+            verdict.unjudged.add(
+                last ? fmt::format("The recording skips ticks {} to {}.", *last + 1, frame.tick)
+                     : fmt::format("Up to tick {}, where the recording starts, the sets could not "
+                                   "be recomputed.",
+                                   frame.tick));
+            recomputer->load();
+        }
+        took_filter_on_trust = took_filter_on_trust || recomputer->took_filter_on_trust;
+        has_judged = has_judged || recomputer->has_judged_anyone();
+        if (progress) {
+            progress(share_read(recording, frame.tick));
+        }
+    }
+    if (!has_judged && (only.observer || only.client_id)) {
+        throw std::invalid_argument("the recording holds no such observer or client");
+    }
+    if (took_filter_on_trust) {
+        verdict.unjudged.add(
+            "Whether the game's own filter was right: an entity missing from a filtered observer's "
+            "set is taken to have been refused by it.");
+    }
+}
+
+void note_limits(const std::filesystem::path& run, const journal::Recording& recording,
+                 const LogCheck& log, Verdict& verdict) {
+    if (recording.empty()) {
+        verdict.unjudged.add(
+            "The run has no recording, so the log was checked only against itself.");
+    } else if (log.last_tick() > recording.last_tick() + 1) {
+        verdict.unjudged.add(fmt::format(
+            "After tick {}, where the recording ends, the log was checked only against itself.",
+            recording.last_tick()));
+    }
+    if (recording.stopped() && !log.stopped() && !journal::is_live(run) &&
+        !journal::files_of(run, journal::FileKind::log).empty()) {
+        verdict.failures.add(fmt::format(
+            "The run stopped cleanly, but its log ends at tick {} with no `stop`: it has been cut, "
+            "or could not be written.",
+            log.last_tick()));
+    }
+    if (log.is_empty()) {
+        verdict.unjudged.add("The run has no log, so only the recording was checked.");
+        return;
+    }
+    if (!log.filter().observers.empty() || !log.filter().events.empty()) {
+        verdict.unjudged.add("The log is filtered: what it leaves out was not looked for in it.");
+    }
+    if (!log.stopped()) {
+        verdict.unjudged.add(
+            fmt::format("The log {} at tick {}, so lines from there on were not looked for.",
+                        journal::is_live(run) ? "is still being written" : "ends with no `stop`",
+                        log.last_tick()));
+    }
+}
+
+}  // namespace
+
+Verdict verify(const std::filesystem::path& run, const Who& only, const Progress& progress) {
+    Verdict verdict;
+    const journal::Recording recording(run);
+    for (const std::string& damage : recording.damage()) {
+        verdict.failures.add(damage + ".");
+    }
+    LogCheck log(run, verdict);
+    if (!recording.empty()) {
+        check_recording(recording, only, log, progress, verdict);
+    }
+    log.finish(progress);
+    if (recording.empty() && log.is_empty() && verdict.passed()) {
+        throw std::invalid_argument("the run in " + run.string() + " has written no tick");
+    }
+    if (only.observer || only.client_id) {
+        verdict.unjudged.add("The sets of other observers were not recomputed.");
+    }
+    note_limits(run, recording, log, verdict);
+    return verdict;
+}
+
+}  // namespace ambit::inspector

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "server/inspector/questions/subject.hpp"
+
+namespace ambit::inspector {
+
+/// Sentences, of which only the first few are kept.
+struct Findings {
+    static constexpr std::size_t most_kept = 20;
+
+    std::uint64_t count = 0;
+    std::vector<std::string> first;
+
+    void add(std::string sentence) {
+        if (++count <= most_kept) {
+            first.push_back(std::move(sentence));
+        }
+    }
+};
+
+struct Verdict {
+    Findings failures;
+    /// What could not be judged, and why.
+    Findings unjudged;
+
+    /// Ticks whose sets were worked out again from the recording, and the changes in them.
+    std::uint64_t ticks_recomputed = 0;
+    std::uint64_t changes_recomputed = 0;
+    /// Ticks whose lines in the log were compared with the recording.
+    std::uint64_t ticks_compared = 0;
+    /// Lines that were checked against the rest of the log.
+    std::uint64_t log_changes = 0;
+    std::uint64_t log_sets = 0;
+
+    [[nodiscard]] bool passed() const { return failures.count == 0; }
+};
+
+/// Checks that the recorded changes are those that brute force gives, that the log holds just
+/// those, and that the log agrees with itself. `only` limits the brute force, which is nearly all
+/// the work, to one observer. Throws std::invalid_argument if the run has written no tick.
+[[nodiscard]] Verdict verify(const std::filesystem::path& run, const Who& only = {},
+                             const Progress& progress = {});
+
+}  // namespace ambit::inspector

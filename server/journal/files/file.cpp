@@ -1,0 +1,108 @@
+#include "server/journal/files/file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace ambit::journal {
+
+File::File(std::filesystem::path path, int flags)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {}
+
+File File::open(const std::filesystem::path& path) {
+    File file(path, O_RDONLY);
+    if (!file.is_open() && errno != ENOENT) {
+        file.fail("read");
+    }
+    return file;
+}
+
+File File::create(const std::filesystem::path& path) {
+    File file(path, O_WRONLY | O_CREAT | O_TRUNC);
+    if (!file.is_open()) {
+        file.fail("create");
+    }
+    return file;
+}
+
+File::File(File&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File& File::operator=(File&& other) noexcept {
+    path_.swap(other.path_);
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+}
+
+File::~File() {
+    if (is_open()) {
+        ::close(descriptor_);
+    }
+}
+
+std::uint64_t File::size() const {
+    struct stat status{};
+    if (::fstat(descriptor_, &status) != 0) {
+        fail("read");
+    }
+    return status.st_size;
+}
+
+std::size_t File::read(std::uint64_t offset, std::span<char> out) const {
+    std::size_t done = 0;
+    while (done < out.size()) {
+        const ssize_t count = ::pread(descriptor_, out.data() + done, out.size() - done,
+                                      static_cast<off_t>(offset + done));
+        if (count == 0) {
+            break;
+        }
+        if (count > 0) {
+            done += count;
+        } else if (errno != EINTR) {
+            fail("read");
+        }
+    }
+    return done;
+}
+
+void File::write(std::uint64_t offset, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count =
+            ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        if (count >= 0) {
+            bytes.remove_prefix(count);
+            offset += count;
+        } else if (errno != EINTR) {
+            fail("write");
+        }
+    }
+}
+
+void File::lock() {
+    while (::flock(descriptor_, LOCK_EX) != 0) {
+        if (errno != EINTR) {
+            fail("lock");
+        }
+    }
+}
+
+bool File::is_locked_elsewhere() const {
+    if (::flock(descriptor_, LOCK_SH | LOCK_NB) != 0) {
+        return true;
+    }
+    ::flock(descriptor_, LOCK_UN);
+    return false;
+}
+
+void File::fail(std::string_view action) const {
+    const int cause = errno;
+    throw std::system_error(cause, std::generic_category(),
+                            "cannot " + std::string(action) + " " + path_.string());
+}
+
+}  // namespace ambit::journal

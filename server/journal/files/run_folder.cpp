@@ -1,0 +1,187 @@
+#include "server/journal/files/run_folder.hpp"
+
+#include "server/journal/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <stdexcept>
+
+namespace ambit::journal {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Tells Ambit's folders from other people's. The process that writes the run holds a lock on it.
+constexpr std::string_view marker_name = ".ambit-run";
+constexpr std::size_t number_digits = 8;
+constexpr int most_runs_a_second = 999;
+
+std::string_view prefix_of(FileKind kind) {
+    return kind == FileKind::log ? "interest-" : "recording-";
+}
+
+std::string_view suffix_of(FileKind kind) {
+    return kind == FileKind::log ? ".jsonl" : ".ambit";
+}
+
+/// In order of name; nothing for a folder that cannot be read or has just gone.
+std::vector<fs::path> entries_of(const fs::path& folder) {
+    std::vector<fs::path> entries;
+    std::error_code error;
+    for (fs::directory_iterator next(folder, error), end; !error && next != end;
+         next.increment(error)) {
+        entries.push_back(next->path());
+    }
+    std::ranges::sort(entries);
+    return entries;
+}
+
+bool is_marked(const fs::path& folder) {
+    std::error_code ignored;
+    return fs::exists(folder / marker_name, ignored);
+}
+
+/// A run that was copied without its marker can still be read.
+bool is_run(const fs::path& folder) {
+    return is_marked(folder) || !files_of(folder, FileKind::log).empty() ||
+           !files_of(folder, FileKind::recording).empty();
+}
+
+std::string run_name(UtcTime started) {
+    std::string name = format_utc(started);
+    std::erase(name, '-');
+    std::erase(name, ':');
+    return "run-" + name;
+}
+
+void remove_if_emptied(const fs::path& run) {
+    std::error_code ignored;
+    if (entries_of(run) == std::vector{run / marker_name} && !is_live(run)) {
+        fs::remove(run / marker_name, ignored);
+        fs::remove(run, ignored);
+    }
+}
+
+}  // namespace
+
+std::string file_name(FileKind kind, std::uint32_t number) {
+    return fmt::format("{}{:0{}}{}", prefix_of(kind), number, number_digits, suffix_of(kind));
+}
+
+std::uint32_t file_number(FileKind kind, const fs::path& file) {
+    const std::string name = file.filename();
+    if (!name.starts_with(prefix_of(kind))) {
+        return 0;
+    }
+    std::uint32_t number = 0;
+    std::from_chars(name.data() + prefix_of(kind).size(), name.data() + name.size(), number);
+    const std::string plain = file_name(kind, number);
+    const bool packed = name == plain + ".zst" || name == plain + ".zst.part";
+    return name == plain || (kind == FileKind::log && packed) ? number : 0;
+}
+
+std::vector<fs::path> files_of(const fs::path& run, FileKind kind) {
+    std::vector<fs::path> files;
+    std::uint32_t last = 0;
+    for (const fs::path& file : entries_of(run)) {
+        const std::uint32_t number = file_number(kind, file);
+        if (number > last && file.extension() != ".part") {
+            files.push_back(file);
+            last = number;
+        }
+    }
+    return files;
+}
+
+fs::path find_run(const fs::path& logdir, std::optional<UtcTime> time) {
+    if (is_run(logdir)) {
+        return logdir;
+    }
+    std::vector<fs::path> runs = entries_of(logdir);
+    std::erase_if(runs, [](const fs::path& folder) { return !is_run(folder); });
+    if (runs.empty()) {
+        throw std::invalid_argument(fmt::format(
+            "there is no run in {}: give the server's log.dir, or one run's folder in it",
+            logdir.string()));
+    }
+    const std::string limit = time ? run_name(*time) : "";
+    while (time && runs.size() > 1 &&
+           runs.back().filename().string().substr(0, limit.size()) > limit) {
+        runs.pop_back();
+    }
+    return runs.back();
+}
+
+bool is_live(const fs::path& run) {
+    try {
+        const File marker = File::open(run / marker_name);
+        return marker.is_open() && marker.is_locked_elsewhere();
+    } catch (const std::system_error&) {
+        // Another user's run: the safe guess keeps its newest file.
+        return true;
+    }
+}
+
+RunFolder::RunFolder(const fs::path& dir, UtcTime started) : path_(dir / run_name(started)) {
+    try {
+        fs::create_directories(dir);
+        for (int copy = 2; !fs::create_directory(path_); ++copy) {
+            if (copy > most_runs_a_second) {
+                throw std::system_error(std::make_error_code(std::errc::file_exists));
+            }
+            path_ = dir / fmt::format("{}-{:03}", run_name(started), copy);
+        }
+        marker_ = File::create(path_ / marker_name);
+        marker_.lock();
+    } catch (const std::system_error& error) {
+        throw std::invalid_argument(
+            fmt::format("cannot write to the log folder {} ({}): set log.dir to one that you can",
+                        dir.string(), error.code().message()));
+    }
+}
+
+DiskCap::DiskCap(const fs::path& run, FileKind kind, std::uint64_t cap_bytes)
+    : dir_(run.parent_path()), kind_(kind), cap_bytes_(cap_bytes) {}
+
+void DiskCap::make_room(std::uint64_t bytes) {
+    if (bytes <= allowance_) {
+        allowance_ -= bytes;
+        return;
+    }
+    allowance_ = cap_bytes_ / 32;
+
+    std::uint64_t total = bytes + allowance_;
+    std::vector<std::pair<fs::path, std::uint64_t>> oldest_first;
+    std::error_code error;
+    for (const fs::path& run : entries_of(dir_)) {
+        // What a link leads to lies outside the folder that the cap is for.
+        if (fs::is_symlink(run, error) || !is_marked(run)) {
+            continue;
+        }
+        const std::size_t before = oldest_first.size();
+        for (const fs::path& file : entries_of(run)) {
+            if (file_number(kind_, file) == 0 || fs::is_symlink(file, error)) {
+                continue;
+            }
+            if (const std::uint64_t size = fs::file_size(file, error); !error) {
+                oldest_first.emplace_back(file, size);
+                total += size;
+            }
+        }
+        if (oldest_first.size() > before && is_live(run)) {
+            oldest_first.pop_back();
+        }
+    }
+    for (const auto& [file, size] : oldest_first) {
+        if (total <= cap_bytes_) {
+            break;
+        }
+        fs::remove(file, error);
+        total -= error ? 0 : size;
+        remove_if_emptied(file.parent_path());
+    }
+}
+
+}  // namespace ambit::journal

@@ -1,0 +1,295 @@
+#include "proto/recording.pb.h"
+#include "server/journal/recording/codec.hpp"
+#include "server/journal/recording/record.hpp"
+
+#include <climits>
+#include <stdexcept>
+#include <utility>
+
+namespace ambit::journal {
+namespace {
+
+namespace pb = recording;
+
+void expect(bool holds, const char* otherwise) {
+    if (!holds) {
+        throw std::invalid_argument(otherwise);
+    }
+}
+
+void parse_message(std::string_view bytes, google::protobuf::MessageLite& out) {
+    expect(
+        bytes.size() <= INT_MAX && out.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())),
+        "it is not a Protobuf message");
+}
+
+template <typename Enum>
+Enum decode_enum(std::uint32_t number, Enum last) {
+    expect(number <= static_cast<std::uint32_t>(last), "a rule has an unknown value");
+    return static_cast<Enum>(number);
+}
+
+template <typename Value>
+std::optional<Value> value_if(bool present, Value value) {
+    return present ? std::optional(value) : std::nullopt;
+}
+
+Vec2 valid_position(Vec2 position) {
+    expect(is_valid(position), "a position is out of range");
+    return position;
+}
+
+Vec2 decode(const pb::Point& point) {
+    return {point.x(), point.y()};
+}
+
+Radii decode(const pb::Radii& radii) {
+    return {radii.enter(), radii.leave()};
+}
+
+Hitbox decode(const pb::Hitbox& hitbox) {
+    return {hitbox.name(), decode(hitbox.centre()), decode(hitbox.half_size()), hitbox.radius(),
+            hitbox.angle()};
+}
+
+View decode(const pb::View& view) {
+    return {.follows = value_if(view.has_follows(), view.follows()),
+            .position = decode(view.position()),
+            .radii = decode(view.radii()),
+            .shape = decode_enum(view.shape(), ViewShape::cone),
+            .aspect = view.aspect(),
+            .facing = decode(view.facing()),
+            .enter_angle = view.enter_angle(),
+            .leave_angle = view.leave_angle()};
+}
+
+Frame::Entity decode(const pb::Entity& entity);
+Frame::WallEdit decode(const pb::WallEdit& edit);
+Frame::Observer decode(const pb::Observer& observer);
+Frame::Set decode(const pb::Set& set);
+Frame::Presence decode(const pb::Presence& presence);
+LinkRecord decode(const pb::Link& link);
+JudgedBody decode(const pb::Shot::Body& body);
+ShotRecord decode(const pb::Shot& shot);
+Frame::Undelivered decode(const pb::Undelivered& pair);
+Frame::Phase decode(const pb::Phase& phase);
+
+template <typename Message>
+auto decode_all(const google::protobuf::RepeatedPtrField<Message>& messages) {
+    std::vector<decltype(decode(messages[0]))> items;
+    items.reserve(messages.size());
+    for (const Message& message : messages) {
+        items.push_back(decode(message));
+    }
+    return items;
+}
+
+Frame::Entity decode(const pb::Entity& entity) {
+    return {entity.id(),
+            valid_position({entity.x(), entity.y()}),
+            {.space = entity.space(),
+             .layers = entity.layers(),
+             .range = value_if(entity.has_range(), decode(entity.range())),
+             .owner = value_if(entity.has_owner(), entity.owner()),
+             .group = value_if(entity.has_group(), entity.group()),
+             .always_for = decode_enum(entity.always_for(), Audience::everyone),
+             .only_for = decode_enum(entity.only_for(), Audience::everyone),
+             .parent = value_if(entity.has_parent(), entity.parent())}};
+}
+
+Frame::WallEdit decode(const pb::WallEdit& edit) {
+    if (edit.removed()) {
+        return {edit.id(), nullptr};
+    }
+    expect(edit.points_size() % 2 == 0, "a wall has half a point");
+    Wall wall{.solid = edit.solid(), .space = edit.space()};
+    for (int i = 0; i < edit.points_size(); i += 2) {
+        wall.points.push_back({edit.points(i), edit.points(i + 1)});
+    }
+    return {edit.id(), std::make_shared<Wall>(std::move(wall))};
+}
+
+Frame::Observer decode(const pb::Observer& observer) {
+    expect(std::cmp_less_equal(observer.views_size(), ObserverRules::max_views),
+           "an observer has too many views");
+    return {observer.id(),
+            {.self = value_if(observer.has_self(), observer.self()),
+             .views = decode_all(observer.views()),
+             .space = observer.space(),
+             .layers = observer.layers(),
+             .groups = {observer.groups().begin(), observer.groups().end()},
+             .max_visible = observer.max_visible(),
+             .filtered = observer.filtered(),
+             .sight_margin = value_if(observer.has_sight_margin(), observer.sight_margin())}};
+}
+
+Frame::Set decode(const pb::Set& set) {
+    Frame::Set out{set.observer()};
+    out.entities.reserve(set.entity_deltas_size());
+    EntityId entity = 0;
+    for (const std::int64_t delta : set.entity_deltas()) {
+        entity += delta;
+        expect(out.entities.empty() || entity > out.entities.back(), "a set is out of order");
+        out.entities.push_back(entity);
+    }
+    return out;
+}
+
+Frame::Presence decode(const pb::Presence& presence) {
+    return {presence.observer(), presence.joined(), presence.client_id(), presence.name(),
+            presence.reason()};
+}
+
+LinkRecord decode(const pb::Link& link) {
+    return {link.observer(), link.rtt_ms(), link.loss(), link.bytes_per_second(), link.starved()};
+}
+
+JudgedBody decode(const pb::Shot::Body& body) {
+    return {body.entity(),
+            {decode(body.position()), body.heading()},
+            decode_all(body.hitboxes()),
+            body.hit()};
+}
+
+std::variant<Ray, Cone, Circle> decode_shape(const pb::Shot& shot) {
+    if (shot.has_cone()) {
+        const pb::Shot::Cone& cone = shot.cone();
+        return Cone{decode(cone.apex()), decode(cone.facing()), cone.half_angle(), cone.radius()};
+    }
+    if (shot.has_circle()) {
+        return Circle{decode(shot.circle().centre()), shot.circle().radius()};
+    }
+    const pb::Shot::Ray& ray = shot.ray();
+    return Ray{decode(ray.origin()), decode(ray.direction()), ray.length(), ray.radius()};
+}
+
+ShotRecord decode(const pb::Shot& shot) {
+    return {.id = shot.id(),
+            .shooter = shot.shooter(),
+            .observer = value_if(shot.has_observer(), shot.observer()),
+            .weapon = shot.weapon(),
+            .space = shot.space(),
+            .shape = decode_shape(shot),
+            .claimed = shot.claimed(),
+            .used = shot.used(),
+            .verdict = shot.verdict(),
+            .reason = shot.reason(),
+            .target = value_if(shot.has_target(), shot.target()),
+            .hitbox = shot.hitbox(),
+            .bodies = decode_all(shot.bodies())};
+}
+
+Frame::Undelivered decode(const pb::Undelivered& pair) {
+    // A cause from a later release still means that the client has not acknowledged the entity.
+    const bool budget = pair.holdup() == static_cast<std::uint32_t>(Holdup::budget);
+    return {pair.observer(), pair.entity(), budget ? Holdup::budget : Holdup::unacknowledged};
+}
+
+Frame::Phase decode(const pb::Phase& phase) {
+    return {phase.name(), phase.ms()};
+}
+
+void decode_moves(const pb::Moves& moves, const RunState& before, std::vector<Placement>& out) {
+    const int count = moves.entity_deltas_size();
+    expect(moves.x_size() == count && moves.y_size() == count, "its moves are ragged");
+    EntityId entity = 0;
+    for (int i = 0; i < count; ++i) {
+        entity += moves.entity_deltas(i);
+        const auto [x, y] = position_bits(before, entity);
+        out.push_back({entity, valid_position({std::bit_cast<float>(x + moves.x(i)),
+                                               std::bit_cast<float>(y + moves.y(i))})});
+    }
+}
+
+void decode_changes(const pb::Changes& changes, std::vector<Change>& out) {
+    const int count = changes.codes_size();
+    expect(changes.observer_deltas_size() == count && changes.entity_deltas_size() == count &&
+               changes.distances_size() == count,
+           "its changes are ragged");
+    Change change;
+    for (int i = 0; i < count; ++i) {
+        change.observer += changes.observer_deltas(i);
+        change.entity += changes.entity_deltas(i);
+        change.entered = changes.codes(i) % 2 == 1;
+        change.reason = static_cast<Reason>(std::min(changes.codes(i) / 2, 255U));
+        const std::uint64_t distance = changes.distances(i);
+        change.distance = distance == 0
+                              ? std::numeric_limits<float>::infinity()
+                              : static_cast<float>(static_cast<double>(distance - 1) / 100);
+        out.push_back(change);
+    }
+}
+
+void decode_looks(const pb::Frame& frame, std::vector<Frame::Description>& out) {
+    for (const pb::Look& message : frame.looks()) {
+        const auto look =
+            std::make_shared<Look>(Look{message.kind(), decode_all(message.hitboxes())});
+        EntityId entity = 0;
+        for (const std::int64_t delta : message.entity_deltas()) {
+            entity += delta;
+            out.push_back({entity, look});
+        }
+    }
+}
+
+}  // namespace
+
+FileHeader decode_header(std::string_view bytes) {
+    pb::Header message;
+    parse_message(bytes, message);
+    expect(message.tick_rate() > 0 && std::isfinite(message.tick_rate()), "it has no tick rate");
+    FileHeader header{{.tick_rate = message.tick_rate(),
+                       .radii = decode(message.radii()),
+                       .bounds = {decode(message.bounds_min()), decode(message.bounds_max())},
+                       .settings_toml = message.settings_toml(),
+                       .linger_steps = message.linger_steps(),
+                       .uses_walls = message.uses_walls(),
+                       .uses_filter = message.uses_filter()}};
+    apply_wall_edits(decode_all(message.walls()), header.walls);
+    return header;
+}
+
+FrameDecoder::FrameDecoder() : message_(std::make_unique<pb::Frames>()) {}
+FrameDecoder::~FrameDecoder() = default;
+
+void FrameDecoder::parse(std::string_view bytes) {
+    parse_message(bytes, *message_);
+}
+
+std::size_t FrameDecoder::size() const {
+    return message_->frames_size();
+}
+
+Tick FrameDecoder::tick_of(std::size_t index) const {
+    return message_->frames(static_cast<int>(index)).tick();
+}
+
+void FrameDecoder::decode_events(std::size_t index, Frame& out) const {
+    const pb::Frame& frame = message_->frames(static_cast<int>(index));
+    out.clear();
+    out.tick = frame.tick();
+    out.time = from_nanoseconds(frame.time_ns());
+    decode_changes(frame.changes(), out.changes);
+    out.shots = decode_all(frame.shots());
+}
+
+void FrameDecoder::decode(std::size_t index, const RunState& before, Frame& out) const {
+    decode_events(index, out);
+    const pb::Frame& frame = message_->frames(static_cast<int>(index));
+    out.removed_entities.assign(frame.removed_entities().begin(), frame.removed_entities().end());
+    out.entities = decode_all(frame.entities());
+    decode_moves(frame.moves(), before, out.moves);
+    decode_looks(frame, out.descriptions);
+    out.walls = decode_all(frame.walls());
+    out.removed_observers.assign(frame.removed_observers().begin(),
+                                 frame.removed_observers().end());
+    out.observers = decode_all(frame.observers());
+    out.sets = decode_all(frame.sets());
+    out.presences = decode_all(frame.presences());
+    out.links = decode_all(frame.links());
+    out.undelivered = decode_all(frame.undelivered());
+    out.phases = decode_all(frame.phases());
+    out.bytes_sent = frame.bytes_sent();
+}
+
+}  // namespace ambit::journal

@@ -1,0 +1,314 @@
+#include "proto/recording.pb.h"
+#include "server/journal/log/log_lines.hpp"
+#include "server/journal/recording/codec.hpp"
+#include "server/journal/recording/record.hpp"
+
+namespace ambit::journal {
+namespace {
+
+namespace pb = recording;
+
+/// Fills a column with each id less the one before.
+template <typename Items, typename IdOf = std::identity>
+void encode_deltas(const Items& items, google::protobuf::RepeatedField<std::int64_t>& out,
+                   IdOf id_of = {}) {
+    out.Resize(static_cast<int>(items.size()), 0);
+    std::int64_t* next = out.mutable_data();
+    std::uint64_t last = 0;
+    for (const auto& item : items) {
+        const std::uint64_t id = std::invoke(id_of, item);
+        *next++ = static_cast<std::int64_t>(id - last);
+        last = id;
+    }
+}
+
+void encode(Vec2 point, pb::Point& out) {
+    out.set_x(point.x);
+    out.set_y(point.y);
+}
+
+void encode(Radii radii, pb::Radii& out) {
+    out.set_enter(radii.enter);
+    out.set_leave(radii.leave);
+}
+
+void encode(const Hitbox& hitbox, pb::Hitbox& out) {
+    out.set_name(hitbox.name);
+    encode(hitbox.centre, *out.mutable_centre());
+    encode(hitbox.half_size, *out.mutable_half_size());
+    out.set_radius(hitbox.radius);
+    out.set_angle(hitbox.angle);
+}
+
+void encode(const Frame::Entity& entity, pb::Entity& out) {
+    const EntityRules& rules = entity.rules;
+    out.set_id(entity.id);
+    out.set_x(entity.position.x);
+    out.set_y(entity.position.y);
+    out.set_space(rules.space);
+    out.set_layers(rules.layers);
+    if (rules.range) {
+        encode(*rules.range, *out.mutable_range());
+    }
+    if (rules.owner) {
+        out.set_owner(*rules.owner);
+    }
+    if (rules.group) {
+        out.set_group(*rules.group);
+    }
+    out.set_always_for(static_cast<std::uint32_t>(rules.always_for));
+    out.set_only_for(static_cast<std::uint32_t>(rules.only_for));
+    if (rules.parent) {
+        out.set_parent(*rules.parent);
+    }
+}
+
+void encode(const Frame::WallEdit& edit, pb::WallEdit& out) {
+    out.set_id(edit.id);
+    out.set_removed(!edit.wall);
+    if (edit.wall) {
+        for (const Vec2 point : edit.wall->points) {
+            out.add_points(point.x);
+            out.add_points(point.y);
+        }
+        out.set_solid(edit.wall->solid);
+        out.set_space(edit.wall->space);
+    }
+}
+
+void encode(const View& view, pb::View& out) {
+    if (view.follows) {
+        out.set_follows(*view.follows);
+    }
+    encode(view.position, *out.mutable_position());
+    encode(view.radii, *out.mutable_radii());
+    out.set_shape(static_cast<std::uint32_t>(view.shape));
+    out.set_aspect(view.aspect);
+    encode(view.facing, *out.mutable_facing());
+    out.set_enter_angle(view.enter_angle);
+    out.set_leave_angle(view.leave_angle);
+}
+
+void encode(const Frame::Observer& observer, pb::Observer& out) {
+    const ObserverRules& rules = observer.rules;
+    out.set_id(observer.id);
+    if (rules.self) {
+        out.set_self(*rules.self);
+    }
+    for (const View& view : rules.views) {
+        encode(view, *out.add_views());
+    }
+    out.set_space(rules.space);
+    out.set_layers(rules.layers);
+    out.mutable_groups()->Add(rules.groups.begin(), rules.groups.end());
+    out.set_max_visible(rules.max_visible);
+    out.set_filtered(rules.filtered);
+    if (rules.sight_margin) {
+        out.set_sight_margin(*rules.sight_margin);
+    }
+}
+
+void encode(const Frame::Set& set, pb::Set& out) {
+    out.set_observer(set.observer);
+    encode_deltas(set.entities, *out.mutable_entity_deltas());
+}
+
+void encode(const Frame::Presence& presence, pb::Presence& out) {
+    out.set_observer(presence.observer);
+    out.set_joined(presence.joined);
+    out.set_client_id(presence.client_id);
+    out.set_name(presence.name);
+    out.set_reason(presence.reason);
+}
+
+void encode(const LinkRecord& link, pb::Link& out) {
+    out.set_observer(link.observer);
+    out.set_rtt_ms(link.rtt_ms);
+    out.set_loss(link.loss);
+    out.set_bytes_per_second(link.bytes_per_second);
+    out.set_starved(link.starved);
+}
+
+void encode_shape(const Ray& ray, pb::Shot& shot) {
+    pb::Shot::Ray& out = *shot.mutable_ray();
+    encode(ray.origin, *out.mutable_origin());
+    encode(ray.direction, *out.mutable_direction());
+    out.set_length(ray.length);
+    out.set_radius(ray.radius);
+}
+
+void encode_shape(const Cone& cone, pb::Shot& shot) {
+    pb::Shot::Cone& out = *shot.mutable_cone();
+    encode(cone.apex, *out.mutable_apex());
+    encode(cone.facing, *out.mutable_facing());
+    out.set_half_angle(cone.half_angle);
+    out.set_radius(cone.radius);
+}
+
+void encode_shape(const Circle& circle, pb::Shot& shot) {
+    encode(circle.centre, *shot.mutable_circle()->mutable_centre());
+    shot.mutable_circle()->set_radius(circle.radius);
+}
+
+void encode(const ShotRecord& shot, pb::Shot& out) {
+    out.set_id(shot.id);
+    out.set_shooter(shot.shooter);
+    if (shot.observer) {
+        out.set_observer(*shot.observer);
+    }
+    out.set_weapon(shot.weapon);
+    out.set_space(shot.space);
+    std::visit([&](const auto& shape) { encode_shape(shape, out); }, shot.shape);
+    out.set_claimed(shot.claimed);
+    out.set_used(shot.used);
+    out.set_verdict(shot.verdict);
+    out.set_reason(shot.reason);
+    if (shot.target) {
+        out.set_target(*shot.target);
+    }
+    out.set_hitbox(shot.hitbox);
+    for (const JudgedBody& body : shot.bodies) {
+        pb::Shot::Body& judged = *out.add_bodies();
+        judged.set_entity(body.entity);
+        encode(body.pose.position, *judged.mutable_position());
+        judged.set_heading(body.pose.heading);
+        for (const Hitbox& hitbox : body.hitboxes) {
+            encode(hitbox, *judged.add_hitboxes());
+        }
+        judged.set_hit(body.hit);
+    }
+}
+
+void encode(const Frame::Undelivered& pair, pb::Undelivered& out) {
+    out.set_observer(pair.observer);
+    out.set_entity(pair.entity);
+    out.set_holdup(static_cast<std::uint32_t>(pair.holdup));
+}
+
+void encode(const Frame::Phase& phase, pb::Phase& out) {
+    out.set_name(phase.name);
+    out.set_ms(phase.ms);
+}
+
+template <typename Item, typename Message>
+void encode_all(const std::vector<Item>& items, google::protobuf::RepeatedPtrField<Message>& out) {
+    for (const Item& item : items) {
+        encode(item, *out.Add());
+    }
+}
+
+void encode_moves(std::span<const Placement> moves, const RunState& before, pb::Moves& out) {
+    encode_deltas(moves, *out.mutable_entity_deltas(), &Placement::entity);
+    out.mutable_x()->Reserve(static_cast<int>(moves.size()));
+    out.mutable_y()->Reserve(static_cast<int>(moves.size()));
+    for (const Placement& move : moves) {
+        const auto [x, y] = position_bits(before, move.entity);
+        out.add_x(static_cast<std::int32_t>(std::bit_cast<std::uint32_t>(move.position.x) - x));
+        out.add_y(static_cast<std::int32_t>(std::bit_cast<std::uint32_t>(move.position.y) - y));
+    }
+}
+
+void encode_changes(std::span<const Change> changes, pb::Changes& out) {
+    encode_deltas(changes, *out.mutable_observer_deltas(), &Change::observer);
+    encode_deltas(changes, *out.mutable_entity_deltas(), &Change::entity);
+    out.mutable_codes()->Reserve(static_cast<int>(changes.size()));
+    out.mutable_distances()->Reserve(static_cast<int>(changes.size()));
+    for (const Change& change : changes) {
+        out.add_codes(static_cast<std::uint32_t>(change.reason) * 2 + (change.entered ? 1 : 0));
+        out.add_distances(std::isfinite(change.distance) ? centimetres(change.distance) + 1 : 0);
+    }
+}
+
+/// Writes each look once, with the entities that end the frame wearing it.
+void encode_looks(std::span<const Frame::Description> descriptions, pb::Frame& out) {
+    std::vector<const Frame::Description*> by_entity;
+    by_entity.reserve(descriptions.size());
+    for (const Frame::Description& description : descriptions) {
+        by_entity.push_back(&description);
+    }
+    // Of two for one entity, the later goes first, and is the one kept.
+    std::ranges::sort(by_entity, [](const auto* a, const auto* b) {
+        return std::pair(a->entity, b) < std::pair(b->entity, a);
+    });
+    const auto overruled = std::ranges::unique(by_entity, {}, &Frame::Description::entity);
+    by_entity.erase(overruled.begin(), overruled.end());
+
+    std::unordered_map<const Look*, std::pair<pb::Look*, EntityId>> written;
+    for (const Frame::Description* description : by_entity) {
+        auto& [message, last] = written[description->look.get()];
+        if (message == nullptr) {
+            message = out.add_looks();
+            message->set_kind(description->look->kind);
+            encode_all(description->look->hitboxes, *message->mutable_hitboxes());
+        }
+        message->add_entity_deltas(static_cast<std::int64_t>(description->entity - last));
+        last = description->entity;
+    }
+}
+
+}  // namespace
+
+std::string encode_header(const FileHeader& header) {
+    const RunInfo& info = header.info;
+    pb::Header out;
+    out.set_tick_rate(info.tick_rate);
+    encode(info.radii, *out.mutable_radii());
+    encode(info.bounds.min, *out.mutable_bounds_min());
+    encode(info.bounds.max, *out.mutable_bounds_max());
+    out.set_settings_toml(info.settings_toml);
+    out.set_linger_steps(info.linger_steps);
+    out.set_uses_walls(info.uses_walls);
+    out.set_uses_filter(info.uses_filter);
+    for (const auto& [id, wall] : header.walls) {
+        encode(Frame::WallEdit{id, wall}, *out.add_walls());
+    }
+    return out.SerializeAsString();
+}
+
+/// Messages are built in one block that is used again and again. What a large one needs beyond it
+/// is given back.
+struct FrameEncoder::State {
+    [[nodiscard]] pb::Frames* new_message() { return pb::Frames::default_instance().New(&arena); }
+
+    std::vector<char> block = std::vector<char>(std::size_t{512} << 10);
+    google::protobuf::Arena arena{block.data(), block.size()};
+    pb::Frames* message = new_message();
+};
+
+FrameEncoder::FrameEncoder() : state_(std::make_unique<State>()) {}
+FrameEncoder::~FrameEncoder() = default;
+
+void FrameEncoder::add(const Frame& frame, const RunState& before) {
+    pb::Frame& out = *state_->message->add_frames();
+    out.set_tick(frame.tick);
+    out.set_time_ns(to_nanoseconds(frame.time));
+    out.mutable_removed_entities()->Add(frame.removed_entities.begin(),
+                                        frame.removed_entities.end());
+    encode_all(frame.entities, *out.mutable_entities());
+    encode_moves(frame.moves, before, *out.mutable_moves());
+    encode_looks(frame.descriptions, out);
+    encode_all(frame.walls, *out.mutable_walls());
+    encode_changes(frame.changes, *out.mutable_changes());
+    out.mutable_removed_observers()->Add(frame.removed_observers.begin(),
+                                         frame.removed_observers.end());
+    encode_all(frame.observers, *out.mutable_observers());
+    encode_all(frame.sets, *out.mutable_sets());
+    encode_all(frame.presences, *out.mutable_presences());
+    encode_all(frame.links, *out.mutable_links());
+    encode_all(frame.shots, *out.mutable_shots());
+    encode_all(frame.undelivered, *out.mutable_undelivered());
+    encode_all(frame.phases, *out.mutable_phases());
+    out.set_bytes_sent(frame.bytes_sent);
+}
+
+void FrameEncoder::take(std::string& out) {
+    state_->message->SerializeToString(&out);
+    discard();
+}
+
+void FrameEncoder::discard() {
+    state_->arena.Reset();
+    state_->message = state_->new_message();
+}
+
+}  // namespace ambit::journal

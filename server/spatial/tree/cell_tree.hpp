@@ -1,0 +1,201 @@
+#pragma once
+
+#include "server/spatial/block_pool.hpp"
+#include "server/spatial/prefetch.hpp"
+#include "server/spatial/tree/kernels.hpp"
+
+#include <ambit/spatial/quadtree.hpp>
+
+#include <bit>
+
+namespace ambit::spatial {
+
+/// What several trees can share, if no slot is in two of them.
+struct TreeStorage {
+    struct Place {
+        std::uint32_t node = 0;
+        std::uint32_t index = 0;
+    };
+    BlockPool<Chunk> chunks;
+    std::vector<Place> places;
+    /// Scratch for `advance`.
+    std::vector<Slot> strays;
+    std::vector<Entry> moving;
+};
+
+/// The quadtree under every index of the library.
+///
+/// Cells decide only where an entry is filed: by one point, compared with the very number that both
+/// neighbours have as their edge, so nothing falls in a crack. Searches never look at cells, but at
+/// the tight bounds of what each node holds, so a box that straddles a split is filed once.
+class CellTree {
+public:
+    CellTree(TreeStorage& storage, QuadtreeOptions options);
+    CellTree(const CellTree&) = delete;
+    CellTree& operator=(const CellTree&) = delete;
+    ~CellTree();
+
+    /// Leaves wider than this split as soon as they hold a few entries.
+    void set_widest_leaf(float width) { widest_leaf_ = width; }
+
+    void insert(const Entry& entry);
+    void load(std::span<const Entry> entries);
+    void update(const Entry& entry);
+    void erase(Slot slot);
+
+    /// For a tree of moving points: see `advance_leaf`. Appends those that jumped to `jumpers`.
+    void advance(const Vec2* positions, float longest_step, std::vector<Slot>& jumpers);
+
+    [[nodiscard]] std::uint32_t size() const { return nodes_[0].leaf.count; }
+    [[nodiscard]] Entry entry(Slot slot) const {
+        const TreeStorage::Place place = storage_.places[slot];
+        return nodes_[place.node].leaf.get(place.index);
+    }
+    void cells(std::vector<Box>& out) const;
+    [[nodiscard]] bool validate() const;
+
+    static bool is_occupied(const Box& bounds) { return bounds.min.x <= bounds.max.x; }
+
+    /// Calls `visit(leaf, bounds)` for each leaf whose bounds, and its ancestors', pass `wanted`.
+    template <class Wanted, class Visit>
+    void for_leaves(Wanted wanted, Visit visit) const {
+        std::array<std::uint32_t, max_stack> stack;
+        stack[0] = 0;
+        for (std::size_t size = wanted(bounds_[0]) ? 1 : 0; size != 0;) {
+            const std::uint32_t index = stack[--size];
+            const Node& node = nodes_[index];
+            if (node.children == 0) {
+                visit(node.leaf, bounds_[index]);
+                continue;
+            }
+            for (std::uint32_t child = node.children + 4; child-- != node.children;) {
+                stack[size] = child;
+                size += wanted(bounds_[child]) ? 1 : 0;
+            }
+        }
+    }
+
+    /// Calls `visit(leaf)` for the leaves that the probe touches, roughly in order of
+    /// `distance_to(bounds)`, skipping those beyond `limit`, which `visit` may lower.
+    template <class DistanceTo, class Visit>
+    void for_nearest_leaves(const Probe& probe, DistanceTo distance_to, const float& limit,
+                            Visit visit) const {
+        struct Pending {
+            float distance;
+            std::uint32_t node;
+        };
+        std::array<Pending, max_stack> stack;
+        stack[0] = {-infinity, 0};
+        for (std::size_t size = 1; size != 0;) {
+            const Pending next = stack[--size];
+            if (next.distance > limit) {
+                continue;
+            }
+            const Node& node = nodes_[next.node];
+            if (node.children == 0) {
+                visit(node.leaf);
+                continue;
+            }
+            prefetch(&nodes_[node.children], 4);
+            const std::size_t first = size;
+            std::uint32_t touched = touched_siblings(&bounds_[node.children], probe);
+            for (; touched != 0; touched &= touched - 1) {
+                const std::uint32_t child = node.children + std::countr_zero(touched);
+                const float distance = distance_to(bounds_[child]);
+                if (distance <= limit) {
+                    std::size_t at = size++;
+                    for (; at > first && stack[at - 1].distance < distance; --at) {
+                        stack[at] = stack[at - 1];
+                    }
+                    stack[at] = {distance, child};
+                    prefetch_under(nodes_[child]);
+                }
+            }
+        }
+    }
+
+    /// For a tree of boxes: calls `visit(entry)` for each that the probe touches.
+    template <class Visit>
+    void for_touched(const Probe& probe, Visit visit) const {
+        std::array<std::uint32_t, max_stack> stack;
+        stack[0] = 0;
+        for (std::size_t size = 1; size != 0;) {
+            const Node& node = nodes_[stack[--size]];
+            if (node.children == 0) {
+                for_touched(node.leaf, probe, visit);
+                continue;
+            }
+            prefetch(&nodes_[node.children], 4);
+            const std::uint32_t touched = touched_siblings(&bounds_[node.children], probe);
+            for (std::uint32_t child = 4; child-- != 0;) {
+                stack[size] = node.children + child;
+                size += touched >> child & 1;
+            }
+        }
+    }
+
+    /// The same along a ray, nearer leaves first, and none that lies beyond `limit`.
+    template <class Visit>
+    void for_touched_along(const Probe& probe, const float& limit, Visit visit) const {
+        for_nearest_leaves(
+            probe, [&](const Box& bounds) { return probe.distance_to(bounds); }, limit,
+            [&](Leaf leaf) { for_touched(leaf, probe, visit); });
+    }
+
+    template <class Visit>
+    static void for_touched(Leaf leaf, const Probe& probe, Visit&& visit) {
+        for (std::uint32_t first = 0; first < leaf.count; first += Leaf::longest_run) {
+            const Leaf run = leaf.run_from(first);
+            for (std::uint64_t bits = touched_entries(run, probe); bits != 0; bits &= bits - 1) {
+                visit(run.get(std::countr_zero(bits)));
+            }
+        }
+    }
+
+private:
+    /// Cells run from 2^27 wide down to 2^-20, and each level leaves three siblings on a stack.
+    static constexpr std::size_t max_stack = 3 * 48 + 4;
+
+    struct Node {
+        /// An inner node has no chunks, but counts all that is under it.
+        Leaf leaf;
+        /// The first of four; 0 for a leaf.
+        std::uint32_t children = 0;
+        std::uint32_t parent = 0;
+        std::uint32_t order = 0;
+        /// Holds its lower edges but not its upper ones.
+        Box cell;
+    };
+
+    void prefetch_under(const Node& node) const {
+        if (node.children == 0) {
+            const Leaf run = node.leaf.run_from(0);
+            prefetch(run.chunks, (run.count + Chunk::lanes - 1) / Chunk::lanes);
+        } else {
+            prefetch(&bounds_[node.children], 4);
+        }
+    }
+
+    [[nodiscard]] std::uint32_t child_for(const Node& node, Vec2 point) const;
+    [[nodiscard]] bool should_split(const Box& cell, std::uint32_t count) const;
+    [[nodiscard]] Box measure(std::uint32_t index) const;
+    [[nodiscard]] bool validate(std::uint32_t index) const;
+    void append(std::uint32_t index, const Entry& entry);
+    void split(std::uint32_t index);
+    void merge(std::uint32_t index);
+    void drain(std::uint32_t children, std::uint32_t into);
+    void cover(Vec2 point);
+    void refit(std::uint32_t index);
+    Box advance(std::uint32_t index, const Vec2* positions, float longest_step);
+
+    TreeStorage& storage_;
+    QuadtreeOptions options_;
+    float widest_leaf_ = infinity;
+    std::vector<Node> nodes_;
+    /// Apart from the nodes, so that a walk reads four siblings' bounds together.
+    std::vector<Box> bounds_;
+    /// Unused sets of four nodes, linked by the first one's `parent`.
+    std::uint32_t spare_ = 0;
+};
+
+}  // namespace ambit::spatial

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "server/spatial/tree/cell_tree.hpp"
+
+#include <ambit/spatial/walls.hpp>
+
+#include <map>
+
+namespace ambit {
+
+namespace spatial {
+
+struct Edge {
+    Vec2 from;
+    Vec2 to;
+};
+
+}  // namespace spatial
+
+struct Walls::State {
+    struct Trees {
+        explicit Trees(State& state)
+            : edges(state.edge_storage, {.leaf_size = 32}), solids(state.solid_storage, {}) {}
+
+        spatial::CellTree edges;
+        /// The bounds of solid walls, to tell whether a point is inside one.
+        spatial::CellTree solids;
+    };
+    struct Record {
+        Wall wall;
+        std::vector<spatial::Slot> edges;
+    };
+
+    [[nodiscard]] const Trees* trees_of(SpaceId space) const {
+        const auto found = spaces.find(space);
+        return found == spaces.end() ? nullptr : &found->second;
+    }
+
+    /// The lowest id of the walls that the point is inside.
+    [[nodiscard]] std::optional<WallId> wall_around(const Trees& trees, Vec2 point) const;
+
+    /// The first contact that `counts(edge, contact)`. The ray's direction is of unit length.
+    template <class Counts>
+    std::optional<WallHit> first_hit(const Trees& trees, const Ray& ray, Counts counts) const;
+
+    void add_edge(Trees& trees, const spatial::Edge& edge, spatial::Slot wall);
+
+    spatial::IdTable ids;
+    std::vector<Record> records;
+    std::vector<spatial::Edge> edges;
+    /// The wall that each edge is part of.
+    std::vector<spatial::Slot> owners;
+    std::vector<spatial::Slot> spare_edges;
+    spatial::TreeStorage edge_storage;
+    spatial::TreeStorage solid_storage;
+    std::map<SpaceId, Trees> spaces;
+};
+
+}  // namespace ambit
