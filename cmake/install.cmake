@@ -24,7 +24,7 @@ function(ambit_install)
     set(libraries ${ARGN})
     list(REMOVE_ITEM libraries ambit_spatial ambit_arena)
     install(TARGETS ${libraries} EXPORT ambit-targets
-        FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+        FILE_SET HEADERS FILE_SET arena INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT ambit-targets NAMESPACE ambit:: DESTINATION ${package_dir})
     install(FILES cmake/dependencies.cmake DESTINATION ${package_dir})
 

@@ -8,6 +8,6 @@ ambit_library(proto
         netcode/session.cpp
         netcode/token.cpp
         reliable_stream.cpp
-        tokens.cpp
+        tokens/tokens.cpp
     PRIVATE PkgConfig::sodium)
 ambit_protobuf(ambit_proto proto/messages.proto)

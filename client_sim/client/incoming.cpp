@@ -1,7 +1,7 @@
 #include "client_sim/client/scratch.hpp"
 #include "client_sim/client/state.hpp"
+#include "proto/codec/schema_codec.hpp"
 #include "proto/goodbye.hpp"
-#include "server/rules/schema_codec.hpp"
 #include "server/spatial/shapes.hpp"
 
 // What a client does with the server's payloads.

@@ -1,6 +1,6 @@
 #include <ambit/client/replica.hpp>
 
-#include "server/rules/keyframe.hpp"
+#include "proto/codec/keyframe.hpp"
 
 #include <stdexcept>
 

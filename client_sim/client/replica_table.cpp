@@ -1,10 +1,10 @@
 #include "client_sim/client/replica_table.hpp"
 
+#include "proto/codec/keyframe.hpp"
+#include "proto/codec/schema_codec.hpp"
 #include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
-#include "server/rules/keyframe.hpp"
-#include "server/rules/schema_codec.hpp"
-#include "server/spatial/prefetch.hpp"
+#include "server/base/prefetch.hpp"
 
 namespace ambit::client {
 

@@ -1,4 +1,4 @@
-ambit_library(client_net SOURCES http.cpp network.cpp process.cpp
+ambit_library(client_net SOURCES http.cpp network.cpp ../bots/run/process.cpp
     PUBLIC ambit::client
     PRIVATE Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
 

@@ -1,3 +1,4 @@
+#include "server/base/exit_status.hpp"
 #include "server/inspector/map/map_report.hpp"
 #include "server/inspector/questions/answers.hpp"
 #include "server/inspector/questions/set.hpp"
@@ -8,10 +9,9 @@
 #include "server/inspector/trace/trace.hpp"
 #include "server/inspector/verify/verify.hpp"
 #include "server/journal/files/run_folder.hpp"
-#include "server/journal/text.hpp"
 #include "server/net/serve.hpp"
-#include "server/rules/exit_status.hpp"
 #include "server/settings/binding.hpp"
+#include "server/text/utc.hpp"
 
 #include <unistd.h>
 #include <CLI/CLI.hpp>

@@ -1,6 +1,6 @@
 #include "server/core/welcome.hpp"
 
-#include "server/rules/schema_codec.hpp"
+#include "proto/codec/schema_codec.hpp"
 
 namespace ambit::core {
 

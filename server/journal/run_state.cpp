@@ -1,6 +1,6 @@
 #include "server/journal/run_state.hpp"
 
-#include "server/spatial/prefetch.hpp"
+#include "server/base/prefetch.hpp"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "server/maps/assets.hpp"
 
 #include "server/maps/document.hpp"
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 namespace ambit::maps {
 namespace {

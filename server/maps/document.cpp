@@ -1,6 +1,6 @@
 #include "server/maps/document.hpp"
 
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <algorithm>
 #include <cmath>

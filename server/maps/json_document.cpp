@@ -1,5 +1,5 @@
 #include "server/maps/document.hpp"
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -4,7 +4,7 @@
 #include "server/maps/document.hpp"
 #include "server/maps/layers.hpp"
 #include "server/maps/map_builder.hpp"
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <set>
 #include <unordered_map>

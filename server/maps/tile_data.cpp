@@ -1,7 +1,7 @@
 #include "server/maps/tile_data.hpp"
 
 #include "server/maps/document.hpp"
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <sodium/utils.h>
 #define ZLIB_CONST

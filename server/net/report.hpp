@@ -1,7 +1,7 @@
 #pragma once
 
+#include "server/base/percentiles.hpp"
 #include "server/net/status_board.hpp"
-#include "server/rules/percentiles.hpp"
 
 namespace ambit::net {
 

@@ -1,6 +1,6 @@
 #include "server/net/routes.hpp"
 
-#include "proto/tokens.hpp"
+#include "proto/tokens/tokens.hpp"
 #include "server/inspector/page/page_server.hpp"
 
 #include <fmt/format.h>

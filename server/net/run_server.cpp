@@ -1,9 +1,9 @@
 #include <ambit/server/server.hpp>
 
-#include "proto/tokens.hpp"
+#include "proto/tokens/tokens.hpp"
+#include "server/base/exit_status.hpp"
 #include "server/net/routes.hpp"
 #include "server/net/serve.hpp"
-#include "server/rules/exit_status.hpp"
 #include "server/settings/binding.hpp"
 #include "server/world/state.hpp"
 

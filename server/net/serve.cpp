@@ -1,6 +1,6 @@
 #include "server/net/serve.hpp"
 
-#include "proto/tokens.hpp"
+#include "proto/tokens/tokens.hpp"
 #include "server/core/notices.hpp"
 #include "server/core/server_core.hpp"
 #include "server/inspector/page/page_server.hpp"

@@ -1,6 +1,6 @@
 #include <ambit/server/token.hpp>
 
-#include "proto/tokens.hpp"
+#include "proto/tokens/tokens.hpp"
 
 #include <ctime>
 #include <stdexcept>

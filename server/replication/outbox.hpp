@@ -1,7 +1,7 @@
 #pragma once
 
+#include "server/base/prefetch.hpp"
 #include "server/replication/pairs.hpp"
-#include "server/spatial/prefetch.hpp"
 
 namespace ambit::wire {
 class ServerPacket;

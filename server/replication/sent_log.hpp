@@ -1,8 +1,8 @@
 #pragma once
 
 #include "proto/acks.hpp"
+#include "server/base/prefetch.hpp"
 #include "server/replication/pairs.hpp"
-#include "server/spatial/prefetch.hpp"
 
 namespace ambit::replication {
 

@@ -1,8 +1,8 @@
 #include "server/replication/snapshot.hpp"
 
+#include "proto/codec/schema_codec.hpp"
 #include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
-#include "server/rules/schema_codec.hpp"
 
 #include <bit>
 

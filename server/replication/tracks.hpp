@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/rules/keyframe.hpp"
+#include "proto/codec/keyframe.hpp"
 #include "server/world/state.hpp"
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "server/world/state.hpp"
 
-#include "server/rules/schema_codec.hpp"
+#include "proto/codec/schema_codec.hpp"
 
 #include <stdexcept>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "server/base/id_table.hpp"
 #include "server/maps/map.hpp"
-#include "server/spatial/id_table.hpp"
 
 #include <ambit/world/world.hpp>
 

@@ -1,4 +1,4 @@
-#include "server/rules/schema_codec.hpp"
+#include "proto/codec/schema_codec.hpp"
 #include "server/world/state.hpp"
 
 #include <stdexcept>

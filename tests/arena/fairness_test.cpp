@@ -1,4 +1,4 @@
-#include "server/rules/percentiles.hpp"
+#include "server/base/percentiles.hpp"
 #include "tests/support/troupe.hpp"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "server/rules/exit_status.hpp"
+#include "server/base/exit_status.hpp"
 #include "tests/bench/bench.hpp"
 
 #include <fmt/format.h>

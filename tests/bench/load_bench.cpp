@@ -1,4 +1,4 @@
-#include "client_sim/net/process.hpp"
+#include "client_sim/bots/run/process.hpp"
 #include "proto/netcode/session.hpp"
 #include "server/net/process.hpp"
 #include "server/net/udp_socket.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 #include "tests/support/dice.hpp"
 
 #include <ambit/journal/journal.hpp>

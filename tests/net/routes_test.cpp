@@ -1,7 +1,7 @@
 #include "server/net/routes.hpp"
 
 #include "proto/protocol.hpp"
-#include "proto/tokens.hpp"
+#include "proto/tokens/tokens.hpp"
 #include "server/settings/binding.hpp"
 #include "tests/net/sockets.hpp"
 #include "tests/settings/error_of.hpp"

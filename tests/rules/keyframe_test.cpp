@@ -1,4 +1,4 @@
-#include "server/rules/keyframe.hpp"
+#include "proto/codec/keyframe.hpp"
 
 #include "tests/support/dice.hpp"
 

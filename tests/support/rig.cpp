@@ -1,6 +1,6 @@
 #include "tests/support/rig.hpp"
 
-#include "proto/tokens.hpp"
+#include "proto/tokens/tokens.hpp"
 #include "server/settings/binding.hpp"
 
 namespace ambit::test {

@@ -2,7 +2,7 @@
 
 #include "client_sim/bots/random.hpp"
 #include "client_sim/bots/referee/truth.hpp"
-#include "server/rules/percentiles.hpp"
+#include "server/base/percentiles.hpp"
 
 #include <ambit/sim/simulator.hpp>
 

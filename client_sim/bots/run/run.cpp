@@ -1,8 +1,8 @@
 #include "client_sim/bots/run/run.hpp"
 
 #include "client_sim/bots/run/junk.hpp"
+#include "client_sim/bots/run/process.hpp"
 #include "client_sim/bots/tampering.hpp"
-#include "client_sim/net/process.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,8 +1,8 @@
 #include <ambit/sim/simulator.hpp>
 
 #include "client_sim/bots/run/run.hpp"
-#include "proto/tokens.hpp"
-#include "server/rules/exit_status.hpp"
+#include "proto/tokens/tokens.hpp"
+#include "server/base/exit_status.hpp"
 
 #include <CLI/CLI.hpp>
 

@@ -1,7 +1,7 @@
 #include "client_sim/bots/run/swarm.hpp"
 
-#include "client_sim/net/process.hpp"
-#include "proto/tokens.hpp"
+#include "client_sim/bots/run/process.hpp"
+#include "proto/tokens/tokens.hpp"
 
 namespace ambit::sim {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/spatial/prefetch.hpp"
+#include "server/base/prefetch.hpp"
 
 #include <ambit/rules/game_rules.hpp>
 

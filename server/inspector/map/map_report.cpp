@@ -2,7 +2,7 @@
 
 #include "server/inspector/map/map_svg.hpp"
 #include "server/inspector/number_text.hpp"
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <cerrno>
 #include <fstream>

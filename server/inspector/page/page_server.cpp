@@ -3,7 +3,7 @@
 #include "server/inspector/page/page_replies.hpp"
 #include "server/inspector/page_files.hpp"
 #include "server/journal/files/run_folder.hpp"
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <ambit/journal/journal.hpp>
 

@@ -2,8 +2,8 @@
 
 #include "server/inspector/page/page_json.hpp"
 #include "server/inspector/page/page_replies.hpp"
-#include "server/journal/text.hpp"
 #include "server/spatial/interest/tree_options.hpp"
+#include "server/text/utc.hpp"
 
 #include <ambit/spatial/quadtree.hpp>
 

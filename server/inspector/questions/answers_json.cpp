@@ -6,7 +6,7 @@
 #include "server/inspector/questions/stats.hpp"
 #include "server/inspector/questions/why.hpp"
 #include "server/inspector/verify/verify.hpp"
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -5,7 +5,7 @@
 #include "server/inspector/questions/stats.hpp"
 #include "server/inspector/questions/why.hpp"
 #include "server/inspector/verify/verify.hpp"
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "server/inspector/questions/log_search.hpp"
 
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <stdexcept>
 

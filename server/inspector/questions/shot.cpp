@@ -1,8 +1,8 @@
 #include "server/inspector/questions/shot.hpp"
 
 #include "server/inspector/questions/log_search.hpp"
-#include "server/journal/text.hpp"
 #include "server/spatial/shapes.hpp"
+#include "server/text/utc.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "server/inspector/questions/subject.hpp"
 
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "server/inspector/trace/csv_reader.hpp"
 
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "server/inspector/number_text.hpp"
 #include "server/inspector/trace/trace_csv.hpp"
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <ambit/spatial/interest.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "server/inspector/trace/csv_reader.hpp"
 #include "server/inspector/trace/trace_labels.hpp"
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <algorithm>
 #include <array>

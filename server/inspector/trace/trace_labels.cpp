@@ -1,6 +1,6 @@
 #include "server/inspector/trace/trace_labels.hpp"
 
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "server/journal/files/run_folder.hpp"
 
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <fmt/core.h>
 

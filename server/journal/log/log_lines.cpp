@@ -1,6 +1,6 @@
 #include "server/journal/log/log_lines.hpp"
 
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 #include "server/journal/log/log_reader.hpp"
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <nlohmann/json.hpp>
 

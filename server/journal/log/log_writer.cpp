@@ -1,7 +1,7 @@
 #include "server/journal/log/log_archiver.hpp"
 #include "server/journal/log/log_lines.hpp"
 #include "server/journal/output.hpp"
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/pattern_formatter.h>

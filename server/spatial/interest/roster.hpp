@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/spatial/id_table.hpp"
+#include "server/base/id_table.hpp"
 
 #include <span>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "server/spatial/block_pool.hpp"
-#include "server/spatial/id_table.hpp"
-#include "server/spatial/prefetch.hpp"
+#include "server/base/block_pool.hpp"
+#include "server/base/id_table.hpp"
+#include "server/base/prefetch.hpp"
 
 namespace ambit::spatial {
 

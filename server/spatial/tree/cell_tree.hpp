@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/spatial/block_pool.hpp"
-#include "server/spatial/prefetch.hpp"
+#include "server/base/block_pool.hpp"
+#include "server/base/prefetch.hpp"
 #include "server/spatial/tree/kernels.hpp"
 
 #include <ambit/spatial/quadtree.hpp>

@@ -1,4 +1,4 @@
-#include "client_sim/net/process.hpp"
+#include "client_sim/bots/run/process.hpp"
 
 #include <utility>
 

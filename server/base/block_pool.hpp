@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/spatial/large_pages.hpp"
+#include "server/base/large_pages.hpp"
 
 #include <algorithm>
 #include <array>

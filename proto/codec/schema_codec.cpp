@@ -1,4 +1,4 @@
-#include "server/rules/schema_codec.hpp"
+#include "proto/codec/schema_codec.hpp"
 
 #include "proto/messages.pb.h"
 

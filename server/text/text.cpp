@@ -1,4 +1,4 @@
-#include "server/maps/text.hpp"
+#include "server/text/text.hpp"
 
 #include <array>
 #include <cerrno>

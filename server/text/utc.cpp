@@ -1,4 +1,4 @@
-#include "server/journal/text.hpp"
+#include "server/text/utc.hpp"
 
 #include <fmt/core.h>
 

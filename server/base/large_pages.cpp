@@ -1,4 +1,4 @@
-#include "server/spatial/large_pages.hpp"
+#include "server/base/large_pages.hpp"
 
 #include <memory>
 

@@ -1,4 +1,4 @@
-#include "proto/tokens.hpp"
+#include "proto/tokens/tokens.hpp"
 
 #include "proto/protocol.hpp"
 

@@ -1,4 +1,4 @@
-#include "server/rules/keyframe.hpp"
+#include "proto/codec/keyframe.hpp"
 
 #include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
