@@ -2,48 +2,57 @@ cmake_minimum_required(VERSION 3.25)
 project(ambit VERSION 1.0.0 LANGUAGES CXX
     DESCRIPTION "Spatial interest library and authoritative game server")
 
-option(AMBIT_SPATIAL_ONLY "Build ambit::spatial alone, which needs only Highway" OFF)
-option(AMBIT_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
-option(AMBIT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
-option(AMBIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
-set(AMBIT_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
-
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
 endif()
 
+set(AMBIT_COMPONENTS "" CACHE STRING
+    "Which of spatial, journal, client, client_net, sim and server to build; empty for all")
+option(AMBIT_SPATIAL_ONLY "The same as AMBIT_COMPONENTS=spatial" OFF)
+option(AMBIT_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(AMBIT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(AMBIT_ASSERTS "Check Ambit's own invariants, at a cost in speed" OFF)
+option(AMBIT_UNITY_BUILD "Compile each target's files as one, which takes far less time" ON)
+option(AMBIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(AMBIT_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
+
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
-include(cmake/dependencies.cmake)
+include(cmake/choose_components.cmake)
 
-find_package(hwy CONFIG REQUIRED)
-if(NOT AMBIT_SPATIAL_ONLY)
-    ambit_find_build_dependencies(missing)
-    if(missing AND PROJECT_IS_TOP_LEVEL)
-        message(FATAL_ERROR "Ambit needs ${missing}. `./dev build` installs them on Debian, and "
-            "-DAMBIT_SPATIAL_ONLY=ON builds the interest library without them.")
-    elseif(missing)
-        message(STATUS "Ambit: building ambit::spatial alone, since the rest needs ${missing}")
-        set(AMBIT_SPATIAL_ONLY ON)
-    endif()
-endif()
-
-# Each folder uses only those before it. cmake/check_layers.sh holds the includes to this order.
-set(folders proto server/spatial server/rules server/settings server/maps server/world
-    server/replication server/journal server/inspector server/core server/net server/arena
-    server/app client_sim/client client_sim/net client_sim/bots client_sim/app)
-if(AMBIT_SPATIAL_ONLY)
-    set(folders server/spatial)
-endif()
-foreach(folder IN LISTS folders)
-    if(PROJECT_IS_TOP_LEVEL OR AMBIT_INSTALL)
+# ambit_folder(folder library) adds a folder if the chosen components include that library.
+function(ambit_folder folder library)
+    if(library IN_LIST libraries AND (PROJECT_IS_TOP_LEVEL OR AMBIT_INSTALL))
         add_subdirectory(${folder})
-    else()
+    elseif(library IN_LIST libraries)
         # Another project builds only what it links.
         add_subdirectory(${folder} EXCLUDE_FROM_ALL)
     endif()
-endforeach()
-get_property(libraries GLOBAL PROPERTY AMBIT_LIBRARIES)
+endfunction()
+
+# Each folder uses only those before it, and the headers in server/base. cmake/check_layers.sh reads
+# this list, and holds the includes to its order.
+ambit_folder(server/spatial spatial)
+ambit_folder(server/rules rules)
+ambit_folder(server/arena/rules arena_rules)
+ambit_folder(proto proto)
+ambit_folder(proto/url url)
+ambit_folder(server/text text)
+ambit_folder(proto/tokens tokens)
+ambit_folder(server/settings settings)
+ambit_folder(server/maps maps)
+ambit_folder(server/world world)
+ambit_folder(server/replication replication)
+ambit_folder(server/journal journal)
+ambit_folder(server/inspector inspector)
+ambit_folder(server/core core)
+ambit_folder(server/net server)
+ambit_folder(server/arena server)
+ambit_folder(server/app server)
+ambit_folder(client_sim/client client)
+ambit_folder(client_sim/net client_net)
+ambit_folder(client_sim/bots sim)
+ambit_folder(client_sim/app sim)
 
 if(AMBIT_BUILD_TESTS)
     # The examples are declared as any project would, and held to our warnings from here.
@@ -52,7 +61,7 @@ if(AMBIT_BUILD_TESTS)
     foreach(example IN LISTS examples)
         ambit_configure(${example})
     endforeach()
-    if(NOT AMBIT_SPATIAL_ONLY)
+    if(components STREQUAL ambit_components)
         enable_testing()
         add_subdirectory(tests)
     endif()

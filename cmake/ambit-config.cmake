@@ -1,5 +1,6 @@
-# find_package(ambit) gives every ambit:: target that was installed.
-# find_package(ambit COMPONENTS spatial) gives that one, and looks for nothing but Highway.
+# find_package(ambit) gives every ambit:: target that was installed, and needs all that they link.
+# With COMPONENTS it needs only what those link, and gives any others whose packages are there too.
+# find_package(ambit COMPONENTS spatial) looks for nothing but Highway.
 
 if(CMAKE_VERSION VERSION_LESS 3.25)
     set(ambit_FOUND FALSE)
@@ -7,33 +8,54 @@ if(CMAKE_VERSION VERSION_LESS 3.25)
     return()
 endif()
 
-include(CMakeFindDependencyMacro)
-find_dependency(hwy CONFIG)
-include(${CMAKE_CURRENT_LIST_DIR}/ambit-spatial-targets.cmake)
+# The project's own policies may be older than what this file relies on.
+cmake_policy(VERSION 3.25)
 
-set(_ambit_lack "this installation has no such target.")
-if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/ambit-targets.cmake
-        AND NOT "${ambit_FIND_COMPONENTS}" STREQUAL "spatial")
-    include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
-    ambit_find_link_dependencies(_ambit_missing)
-    if(NOT _ambit_missing)
-        include(${CMAKE_CURRENT_LIST_DIR}/ambit-targets.cmake)
-    else()
-        set(_ambit_lack "install ${_ambit_missing}, or ask only for COMPONENTS spatial.")
-        if(NOT ambit_FIND_COMPONENTS)
-            set(ambit_FOUND FALSE)
-            set(ambit_NOT_FOUND_MESSAGE "Ambit cannot be linked: ${_ambit_lack}")
+# Loads each installed component whose packages are found, and sets `problem` if one that is needed
+# is not among them.
+function(_ambit_load problem)
+    include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/components.cmake)
+    if("${ambit_FIND_COMPONENTS}" STREQUAL "spatial")
+        set(ambit_components spatial)
+    endif()
+    set(installed "")
+    set(packages "")
+    foreach(component IN LISTS ambit_components)
+        if(EXISTS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ambit-${component}-targets.cmake)
+            list(APPEND installed ${component})
+            list(APPEND packages ${ambit_${component}_LINKS})
         endif()
-    endif()
-endif()
+    endforeach()
+    ambit_find_packages(missing ${packages})
 
-foreach(_ambit_component IN LISTS ambit_FIND_COMPONENTS)
-    if(TARGET ambit::${_ambit_component})
-        set(ambit_${_ambit_component}_FOUND TRUE)
-    elseif(ambit_FIND_REQUIRED_${_ambit_component})
-        set(ambit_FOUND FALSE)
-        set(ambit_NOT_FOUND_MESSAGE "There is no ambit::${_ambit_component}: ${_ambit_lack}")
+    foreach(component IN LISTS installed)
+        ambit_lack(${component} "${missing}" lack_${component})
+        foreach(library IN LISTS ambit_${component}_LIBRARIES)
+            if(NOT lack_${component} AND NOT TARGET ambit::${library})
+                include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ambit-${library}-targets.cmake)
+            endif()
+        endforeach()
+    endforeach()
+
+    set(${problem} "" PARENT_SCOPE)
+    if(missing AND NOT ambit_FIND_COMPONENTS)
+        list(JOIN missing ", " missing)
+        set(${problem} "Ambit cannot be linked: install ${missing}, or ask for fewer COMPONENTS."
+            PARENT_SCOPE)
     endif()
-endforeach()
-unset(_ambit_lack)
-unset(_ambit_missing)
+    foreach(component IN LISTS ambit_FIND_COMPONENTS)
+        if(TARGET ambit::${component})
+            set(ambit_${component}_FOUND TRUE PARENT_SCOPE)
+        elseif(ambit_FIND_REQUIRED_${component} AND lack_${component})
+            set(${problem} "There is no ambit::${component}: install ${lack_${component}}."
+                PARENT_SCOPE)
+        elseif(ambit_FIND_REQUIRED_${component})
+            set(${problem} "There is no ambit::${component} in this installation." PARENT_SCOPE)
+        endif()
+    endforeach()
+endfunction()
+
+_ambit_load(ambit_NOT_FOUND_MESSAGE)
+if(ambit_NOT_FOUND_MESSAGE)
+    set(ambit_FOUND FALSE)
+endif()

@@ -1,46 +1,79 @@
 #!/usr/bin/env bash
 # Holds the includes to the project's layers; docs/architecture.md gives the reasons.
+# usage: check_layers.sh [ROOT]
 set -euo pipefail
-cd "$(dirname "${BASH_SOURCE[0]}")/.."
+cd "${1:-$(dirname "${BASH_SOURCE[0]}")/..}"
 
-server=(proto server/{spatial,rules,settings,maps,world,replication,journal,inspector,core,net,arena,app})
-client=(proto server/{spatial,rules} client_sim/{client,net,bots,app})
+mapfile -t folders < <(sed -n 's/^ambit_folder(\([^ ]*\) .*/\1/p' CMakeLists.txt)
+folders=(server/base "${folders[@]}")
 status=0
 
-# forbid PATTERN CAUSE PATH...: fails for each include that matches.
+# forbid PATTERN CAUSE GREP_ARGUMENT...: fails for each line of C++ that matches.
 forbid() {
-    if grep -rnE --include='*.[ch]pp' "^#include $1" "${@:3}" | sed "s|\$|  <- $2|" | grep .; then
+    if grep -rnHE --include='*.[ch]pp' "${@:3}" -e "$1" | sed "s|\$|  <- $2|" | grep .; then
         status=1
     fi
 }
 
-# The two ways to include from a folder: by its path, and by its public name.
-includes_of() {
-    local public=("$1"/include/ambit/*)
-    [[ -d ${public[0]} ]] && echo -n "<ambit/${public[0]##*/}/|"
-    echo "\"$1/"
-}
-
-# check_order FOLDER...: each may use only those before it.
-check_order() {
-    local folder other allowed=" "
-    for folder in "$@"; do
-        allowed+="$folder "
-        for other in "${server[@]}" "${client[@]:3}"; do
-            if [[ $allowed != *" $other "* ]]; then
-                forbid "($(includes_of "$other"))" "$folder may not use $other" "$folder"
-            fi
-        done
+# The folder that holds a file: the deepest in the list.
+declare -A rank
+for index in "${!folders[@]}"; do
+    rank[${folders[index]}]=$index
+done
+folder_of() {
+    folder=$1
+    while [[ -z ${rank[$folder]:-} && $folder == */* ]]; do
+        folder=${folder%/*}
     done
 }
 
-check_order "${server[@]}"
-check_order "${client[@]}"
-check_order server/spatial
-forbid '"server/([^a]|a[^r])' "the stock game may use only public headers" server/arena
-forbid '("|<(boost|hwy|google|spdlog|fmt|nlohmann|toml|sodium))' \
-    "a public header may show no private header or dependency" {server,client_sim}/*/include
-forbid '<(boost/|sys/(socket|epoll|time)|netinet/|unistd|thread>)' \
-    "only net/ and the programs may touch sockets, clocks and threads" \
-    proto server/{spatial,rules,world,replication,core,arena} client_sim/{client,bots}
+declare -A public_headers
+while read -r header; do
+    public_headers[${header#*/include/}]=$header
+done < <(find server client_sim -path '*/include/ambit/*.hpp')
+
+# The client libraries must build without the server's dependencies. The simulator also reads files.
+for_clients='^(server/(base|spatial|rules|arena/rules)|proto|proto/url|client_sim/.*)$'
+for_simulator='^(server/text|proto/tokens)$'
+while IFS=: read -r file line include; do
+    include=${include:10:-1}
+    folder_of "${public_headers[$include]:-$include}"
+    used=$folder
+    folder_of "$file"
+    if ((${rank[$used]:-999} > ${rank[$folder]:-0})) ||
+        [[ $folder == client_sim/* && ! $used =~ $for_clients &&
+            ! ($folder == client_sim/bots && $used =~ $for_simulator) ]]; then
+        echo "$file:$line:$include  <- $folder may not use $used"
+        status=1
+    fi
+done < <(grep -rnoE --include='*.[ch]pp' '^#include ("[^"]+"|<ambit/[^>]+>)' proto server client_sim)
+
+forbid '^#include "(proto|server/([^a]|a[^r]))' "the stock game may use only public headers" \
+    server/arena
+forbid '^#include ("|<(boost|hwy|google|spdlog|fmt|nlohmann|toml|sodium|unicode|simdjson))' \
+    "a public header may show no private header or dependency" \
+    {server,client_sim}/*/include server/arena/rules/include
+forbid '^#include <(boost/|sys/(socket|epoll|time)|netinet/|unistd|thread>)' \
+    "only net/ and the programs may touch sockets, clocks and threads" --exclude=process.cpp \
+    proto server/{base,spatial,rules,world,replication,core,arena} client_sim/{client,bots}
+forbid '__builtin_|__attribute__|__declspec|\[\[gnu::|\basm\b|#pragma (GCC|clang|warning)' \
+    "what differs between compilers belongs in server/base/compiler.hpp" --exclude=compiler.hpp \
+    proto server client_sim
+
+# Only a source file of these may include them, so that no header passes them on.
+outside_world=(proto client_sim server --exclude-dir=world)
+forbid '^#include "server/world/state\.hpp"' \
+    "only the code that runs a tick may use the world's private state" \
+    "${outside_world[@]}" --exclude=server_core.cpp
+forbid '^#include "server/world/state\.hpp"' "a header would pass the world's private state on" \
+    server/world --exclude='*.cpp'
+forbid '^#include "server/world/seating\.hpp"' "only the lobby may seat clients" \
+    "${outside_world[@]}" --exclude=lobby.cpp
+
+# What runs on workers is given the world as const. It may neither name a way to change it, nor cast
+# the const away; and the records that it is given have no member that escapes const.
+forbid '\b(World|Seating|State|Game|const_cast)\b *[&*<]' "a worker may not write to the world" \
+    server/replication server/core/connection
+forbid '\bmutable\b' "a worker may not write to the world" \
+    server/world/{news,read_only_world,recent_changes,records}.hpp
 exit "$status"

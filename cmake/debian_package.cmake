@@ -9,7 +9,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 
-if(AMBIT_SPATIAL_ONLY)
+if(components STREQUAL "spatial")
     set(CPACK_PACKAGE_NAME ambit-spatial)
     set(CPACK_PACKAGE_DESCRIPTION "The interest library alone, static, with its headers.")
     set(CPACK_DEBIAN_PACKAGE_DEPENDS libhwy-dev)
@@ -19,8 +19,9 @@ else()
     # recommended packages, which are for linking the libraries.
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        libcli11-dev libfmt-dev libhwy-dev libprotobuf-dev libpugixml-dev libsodium-dev
-        libspdlog-dev libtomlplusplus-dev libzstd-dev pkg-config prometheus-cpp-dev zlib1g-dev)
+        libcli11-dev libcsv-dev libfmt-dev libhwy-dev libicu-dev libprotobuf-dev libpugixml-dev
+        libsimdjson-dev libsodium-dev libspdlog-dev libtomlplusplus-dev liburiparser-dev libzstd-dev
+        pkg-config prometheus-cpp-dev zlib1g-dev)
 endif()
 
 include(CPack)

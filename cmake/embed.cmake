@@ -19,7 +19,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
                 "-DFILES=${files}" -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
             DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
             COMMENT "Embedding files in ${arg_HEADER}" VERBATIM)
-        target_sources(${target} PRIVATE ${header})
+        ambit_generated_sources(${target} ${header})
     endfunction()
     return()
 endif()

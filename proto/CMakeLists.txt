@@ -1,13 +1,7 @@
 ambit_library(proto
-    SOURCES
-        netcode/acceptor.cpp
-        netcode/address.cpp
-        netcode/connector.cpp
-        netcode/crypto.cpp
-        netcode/packet.cpp
-        netcode/session.cpp
-        netcode/token.cpp
-        reliable_stream.cpp
-        tokens/tokens.cpp
-    PRIVATE PkgConfig::sodium)
+    SOURCES reliable_stream.cpp codec/keyframe.cpp codec/schema_codec.cpp netcode/acceptor.cpp
+        netcode/address.cpp netcode/connector.cpp netcode/crypto.cpp netcode/packet.cpp
+        netcode/session.cpp netcode/token.cpp
+    PUBLIC ambit::rules protobuf::libprotobuf-lite
+    PRIVATE PkgConfig::sodium $<$<PLATFORM_ID:Windows>:ws2_32>)
 ambit_protobuf(ambit_proto proto/messages.proto)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -24,14 +23,5 @@ inline constexpr double view_lag_steps = 64;
 
 /// Handles are below this, which bounds a client's table.
 inline constexpr std::uint32_t max_handles = 1U << 20;
-
-constexpr std::size_t varint_bytes(std::uint64_t value) {
-    return (std::bit_width(value | 1) + 6) / 7;
-}
-
-/// What a message or bytes field of this size takes, for a field number below 16.
-constexpr std::size_t field_bytes(std::size_t size) {
-    return 1 + varint_bytes(size) + size;
-}
 
 }  // namespace ambit::protocol

@@ -1,7 +1,9 @@
 #include "proto/reliable_stream.hpp"
 
+#include "proto/field_bytes.hpp"
 #include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
+#include "server/base/assert.hpp"
 
 namespace ambit::protocol {
 namespace {
@@ -9,9 +11,18 @@ namespace {
 /// Saying it again costs a few bytes; a lost acknowledgement costs the segments and a round trip.
 constexpr int acknowledgement_repeats = 3;
 
-/// The field's tag and length, and both acknowledgement fields at their largest.
-constexpr std::size_t stream_overhead = 3 + 11 + 11;
-constexpr std::size_t segment_overhead = 3 + 11 + 3;
+constexpr int stream_field =
+    std::max<int>(wire::ClientPacket::kStreamFieldNumber, wire::ServerPacket::kStreamFieldNumber);
+
+/// What the stream and a segment take at most, beyond the segment's data.
+constexpr std::size_t stream_overhead =
+    framing_bytes(stream_field) +
+    number_field_bytes(wire::Stream::kReceivedFieldNumber, UINT64_MAX) +
+    number_field_bytes(wire::Stream::kReceivedAheadFieldNumber, UINT64_MAX);
+constexpr std::size_t segment_overhead =
+    framing_bytes(wire::Stream::kSegmentsFieldNumber) +
+    number_field_bytes(wire::Stream::Segment::kIndexFieldNumber, UINT64_MAX) +
+    framing_bytes(wire::Stream::Segment::kDataFieldNumber);
 
 /// Drops what has been used from the front of a buffer, once that is most of it.
 void compact(std::string& buffer, std::size_t& from) {
@@ -91,7 +102,7 @@ std::size_t ReliableStream::write(wire::Stream& out, std::size_t room, double no
         written.set_index(first_in_flight_ + i);
         written.set_data(segment.data);
     }
-    return field_bytes(out.ByteSizeLong());
+    return sized_field_bytes(stream_field, out.ByteSizeLong());
 }
 
 bool ReliableStream::read(const wire::Stream& in) {
@@ -106,6 +117,7 @@ bool ReliableStream::read(const wire::Stream& in) {
     }
     auto done = in_flight_.begin();
     for (; done != in_flight_.end() && done->acknowledged; ++done) {
+        AMBIT_ASSERT(backlog_ >= done->data.size());
         backlog_ -= done->data.size();
         ++first_in_flight_;
     }

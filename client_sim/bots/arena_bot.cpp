@@ -1,6 +1,6 @@
 #include "client_sim/bots/arena_bot.hpp"
 
-#include "client_sim/bots/tampering.hpp"
+#include <utility>
 
 #include <utility>
 
@@ -25,7 +25,7 @@ float constant(const Client& client, std::string_view name) {
 
 }  // namespace
 
-ArenaBot::ArenaBot(const Group& group, GroupTally& tally, HitTally& hits, std::uint64_t seed)
+ArenaBot::ArenaBot(const BotGroup& group, GroupTally& tally, HitTally& hits, std::uint64_t seed)
     : group_(group),
       tally_(tally),
       hits_(hits),
@@ -35,11 +35,8 @@ ArenaBot::ArenaBot(const Group& group, GroupTally& tally, HitTally& hits, std::u
       shot_progress_(random_.between(0, 1)) {}
 
 Blob ArenaBot::input(Client& client) {
-    if (!std::exchange(started_, true)) {
-        rig_cheat(client, group_.cheat);
-    }
     if (client.own() == nullptr) {
-        return Blob::of(Controls{});
+        return latest_input_.emplace(Blob::of(Controls{}));
     }
     note_distance(client);
     const float seconds = client.surroundings().tick_seconds;
@@ -55,7 +52,7 @@ Blob ArenaBot::input(Client& client) {
     } else if (group_.cheat == Cheat::nan && client.input_number() % 2 == 0) {
         controls.move.x = controls.aim = std::nanf("");
     }
-    return Blob::of(controls);
+    return latest_input_.emplace(Blob::of(controls));
 }
 
 Vec2 ArenaBot::walk(const Client& client, float seconds) {

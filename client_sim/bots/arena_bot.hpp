@@ -21,10 +21,13 @@ struct GroupTally {
 class ArenaBot final : public Player {
 public:
     /// All three must outlive it.
-    ArenaBot(const Group& group, GroupTally& tally, HitTally& hits, std::uint64_t seed);
+    ArenaBot(const BotGroup& group, GroupTally& tally, HitTally& hits, std::uint64_t seed);
 
     Blob input(Client& client) override;
     void on_event(Client& client, const Event& event) override;
+
+    [[nodiscard]] Cheat cheat() const { return group_.cheat; }
+    [[nodiscard]] const std::optional<Blob>& latest_input() const { return latest_input_; }
 
 private:
     /// Shots that have waited longer than this many others for their verdict are forgotten.
@@ -40,7 +43,7 @@ private:
     void shoot(const Client& client, arena::Controls& controls);
     void note_distance(const Client& client);
 
-    const Group& group_;
+    const BotGroup& group_;
     GroupTally& tally_;
     HitTally& hits_;
     Random random_;
@@ -50,7 +53,7 @@ private:
     float until_turn_s_ = 0;
     /// A shot is due at 1.
     double shot_progress_;
-    bool started_ = false;
+    std::optional<Blob> latest_input_;
     std::optional<OwnState> last_own_;
     std::vector<Drawn> bodies_;
     std::vector<PendingShot> pending_;

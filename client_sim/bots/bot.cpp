@@ -9,6 +9,7 @@ Bot::Bot(Shared& shared, std::unique_ptr<Player> player, std::string_view token,
     : shared_(shared),
       player_(std::move(player)),
       client_(shared.rules, *player_, token, now, name),
+      wiretap_(token),
       down_(Random(seed).next()),
       up_(Random(~seed).next()),
       last_time_(now),
@@ -45,7 +46,8 @@ void Bot::arrive(std::span<const std::uint8_t> datagram, double now) {
 
 void Bot::receive(std::span<const std::uint8_t> datagram, double now) {
     const Tick before = client_.newest_tick();
-    client_.receive(datagram, now);
+    netcode::PacketBuffer rewritten;
+    client_.receive(wiretap_.to_client(datagram, rewritten), now);
     if (before != 0 && client_.newest_tick() > before) {
         const Tick ticks = client_.newest_tick() - before;
         const bool holds_own = client_.own() != nullptr && !client_.entities().empty();
@@ -66,6 +68,8 @@ void Bot::step(double now, const Sender& send) {
     client_.update(now);
     for (auto datagram = client_.next_datagram(now); !datagram.empty();
          datagram = client_.next_datagram(now)) {
+        netcode::PacketBuffer rewritten;
+        datagram = wiretap_.to_server(datagram, rewritten);
         if (shared_.link.is_perfect()) {
             send(datagram, client_.server());
         } else {

@@ -2,6 +2,7 @@
 
 #include "client_sim/bots/link.hpp"
 #include "client_sim/bots/referee/referee.hpp"
+#include "client_sim/bots/wiretap.hpp"
 
 namespace ambit::sim {
 
@@ -45,6 +46,8 @@ public:
     [[nodiscard]] double next_deadline() const;
 
     [[nodiscard]] Client& client() { return client_; }
+    [[nodiscard]] Player& player() { return *player_; }
+    [[nodiscard]] Wiretap& wiretap() { return wiretap_; }
     [[nodiscard]] std::size_t referee_number() const { return referee_number_; }
 
 private:
@@ -53,6 +56,7 @@ private:
     Shared& shared_;
     std::unique_ptr<Player> player_;
     Client client_;
+    Wiretap wiretap_;
     DelayLine down_;
     DelayLine up_;
     std::size_t referee_number_ = 0;

@@ -1,8 +1,13 @@
 #include "client_sim/bots/scenario.hpp"
 
 #include "client_sim/bots/scenario_files.hpp"
+#include "server/base/limit.hpp"
+#include "server/text/text.hpp"
+#include "server/text/text_file.hpp"
+#include "server/text/toml_keys.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <filesystem>
@@ -10,9 +15,24 @@
 namespace ambit::sim {
 namespace {
 
+constexpr Limit scenario_limit{4'000'000, "bytes in a scenario"};
+
+[[noreturn]] void fail(std::string_view file, std::size_t line, std::string_view cause) {
+    throw std::invalid_argument(fmt::format("{}:{}: {}", text::escaped(file), line, cause));
+}
+
 [[noreturn]] void fail(const toml::source_region& where, std::string_view cause) {
-    throw std::invalid_argument(
-        fmt::format("{}:{}: {}", where.path ? *where.path : "", where.begin.line, cause));
+    fail(where.path ? *where.path : "", where.begin.line, cause);
+}
+
+toml::table parse_scenario_file(const std::string& file) {
+    const std::string content =
+        text::within([&] { return text::escaped(file); },
+                     [&] { return text::decode(text::read_bytes(file, scenario_limit)); });
+    if (const std::optional<std::size_t> line = text::line_of_overlong_key(content)) {
+        fail(file, *line, text::overlong_key);
+    }
+    return toml::parse(content, std::string_view(file));
 }
 
 double number_in(const toml::key& key, const toml::node& node, double low, double high) {
@@ -35,8 +55,8 @@ Enum one_of(const toml::key& key, const toml::node& node,
     return static_cast<Enum>(found - names.begin());
 }
 
-Group read_group(const toml::table& table, std::size_t index) {
-    Group group{.name = "group " + std::to_string(index + 1)};
+BotGroup read_group(const toml::table& table, std::size_t index) {
+    BotGroup group{.name = "group " + std::to_string(index + 1)};
     for (const auto& [key, node] : table) {
         if (key == "name" && node.is_string()) {
             group.name = *node.value<std::string>();
@@ -54,10 +74,10 @@ Group read_group(const toml::table& table, std::size_t index) {
             group.cheat =
                 one_of<Cheat>(key, node, {"none", "long_stride", "fast_clock", "backdate", "nan"});
         } else {
-            fail(node.source(), fmt::format("a group cannot have this \"{}\"; its keys are name "
+            fail(node.source(), fmt::format("a group cannot have this {}; its keys are name "
                                             "(text), share, gait, weapon, "
                                             "shots_per_second, aims (true or false) and cheat",
-                                            key.str()));
+                                            text::cited(key.str())));
         }
     }
     return group;
@@ -73,10 +93,9 @@ Scenario read_scenario(const toml::table& table) {
                 scenario.groups.push_back(read_group(*group.as_table(), scenario.groups.size()));
             }
         } else {
-            fail(
-                node.source(),
-                fmt::format("a scenario cannot have this \"{}\"; it has churn and [[group]] tables",
-                            key.str()));
+            fail(node.source(),
+                 fmt::format("a scenario cannot have this {}; it has churn and [[group]] tables",
+                             text::cited(key.str())));
         }
     }
     if (scenario.groups.empty()) {
@@ -90,7 +109,7 @@ Scenario read_scenario(const toml::table& table) {
 std::size_t Scenario::group_of(std::size_t bot) const {
     // Steps of the golden ratio cover the shares evenly, however many bots there turn out to be.
     double total = 0;
-    for (const Group& group : groups) {
+    for (const BotGroup& group : groups) {
         total += group.share;
     }
     double place = total * std::fmod(static_cast<double>(bot) * 0.6180339887498949, 1.0);
@@ -112,12 +131,12 @@ Scenario load_scenario(const std::string& name_or_file) {
         }
         if (!std::filesystem::is_regular_file(name_or_file)) {
             throw std::invalid_argument(
-                fmt::format("\"{}\" is neither a file nor one of the scenarios {}", name_or_file,
-                            fmt::join(names, ", ")));
+                fmt::format("{} is neither a file nor one of the scenarios {}",
+                            text::cited(name_or_file), fmt::join(names, ", ")));
         }
-        return read_scenario(toml::parse_file(name_or_file));
+        return read_scenario(parse_scenario_file(name_or_file));
     } catch (const toml::parse_error& error) {
-        fail(error.source(), error.description());
+        fail(error.source(), text::excerpt(error.description()));
     }
 }
 

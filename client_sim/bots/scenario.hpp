@@ -22,7 +22,7 @@ enum class Cheat : std::uint8_t {
 };
 
 /// Bots of the stock game that behave alike.
-struct Group {
+struct BotGroup {
     std::string name;
     /// Its part of the bots, relative to the other groups'.
     double share = 1;
@@ -35,7 +35,7 @@ struct Group {
 };
 
 struct Scenario {
-    std::vector<Group> groups;
+    std::vector<BotGroup> groups;
     /// The share of the bots that leave each second, half of them without a goodbye; as many join.
     double churn = 0;
 

@@ -1,3 +1,4 @@
 ambit_library(client
     SOURCES client.cpp incoming.cpp outgoing.cpp prediction.cpp replica.cpp replica_table.cpp
-    PUBLIC ambit::rules PRIVATE ambit::proto protobuf::libprotobuf-lite)
+    PUBLIC ambit::arena_rules ambit::rules
+    PRIVATE ambit::proto)

@@ -7,7 +7,7 @@
 
 namespace ambit {
 
-using client::Session;
+using client::PlayState;
 using client::State;
 
 namespace {
@@ -41,8 +41,8 @@ std::string text_for(netcode::ConnectorState state, const netcode::Address& serv
 
 /// When a packet is due even without a new input, so that acknowledgements keep flowing.
 double next_idle_packet(const State& state) {
-    const Session& session = *state.session;
-    return state.last_packet + (session.input.is_running() ? 1.5 : 1) / session.info.tick_rate;
+    const PlayState& play = *state.play;
+    return state.last_packet + (play.input.is_running() ? 1.5 : 1) / play.info.tick_rate;
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ State::State(Client& owner, const GameRules& rules, Player& game_player,
       player(game_player),
       rule(rules.movement),
       connector(std::move(token), now),
-      session(std::make_unique<Session>(ServerInfo{}, rule)),
+      play(std::make_unique<PlayState>(ServerInfo{}, rule)),
       last_update(now) {}
 
 void State::end(std::string reason, std::string text) {
@@ -98,13 +98,13 @@ void Client::receive(std::span<const std::uint8_t> datagram, double now) {
 }
 
 void Client::update(double now) {
-    Session& session = *state_->session;
-    session.view.advance(now);
-    session.input.advance(now);
-    session.prediction.smooth(now - std::exchange(state_->last_update, now));
+    PlayState& play = *state_->play;
+    play.view.advance(now);
+    play.input.advance(now);
+    play.prediction.smooth(now - std::exchange(state_->last_update, now));
     while (const std::optional<Tick> number =
-               phase() == Phase::playing ? session.input.take_due() : std::nullopt) {
-        session.prediction.add(*number, state_->player.input(*this), moment(), surroundings());
+               phase() == Phase::playing ? play.input.take_due() : std::nullopt) {
+        play.prediction.add(*number, state_->player.input(*this), moment(), surroundings());
         state_->has_new_input = true;
     }
 }
@@ -125,8 +125,8 @@ double Client::next_deadline() const {
         return state.connector.next_deadline();
     }
     const double deadline = std::min(state.connector.next_deadline(), next_idle_packet(state));
-    return state.session->input.is_running() ? std::min(deadline, state.session->input.next_due())
-                                             : deadline;
+    return state.play->input.is_running() ? std::min(deadline, state.play->input.next_due())
+                                          : deadline;
 }
 
 Endpoint Client::server() const {
@@ -155,7 +155,7 @@ Client::Phase Client::phase() const {
     if (!state_->connector.connected()) {
         return Phase::connecting;
     }
-    return state_->session->input.is_running() ? Phase::playing : Phase::loading;
+    return state_->play->input.is_running() ? Phase::playing : Phase::loading;
 }
 
 std::string_view Client::end_reason() const {
@@ -167,11 +167,11 @@ std::string_view Client::end_text() const {
 }
 
 const ServerInfo& Client::info() const {
-    return state_->session->info;
+    return state_->play->info;
 }
 
 const Walls& Client::walls() const {
-    return state_->session->walls;
+    return state_->play->walls;
 }
 
 Surroundings Client::surroundings() const {
@@ -184,30 +184,30 @@ double Client::round_trip_s() const {
 }
 
 std::span<const Replica* const> Client::entities() const {
-    return state_->session->replicas.in_view();
+    return state_->play->replicas.in_view();
 }
 
 const Replica* Client::find(EntityId entity) const {
-    return state_->session->replicas.find(entity);
+    return state_->play->replicas.find(entity);
 }
 
 Tick Client::newest_tick() const {
-    return state_->session->view.newest();
+    return state_->play->view.newest();
 }
 
 Moment Client::moment() const {
-    return state_->session->view.moment();
+    return state_->play->view.moment();
 }
 
 double Client::view_delay_s() const {
-    return state_->session->view.delay_s();
+    return state_->play->view.delay_s();
 }
 
 void Client::draw(std::vector<Drawn>& out) const {
-    const Session& session = *state_->session;
+    const PlayState& play = *state_->play;
     const auto add = [&](const Replica& entity) {
         if (own() != nullptr && own()->entity == entity.id()) {
-            out.push_back({&entity, session.prediction.drawn(session.input.progress())});
+            out.push_back({&entity, play.prediction.drawn(play.input.progress())});
         } else if (const std::optional<Pose> pose = entity.pose_at(moment())) {
             out.push_back({&entity, *pose});
         }
@@ -216,25 +216,25 @@ void Client::draw(std::vector<Drawn>& out) const {
     for (const Replica* entity : entities()) {
         add(*entity);
     }
-    for (const std::unique_ptr<Replica>& entity : session.replicas.fading()) {
+    for (const std::unique_ptr<Replica>& entity : play.replicas.fading()) {
         add(*entity);
     }
 }
 
 const OwnState* Client::own() const {
-    return state_->session->prediction.own();
+    return state_->play->prediction.own();
 }
 
 const Motion& Client::predicted() const {
-    return state_->session->prediction.motion();
+    return state_->play->prediction.motion();
 }
 
 Motion Client::predict(const Blob& input) const {
-    return state_->session->prediction.after(input, surroundings());
+    return state_->play->prediction.after(input, surroundings());
 }
 
 Tick Client::input_number() const {
-    return state_->session->input.last();
+    return state_->play->input.last();
 }
 
 }  // namespace ambit

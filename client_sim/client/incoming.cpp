@@ -20,9 +20,6 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
     auto& incoming = scratch.make<wire::ServerPacket>();
     bool valid = incoming.ParseFromArray(payload.data(), static_cast<int>(payload.size())) &&
                  incoming.tick() < max_tick;
-    if (valid && tamper_incoming) {
-        tamper_incoming(incoming);
-    }
     if (valid && incoming.has_goodbye()) {
         end(protocol::name_of(incoming.goodbye().reason()), incoming.goodbye().text());
         return;
@@ -38,7 +35,7 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
         return;
     }
     const bool has_snapshot =
-        incoming.tick() != 0 && session->info.observer != 0 && sequence >= session->first_sequence;
+        incoming.tick() != 0 && play->info.observer != 0 && sequence >= play->first_sequence;
     if (!has_snapshot || read_snapshot(incoming, sequence, now)) {
         acks.add(sequence);
     }
@@ -55,7 +52,7 @@ bool State::read_message(const std::string& bytes) {
     if (message.has_welcome()) {
         return welcome(message.welcome());
     }
-    return !message.has_walls() || rules::read_walls(message.walls(), session->walls);
+    return !message.has_walls() || codec::read_walls(message.walls(), play->walls);
 }
 
 bool State::welcome(const wire::Welcome& in) {
@@ -73,14 +70,14 @@ bool State::welcome(const wire::Welcome& in) {
         return false;
     }
     for (const wire::Kind& kind : in.kinds()) {
-        info.kinds.push_back(rules::read_kind(kind));
+        info.kinds.push_back(codec::read_kind(kind));
     }
     for (const wire::Constant& constant : in.constants()) {
         info.constants[constant.name()] = constant.value();
     }
-    const std::unique_ptr<Session> old =
-        std::exchange(session, std::make_unique<Session>(std::move(info), rule));
-    session->first_sequence = highest_sequence + 1;
+    const std::unique_ptr<PlayState> old =
+        std::exchange(play, std::make_unique<PlayState>(std::move(info), rule));
+    play->first_sequence = highest_sequence + 1;
     for (const Replica* entity : old->replicas.in_view()) {
         player.on_leave(client, *entity, false);
     }
@@ -88,57 +85,55 @@ bool State::welcome(const wire::Welcome& in) {
 }
 
 bool State::read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now) {
-    Session& play = *session;
     const Tick tick = incoming.tick();
     if (incoming.has_round_trip_ms()) {
         round_trip_s = std::min(incoming.round_trip_ms() / 1000.0, 5.0);
     }
-    if (!play.input.is_running()) {
-        play.input.start(tick, round_trip_s, now);
+    if (!play->input.is_running()) {
+        play->input.start(tick, round_trip_s, now);
     }
     if (incoming.has_input_lead()) {
-        play.input_acked = std::max(play.input_acked,
-                                    tick + static_cast<Tick>(std::int64_t{incoming.input_lead()}));
-        play.input.note_lead(tick, incoming.input_lead());
+        play->input_acked = std::max(play->input_acked,
+                                     tick + static_cast<Tick>(std::int64_t{incoming.input_lead()}));
+        play->input.note_lead(tick, incoming.input_lead());
     }
-    if (tick != play.view.newest()) {
-        play.view.note_arrival(tick, now);
+    if (tick != play->view.newest()) {
+        play->view.note_arrival(tick, now);
     }
-    play.input.note_newest(play.view.newest(), round_trip_s);
+    play->input.note_newest(play->view.newest(), round_trip_s);
     read_own(incoming);
-    const bool whole = play.replicas.apply(incoming, sequence, play.info, news);
-    tell_news();
+    const bool whole = play->replicas.apply(incoming, sequence, play->info, notifications);
+    tell_notifications();
     for (const wire::Event& event : incoming.events()) {
         tell_event(event);
     }
-    play.replicas.forget_before(play.view.moment());
+    play->replicas.forget_before(play->view.moment());
     return whole;
 }
 
 void State::read_own(const wire::ServerPacket& incoming) {
-    Session& play = *session;
     const Tick tick = incoming.tick();
     // Only a tick's first datagram has the input lead and the own state, if there are any.
-    if (tick <= play.own_tick || !(incoming.has_own() || incoming.has_input_lead())) {
+    if (tick <= play->own_tick || !(incoming.has_own() || incoming.has_input_lead())) {
         return;
     }
-    play.own_tick = tick;
+    play->own_tick = tick;
     const wire::Own& own = incoming.own();
     const Motion motion{
         {own.x(), own.y()}, own.heading(), Blob::copy_of(own.state()).value_or(Blob())};
     if (!incoming.has_own() || !is_valid(motion.position) || !std::isfinite(motion.heading)) {
-        play.prediction.lose_control();
+        play->prediction.lose_control();
         return;
     }
-    const Surroundings around{play.walls, play.info.constants, play.info.bounds, own.space(),
-                              1 / static_cast<float>(play.info.tick_rate)};
-    play.prediction.correct({tick, own.entity(), motion, own.space(), own.jumps()},
-                            tick - own.input_lag(), around);
+    const Surroundings around{play->walls, play->info.constants, play->info.bounds, own.space(),
+                              1 / static_cast<float>(play->info.tick_rate)};
+    play->prediction.correct({tick, own.entity(), motion, own.space(), own.jumps()},
+                             tick - own.input_lag(), around);
 }
 
-void State::tell_news() {
-    using Type = ReplicaTable::News::Type;
-    for (const auto [type, entity] : news) {
+void State::tell_notifications() {
+    using Type = ReplicaTable::Notification::Type;
+    for (const auto [type, entity] : notifications) {
         if (type == Type::entered) {
             player.on_enter(client, *entity);
         } else if (type == Type::changed) {
@@ -147,7 +142,7 @@ void State::tell_news() {
             player.on_leave(client, *entity, type == Type::destroyed);
         }
     }
-    news.clear();
+    notifications.clear();
 }
 
 void State::tell_event(const wire::Event& event) {

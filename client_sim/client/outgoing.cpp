@@ -1,5 +1,6 @@
 #include "client_sim/client/scratch.hpp"
 #include "client_sim/client/state.hpp"
+#include "proto/field_bytes.hpp"
 #include "proto/protocol.hpp"
 
 // What a client puts in its payloads.
@@ -13,28 +14,40 @@ constexpr double stream_bytes_per_second = 48'000;
 /// Leaves room for a segment of the stream.
 constexpr std::size_t max_input_bytes = 600;
 
+/// In 64ths of a tick, either way.
+constexpr std::int32_t max_view_lag = 1'000'000;
+
+std::size_t most_bytes_of(const Blob& input) {
+    using namespace protocol;
+    return sized_field_bytes(
+        wire::ClientPacket::kInputsFieldNumber,
+        sized_field_bytes(wire::Input::kDataFieldNumber, input.bytes().size()) +
+            number_field_bytes(wire::Input::kViewLagFieldNumber, 2 * max_view_lag));
+}
+
 }  // namespace
 
 void State::write_inputs(wire::ClientPacket& outgoing) const {
-    const std::span<const Prediction::Pending> pending = session->prediction.pending();
+    const std::span<const Prediction::PendingInput> pending = play->prediction.pending();
     std::size_t first = pending.size();
     for (std::size_t bytes = 0;
          first != 0 && pending.size() - first < protocol::max_inputs_per_packet; --first) {
-        const Prediction::Pending& earlier = pending[first - 1];
-        bytes += earlier.input.bytes().size() + 8;
+        const Prediction::PendingInput& earlier = pending[first - 1];
+        bytes += most_bytes_of(earlier.input);
         const bool follows_on =
             first == pending.size() || earlier.number + 1 == pending[first].number;
-        if (earlier.number <= session->input_acked || !follows_on || bytes > max_input_bytes) {
+        if (earlier.number <= play->input_acked || !follows_on || bytes > max_input_bytes) {
             break;
         }
         outgoing.set_first_input(earlier.number);
     }
-    for (const Prediction::Pending& each : pending.subspan(first)) {
+    for (const Prediction::PendingInput& each : pending.subspan(first)) {
         const double lag =
             (static_cast<Moment>(each.number) - each.moment) * protocol::view_lag_steps;
         wire::Input& input = *outgoing.add_inputs();
         input.mutable_data()->assign(each.input.bytes());
-        input.set_view_lag(static_cast<std::int32_t>(std::lround(std::clamp(lag, -1e6, 1e6))));
+        input.set_view_lag(static_cast<std::int32_t>(
+            std::lround(std::clamp<double>(lag, -max_view_lag, max_view_lag))));
     }
 }
 
@@ -55,10 +68,6 @@ std::size_t State::write_packet(double now) {
                                           static_cast<std::size_t>(stream_allowance));
         stream_allowance -=
             static_cast<double>(stream.write(*outgoing.mutable_stream(), room, now, round_trip_s));
-        size = outgoing.ByteSizeLong();
-    }
-    if (tamper_outgoing) {
-        tamper_outgoing(outgoing);
         size = outgoing.ByteSizeLong();
     }
     netcode::PacketBuffer payload;

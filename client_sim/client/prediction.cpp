@@ -16,8 +16,9 @@ void Prediction::add(Tick number, const Blob& input, Moment moment, const Surrou
 
 void Prediction::correct(const OwnState& own, Tick done, const Surroundings& around) {
     const bool continues = own_ && own_->entity == own.entity && own_->jumps == own.jumps;
-    const auto unconfirmed = std::find_if(pending_.begin(), pending_.end(),
-                                          [&](const Pending& each) { return each.number > done; });
+    const auto unconfirmed =
+        std::find_if(pending_.begin(), pending_.end(),
+                     [&](const PendingInput& each) { return each.number > done; });
     const bool was_right =
         continues &&
         (unconfirmed != pending_.begin() ? unconfirmed[-1].result : own_->motion) == own.motion;
@@ -28,7 +29,7 @@ void Prediction::correct(const OwnState& own, Tick done, const Surroundings& aro
     }
     const Vec2 shown = motion_.position + error_;
     motion_ = own.motion;
-    for (Pending& each : pending_) {
+    for (PendingInput& each : pending_) {
         each.result = motion_ = after(each.input, around);
     }
     error_ = continues ? shown - motion_.position : Vec2{};

@@ -10,7 +10,7 @@ public:
     /// Over two seconds at any tick rate. Older ones are long past what the server would apply.
     static constexpr std::size_t max_pending = 256;
 
-    struct Pending {
+    struct PendingInput {
         Tick number = 0;
         Blob input;
         Moment moment = 0;
@@ -32,12 +32,12 @@ public:
 
     [[nodiscard]] const OwnState* own() const { return own_ ? &*own_ : nullptr; }
     [[nodiscard]] const Motion& motion() const { return motion_; }
-    [[nodiscard]] std::span<const Pending> pending() const { return pending_; }
+    [[nodiscard]] std::span<const PendingInput> pending() const { return pending_; }
 
 private:
     MovementRule rule_;
     std::optional<OwnState> own_;
-    std::vector<Pending> pending_;
+    std::vector<PendingInput> pending_;
     Motion motion_;
     /// The last input's step, and how far from `motion_` the entity is still drawn.
     Vec2 step_;

@@ -6,7 +6,7 @@
 
 namespace ambit {
 
-using rules::Keyframe;
+using codec::Keyframe;
 
 namespace {
 

@@ -1,15 +1,16 @@
 #include "client_sim/client/replica_table.hpp"
 
-#include "proto/codec/keyframe.hpp"
+#include "proto/codec/row.hpp"
 #include "proto/codec/schema_codec.hpp"
 #include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
+#include "server/base/assert.hpp"
 #include "server/base/prefetch.hpp"
 
 namespace ambit::client {
 
-using rules::Keyframe;
-using rules::KeyframeDelta;
+using codec::Keyframe;
+using codec::KeyframeDelta;
 
 namespace {
 
@@ -22,14 +23,14 @@ constexpr std::size_t usual_keyframes = 16;
 }  // namespace
 
 bool ReplicaTable::apply(const wire::ServerPacket& packet, std::uint64_t sequence,
-                         const ServerInfo& server, std::vector<News>& news) {
-    const Arrival arrival{packet.tick(), sequence, server, news};
+                         const ServerInfo& server, std::vector<Notification>& notifications) {
+    const Arrival arrival{packet.tick(), sequence, server, notifications};
     bool whole = true;
     for (const std::uint32_t handle : packet.leaves()) {
-        whole = leave(handle, News::Type::left, arrival) && whole;
+        whole = leave(handle, Notification::Type::left, arrival) && whole;
     }
     for (const std::uint32_t handle : packet.destroyed()) {
-        whole = leave(handle, News::Type::destroyed, arrival) && whole;
+        whole = leave(handle, Notification::Type::destroyed, arrival) && whole;
     }
     for (const wire::Entity& entity : packet.enters()) {
         whole = enter(entity, arrival) && whole;
@@ -52,7 +53,7 @@ const Replica* ReplicaTable::find(EntityId entity) const {
     return found == by_id_.end() ? nullptr : found->second;
 }
 
-ReplicaTable::Handle* ReplicaTable::handle_at(std::uint32_t number) {
+ReplicaTable::HandleState* ReplicaTable::handle_at(std::uint32_t number) {
     if (number >= protocol::max_handles) {
         return nullptr;
     }
@@ -62,8 +63,8 @@ ReplicaTable::Handle* ReplicaTable::handle_at(std::uint32_t number) {
     return &handles_[number];
 }
 
-bool ReplicaTable::leave(std::uint32_t number, News::Type type, const Arrival& arrival) {
-    Handle* const handle = handle_at(number);
+bool ReplicaTable::leave(std::uint32_t number, Notification::Type type, const Arrival& arrival) {
+    HandleState* const handle = handle_at(number);
     if (handle != nullptr && arrival.sequence >= handle->changed) {
         handle->changed = arrival.sequence + 1;
         vacate(*handle, type, arrival);
@@ -71,21 +72,22 @@ bool ReplicaTable::leave(std::uint32_t number, News::Type type, const Arrival& a
     return handle != nullptr;
 }
 
-void ReplicaTable::vacate(Handle& handle, News::Type type, const Arrival& arrival) {
+void ReplicaTable::vacate(HandleState& handle, Notification::Type type, const Arrival& arrival) {
     if (handle.entity == nullptr) {
         return;
     }
     Replica& entity = *fading_.emplace_back(std::move(handle.entity));
+    AMBIT_ASSERT(in_view_[entity.index_] == &entity && by_id_.size() == in_view_.size());
     entity.left_at_ = arrival.tick;
     by_id_.at(in_view_.back()->id_)->index_ = entity.index_;
     in_view_[entity.index_] = in_view_.back();
     in_view_.pop_back();
     by_id_.erase(entity.id_);
-    arrival.news.push_back({type, &entity});
+    arrival.notifications.push_back({type, &entity});
 }
 
 bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
-    Handle* const handle = handle_at(in.handle());
+    HandleState* const handle = handle_at(in.handle());
     if (handle == nullptr || in.kind() >= arrival.server.kinds.size()) {
         return false;
     }
@@ -98,9 +100,9 @@ bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
     const Keyframe keyframe = Keyframe::read(in.keyframe(), arrival.tick);
     if (!is_held) {
         // A server that keeps the rules has had both of these leaves acknowledged.
-        vacate(*handle, News::Type::left, arrival);
+        vacate(*handle, Notification::Type::left, arrival);
         if (const auto twin = by_id_.find(in.entity()); twin != by_id_.end()) {
-            vacate(handles_[twin->second->handle_], News::Type::left, arrival);
+            vacate(handles_[twin->second->handle_], Notification::Type::left, arrival);
         }
         // A copy that is still being drawn gives way, so that there are never two.
         for (const std::unique_ptr<Replica>& fading : fading_) {
@@ -120,14 +122,15 @@ bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
     }
     take_keyframe(*handle->entity, keyframe);
     if (take_values(*handle->entity, in, true, arrival.sequence) || !is_held) {
-        arrival.news.push_back(
-            {is_held ? News::Type::changed : News::Type::entered, handle->entity.get()});
+        arrival.notifications.push_back(
+            {is_held ? Notification::Type::changed : Notification::Type::entered,
+             handle->entity.get()});
     }
     return true;
 }
 
 Replica* ReplicaTable::subject_of(std::uint32_t number, const Arrival& arrival, bool& usable) {
-    const Handle* const handle = number < handles_.size() ? &handles_[number] : nullptr;
+    const HandleState* const handle = number < handles_.size() ? &handles_[number] : nullptr;
     if (handle != nullptr && handle->entity != nullptr && arrival.sequence >= handle->since) {
         return handle->entity.get();
     }
@@ -142,7 +145,7 @@ bool ReplicaTable::change(const wire::Entity& in, const Arrival& arrival) {
             take_keyframe(*entity, Keyframe::read(in.keyframe(), arrival.tick));
         }
         if (!in.properties().empty() && take_values(*entity, in, false, arrival.sequence)) {
-            arrival.news.push_back({News::Type::changed, entity});
+            arrival.notifications.push_back({Notification::Type::changed, entity});
         }
     }
     return usable;
@@ -158,43 +161,37 @@ void ReplicaTable::prefetch_rows(const wire::ServerPacket& packet) const {
             }
         }
     };
-    spatial::prefetch(handles_);
-    for_subjects([](const Replica& entity) { spatial::prefetch(&entity.keyframes_); });
+    base::prefetch(handles_);
+    for_subjects([](const Replica& entity) { base::prefetch(&entity.keyframes_); });
     for_subjects([](const Replica& entity) {
         const std::size_t count = std::min<std::size_t>(entity.keyframes_.size(), 3);
-        spatial::prefetch(&*(entity.keyframes_.end() - count), count);
-        spatial::prefetch_line(&entity.keyframes_.back() + 1);
+        base::prefetch(&*(entity.keyframes_.end() - count), count);
+        base::prefetch_line(&entity.keyframes_.back() + 1);
     });
 }
 
 bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& arrival) {
-    const int rows = packet.handle_steps_size();
-    if (packet.ages_size() != rows || packet.offsets_size() != rows ||
-        packet.turns_size() != 3 * rows) {
+    const std::optional<int> rows = codec::Row::count_in(packet);
+    if (!rows) {
         return false;
     }
     prefetch_rows(packet);
     bool usable = true;
-    std::uint32_t number = 0;
-    for (int row = 0; row < rows; ++row) {
-        number += packet.handle_steps(row);
-        Replica* const entity = subject_of(number, arrival, usable);
+    codec::Row row;
+    for (int index = 0; index < *rows; ++index) {
+        row = codec::Row::read(packet, index, row.handle);
+        Replica* const entity = subject_of(row.handle, arrival, usable);
         if (entity == nullptr) {
             continue;
         }
-        const KeyframeDelta delta{
-            packet.offsets(row), static_cast<std::int16_t>(packet.turns(3 * row)),
-            static_cast<std::int16_t>(packet.turns(3 * row + 1)),
-            static_cast<std::int8_t>(packet.turns(3 * row + 2)),
-            static_cast<std::uint8_t>(packet.ages(row) & KeyframeDelta::max_ticks)};
-        const Tick baseline_tick = arrival.tick - (packet.ages(row) >> 5) - delta.ticks;
+        const Tick baseline_tick = arrival.tick - row.age - row.delta.ticks;
         const auto baseline =
             std::find_if(entity->keyframes_.rbegin(), entity->keyframes_.rend(),
                          [&](const Keyframe& each) { return each.tick == baseline_tick; });
         if (baseline == entity->keyframes_.rend()) {
             usable = false;
         } else {
-            take_keyframe(*entity, delta.applied_to(*baseline));
+            take_keyframe(*entity, row.delta.applied_to(*baseline));
         }
     }
     return usable;
@@ -210,7 +207,7 @@ bool ReplicaTable::take_values(Replica& entity, const wire::Entity& in, bool who
     std::vector<Value> values = whole ? std::vector<Value>(properties.size()) : entity.values_;
     for (const wire::Property& property : in.properties()) {
         if (property.index() < properties.size()) {
-            values[property.index()] = rules::read_value(property, properties[property.index()]);
+            values[property.index()] = codec::read_value(property, properties[property.index()]);
         }
     }
     values.swap(entity.values_);

@@ -15,7 +15,7 @@ namespace ambit::client {
 /// they arrive. docs/protocol.md states the rules.
 class ReplicaTable {
 public:
-    struct News {
+    struct Notification {
         enum class Type : std::uint8_t { entered, changed, left, destroyed };
 
         Type type;
@@ -25,7 +25,7 @@ public:
     /// False if some of the packet could not be used, so that it must not be acknowledged. Appends
     /// to `news`, whose entities last until `forget_before`.
     bool apply(const wire::ServerPacket& packet, std::uint64_t sequence, const ServerInfo& server,
-               std::vector<News>& news);
+               std::vector<Notification>& notifications);
 
     /// Lets go of the entities that have left, once they are no longer drawn.
     void forget_before(Moment moment);
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] const Replica* find(EntityId entity) const;
 
 private:
-    struct Handle {
+    struct HandleState {
         std::unique_ptr<Replica> entity;
         /// One more than the sequence of the last enter or leave that was applied.
         std::uint64_t changed = 0;
@@ -46,13 +46,13 @@ private:
         Tick tick;
         std::uint64_t sequence;
         const ServerInfo& server;
-        std::vector<News>& news;
+        std::vector<Notification>& notifications;
     };
 
     /// Null for one that is out of range.
-    Handle* handle_at(std::uint32_t number);
-    bool leave(std::uint32_t number, News::Type type, const Arrival& arrival);
-    void vacate(Handle& handle, News::Type type, const Arrival& arrival);
+    HandleState* handle_at(std::uint32_t number);
+    bool leave(std::uint32_t number, Notification::Type type, const Arrival& arrival);
+    void vacate(HandleState& handle, Notification::Type type, const Arrival& arrival);
     bool enter(const wire::Entity& in, const Arrival& arrival);
     bool change(const wire::Entity& in, const Arrival& arrival);
     /// A process with thousands of clients has none of them in its cache.
@@ -64,9 +64,9 @@ private:
     /// True if any value changed.
     static bool take_values(Replica& entity, const wire::Entity& in, bool whole,
                             std::uint64_t sequence);
-    static void take_keyframe(Replica& entity, const rules::Keyframe& keyframe);
+    static void take_keyframe(Replica& entity, const codec::Keyframe& keyframe);
 
-    std::vector<Handle> handles_;
+    std::vector<HandleState> handles_;
     std::vector<const Replica*> in_view_;
     std::unordered_map<EntityId, Replica*> by_id_;
     std::vector<std::unique_ptr<Replica>> fading_;

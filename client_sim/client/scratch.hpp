@@ -11,11 +11,8 @@ class Scratch {
 public:
     template <class Message>
     Message& make() {
-#if GOOGLE_PROTOBUF_VERSION < 5026000
-        return *google::protobuf::Arena::CreateMessage<Message>(&arena_);
-#else
-        return *google::protobuf::Arena::Create<Message>(&arena_);
-#endif
+        // Unlike Arena's own calls, this one is the same in every version of Protobuf.
+        return *Message::default_instance().New(&arena_);
     }
 
 private:

@@ -12,8 +12,8 @@
 namespace ambit::client {
 
 /// All that a welcome starts afresh.
-struct Session {
-    Session(ServerInfo server, const MovementRule& rule)
+struct PlayState {
+    PlayState(ServerInfo server, const MovementRule& rule)
         : info(std::move(server)), view(info.tick_rate), input(info.tick_rate), prediction(rule) {}
 
     ServerInfo info;
@@ -33,15 +33,12 @@ struct State {
     State(Client& owner, const GameRules& rules, Player& game_player, netcode::ConnectToken token,
           double now);
 
-    /// For bots that cheat and for planted faults, which no game has a use for.
-    static State& of(Client& client) { return *client.state_; }
-
     void read_payload(netcode::ByteView payload, std::uint64_t sequence, double now);
     bool read_message(const std::string& bytes);
     bool welcome(const wire::Welcome& in);
     bool read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now);
     void read_own(const wire::ServerPacket& incoming);
-    void tell_news();
+    void tell_notifications();
     void tell_event(const wire::Event& event);
     void write_inputs(wire::ClientPacket& outgoing) const;
     std::size_t write_packet(double now);
@@ -55,7 +52,7 @@ struct State {
     protocol::ReliableStream stream;
     protocol::Acks acks;
     std::uint64_t highest_sequence = 0;
-    std::unique_ptr<Session> session;
+    std::unique_ptr<PlayState> play;
     std::string end_reason;
     std::string end_text;
     double round_trip_s = 0.2;
@@ -65,10 +62,7 @@ struct State {
     /// What the reliable stream may still send, in bytes.
     double stream_allowance = 0;
 
-    std::function<void(wire::ServerPacket&)> tamper_incoming;
-    std::function<void(wire::ClientPacket&)> tamper_outgoing;
-
-    std::vector<ReplicaTable::News> news;
+    std::vector<ReplicaTable::Notification> notifications;
     netcode::PacketBuffer datagram{};
 };
 

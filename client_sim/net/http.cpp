@@ -1,5 +1,7 @@
 #include "client_sim/net/network_state.hpp"
 #include "proto/netcode/packet.hpp"
+#include "proto/url/url.hpp"
+#include "server/base/limit.hpp"
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -23,41 +25,27 @@ using Error = boost::system::error_code;
 
 namespace {
 
-struct Url {
-    explicit Url(const std::string& text) {
-        if (text.starts_with("https://")) {
-            throw std::invalid_argument("this client has no TLS, so it cannot reach " + text +
-                                        "; name the server's own port, with http://");
-        }
-        const std::size_t scheme_end = text.find("://");
-        authority = text.substr(scheme_end == std::string::npos ? 0 : scheme_end + 3);
-        if (authority.ends_with('/')) {
-            authority.pop_back();
-        }
-        const std::size_t colon = authority.rfind(':');
-        const bool has_port = colon != std::string::npos && !authority.ends_with(']');
-        host = authority.substr(0, has_port ? colon : authority.size());
-        port = has_port ? authority.substr(colon + 1) : "80";
-        std::erase_if(host, [](char letter) { return letter == '[' || letter == ']'; });
-        if ((scheme_end != std::string::npos && !text.starts_with("http://")) || host.empty() ||
-            authority.find_first_of("/ \r\n") != std::string::npos || port.empty() ||
-            port.size() > 5 || port.find_first_not_of("0123456789") != std::string::npos ||
-            std::stoi(port) > 65535) {
-            throw std::invalid_argument(
-                "\"" + text + "\" is not a server's address, such as http://127.0.0.1:7780");
-        }
+/// The scheme may be left out.
+Url server_url(const std::string& text) {
+    Limit{2048, "bytes in a server's address"}.check(text.size());
+    const bool has_scheme = text.find("://") != std::string::npos;
+    const std::optional<Url> url = Url::parse(has_scheme ? text : "http://" + text);
+    if (url && url->scheme == "https") {
+        throw std::invalid_argument("this client has no TLS, so it cannot reach " + text +
+                                    "; name the server's own port, with http://");
     }
-
-    std::string authority;
-    std::string host;
-    std::string port;
-};
+    if (!url || url->scheme != "http" || !(url->rest.empty() || url->rest == "/")) {
+        throw std::invalid_argument("\"" + text +
+                                    "\" is not a server's address, such as http://127.0.0.1:7780");
+    }
+    return *url;
+}
 
 /// Resolves and connects, and then calls `then(error)`, which must keep both alive.
 void dial(tcp::resolver& resolver, tcp::socket& socket, const Url& url,
           std::function<void(Error)> then) {
     resolver.async_resolve(
-        url.host, url.port, tcp::resolver::numeric_service,
+        url.host, std::to_string(url.port.value_or(80)), tcp::resolver::numeric_service,
         [&socket, then = std::move(then)](Error error, const tcp::resolver::results_type& found) {
             if (error) {
                 then(error);
@@ -80,7 +68,7 @@ std::optional<std::string> member_of(const std::string& text, const char* name) 
 class Exchange : public std::enable_shared_from_this<Exchange> {
 public:
     Exchange(asio::io_context& context, const std::string& server, Network::Answer answer)
-        : url_(server),
+        : url_(server_url(server)),
           answer_(std::move(answer)),
           resolver_(context),
           socket_(context),
@@ -146,7 +134,10 @@ public:
     static constexpr std::size_t max_queued = 128;
 
     WebSocket(asio::io_context& context, const std::string& server, Channel::Receiver receiver)
-        : url_(server), receiver_(std::move(receiver)), resolver_(context), stream_(context) {}
+        : url_(server_url(server)),
+          receiver_(std::move(receiver)),
+          resolver_(context),
+          stream_(context) {}
 
     void start() {
         stream_.binary(true);

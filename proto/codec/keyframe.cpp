@@ -1,11 +1,11 @@
 #include "proto/codec/keyframe.hpp"
 
+#include "proto/field_bytes.hpp"
 #include "proto/messages.pb.h"
-#include "proto/protocol.hpp"
 
 #include <utility>
 
-namespace ambit::rules {
+namespace ambit::codec {
 namespace {
 
 std::int32_t quantised(float value, double steps) {
@@ -72,11 +72,16 @@ void Keyframe::write(wire::Keyframe& out, Tick now) const {
 
 std::size_t Keyframe::wire_bytes(Tick now) const {
     std::size_t bytes = 0;
-    for (const std::uint64_t field :
-         std::array<std::uint64_t, 7>{now - tick, zigzag(x), zigzag(y), zigzag(velocity_x),
-                                      zigzag(velocity_y), heading, jumps}) {
-        bytes += field != 0 ? 1 + protocol::varint_bytes(field) : 0;
-    }
+    const auto add = [&](int field, std::uint64_t value) {
+        bytes += value != 0 ? protocol::number_field_bytes(field, value) : 0;
+    };
+    add(wire::Keyframe::kAgeFieldNumber, now - tick);
+    add(wire::Keyframe::kXFieldNumber, zigzag(x));
+    add(wire::Keyframe::kYFieldNumber, zigzag(y));
+    add(wire::Keyframe::kVelocityXFieldNumber, zigzag(velocity_x));
+    add(wire::Keyframe::kVelocityYFieldNumber, zigzag(velocity_y));
+    add(wire::Keyframe::kHeadingFieldNumber, heading);
+    add(wire::Keyframe::kJumpsFieldNumber, jumps);
     return bytes;
 }
 
@@ -116,4 +121,4 @@ Keyframe KeyframeDelta::applied_to(const Keyframe& baseline) const {
     return next;
 }
 
-}  // namespace ambit::rules
+}  // namespace ambit::codec

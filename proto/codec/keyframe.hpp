@@ -6,7 +6,7 @@ namespace ambit::wire {
 class Keyframe;
 }
 
-namespace ambit::rules {
+namespace ambit::codec {
 
 /// An entity's pose and velocity at one tick, quantised. Until the next one, the entity is taken to
 /// carry on in a straight line.
@@ -65,4 +65,4 @@ constexpr std::uint32_t zigzag(std::int32_t value) {
     return (static_cast<std::uint32_t>(value) << 1) ^ static_cast<std::uint32_t>(value >> 31);
 }
 
-}  // namespace ambit::rules
+}  // namespace ambit::codec

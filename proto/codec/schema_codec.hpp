@@ -10,16 +10,7 @@ class WallChanges;
 
 // Kinds, values and walls, to and from the wire.
 
-namespace ambit::rules {
-
-/// Throws std::invalid_argument, naming the kind and the property at fault.
-void check_kinds(const std::vector<Kind>& kinds);
-
-/// Why the property cannot hold the value, or empty if it can.
-std::string_view objection_to(const Value& value, const Property& property);
-
-/// The value as a client will have it.
-Value as_replicated(const Value& value, const Property& property);
+namespace ambit::codec {
 
 void write_kind(const Kind& kind, wire::Kind& out);
 Kind read_kind(const wire::Kind& in);
@@ -32,4 +23,4 @@ void write_wall(WallId id, const Wall* wall, wire::WallChanges& out);
 /// False if a wall is not valid.
 bool read_walls(const wire::WallChanges& in, Walls& walls);
 
-}  // namespace ambit::rules
+}  // namespace ambit::codec

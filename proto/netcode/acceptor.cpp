@@ -169,7 +169,7 @@ private:
             return {denial, reply(PacketType::denied, {}, keys, handshake.server_nonce)};
         }
         Outcome outcome;
-        outcome.connection = Connection{
+        outcome.connection = Accepted{
             Session(options_.protocol_id, keys.server_to_client, keys.client_to_server),
             handshake.client_id, handshake.user_data, handshake.token.expiry, handshake.timeout_s};
 

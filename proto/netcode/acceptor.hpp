@@ -40,7 +40,7 @@ struct AcceptorOptions {
 /// A client that has completed its handshake. The caller ends any live connection with this peer
 /// or client id, and sends a keep-alive now and before each payload until the session has opened a
 /// packet.
-struct Connection {
+struct Accepted {
     Session session;
     std::uint64_t client_id = 0;
     UserData user_data{};
@@ -55,7 +55,7 @@ struct Outcome {
     Refusal refusal = Refusal::none;
     /// To send to the peer, unless empty. Smaller than the datagram; valid until the next call.
     ByteView reply;
-    std::optional<Connection> connection;
+    std::optional<Accepted> connection;
 };
 
 /// The server's side of the handshake. Live connections are the caller's. For one thread at a time.

@@ -11,7 +11,7 @@
 #include "server/journal/files/run_folder.hpp"
 #include "server/net/serve.hpp"
 #include "server/settings/binding.hpp"
-#include "server/text/utc.hpp"
+#include "server/text/text.hpp"
 
 #include <unistd.h>
 #include <CLI/CLI.hpp>
@@ -121,9 +121,9 @@ public:
     }
 
     bool verify() {
-        const Verdict verdict = inspector::verify(run_, arguments_.who, progress_);
-        print(verdict);
-        return verdict.passed();
+        const Verification verification = inspector::verify(run_, arguments_.who, progress_);
+        print(verification);
+        return verification.passed();
     }
 
 private:
@@ -177,7 +177,7 @@ CLI::Option* add_number(CLI::App& command, const std::string& name,
         const auto [end, error] = std::from_chars(text.data(), last, number.emplace());
         if (error != std::errc() || end != last) {
             throw std::invalid_argument(name + " takes a whole number from 0, not " +
-                                        journal::json_string(text));
+                                        text::json_string(text));
         }
     };
     return command.add_option_function<std::string>(name, convert, help)->type_name("N");
@@ -316,5 +316,5 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     std::ios::sync_with_stdio(false);
-    return ambit::rules::exit_status_of([&] { return ambit::inspector::run(argc, argv); });
+    return ambit::exit_status_of([&] { return ambit::inspector::run(argc, argv); });
 }

@@ -1,2 +1,3 @@
-ambit_library(arena SOURCES arena_game.cpp arena_settings.cpp fighters.cpp weapons.cpp
+ambit_library(arena
+    SOURCES arena_game.cpp arena_settings.cpp fighters.cpp weapons.cpp
     PUBLIC ambit::world)

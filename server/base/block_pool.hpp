@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/base/assert.hpp"
 #include "server/base/large_pages.hpp"
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 #include <mutex>
 #include <vector>
 
-namespace ambit::spatial {
+namespace ambit::inline base {
 
 /// Hands out runs of 2^order elements and takes them back for reuse, so that things which grow and
 /// shrink at steady load never reach the allocator. Safe on any thread.
@@ -17,6 +18,8 @@ template <class Element>
 class BlockPool {
 public:
     Element* take(unsigned order) {
+        // A free block holds the link to the next.
+        AMBIT_ASSERT(order < free_.size() && (sizeof(Element) << order) >= sizeof(void*));
         const std::scoped_lock lock(mutex_);
         if (Element* block = free_[order]) {
             std::memcpy(static_cast<void*>(&free_[order]), block, sizeof(void*));
@@ -37,6 +40,7 @@ public:
     }
 
     void give_back(Element* block, unsigned order) {
+        AMBIT_ASSERT(block != nullptr);
         const std::scoped_lock lock(mutex_);
         std::memcpy(block, static_cast<void*>(&free_[order]), sizeof(void*));
         free_[order] = block;
@@ -51,4 +55,4 @@ private:
     std::size_t total_ = 0;
 };
 
-}  // namespace ambit::spatial
+}  // namespace ambit::inline base

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <stdexcept>
 
-namespace ambit::rules {
+namespace ambit::inline base {
 
 /// Runs a program's body, and turns what it throws into a line and the status that all of Ambit's
 /// programs give: 2 for bad usage or input, and 1 for a run that broke.
@@ -17,4 +17,4 @@ int exit_status_of(Body body) {
     }
 }
 
-}  // namespace ambit::rules
+}  // namespace ambit::inline base

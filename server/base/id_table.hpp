@@ -1,10 +1,12 @@
 #pragma once
 
+#include "server/base/assert.hpp"
+
 #include <cstdint>
 #include <utility>
 #include <vector>
 
-namespace ambit::spatial {
+namespace ambit::inline base {
 
 /// A small dense number that stands for one of the caller's ids, and indexes our arrays.
 using Slot = std::uint32_t;
@@ -23,6 +25,7 @@ public:
 
     /// The id must not be in the table.
     Slot insert(std::uint64_t id) {
+        AMBIT_ASSERT(find(id) == no_slot);
         if (++size_ > heads_.size()) {
             grow();
         }
@@ -41,6 +44,7 @@ public:
 
     /// Forgets the id, but keeps the slot and its `id_of` until `release`.
     void unlink(Slot slot) {
+        AMBIT_ASSERT(slot < slots() && find(ids_[slot]) == slot);
         Slot* link = &heads_[bucket_of(ids_[slot])];
         while (*link != slot) {
             link = &next_[*link];
@@ -89,4 +93,4 @@ private:
     std::size_t size_ = 0;
 };
 
-}  // namespace ambit::spatial
+}  // namespace ambit::inline base

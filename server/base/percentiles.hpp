@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace ambit::rules {
+namespace ambit::inline base {
 
 /// Percentiles of any number of samples in bounded memory, as both ends' reports compute them. They
 /// are rounded up to the resolution; beyond 65,536 times that, the largest sample stands in.
@@ -55,4 +55,4 @@ double ratio(Part part, Whole whole) {
                : std::round(1e4 * static_cast<double>(part) / static_cast<double>(whole)) / 1e4;
 }
 
-}  // namespace ambit::rules
+}  // namespace ambit::inline base

@@ -1,17 +1,17 @@
 #pragma once
 
+#include "server/base/compiler.hpp"
+
 #include <cstddef>
 #include <vector>
 
 // Each of these starts fetching memory that is about to be used.
 
-namespace ambit::spatial {
+namespace ambit::inline base {
 
 /// Any address will do, null included.
 inline void prefetch_line(const void* address) {
-    __builtin_prefetch(address);
-    // GCC takes a function that only prefetches to have no effect, and drops the calls to it.
-    asm volatile("");
+    AMBIT_PREFETCH(address);
 }
 
 template <class Element>
@@ -32,4 +32,4 @@ void prefetch(const std::vector<Element>& elements) {
     prefetch(elements.data(), elements.size());
 }
 
-}  // namespace ambit::spatial
+}  // namespace ambit::inline base

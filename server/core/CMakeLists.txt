@@ -1,5 +1,6 @@
 ambit_library(core
-    SOURCES chronicle.cpp connection/connection_receive.cpp connection/connection_transmit.cpp dispatch.cpp lobby.cpp
-        server_core.cpp welcome.cpp
-    PUBLIC ambit::replication ambit::journal
-    PRIVATE ambit::proto protobuf::libprotobuf-lite fmt::fmt)
+    SOURCES chronicle.cpp dispatch.cpp lobby.cpp server_core.cpp welcome.cpp
+        connection/connection_receive.cpp connection/connection_transmit.cpp connection/link.cpp
+        connection/packet_planner.cpp
+    PUBLIC ambit::journal ambit::replication
+    PRIVATE ambit::proto ambit::text fmt::fmt)

@@ -9,7 +9,7 @@ namespace {
 constexpr float near_miss_m = 1.5F;
 constexpr std::size_t max_bystanders = 8;
 
-void add_bodies(const world::State& world, const Shot& shot, ShotRecord& record) {
+void add_bodies(const world::ReadOnlyWorld& world, const Shot& shot, ShotRecord& record) {
     ShotShape wider = shot.shape;
     std::visit([](auto& shape) { shape.radius += near_miss_m; }, wider);
     std::vector<Hit> near;
@@ -18,10 +18,10 @@ void add_bodies(const world::State& world, const Shot& shot, ShotRecord& record)
     for (const Hit& body : near) {
         const bool hit = std::any_of(shot.hits.begin(), shot.hits.end(),
                                      [&](const Hit& each) { return each.entity == body.entity; });
-        const world::Slot slot = world.slots.find(body.entity);
+        const Slot slot = world.slots.find(body.entity);
         const auto pose =
             world.history.pose_at(body.entity, world::moment_for(world, shot, body.entity));
-        if (slot != world::no_slot && pose && (hit || ++bystanders <= max_bystanders)) {
+        if (slot != no_slot && pose && (hit || ++bystanders <= max_bystanders)) {
             record.bodies.push_back(
                 {body.entity, *pose, world.rules.kinds[world.entities[slot].kind].hitboxes, hit});
         }
@@ -46,22 +46,22 @@ JournalOptions journal_options(const Settings& settings, const Box& bounds,
             .settings_toml = std::move(settings_toml)};
 }
 
-void chronicle(const world::State& world, Journal& journal) {
-    for (const world::Slot slot : world.spawned) {
-        const world::Entity& entity = world.entities[slot];
-        if (entity.alive) {
-            const Kind& kind = world.rules.kinds[entity.kind];
-            journal.describe(entity.id, kind.name, kind.hitboxes);
+void chronicle(const world::News& news, const world::ReadOnlyWorld& world, UtcTime time,
+               std::vector<Placement>& moves, Journal& journal) {
+    for (const world::News::Spawned& spawn : news.spawns) {
+        if (world.entities[spawn.slot].alive) {
+            const Kind& kind = world.rules.kinds[spawn.kind];
+            journal.describe(spawn.entity, kind.name, kind.hitboxes);
         }
     }
-    for (const WallId id : world.changed_walls) {
+    for (const WallId id : news.walls) {
         if (const Wall* wall = world.walls.find(id)) {
             journal.wall_added(id, *wall);
         } else {
             journal.wall_removed(id);
         }
     }
-    for (const auto& [id, weapon, shot] : world.shots) {
+    for (const auto& [id, weapon, shot] : news.shots) {
         ShotRecord record{id,         shot.shooter, shot.observer, weapon,       shot.space,
                           shot.shape, shot.claimed, shot.used,     shot.verdict, shot.reason};
         if (!shot.hits.empty()) {
@@ -71,6 +71,13 @@ void chronicle(const world::State& world, Journal& journal) {
         add_bodies(world, shot, record);
         journal.shot(std::move(record));
     }
+    moves.clear();
+    for (const world::News::Move& move : news.moves) {
+        if (!move.despawned && move.to.position != move.from) {
+            moves.push_back({move.entity, move.to.position});
+        }
+    }
+    journal.end_tick(news.tick, time, world.interest, moves);
 }
 
 void chronicle(Workspace& workspace, Journal* journal) {

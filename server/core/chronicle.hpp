@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/core/connection/connection.hpp"
+#include "server/core/connection/workspace.hpp"
 
 #include <ambit/journal/journal.hpp>
 
@@ -9,8 +9,9 @@ namespace ambit::core {
 JournalOptions journal_options(const Settings& settings, const Box& bounds,
                                std::string settings_toml);
 
-/// Tells the journal what the world did in this tick, other than interest.
-void chronicle(const world::State& world, Journal& journal);
+/// Tells the journal a tick's news, and ends its tick. `moves` is scratch.
+void chronicle(const world::News& news, const world::ReadOnlyWorld& world, UtcTime time,
+               std::vector<Placement>& moves, Journal& journal);
 
 /// Passes on, and clears, what a worker found of its clients' links.
 void chronicle(Workspace& workspace, Journal* journal);

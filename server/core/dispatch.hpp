@@ -7,10 +7,10 @@ namespace ambit::core {
 /// Hands each client its share of a tick's news, for its worker to send.
 class Dispatch {
 public:
-    Dispatch(const world::State& world, const Lobby& lobby) : world_(world), lobby_(lobby) {}
+    Dispatch(const world::ReadOnlyWorld& world, const Lobby& lobby)
+        : world_(world), lobby_(lobby) {}
 
-    /// Call after the interest step.
-    void run();
+    void run(const world::News& news);
 
 private:
     /// A client whose one view is a circle of the usual size, or else one with no `centre`.
@@ -19,14 +19,16 @@ private:
         Connection* connection;
     };
 
-    void route_changes();
-    void route_walls();
-    void route(const world::AddressedEvent& addressed);
-    void route_to_viewers(EntityId entity, const std::shared_ptr<const world::Event>& event);
-    void route_to_place(const To::Place& place, const std::shared_ptr<const world::Event>& event);
-    void give(Connection* connection, const std::shared_ptr<const world::Event>& event) const;
+    void route_changes(std::span<const Change> changes);
+    void route_walls(std::span<const WallId> changed);
+    void route(const world::News::AddressedEvent& addressed, const world::News& news);
+    void route_to_viewers(EntityId entity, const std::shared_ptr<const world::GameEvent>& event,
+                          std::span<const Change> changes);
+    void route_to_place(const To::Place& place,
+                        const std::shared_ptr<const world::GameEvent>& event);
+    void give(Connection* connection, const std::shared_ptr<const world::GameEvent>& event) const;
 
-    const world::State& world_;
+    const world::ReadOnlyWorld& world_;
     const Lobby& lobby_;
     std::vector<ObserverId> observers_;
     /// Made for the first event at a place in a tick.

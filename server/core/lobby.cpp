@@ -2,7 +2,9 @@
 
 #include "proto/goodbye.hpp"
 #include "proto/protocol.hpp"
+#include "server/base/assert.hpp"
 #include "server/core/welcome.hpp"
+#include "server/world/seating.hpp"
 
 #include <ambit/journal/journal.hpp>
 
@@ -73,7 +75,7 @@ void Lobby::route(std::span<const Datagram> datagrams, Workers& workers, double 
     std::size_t handshakes = 0;
     for (std::size_t at = 0; at < size; ++at) {
         if (const Connection* coming = senders_[std::min(at + 16, size - 1)]) {
-            spatial::prefetch(&coming->inbox);
+            base::prefetch(&coming->inbox);
         }
         const Datagram& datagram = datagrams[at];
         Connection* const sender = senders_[at];
@@ -105,7 +107,7 @@ void Lobby::shake_hands(const Datagram& datagram, double now, std::uint64_t unix
     }
 }
 
-void Lobby::connect(const netcode::Peer& peer, netcode::Connection accepted, double now) {
+void Lobby::connect(const netcode::Peer& peer, netcode::Accepted accepted, double now) {
     const auto replace = [&](const auto& table, const auto& key, bool same_account) {
         if (const auto found = table.find(key); found != table.end()) {
             Connection& old = *found->second;
@@ -118,13 +120,14 @@ void Lobby::connect(const netcode::Peer& peer, netcode::Connection accepted, dou
     replace(by_peer_, peer, false);
     Connection& connection = *connections_.emplace_back(std::make_unique<Connection>(
         peer, std::move(accepted), parts_.world.settings, next_index_++, now));
+    AMBIT_ASSERT(!by_peer_.contains(peer) && !by_client_.contains(connection.client_id));
     by_peer_[peer] = &connection;
     by_client_[connection.client_id] = &connection;
-    connection.send_keep_alive(parts_.workspace, now);
+    connection.link.send_keep_alive(parts_.workspace, now);
 }
 
 void Lobby::advance(double now, bool refuses_joins) {
-    world::State& world = parts_.world;
+    const world::ReadOnlyWorld& world = parts_.world;
     for (const std::unique_ptr<Connection>& each : connections_) {
         Connection& connection = *each;
         // A client's last messages count, even if its goodbye came with them.
@@ -135,8 +138,8 @@ void Lobby::advance(double now, bool refuses_joins) {
                 !connection.ending) {
                 greet(connection, message.hello(), refuses_joins);
             } else if (is_heard && message.has_event() && connection.phase == Phase::playing) {
-                parts_.game.on_message(world.world, connection.client_id, message.event().type(),
-                                       message.event().data());
+                parts_.game.on_message(parts_.game_world, connection.client_id,
+                                       message.event().type(), message.event().data());
             }
         }
         connection.messages.clear();
@@ -160,14 +163,14 @@ void Lobby::advance(double now, bool refuses_joins) {
         } else if (connection.phase == Phase::loading) {
             load(connection);
         } else if (connection.phase == Phase::playing && world.settings.interest.line_of_sight) {
-            update_sight_margin(connection);
+            parts_.seating.note_round_trip(*connection.seat, connection.round_trip_s());
         }
     }
 }
 
 void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses_joins) {
-    world::State& world = parts_.world;
-    const auto known = world.seats.find(connection.client_id);
+    const world::ReadOnlyWorld& world = parts_.world;
+    const world::Seat* const known = world.find_seat(connection.client_id);
     if (hello.protocol() != protocol::version) {
         connection.end(Goodbye::WRONG_PROTOCOL,
                        fmt::format("the server speaks protocol {}, and the client {}",
@@ -178,9 +181,9 @@ void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses
                                    world.rules.version, world.rules.name));
     } else if (hello.name().size() > protocol::max_name_bytes) {
         connection.end(Goodbye::BAD_MESSAGE, "the name is over 64 bytes");
-    } else if (known != world.seats.end()) {
+    } else if (known != nullptr) {
         connection.phase = Phase::deciding;
-        connection.seat = &known->second;
+        connection.seat = known;
         grace_ends_.erase(connection.client_id);
     } else if (refuses_joins) {
         connection.end(Goodbye::OVERLOADED,
@@ -188,8 +191,8 @@ void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses
     } else {
         connection.phase = Phase::deciding;
         connection.seat =
-            &world.add_seat({connection.client_id, 0, hello.name(), connection.user_data});
-        parts_.game.on_join(world.world, connection.seat->info);
+            &parts_.seating.add({connection.client_id, 0, hello.name(), connection.user_data});
+        parts_.game.on_join(parts_.game_world, connection.seat->info);
     }
     std::string().swap(connection.user_data);
 }
@@ -216,47 +219,28 @@ void Lobby::load(Connection& connection) {
 }
 
 void Lobby::start_playing(Connection& connection) {
-    world::State& world = parts_.world;
-    world::Seat& seat = *connection.seat;
-    const spatial::Slot slot = observers_.insert(seat.info.observer);
+    const world::ReadOnlyWorld& world = parts_.world;
+    const world::Seat& seat = *connection.seat;
+    const Slot slot = observers_.insert(seat.info.observer);
     by_observer_.resize(observers_.slots());
     by_observer_[slot] = &connection;
     connection.start_playing(world);
-    update_sight_margin(connection);
-    if (std::exchange(seat.observing, true)) {
-        parts_.game.on_resume(world.world, seat.info);
+    parts_.seating.note_round_trip(*connection.seat, connection.round_trip_s());
+    if (seat.observing) {
+        parts_.game.on_resume(parts_.game_world, seat.info);
         return;
     }
-    world.refresh_observer(seat);
+    parts_.seating.start_observing(connection.client_id);
     if (parts_.journal != nullptr) {
         parts_.journal->join(seat.info.observer, std::to_string(seat.info.id), seat.info.name);
     }
-    parts_.game.on_ready(world.world, seat.info);
-}
-
-void Lobby::update_sight_margin(Connection& connection) const {
-    // By the time that news is drawn, the client's own body has gone on for a round trip, the lead
-    // of its inputs and its drawing delay. Half a metre covers a body's width; the cap keeps a slow
-    // or lying client from seeing round every corner.
-    constexpr double lead_and_drawing_ticks = 5;
-    constexpr float body_m = 0.5F;
-    constexpr double longest_round_trip_s = 1.0 / 3;
-    const world::State& world = parts_.world;
-    const double delay_s = std::min(connection.round_trip_s(), longest_round_trip_s) +
-                           lead_and_drawing_ticks / world.settings.server.tick_rate;
-    const float margin = body_m + world.rules.top_speed * static_cast<float>(delay_s);
-    // New rules cost a full judgement and a line in the recording, so small changes are let go.
-    if (std::abs(margin - connection.seat->sight_margin) > 0.25F) {
-        connection.seat->sight_margin = margin;
-        parts_.world.refresh_observer(*connection.seat);
-    }
+    parts_.game.on_ready(parts_.game_world, seat.info);
 }
 
 void Lobby::dismiss(double now) {
-    world::State& world = parts_.world;
     // The game may kick others as it hears of one going.
     do {
-        for (const world::Dismissal& dismissal : std::exchange(world.dismissals, {})) {
+        for (const world::Dismissal& dismissal : parts_.seating.take_dismissals()) {
             const GoodbyeReason reason = dismissal.refused ? Goodbye::REFUSED : Goodbye::KICKED;
             if (const auto found = by_client_.find(dismissal.client); found != by_client_.end()) {
                 found->second->ending.reset();
@@ -278,9 +262,9 @@ void Lobby::dismiss(double now) {
                 quit(client, closed_ ? "server_stopping" : "timed_out");
             }
         }
-    } while (!world.dismissals.empty());
+    } while (parts_.seating.has_dismissals());
     for (; !parting_.empty() && parting_.front().first <= now; parting_.pop_front()) {
-        parting_.front().second->hang_up(parts_.workspace);
+        parting_.front().second->hang_up(parts_.workspace, now);
     }
 }
 
@@ -296,13 +280,13 @@ void Lobby::close(double now) {
 }
 
 void Lobby::detach(Connection& connection, double now) {
-    const auto listed = by_peer_.find(connection.peer);
+    const auto listed = by_peer_.find(connection.link.peer());
     if (listed == by_peer_.end() || listed->second != &connection) {
         return;
     }
     by_peer_.erase(listed);
     by_client_.erase(connection.client_id);
-    connection.say_goodbye(parts_.workspace);
+    connection.say_goodbye(parts_.workspace, now);
     const Connection::Ending& ending = *connection.ending;
     const std::string reason = ending.reason ? protocol::name_of(*ending.reason) : "left";
     ++parts_.counters.disconnects[reason];
@@ -313,7 +297,7 @@ void Lobby::detach(Connection& connection, double now) {
                                        reason, ending.text),
                            now);
     }
-    world::Seat* const seat = std::exchange(connection.seat, nullptr);
+    const world::Seat* const seat = std::exchange(connection.seat, nullptr);
     if (seat == nullptr) {
         return;
     }
@@ -327,22 +311,21 @@ void Lobby::detach(Connection& connection, double now) {
     }
     grace_ends_[connection.client_id] = now + parts_.world.settings.net.grace_s;
     if (was_playing) {
-        parts_.game.on_disconnect(parts_.world.world, seat->info);
+        parts_.game.on_disconnect(parts_.game_world, seat->info);
     }
 }
 
 void Lobby::quit(ClientId client, std::string_view reason) {
-    world::State& world = parts_.world;
-    const auto seat = world.seats.find(client);
-    if (seat == world.seats.end()) {
+    const world::Seat* const seat = parts_.world.find_seat(client);
+    if (seat == nullptr) {
         return;
     }
-    parts_.game.on_quit(world.world, seat->second.info);
-    if (parts_.journal != nullptr && seat->second.observing) {
-        parts_.journal->quit(seat->second.info.observer, reason);
+    parts_.game.on_quit(parts_.game_world, seat->info);
+    if (parts_.journal != nullptr && seat->observing) {
+        parts_.journal->quit(seat->info.observer, reason);
     }
     grace_ends_.erase(client);
-    world.remove_seat(client);
+    parts_.seating.remove(client);
 }
 
 }  // namespace ambit::core

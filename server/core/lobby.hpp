@@ -12,6 +12,10 @@ namespace ambit {
 class Journal;
 }
 
+namespace ambit::world {
+class Seating;
+}
+
 namespace ambit::core {
 
 /// The clients, and each one's way from a handshake through the hello, the game's answer and
@@ -22,8 +26,11 @@ public:
     static constexpr double max_deciding_s = 30;
 
     struct Parts {
-        world::State& world;
+        const world::ReadOnlyWorld& world;
+        world::Seating& seating;
         Game& game;
+        /// Only for handing to the game.
+        World& game_world;
         /// May be null.
         Journal* journal;
         Notices& notices;
@@ -55,19 +62,18 @@ public:
     }
     /// Null unless that client is in play.
     [[nodiscard]] Connection* playing_as(ObserverId observer) const {
-        const spatial::Slot slot = observers_.find(observer);
-        return slot == spatial::no_slot ? nullptr : by_observer_[slot];
+        const Slot slot = observers_.find(observer);
+        return slot == no_slot ? nullptr : by_observer_[slot];
     }
     [[nodiscard]] std::size_t playing() const { return observers_.size(); }
 
 private:
     [[nodiscard]] netcode::Room room_for(const netcode::Applicant& applicant) const;
     void shake_hands(const Datagram& datagram, double now, std::uint64_t unix_now);
-    void connect(const netcode::Peer& peer, netcode::Connection accepted, double now);
+    void connect(const netcode::Peer& peer, netcode::Accepted accepted, double now);
     void greet(Connection& connection, const wire::Hello& hello, bool refuses_joins);
     void load(Connection& connection);
     void start_playing(Connection& connection);
-    void update_sight_margin(Connection& connection) const;
     void detach(Connection& connection, double now);
     void quit(ClientId client, std::string_view reason);
 
@@ -80,7 +86,7 @@ private:
     /// Scratch: the connection at each datagram's address.
     std::vector<Connection*> senders_;
     std::map<ClientId, Connection*> by_client_;
-    spatial::IdTable observers_;
+    IdTable observers_;
     std::vector<Connection*> by_observer_;
     /// Connections that have been told why they ended, and when to hang up on each.
     std::deque<std::pair<double, std::unique_ptr<Connection>>> parting_;

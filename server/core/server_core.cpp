@@ -5,6 +5,8 @@
 #include "server/core/dispatch.hpp"
 #include "server/core/welcome.hpp"
 #include "server/rules/movement.hpp"
+#include "server/world/setup.hpp"
+#include "server/world/state.hpp"
 
 #include <fmt/format.h>
 
@@ -30,7 +32,7 @@ void visit_in_turn(std::span<const std::unique_ptr<Connection>> connections, Pre
                    Visit visit) {
     for (std::size_t at = 0; at < connections.size(); ++at) {
         if (at + 2 < connections.size()) {
-            spatial::prefetch(connections[at + 2].get());
+            base::prefetch(connections[at + 2].get());
         }
         if (at + 1 < connections.size()) {
             prefetch(*connections[at + 1]);
@@ -53,7 +55,8 @@ maps::Map load_world(const Settings& settings, const CoreOptions& options) {
     return map;
 }
 
-std::unique_ptr<Journal> open_journal(const world::State& world, const CoreOptions& options) {
+std::unique_ptr<Journal> open_journal(const world::ReadOnlyWorld& world,
+                                      const CoreOptions& options) {
     const Settings& settings = world.settings;
     if (!options.settings_toml || !(settings.log.enabled || settings.recording.enabled)) {
         return nullptr;
@@ -81,17 +84,18 @@ struct ServerCore::State {
           options(core_options),
           notices(options.notify),
           world(settings, game.rules(), load_world(settings, options), options.first_tick),
-          journal(open_journal(world, options)),
+          journal(open_journal(world.read_only, options)),
           tracks(settings.replication.max_error_m, settings.server.tick_rate),
           workspaces(make_workspaces(workers.count(), transport)),
-          lobby({world, game, journal.get(), notices, counters, workspaces[0]},
+          lobby({world.read_only, world.seating, game, world.world, journal.get(), notices,
+                 counters, workspaces[0]},
                 {.protocol_id = protocol::id,
                  .private_key = options.private_key,
                  .public_addresses = options.public_addresses,
                  .started_unix = unix_seconds(options.started),
                  .token_lifetime_s = settings.auth.token_lifetime_s,
                  .max_handshakes = settings.net.max_handshakes}),
-          dispatch(world, lobby),
+          dispatch(world.read_only, lobby),
           overload(settings.server.tick_rate) {}
 
     /// Calls `work(connection, workspace)` for every connection, each on one worker.
@@ -114,16 +118,17 @@ struct ServerCore::State {
     void receive(std::span<const Datagram> datagrams, const TickTime& time) {
         counters[Counter::datagrams_received] += datagrams.size();
         lobby.route(datagrams, workers, time.now, unix_seconds(time.utc));
-        for_connections(std::mem_fn(&Connection::prefetch_for_receive),
-                        [&](Connection& connection, Workspace& workspace) {
-                            connection.receive(workspace, world.tick(), time.now);
-                        });
+        for_connections(
+            std::mem_fn(&Connection::prefetch_for_receive),
+            [tick = world.tick(), now = time.now](Connection& connection, Workspace& workspace) {
+                connection.receive(workspace, tick, now);
+            });
         lobby.advance(time.now, overload.level() == Overload::joins_refused);
     }
 
     void move(Connection& connection) {
         const Tick now = world.tick();
-        const world::Slot slot = connection.seat->entity;
+        const Slot slot = connection.seat->entity;
         if (connection.inputs.done() != 0) {
             ++counters[Counter::inputs_expected];
             counters[Counter::inputs_on_time] += connection.inputs.has(now) ? 1 : 0;
@@ -134,7 +139,7 @@ struct ServerCore::State {
                 return;
             }
             Input input{connection.client_id, waiting->number, waiting->data};
-            if (slot != world::no_slot) {
+            if (slot != no_slot) {
                 const world::Entity& entity = world.entities[slot];
                 Motion motion = entity.motion;
                 if (!rules::apply_input(world.rules.movement, motion, input.data,
@@ -162,7 +167,7 @@ struct ServerCore::State {
         inputs.clear();
         const auto prefetch = [](const Connection& next) {
             next.inputs.prefetch();
-            spatial::prefetch_line(next.seat != nullptr ? &next.seat->entity : nullptr);
+            base::prefetch_line(next.seat != nullptr ? &next.seat->entity : nullptr);
         };
         visit_in_turn(lobby.connections(), prefetch, [&](Connection& connection) {
             if (connection.phase == Connection::Phase::playing && !connection.ending) {
@@ -177,20 +182,23 @@ struct ServerCore::State {
         }
     }
 
-    void replicate(double now) {
-        tracks.update(world);
-        dispatch.run();
-        const replication::Scene scene{world, tracks,
+    void replicate(const world::News& news, double now) {
+        tracks.update(news, world.rules.kinds);
+        dispatch.run(news);
+        const replication::Scene scene{world.read_only, tracks,
                                        overload.level() >= Overload::far_updates_thinned};
         const bool halved = overload.level() >= Overload::snapshots_halved;
-        const auto prefetch = [&](const Connection& next) { next.prefetch_for_transmit(world); };
-        for_connections(prefetch, [&](Connection& connection, Workspace& workspace) {
-            const bool sits_out = halved && (world.tick() + connection.client_id) % 2 != 0;
+        const auto prefetch = [&scene](const Connection& next) {
+            next.prefetch_for_transmit(scene.world);
+        };
+        for_connections(prefetch, [&scene, halved, now](Connection& connection,
+                                                        Workspace& workspace) {
+            const bool sits_out = halved && (scene.world.tick() + connection.client_id) % 2 != 0;
             connection.transmit(workspace, scene, !sits_out, now);
         });
     }
 
-    void record(const TickTime& time) {
+    void record(const world::News& news, const TickTime& time) {
         const std::uint64_t bytes_before = counters[Counter::bytes_sent];
         for (Workspace& workspace : workspaces) {
             for (const auto& [cause, times] : workspace.counters.refusals) {
@@ -209,14 +217,13 @@ struct ServerCore::State {
             counters.absorb(workspace.counters);
             chronicle(workspace, journal.get());
         }
-        for (const world::RecordedShot& each : world.shots) {
+        for (const world::News::FiredShot& each : news.shots) {
             ++counters[Counter::shots];
             counters[Counter::shots_refused] += each.shot.verdict == "refused" ? 1 : 0;
         }
         if (journal != nullptr) {
-            chronicle(world, *journal);
             journal->sent(counters[Counter::bytes_sent] - bytes_before);
-            journal->end_tick(world.tick(), time.utc, world.interest);
+            chronicle(news, world.read_only, time.utc, moves, *journal);
         }
     }
 
@@ -257,6 +264,7 @@ struct ServerCore::State {
     Dispatch dispatch;
     OverloadControl overload;
     std::vector<Input> inputs;
+    std::vector<Placement> moves;
     double phase_began = 0;
     bool stopping = false;
     std::optional<double> stop_began;
@@ -267,7 +275,7 @@ struct ServerCore::State {
 ServerCore::ServerCore(Game& game, const Settings& settings, const CoreOptions& options,
                        Transport& transport, Workers& workers)
     : state_(std::make_unique<State>(game, settings, options, transport, workers)) {
-    if (welcome_for(state_->world, {}).ByteSizeLong() > protocol::max_event_bytes) {
+    if (welcome_for(state_->world.read_only, {}).ByteSizeLong() > protocol::max_event_bytes) {
         throw std::invalid_argument("the game's kinds and constants take over 64 KiB");
     }
     game.on_start(state_->world.world);
@@ -289,11 +297,11 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
     state.lobby.dismiss(time.now);
     state.stopped = state.stopping && state.stop(time.now);
     state.end_phase("game");
-    state.world.interest.step(state.workers);
+    const world::News& news = state.world.publish(state.workers);
     state.end_phase("interest");
-    state.replicate(time.now);
+    state.replicate(news, time.now);
     state.end_phase("replicate");
-    state.record(time);
+    state.record(news, time);
     state.world.end_tick();
     if (state.stopped && state.journal != nullptr) {
         state.journal->close();

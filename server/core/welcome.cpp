@@ -4,7 +4,7 @@
 
 namespace ambit::core {
 
-wire::ServerMessage welcome_for(const world::State& world, const ClientInfo& client) {
+wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientInfo& client) {
     const Settings& settings = world.settings;
     wire::ServerMessage message;
     wire::Welcome& welcome = *message.mutable_welcome();
@@ -24,7 +24,7 @@ wire::ServerMessage welcome_for(const world::State& world, const ClientInfo& cli
     welcome.set_timeout_s(static_cast<float>(settings.net.timeout_s));
     welcome.set_grace_s(static_cast<float>(settings.net.grace_s));
     for (const Kind& kind : world.rules.kinds) {
-        rules::write_kind(kind, *welcome.add_kinds());
+        codec::write_kind(kind, *welcome.add_kinds());
     }
     for (const auto& [name, value] : world.rules.constants) {
         wire::Constant& constant = *welcome.add_constants();
@@ -40,7 +40,7 @@ wire::ServerMessage next_walls(const Walls& walls, std::span<const WallId>& ids)
     wire::ServerMessage message;
     for (std::size_t points = 0; !ids.empty() && points < enough_points; ids = ids.subspan(1)) {
         const Wall* wall = walls.find(ids.front());
-        rules::write_wall(ids.front(), wall, *message.mutable_walls());
+        codec::write_wall(ids.front(), wall, *message.mutable_walls());
         points += wall != nullptr ? wall->points.size() : 1;
     }
     return message;

@@ -1,13 +1,15 @@
 ambit_library(inspector
-    SOURCES questions/answers_json.cpp questions/answers_text.cpp trace/csv_reader.cpp questions/log_search.cpp map/map_report.cpp
-        map/map_svg.cpp questions/recorded_model.cpp questions/set.cpp questions/shot.cpp questions/stats.cpp questions/subject.cpp questions/tail.cpp trace/trace.cpp
-        trace/trace_csv.cpp trace/trace_labels.cpp verify/verify.cpp verify/verify_log.cpp questions/why.cpp
+    SOURCES map/map_report.cpp map/map_svg.cpp page/page_cursor.cpp page/page_focus.cpp
+        page/page_query.cpp page/page_server.cpp page/page_timeline.cpp page/page_world.cpp
+        questions/answers_json.cpp questions/answers_text.cpp questions/log_search.cpp
+        questions/recorded_model.cpp questions/set.cpp questions/shot.cpp questions/stats.cpp
+        questions/subject.cpp questions/tail.cpp questions/why.cpp trace/csv_reader.cpp
+        trace/trace.cpp trace/trace_csv.cpp trace/trace_labels.cpp verify/verify.cpp
+        verify/verify_log.cpp
     PUBLIC ambit::journal ambit::maps
-    PRIVATE ambit::reference fmt::fmt nlohmann_json::nlohmann_json)
+    PRIVATE ambit::reference ambit::text ambit::url fmt::fmt libcsv::libcsv
+        nlohmann_json::nlohmann_json)
 
-target_sources(ambit_inspector PRIVATE
-    page/page_cursor.cpp page/page_focus.cpp page/page_query.cpp page/page_server.cpp page/page_timeline.cpp page/page_world.cpp)
-include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 file(GLOB_RECURSE page_files CONFIGURE_DEPENDS
     page/web/*.html page/web/*.css page/web/*.js page/web/*.svg)
 ambit_embed(ambit_inspector HEADER server/inspector/page_files.hpp

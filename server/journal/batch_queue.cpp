@@ -1,5 +1,7 @@
 #include "server/journal/batch_queue.hpp"
 
+#include "server/base/assert.hpp"
+
 #include <utility>
 
 namespace ambit::journal {
@@ -27,6 +29,7 @@ void BatchQueue::push(Batch& batch) {
     // larger than the limit would follow each gap with another.
     const std::size_t bytes = batch.snapshot ? sizeof(Batch) : batch.frame.bytes();
     std::unique_lock lock(mutex_);
+    AMBIT_ASSERT(!closed_);
     waiting_.push_back(std::exchange(batch, {}));
     waiting_bytes_ += bytes;
     if (!spare_frames_.empty()) {

@@ -54,7 +54,7 @@ void Collector::describe(EntityId entity, std::string_view kind, std::span<const
     frame().descriptions.push_back({entity, *look});
 }
 
-Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest) {
+Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest, KnownMoves moves) {
     Frame& open = frame();
     open.tick = tick;
     open.time = time;
@@ -79,7 +79,7 @@ Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest) {
         return batch_;
     } else {
         add_edits(interest);
-        add_moves(interest);
+        add_moves(interest, moves);
     }
     open.changes.assign(interest.changes().begin(), interest.changes().end());
     return batch_;
@@ -136,10 +136,20 @@ void Collector::add_edits(const Interest& interest) {
     }
 }
 
+void Collector::add_moves(const Interest& interest, KnownMoves moves) {
+    if (!moves) {
+        find_moves(interest);
+        return;
+    }
+    frame().moves.assign(moves->begin(), moves->end());
+    // These are now out of date, and a later `find_moves` must not trust them.
+    placements_.clear();
+}
+
 // The index lists entities in an order that changes only where one is added or removed, so one walk
 // along this tick's list and the last finds what moved, with no look-up for an entity at rest. One
 // that is out of step is reported as moved, which is never wrong.
-void Collector::add_moves(const Interest& interest) {
+void Collector::find_moves(const Interest& interest) {
     Frame& open = frame();
     sorted_removals_ = open.removed_entities;
     std::ranges::sort(sorted_removals_);

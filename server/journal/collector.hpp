@@ -6,6 +6,9 @@
 
 namespace ambit::journal {
 
+/// Empty if the caller does not know which entities moved.
+using KnownMoves = std::optional<std::span<const Placement>>;
+
 /// The part of the journal that runs on the tick's thread. It gathers a tick into a batch, and
 /// remembers what the index does not, so that it can give the whole state again after a gap.
 class Collector {
@@ -20,7 +23,7 @@ public:
     void describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes);
 
     /// Ends the tick. The caller takes the batch's contents, and leaves an empty one.
-    Batch& finish(Tick tick, UtcTime time, const Interest& interest);
+    Batch& finish(Tick tick, UtcTime time, const Interest& interest, KnownMoves moves = {});
     /// Ends the tick and drops it. The first tick is never dropped.
     void skip(Tick tick, const Interest& interest);
 
@@ -31,7 +34,8 @@ private:
     void begin_run(const Interest& interest);
     void remember(const Interest& interest);
     void add_edits(const Interest& interest);
-    void add_moves(const Interest& interest);
+    void add_moves(const Interest& interest, KnownMoves moves);
+    void find_moves(const Interest& interest);
     void add_everything(const Interest& interest, Frame& frame);
     Frame snapshot(const Interest& interest);
 

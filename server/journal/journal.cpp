@@ -38,6 +38,27 @@ struct Journal::State {
     /// Whether calls are taken: not if both files are off, or after `close`.
     [[nodiscard]] bool is_open() const { return thread.joinable(); }
 
+    void end_tick(Tick tick, UtcTime time, const Interest& interest, journal::KnownMoves moves) {
+        if (!is_open()) {
+            return;
+        }
+        if (last_tick && tick <= *last_tick) {
+            throw std::invalid_argument("the journal's ticks must rise, but " +
+                                        std::to_string(tick) + " follows " +
+                                        std::to_string(*last_tick));
+        }
+        last_tick = tick;
+        // A gap lasts until the writer has caught up, since ending one costs a snapshot.
+        const bool in_gap = collector.gap().has_value();
+        if (in_gap ? queue.is_empty() : !queue.is_full()) {
+            queue.push(collector.finish(tick, time, interest, moves));
+            return;
+        }
+        collector.skip(tick, interest);
+        gaps += in_gap ? 0 : 1;
+        ++skipped_ticks;
+    }
+
     void write_until_closed(const JournalOptions& options) {
         journal::Writer writer(folder, options);
         const auto publish_status = [&] {
@@ -149,24 +170,12 @@ void Journal::sent(std::uint64_t bytes) {
 }
 
 void Journal::end_tick(Tick tick, UtcTime time, const Interest& interest) {
-    State& state = *state_;
-    if (!state.is_open()) {
-        return;
-    }
-    if (state.last_tick && tick <= *state.last_tick) {
-        throw std::invalid_argument("the journal's ticks must rise, but " + std::to_string(tick) +
-                                    " follows " + std::to_string(*state.last_tick));
-    }
-    state.last_tick = tick;
-    // A gap lasts until the writer has caught up, since ending one costs a snapshot.
-    const bool in_gap = state.collector.gap().has_value();
-    if (in_gap ? state.queue.is_empty() : !state.queue.is_full()) {
-        state.queue.push(state.collector.finish(tick, time, interest));
-        return;
-    }
-    state.collector.skip(tick, interest);
-    state.gaps += in_gap ? 0 : 1;
-    ++state.skipped_ticks;
+    state_->end_tick(tick, time, interest, std::nullopt);
+}
+
+void Journal::end_tick(Tick tick, UtcTime time, const Interest& interest,
+                       std::span<const Placement> moves) {
+    state_->end_tick(tick, time, interest, moves);
 }
 
 void Journal::flush() {

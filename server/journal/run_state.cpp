@@ -12,7 +12,7 @@ void prefetch(const std::vector<EntityId>& set) {
     constexpr std::size_t ids_a_line = 8;
     constexpr std::size_t most_ids = 256;
     for (std::size_t i = 0; i < std::min(set.size(), most_ids); i += ids_a_line) {
-        spatial::prefetch_line(&set[i]);
+        base::prefetch_line(&set[i]);
     }
 }
 

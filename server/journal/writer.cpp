@@ -15,24 +15,24 @@ Writer::Writer(std::filesystem::path run, JournalOptions options)
       options_(std::move(options)),
       ticks_a_second_(static_cast<Tick>(std::ceil(options_.tick_rate))) {}
 
-/// Runs an action on a channel that is on and working. `at_stake` is lost too if it fails.
+/// Runs an action on a destination that is on and working. `at_stake` is lost too if it fails.
 template <typename Action>
-bool Writer::attempt(Channel& channel, const Gap& at_stake, Action action) {
-    if (!channel.output || channel.outage) {
+bool Writer::attempt(Destination& destination, const Gap& at_stake, Action action) {
+    if (!destination.output || destination.outage) {
         return false;
     }
     try {
-        action(*channel.output);
+        action(*destination.output);
         return true;
     } catch (const std::exception& error) {
         note_error(error);
         // What was at stake may be part of what the output had already taken.
-        channel.outage = channel.output->abandon();
-        if (!channel.outage || channel.outage->last_tick < at_stake.last_tick) {
-            extend(channel.outage, at_stake);
+        destination.outage = destination.output->abandon();
+        if (!destination.outage || destination.outage->last_tick < at_stake.last_tick) {
+            extend(destination.outage, at_stake);
         }
-        channel.outage->failed = true;
-        channel.retry_tick = at_stake.last_tick + ticks_a_second_;
+        destination.outage->failed = true;
+        destination.retry_tick = at_stake.last_tick + ticks_a_second_;
         return false;
     }
 }
@@ -51,11 +51,11 @@ void Writer::add(const Batch& batch) {
     const Frame& frame = batch.frame;
     std::optional<Gap> whole_batch = batch.gap;
     extend(whole_batch, gap_of(frame));
-    for (Channel* channel : {&log_, &recording_}) {
-        if (channel->outage) {
-            extend(channel->outage, *whole_batch);
+    for (Destination* destination : {&log_, &recording_}) {
+        if (destination->outage) {
+            extend(destination->outage, *whole_batch);
         }
-        attempt(*channel, *whole_batch, [&](Output& output) {
+        attempt(*destination, *whole_batch, [&](Output& output) {
             if (batch.snapshot) {
                 output.resume(state_, batch.gap, batch.starts_run);
             }
@@ -64,14 +64,14 @@ void Writer::add(const Batch& batch) {
     }
     state_.apply(frame);
 
-    for (Channel* channel : {&log_, &recording_}) {
-        if (channel->outage && state_.tick >= channel->retry_tick) {
-            retry(*channel);
+    for (Destination* destination : {&log_, &recording_}) {
+        if (destination->outage && state_.tick >= destination->retry_tick) {
+            retry(*destination);
         }
-        auto& progress = channel->progress;
-        if (channel->output &&
+        auto& progress = destination->progress;
+        if (destination->output &&
             (progress.empty() || state_.tick >= progress.back().first + ticks_a_second_)) {
-            progress.emplace_back(state_.tick, channel->output->bytes_written());
+            progress.emplace_back(state_.tick, destination->output->bytes_written());
         }
         if (progress.size() > rate_seconds) {
             progress.pop_front();
@@ -79,36 +79,37 @@ void Writer::add(const Batch& batch) {
     }
 }
 
-void Writer::retry(Channel& channel) {
-    const Gap outage = *std::exchange(channel.outage, {});
-    if (attempt(channel, outage, [&](Output& output) { output.resume(state_, outage, false); })) {
+void Writer::retry(Destination& destination) {
+    const Gap outage = *std::exchange(destination.outage, {});
+    if (attempt(destination, outage,
+                [&](Output& output) { output.resume(state_, outage, false); })) {
         ++errors_.gaps;
         errors_.skipped_ticks += outage.last_tick - outage.first_tick + 1;
     }
 }
 
 void Writer::flush() {
-    for (Channel* channel : {&log_, &recording_}) {
-        attempt(*channel, {state_.tick, state_.tick}, [](Output& output) { output.flush(); });
-        tidy(*channel, false);
+    for (Destination* destination : {&log_, &recording_}) {
+        attempt(*destination, {state_.tick, state_.tick}, [](Output& output) { output.flush(); });
+        tidy(*destination, false);
     }
 }
 
 void Writer::stop(const std::optional<Gap>& gap) {
-    for (Channel* channel : {&log_, &recording_}) {
-        if (channel->outage) {
-            retry(*channel);
+    for (Destination* destination : {&log_, &recording_}) {
+        if (destination->outage) {
+            retry(*destination);
         }
-        attempt(*channel, {state_.tick, state_.tick},
+        attempt(*destination, {state_.tick, state_.tick},
                 [&](Output& output) { output.stop(state_, gap); });
-        tidy(*channel, true);
+        tidy(*destination, true);
     }
 }
 
-void Writer::tidy(Channel& channel, bool finish) {
+void Writer::tidy(Destination& destination, bool finish) {
     try {
-        if (channel.output) {
-            channel.output->tidy(finish);
+        if (destination.output) {
+            destination.output->tidy(finish);
         }
     } catch (const std::exception& error) {
         note_error(error);
@@ -120,18 +121,18 @@ void Writer::note_error(const std::exception& error) {
     errors_.last_error = error.what();
 }
 
-std::optional<double> Writer::hours_of(const Channel& channel) const {
-    if (channel.progress.size() < least_rate_seconds) {
+std::optional<double> Writer::hours_of(const Destination& destination) const {
+    if (destination.progress.size() < least_rate_seconds) {
         return {};
     }
     // The first second is left out, since a run opens with every set filling at once.
-    const auto [first_tick, first_bytes] = channel.progress[1];
-    const auto [last_tick, last_bytes] = channel.progress.back();
+    const auto [first_tick, first_bytes] = destination.progress[1];
+    const auto [last_tick, last_bytes] = destination.progress.back();
     if (last_bytes == first_bytes) {
         return {};
     }
     const double hours = static_cast<double>(last_tick - first_tick) / options_.tick_rate / 3600;
-    return channel.output->capacity() / static_cast<double>(last_bytes - first_bytes) * hours;
+    return destination.output->capacity() / static_cast<double>(last_bytes - first_bytes) * hours;
 }
 
 JournalStatus Writer::status() const {

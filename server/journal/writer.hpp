@@ -22,7 +22,7 @@ public:
     [[nodiscard]] JournalStatus status() const;
 
 private:
-    struct Channel {
+    struct Destination {
         /// Null if it is off.
         std::unique_ptr<Output> output;
         /// What it has lost since it failed.
@@ -33,18 +33,18 @@ private:
     };
 
     template <typename Action>
-    bool attempt(Channel& channel, const Gap& at_stake, Action action);
-    void retry(Channel& channel);
-    void tidy(Channel& channel, bool finish);
+    bool attempt(Destination& destination, const Gap& at_stake, Action action);
+    void retry(Destination& destination);
+    void tidy(Destination& destination, bool finish);
     void note_error(const std::exception& error);
-    [[nodiscard]] std::optional<double> hours_of(const Channel& channel) const;
+    [[nodiscard]] std::optional<double> hours_of(const Destination& destination) const;
 
     std::filesystem::path run_;
     JournalOptions options_;
     Tick ticks_a_second_;
     RunState state_;
-    Channel log_;
-    Channel recording_;
+    Destination log_;
+    Destination recording_;
     JournalStatus errors_;
 };
 

@@ -1,6 +1,7 @@
 #include "server/maps/assets.hpp"
 
 #include "server/maps/document.hpp"
+#include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
 
 namespace ambit::maps {
@@ -25,14 +26,14 @@ Assets::Assets(pugi::xml_node map, const Path& file, std::size_t map_bytes, Poin
     for (const pugi::xml_node node : map.children("tileset")) {
         const char* source = node.attribute("source").value();
         const auto place = [&] {
-            return "tileset " + cited(node.attribute("name").as_string(source));
+            return "tileset " + text::cited(node.attribute("name").as_string(source));
         };
-        const Gid first = within(place, [&] { return first_gid_of(node); });
+        const Gid first = text::within(place, [&] { return first_gid_of(node); });
         // A tileset with no tiles shares its first id with the next, which then takes its place.
         if (*source != 0) {
             by_first_gid_[first] = &tileset_at(resolve(folder_, source));
         } else {
-            embedded_.push_back(within(place, [&] { return parse_tileset(node, folder_); }));
+            embedded_.push_back(text::within(place, [&] { return parse_tileset(node, folder_); }));
             by_first_gid_[first] = &embedded_.back();
         }
     }
@@ -82,8 +83,8 @@ Tileset Assets::parse_tileset(pugi::xml_node node, const Path& folder) {
 
 const Tileset& Assets::tileset_at(const Path& file) {
     if (!external_.contains(file)) {
-        const auto place = [&] { return "tileset " + escaped(file.string()); };
-        within(place, [&] {
+        const auto place = [&] { return "tileset " + text::escaped(file.string()); };
+        text::within(place, [&] {
             const Document document(fetch(file), "tileset");
             external_.emplace(file, parse_tileset(document.root(), file.parent_path()));
         });
@@ -98,8 +99,8 @@ const Assets::Template& Assets::template_of(pugi::xml_node object, const Path& f
     }
     const Path file = resolve(folder, name);
     if (!templates_.contains(file)) {
-        const auto place = [&] { return "template " + escaped(file.string()); };
-        within(place, [&] {
+        const auto place = [&] { return "template " + text::escaped(file.string()); };
+        text::within(place, [&] {
             const Document document(fetch(file), "template");
             const pugi::xml_node node = document.root().child("object");
             if (!node) {

@@ -1,6 +1,8 @@
 #include "server/maps/document.hpp"
 
+#include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
+#include "server/text/text_file.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -28,11 +30,15 @@ void parse_xml(std::string_view text, pugi::xml_document& out) {
     }
 }
 
+bool is_null(pugi::xml_node node, const char* name) {
+    return !node.find_child_by_attribute(null_member, "name", name).empty();
+}
+
 }  // namespace
 
 Document::Document(std::string_view bytes, std::string_view kind) {
-    const std::string text = to_utf8(bytes);
-    const std::string_view content = trimmed(text);
+    const std::string text = text::decode(bytes);
+    const std::string_view content = text::trimmed(text);
     if (content.starts_with('<')) {
         check_markup(text, "<=");
         parse_xml(text, xml_);
@@ -43,20 +49,23 @@ Document::Document(std::string_view bytes, std::string_view kind) {
         throw std::invalid_argument("the file is empty");
     } else {
         throw std::invalid_argument("expected Tiled's XML or JSON, but the file starts with " +
-                                    cited(content.substr(0, content.find_first_of("\r\n"))));
+                                    text::cited(content.substr(0, content.find_first_of("\r\n"))));
     }
     if (root().name() != kind) {
         throw std::invalid_argument("expected a Tiled " + std::string(kind) + ", but this is a " +
-                                    cited(root().name()));
+                                    text::cited(root().name()));
     }
 }
 
 double number(pugi::xml_node node, const char* name, std::optional<double> fallback) {
     const pugi::xml_attribute attribute = node.attribute(name);
-    const std::optional<double> value = attribute ? to_number(attribute.value()) : fallback;
+    if (!attribute && is_null(node, name)) {
+        throw std::invalid_argument(name + std::string(" is null, which is not a number"));
+    }
+    const std::optional<double> value = attribute ? text::to_number(attribute.value()) : fallback;
     if (!value) {
         throw std::invalid_argument(
-            name + (attribute ? " is " + cited(attribute.value()) + ", which is not a number"
+            name + (attribute ? " is " + text::cited(attribute.value()) + ", which is not a number"
                               : " is missing"));
     }
     return *value;
@@ -64,13 +73,13 @@ double number(pugi::xml_node node, const char* name, std::optional<double> fallb
 
 std::int64_t whole(pugi::xml_node node, const char* name, std::int64_t least, std::int64_t most,
                    std::optional<std::int64_t> fallback) {
-    if (fallback && !node.attribute(name)) {
+    if (fallback && !node.attribute(name) && !is_null(node, name)) {
         return *fallback;
     }
     const double value = number(node, name);
     if (value != std::floor(value) || value < static_cast<double>(least) ||
         value > static_cast<double>(most)) {
-        throw std::invalid_argument(name + (" is " + cited(node.attribute(name).value())) +
+        throw std::invalid_argument(name + (" is " + text::cited(node.attribute(name).value())) +
                                     ", but must be a whole number from " + std::to_string(least) +
                                     " to " + std::to_string(most));
     }
@@ -78,12 +87,12 @@ std::int64_t whole(pugi::xml_node node, const char* name, std::int64_t least, st
 }
 
 bool is_true(std::string_view value) {
-    return lower_case(trimmed(value)) == "true" || to_number(value) == 1.0;
+    return text::lower_case(text::trimmed(value)) == "true" || text::to_number(value) == 1.0;
 }
 
 std::optional<bool> collides_property(pugi::xml_node node) {
     for (const pugi::xml_node property : node.child("properties").children("property")) {
-        if (lower_case(trimmed(property.attribute("name").value())) == "collides") {
+        if (text::lower_case(text::trimmed(property.attribute("name").value())) == "collides") {
             return is_true(property.attribute("value").as_string(property.child_value()));
         }
     }
@@ -92,7 +101,7 @@ std::optional<bool> collides_property(pugi::xml_node node) {
 
 std::string_view class_of(pugi::xml_node node) {
     const std::string_view name = node.attribute("class").value();
-    return trimmed(name.empty() ? node.attribute("type").value() : name);
+    return text::trimmed(name.empty() ? node.attribute("type").value() : name);
 }
 
 }  // namespace ambit::maps

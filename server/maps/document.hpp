@@ -23,6 +23,10 @@ private:
     pugi::xml_document xml_;
 };
 
+/// XML has no null, so a JSON member that is null becomes a child of this name, whose "name" is the
+/// member's. It reads as absent, except where a number is wanted: a script writes null for NaN.
+inline constexpr const char* null_member = "null";
+
 /// Fills an empty document. A file that does not state its type is taken to be of `kind`.
 void restate_json(std::string_view text, std::string_view kind, pugi::xml_document& out);
 

@@ -1,4 +1,5 @@
 #include "server/maps/document.hpp"
+#include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -37,7 +38,7 @@ void for_each(const Json& parent, const char* key, const Visit& visit) {
         return;
     }
     if (!list->is_array()) {
-        throw std::invalid_argument(cited(key) + " must be a list");
+        throw std::invalid_argument(text::cited(key) + " must be a list");
     }
     for (const Json& item : *list) {
         visit(item);
@@ -50,12 +51,14 @@ void set(Node node, const std::string& name, const std::string& value) {
 
 Node add(Node parent, const char* name, const Json& source) {
     if (!source.is_object()) {
-        throw std::invalid_argument(cited(name) + " must be an object, not " +
-                                    cited(text_of(source)));
+        throw std::invalid_argument(text::cited(name) + " must be an object, not " +
+                                    text::cited(text_of(source)));
     }
-    const Node node = parent.append_child(name);
+    Node node = parent.append_child(name);
     for (const auto& [key, value] : source.get_ref<const Json::object_t&>()) {
-        if (!value.is_null() && key != "data") {
+        if (value.is_null()) {
+            set(node.append_child(null_member), "name", key);
+        } else if (key != "data") {
             set(node, key, text_of(value));
         }
     }
@@ -138,12 +141,12 @@ void add_data(Node node, const Json& layer) {
 void add_layers(Node parent, const Json& group, std::size_t depth) {
     limits::nesting.check(depth);
     for_each(group, "layers", [&](const Json& layer) {
-        const auto place = [&] { return "layer " + cited(text_at(layer, "name")); };
+        const auto place = [&] { return "layer " + text::cited(text_at(layer, "name")); };
         const std::string type = text_at(layer, "type");
-        const Node node = within(place, [&] {
+        const Node node = text::within(place, [&] {
             if (type != "tilelayer" && type != "objectgroup" && type != "imagelayer" &&
                 type != "group") {
-                throw std::invalid_argument("its type is " + cited(type) +
+                throw std::invalid_argument("its type is " + text::cited(type) +
                                             ", not tilelayer, objectgroup, imagelayer or group");
             }
             const bool tiles = type == "tilelayer";
@@ -203,8 +206,8 @@ Json parse(std::string_view text) {
         // The library's message starts with its own error number, and ends with unbounded input.
         std::string_view cause = error.what();
         cause.remove_prefix(cause.find(' ') + 1);
-        cause = cause.substr(0, std::min<std::size_t>(cause.find("; last read"), 200));
-        throw std::invalid_argument("broken JSON: " + std::string(cause));
+        throw std::invalid_argument("broken JSON: " +
+                                    text::excerpt(cause.substr(0, cause.find("; last read"))));
     }
 }
 
@@ -212,8 +215,13 @@ Json parse(std::string_view text) {
 
 void restate_json(std::string_view text, std::string_view kind, pugi::xml_document& out) {
     const Json file = parse(text);
-    const std::string type =
-        member(file, "type") != nullptr ? text_at(file, "type") : std::string(kind);
+    const bool has_type = member(file, "type") != nullptr;
+    if (!has_type && kind == "map" && !file.contains("tilewidth")) {
+        throw std::invalid_argument(
+            "This is not a Tiled map: it has no \"type\" and no \"tilewidth\". Export it as a "
+            ".tmj or .tmx file");
+    }
+    const std::string type = has_type ? text_at(file, "type") : std::string(kind);
     if (type == "tileset") {
         add_tileset(out.root(), file);
         return;

@@ -1,6 +1,7 @@
 #include "server/maps/layers.hpp"
 
 #include "server/maps/document.hpp"
+#include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
 
 #include <algorithm>
@@ -22,8 +23,8 @@ void gather(const Layer& group, std::size_t depth, std::vector<Layer>& out) {
         }
         Layer layer{node, depth > 0 ? group.path + '/' : ""};
         layer.path += name_of(layer);
-        const auto place = [&] { return "layer " + cited(layer.path); };
-        within(place, [&] {
+        const auto place = [&] { return "layer " + text::cited(layer.path); };
+        text::within(place, [&] {
             name_length.check(name_of(layer).size());
             limits::layers.check(out.size() + 1);
             limits::nesting.check(kind == "group" ? depth + 1 : depth);
@@ -38,7 +39,7 @@ void gather(const Layer& group, std::size_t depth, std::vector<Layer>& out) {
 }
 
 bool is_wall_by_convention(const Layer& layer) {
-    const std::string name = lower_case(trimmed(name_of(layer)));
+    const std::string name = text::lower_case(text::trimmed(name_of(layer)));
     return name == "collision" || name == "collisions" || name == "wall" || name == "walls" ||
            collides_property(layer.node).value_or(false);
 }
@@ -48,7 +49,8 @@ void mark_named(std::vector<Layer>& layers, const std::string& wanted) {
     for (const bool exact : {true, false}) {
         const auto matches = [&](std::string_view name) {
             return exact ? name == wanted
-                         : lower_case(trimmed(name)) == lower_case(trimmed(wanted));
+                         : text::lower_case(text::trimmed(name)) ==
+                               text::lower_case(text::trimmed(wanted));
         };
         bool found = false;
         for (Layer& layer : layers) {
@@ -61,7 +63,7 @@ void mark_named(std::vector<Layer>& layers, const std::string& wanted) {
             return;
         }
     }
-    throw std::invalid_argument("world.wall_layers names " + cited(wanted) +
+    throw std::invalid_argument("world.wall_layers names " + text::cited(wanted) +
                                 ", but the map has no such layer; " + list_layers(layers));
 }
 
@@ -88,7 +90,7 @@ std::string list_layers(const std::vector<Layer>& layers) {
     std::string list;
     for (const Layer& layer : layers) {
         list += list.empty() ? "its layers are " : ", ";
-        list += cited(layer.path);
+        list += text::cited(layer.path);
     }
     return list.empty() ? "it has no layers" : list;
 }

@@ -1,25 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <stdexcept>
-#include <string>
+#include "server/base/limit.hpp"
 
-namespace ambit::maps {
+// docs/maps.md lists these.
 
-/// A stated size. docs/maps.md lists them all.
-struct Limit {
-    std::size_t most;
-    const char* what;
-
-    void check(std::size_t count) const {
-        if (count > most) {
-            throw std::invalid_argument("more than " + std::to_string(most) + " " + what +
-                                        ", which is the limit");
-        }
-    }
-};
-
-namespace limits {
+namespace ambit::maps::limits {
 
 inline constexpr Limit files{4096, "files for one map"};
 inline constexpr Limit bytes{128U << 20U, "bytes in a map and the files that it names"};
@@ -32,6 +17,4 @@ inline constexpr Limit solid_runs{8U << 20U, "separate runs of solid cells"};
 inline constexpr Limit walls{2U << 20U, "walls"};
 inline constexpr Limit points{16U << 20U, "corners in all shapes"};
 
-}  // namespace limits
-
-}  // namespace ambit::maps
+}  // namespace ambit::maps::limits

@@ -3,8 +3,10 @@
 #include "server/maps/assets.hpp"
 #include "server/maps/document.hpp"
 #include "server/maps/layers.hpp"
+#include "server/maps/limits.hpp"
 #include "server/maps/map_builder.hpp"
 #include "server/text/text.hpp"
+#include "server/text/text_file.hpp"
 
 #include <set>
 #include <unordered_map>
@@ -25,7 +27,7 @@ std::int32_t cells_at(Node node, const char* name, std::int32_t least,
 Point cell_size_of(Node map) {
     const std::string_view orientation = map.attribute("orientation").as_string("orthogonal");
     if (orientation != "orthogonal") {
-        throw std::invalid_argument("the orientation is " + cited(orientation) +
+        throw std::invalid_argument("the orientation is " + text::cited(orientation) +
                                     ", but only orthogonal maps are supported");
     }
     return {static_cast<double>(cells_at(map, "tilewidth", 1)),
@@ -60,7 +62,8 @@ public:
             cover_declared_size();
         }
         for (const Layer& layer : layers_) {
-            within([&] { return "layer " + cited(layer.path); }, [&] { read_layer(layer); });
+            text::within([&] { return "layer " + text::cited(layer.path); },
+                         [&] { read_layer(layer); });
         }
         Map map = builder_.finish();
         map.bounds = infinite_ ? bounds_around(map) : *bounds_;
@@ -85,7 +88,7 @@ private:
             warn_once(layer, "an image cannot be a wall", "");
         }
         for (const Node object : layer.node.children("object")) {
-            within([&] { return label_of(object); }, [&] { read_instance(layer, object); });
+            text::within([&] { return label_of(object); }, [&] { read_instance(layer, object); });
         }
     }
 
@@ -94,7 +97,8 @@ private:
         const Point shift{number(layer.node, "x", 0), number(layer.node, "y", 0)};
         const MapBuilder::Grid grid = builder_.grid(layer.offset + shift * cell_);
         const Node data = layer.node.child("data");
-        const bool has_cells = !trimmed(data.child_value()).empty() || !data.child("tile").empty();
+        const bool has_cells =
+            !text::trimmed(data.child_value()).empty() || !data.child("tile").empty();
         if (!data.child("chunk") && (has_cells || !infinite_)) {
             const auto side = [&](const char* name) {
                 return cells_at(layer.node.attribute(name) ? layer.node : root_, name, 0);
@@ -107,7 +111,7 @@ private:
             const auto place = [&] {
                 return "chunk at " + std::to_string(x) + "," + std::to_string(y);
             };
-            within(place, [&] {
+            text::within(place, [&] {
                 const std::int32_t width = cells_at(chunk, "width", 1);
                 const std::int32_t height = cells_at(chunk, "height", 1);
                 read_block(layer, grid, chunk, {x, x + width, y, y + height});
@@ -187,7 +191,7 @@ private:
 
     static std::string label_of(Node object) {
         return "object " +
-               cited(object.attribute("id").as_string(object.attribute("name").value()));
+               text::cited(object.attribute("id").as_string(object.attribute("name").value()));
     }
 
     void check_known(const Layer& layer, const PlacedTile& placed, Gid gid) {
@@ -199,7 +203,7 @@ private:
 
     void warn_once(const Layer& layer, std::string_view cause, const std::string& first) {
         if (warned_.emplace(&layer, cause).second) {
-            warnings_.push_back("layer " + cited(layer.path) + ": " + std::string(cause) +
+            warnings_.push_back("layer " + text::cited(layer.path) + ": " + std::string(cause) +
                                 (first.empty() ? "" : "; the first is " + first));
         }
     }
@@ -254,15 +258,15 @@ std::string read_regular_file(const std::filesystem::path& file) {
     if (!error && !std::filesystem::is_regular_file(status)) {
         throw std::invalid_argument("cannot be read: it is not a regular file");
     }
-    return read_bytes(file, limits::bytes);
+    return text::read_bytes(file, limits::bytes);
 }
 
 }  // namespace
 
 Map parse_map(std::string_view text, const std::filesystem::path& file, const MapOptions& options,
               const FileReader& read) {
-    const auto place = [&] { return escaped(file.string()); };
-    Map map = within(place, [&] {
+    const auto place = [&] { return text::escaped(file.string()); };
+    Map map = text::within(place, [&] {
         if (!(options.tile_size > 0 && options.tile_size <= max_coordinate)) {
             throw std::invalid_argument("world.tile_size must be a number of metres above 0");
         }
@@ -277,8 +281,8 @@ Map parse_map(std::string_view text, const std::filesystem::path& file, const Ma
 }
 
 Map load_map(const std::filesystem::path& file, const MapOptions& options) {
-    const std::string text =
-        within([&] { return escaped(file.string()); }, [&] { return read_regular_file(file); });
+    const std::string text = text::within([&] { return text::escaped(file.string()); },
+                                          [&] { return read_regular_file(file); });
     return parse_map(text, file, options, read_regular_file);
 }
 

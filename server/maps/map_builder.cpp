@@ -19,14 +19,14 @@ std::int32_t to_cell(double cells) {
     return static_cast<std::int32_t>(cells);
 }
 
-struct Cover {
+struct CellCover {
     CellBox cells;
     /// Whether the outline holds nothing but these cells.
     bool exact;
 };
 
 // The whole cells inside an outline that is an upright rectangle.
-std::optional<Cover> cover_of(const Outline& outline, Point cell) {
+std::optional<CellCover> cover_of(const Outline& outline, Point cell) {
     const std::vector<Point>& p = outline.points;
     if (!outline.closed || p.size() != 4) {
         return std::nullopt;
@@ -47,7 +47,7 @@ std::optional<Cover> cover_of(const Outline& outline, Point cell) {
     }
     const double spare =
         std::max({box.left - min.x, box.top - min.y, max.x - box.right, max.y - box.bottom});
-    return Cover{box, spare <= tolerance};
+    return CellCover{box, spare <= tolerance};
 }
 
 Point corner_of(std::int32_t column, std::int32_t row, Point cell) {
@@ -66,12 +66,13 @@ Stamp MapBuilder::stamp(const PlacedTile& placed) {
     const Transform frame = placed.in_cell();
     Stamp stamp;
     if (placed.tile().shapes.empty()) {
-        const std::optional<Cover> cover = cover_of(outline_of(placed.image(), frame, 0), cell_);
+        const std::optional<CellCover> cover =
+            cover_of(outline_of(placed.image(), frame, 0), cell_);
         stamp.cells.push_back(cover ? cover->cells : CellBox{.right = 1, .bottom = 1});
     }
     for (const Object& shape : placed.tile().shapes) {
         Outline edge = outline(shape, frame);
-        const std::optional<Cover> cover = cover_of(edge, cell_);
+        const std::optional<CellCover> cover = cover_of(edge, cell_);
         if (cover) {
             stamp.cells.push_back(cover->cells);
         }

@@ -1,6 +1,7 @@
 #include "server/maps/object.hpp"
 
 #include "server/maps/document.hpp"
+#include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
 
 #include <ambit/spatial/walls.hpp>
@@ -25,16 +26,17 @@ constexpr std::array<std::pair<const char*, Shape>, 6> shape_elements{{
 
 std::vector<Point> read_points(std::string_view text) {
     std::vector<Point> points;
-    for (text = trimmed(text); !text.empty();) {
+    for (text = text::trimmed(text); !text.empty();) {
         const std::string_view pair = text.substr(0, text.find(' '));
         const std::size_t comma = pair.find(',');
-        const std::optional<double> x = to_number(pair.substr(0, comma));
-        const std::optional<double> y = to_number(pair.substr(comma + 1));
+        const std::optional<double> x = text::to_number(pair.substr(0, comma));
+        const std::optional<double> y = text::to_number(pair.substr(comma + 1));
         if (comma == std::string_view::npos || !x || !y) {
-            throw std::invalid_argument("the point " + cited(pair) + " is not two numbers, x,y");
+            throw std::invalid_argument("the point " + text::cited(pair) +
+                                        " is not two numbers, x,y");
         }
         points.push_back({*x, *y});
-        text = trimmed(text.substr(pair.size()));
+        text = text::trimmed(text.substr(pair.size()));
     }
     return points;
 }
@@ -65,7 +67,7 @@ std::vector<Point> rounded(const Object& object, double metres_per_unit) {
 }  // namespace
 
 Role role_of(pugi::xml_node node) {
-    const std::string name = lower_case(class_of(node));
+    const std::string name = text::lower_case(class_of(node));
     if (name.empty()) {
         return Role::unset;
     }
@@ -76,7 +78,10 @@ Object read_object(pugi::xml_node node, Object object) {
     object.position = {number(node, "x", 0), number(node, "y", 0)};
     object.size = {number(node, "width", object.size.x), number(node, "height", object.size.y)};
     object.degrees = number(node, "rotation", object.degrees);
-    object.gid = static_cast<Gid>(whole(node, "gid", 0, UINT32_MAX, object.gid));
+    // Unlike the numbers above, a null gid makes sense: the object has no tile.
+    if (node.attribute("gid")) {
+        object.gid = static_cast<Gid>(whole(node, "gid", 0, UINT32_MAX));
+    }
     if (const Role role = role_of(node); role != Role::unset) {
         object.role = role;
     }

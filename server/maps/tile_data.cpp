@@ -1,9 +1,9 @@
 #include "server/maps/tile_data.hpp"
 
+#include "proto/netcode/crypto.hpp"
 #include "server/maps/document.hpp"
 #include "server/text/text.hpp"
 
-#include <sodium/utils.h>
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
@@ -37,18 +37,18 @@ Gid to_gid(std::string_view text) {
         return gid;
     }
     // A script that rewrites a map may spell 5 as 5.0.
-    const double value = to_number(text).value_or(-1);
+    const double value = text::to_number(text).value_or(-1);
     if (value < 0 || value > UINT32_MAX || value != static_cast<Gid>(value)) {
-        throw std::invalid_argument(cited(text) + " is not a tile number");
+        throw std::invalid_argument(text::cited(text) + " is not a tile number");
     }
     return static_cast<Gid>(value);
 }
 
 std::vector<Gid> from_csv(std::string_view text) {
     std::vector<Gid> cells;
-    for (text = trimmed(text); !text.empty();) {
+    for (text = text::trimmed(text); !text.empty();) {
         const std::size_t comma = std::min(text.find(','), text.size());
-        cells.push_back(to_gid(trimmed(text.substr(0, comma))));
+        cells.push_back(to_gid(text::trimmed(text.substr(0, comma))));
         text.remove_prefix(std::min(comma + 1, text.size()));
     }
     return cells;
@@ -63,14 +63,11 @@ std::vector<Gid> from_elements(pugi::xml_node holder) {
 }
 
 Bytes from_base64(std::string_view text) {
-    Bytes bytes(text.size() / 4 * 3 + 3);
-    std::size_t size = 0;
-    if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), " \t\r\n", &size,
-                          nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
+    std::optional<Bytes> bytes = netcode::from_base64(text);
+    if (!bytes) {
         throw std::invalid_argument("its data is not valid base64");
     }
-    bytes.resize(size);
-    return bytes;
+    return *std::move(bytes);
 }
 
 Bytes from_deflate(const Bytes& packed, std::size_t count, const std::string& format) {
@@ -119,7 +116,7 @@ std::vector<Gid> from_bytes(Bytes bytes, const std::string& compression, std::si
     } else if (compression == "zstd") {
         bytes = from_zstd(bytes, count);
     } else if (!compression.empty()) {
-        throw std::invalid_argument("the compression " + cited(compression) +
+        throw std::invalid_argument("the compression " + text::cited(compression) +
                                     " is not supported; use zlib, gzip, zstd or none");
     }
     if (bytes.size() % sizeof(Gid) != 0) {
@@ -146,7 +143,7 @@ std::vector<Gid> read_cells(pugi::xml_node data, pugi::xml_node holder, std::siz
         cells =
             from_bytes(from_base64(text_in(holder)), data.attribute("compression").value(), count);
     } else {
-        throw std::invalid_argument("the encoding " + cited(encoding) +
+        throw std::invalid_argument("the encoding " + text::cited(encoding) +
                                     " is not supported; use csv or base64");
     }
     if (cells.size() != count) {

@@ -22,7 +22,7 @@ Point read_anchor(std::string_view alignment) {
             }
         }
     }
-    throw std::invalid_argument("objectalignment is " + cited(alignment) +
+    throw std::invalid_argument("objectalignment is " + text::cited(alignment) +
                                 ", which is none of Tiled's");
 }
 
@@ -49,8 +49,8 @@ Tileset read_tileset(pugi::xml_node node, const std::function<Object(pugi::xml_n
         std::string_view(node.attribute("fillmode").value()) == "preserve-aspect-fit";
 
     for (const pugi::xml_node entry : node.children("tile")) {
-        const auto place = [&] { return "tile " + cited(entry.attribute("id").value()); };
-        within(place, [&] {
+        const auto place = [&] { return "tile " + text::cited(entry.attribute("id").value()); };
+        text::within(place, [&] {
             const auto id = static_cast<Gid>(whole(entry, "id", 0, tile_number_bits));
             Tile& tile = tileset.tiles.try_emplace(id, tileset.plain).first->second;
             tile.size = read_size(entry, read_size(entry.child("image"), tile.size));

@@ -29,37 +29,37 @@ namespace {
 /// For each worker: batches that it has handed over and the server's thread has not yet taken.
 constexpr std::size_t max_batches_in_transit = 128;
 
-struct Frame {
+struct QueuedDatagram {
     std::uint32_t channel;
     std::string bytes;
 };
 
-class Session;
+class HttpConnection;
 
-/// What the sessions share with the server.
+/// What the connections share with the server.
 struct Hub {
     HttpOptions options;
     std::size_t connections = 0;
     std::uint32_t last_channel = 0;
-    std::unordered_map<std::uint32_t, Session*> channels;
+    std::unordered_map<std::uint32_t, HttpConnection*> channels;
     std::atomic<std::uint64_t> over_limit = 0;
 
     std::mutex mutex;
-    std::vector<Frame> arrived;
-    /// Counts drains, so that a session knows when its share of `arrived` is free again.
+    std::vector<QueuedDatagram> arrived;
+    /// Counts drains, so that a connection knows when its share of `arrived` is free again.
     std::uint64_t drains = 0;
 };
 
 /// One TCP connection: requests and replies in turn, until it closes or becomes a WebSocket.
-class Session : public std::enable_shared_from_this<Session> {
+class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 public:
-    Session(Hub& hub, tcp::socket socket)
+    HttpConnection(Hub& hub, tcp::socket socket)
         : hub_(hub), websocket_(std::move(socket)), deadline_(websocket_.get_executor()) {
         ++hub_.connections;
     }
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
-    ~Session() {
+    HttpConnection(const HttpConnection&) = delete;
+    HttpConnection& operator=(const HttpConnection&) = delete;
+    ~HttpConnection() {
         --hub_.connections;
         hub_.channels.erase(channel_);
     }
@@ -266,7 +266,7 @@ struct HttpServer::State {
     void accept() {
         acceptor.async_accept([this](Error error, tcp::socket socket) {
             if (!error) {
-                std::make_shared<Session>(hub, std::move(socket))->start();
+                std::make_shared<HttpConnection>(hub, std::move(socket))->start();
                 accept();
                 return;
             }
@@ -278,8 +278,8 @@ struct HttpServer::State {
     }
 
     Hub hub;
-    std::vector<Frame> drained;
-    std::vector<std::vector<Frame>> unsent;
+    std::vector<QueuedDatagram> drained;
+    std::vector<std::vector<QueuedDatagram>> unsent;
     std::atomic<std::size_t> in_transit = 0;
     asio::io_context context{1};
     tcp::acceptor acceptor{context};
@@ -331,7 +331,7 @@ void HttpServer::drain(std::vector<core::Datagram>& out) {
         state_->drained.swap(state_->hub.arrived);
         ++state_->hub.drains;
     }
-    for (const Frame& frame : state_->drained) {
+    for (const QueuedDatagram& frame : state_->drained) {
         out.push_back(
             {{.channel = frame.channel},
              {reinterpret_cast<const std::uint8_t*>(frame.bytes.data()), frame.bytes.size()}});
@@ -344,7 +344,7 @@ void HttpServer::send(std::size_t part, const core::Datagram& datagram) {
 }
 
 void HttpServer::flush(std::size_t part) {
-    std::vector<Frame> frames = std::exchange(state_->unsent[part], {});
+    std::vector<QueuedDatagram> frames = std::exchange(state_->unsent[part], {});
     if (frames.empty() || state_->in_transit >= max_batches_in_transit * state_->unsent.size()) {
         state_->hub.over_limit += frames.size();
         return;
@@ -352,7 +352,7 @@ void HttpServer::flush(std::size_t part) {
     ++state_->in_transit;
     asio::post(state_->context, [state = state_.get(), batch = std::move(frames)]() mutable {
         --state->in_transit;
-        for (Frame& frame : batch) {
+        for (QueuedDatagram& frame : batch) {
             if (const auto open = state->hub.channels.find(frame.channel);
                 open != state->hub.channels.end()) {
                 open->second->send(std::move(frame.bytes));

@@ -6,7 +6,6 @@
 namespace ambit::net {
 
 using core::Counter;
-using rules::ratio;
 
 void Report::note_tick(const ServerStatus& status, double busy_s, double cpu_s) {
     if (status.clients > peak_clients_) {
@@ -28,7 +27,7 @@ void Report::note_tick(const ServerStatus& status, double busy_s, double cpu_s) 
 
 std::string Report::json(double peak_rss_mb) const {
     const core::Counters& counters = steady_.counters;
-    const rules::Percentiles& tick_ms = steady_.tick_ms;
+    const Percentiles& tick_ms = steady_.tick_ms;
     nlohmann::ordered_json report{
         {"ticks", tick_ms.count()},
         {"late_ticks", steady_.late_ticks},

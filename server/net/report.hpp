@@ -21,7 +21,7 @@ private:
         std::uint64_t late_ticks = 0;
         std::uint64_t client_ticks = 0;
         double cpu_s = 0;
-        rules::Percentiles tick_ms{0.01};
+        Percentiles tick_ms{0.01};
         core::Counters counters;
     };
 

@@ -1,14 +1,15 @@
 #include "server/net/routes.hpp"
 
 #include "proto/tokens/tokens.hpp"
+#include "proto/url/url.hpp"
 #include "server/inspector/page/page_server.hpp"
+#include "server/text/text.hpp"
+#include "server/text/text_file.hpp"
 
 #include <fmt/format.h>
 #include <sodium/utils.h>
 
 #include <ctime>
-#include <fstream>
-#include <iomanip>
 
 namespace ambit::net {
 namespace {
@@ -17,21 +18,20 @@ constexpr std::size_t min_token_bytes = 16;
 constexpr std::size_t max_token_bytes = 1024;
 
 /// Takes `host` or `host:port`. A name other than localhost could be anyone's, pointed at us.
-bool is_loopback_host(std::string_view host) {
-    const std::optional<netcode::Address> address = netcode::Address::parse(host);
-    const std::size_t colon = std::min(host.find(':'), host.size());
-    return address ? address->is_loopback()
-                   : host.substr(0, colon) == "localhost" &&
-                         host.find_first_not_of("0123456789", colon + 1) == std::string_view::npos;
+bool is_loopback_host(std::string_view authority) {
+    const std::optional<Url> url = Url::parse(fmt::format("http://{}", authority));
+    if (!url || url->authority != authority) {
+        return false;
+    }
+    const std::optional<netcode::Address> address = netcode::Address::parse_host(url->host);
+    return address ? address->is_loopback() : url->host == "localhost";
 }
 
-std::string_view host_of(std::string_view origin) {
-    for (const std::string_view scheme : {"http://", "https://"}) {
-        if (origin.starts_with(scheme)) {
-            return origin.substr(scheme.size());
-        }
-    }
-    return {};
+/// The host and port of a web page's origin; empty for anything else.
+std::string host_of(std::string_view origin) {
+    const std::optional<Url> url = Url::parse(origin);
+    const bool is_web = url && (url->scheme == "http" || url->scheme == "https");
+    return is_web && url->rest.empty() ? url->authority : "";
 }
 
 bool may_play_from(const Settings& settings, const std::string& origin) {
@@ -167,25 +167,23 @@ std::string read_admin_token(const Settings& settings) {
     if (path.empty()) {
         return {};
     }
-    std::ifstream file(path);
+    const auto refusal = [&](std::string_view fault) {
+        return std::invalid_argument(
+            fmt::format("admin.token_file {}: {}; make one with `ambit-server keygen > FILE`",
+                        text::escaped(path.string()), fault));
+    };
     std::string token;
-    std::string more;
-    file >> std::setw(2 * max_token_bytes) >> token >> std::setw(1) >> more;
-    if (token.starts_with("\xEF\xBB\xBF")) {
-        token.erase(0, 3);
+    try {
+        token = text::trimmed(text::decode(text::read_bytes(path, {65536, "bytes"})));
+    } catch (const std::invalid_argument& error) {
+        throw refusal(error.what());
     }
     // A header carries nothing else, so a token with any other letter could never be shown.
     const bool is_plain = std::all_of(token.begin(), token.end(),
                                       [](char letter) { return letter > ' ' && letter <= '~'; });
-    if (token.size() < min_token_bytes || token.size() > max_token_bytes || !more.empty() ||
-        !is_plain) {
-        const std::string fault =
-            file.is_open() ? fmt::format("must hold one word of {} to {} ASCII characters",
-                                         min_token_bytes, max_token_bytes)
-                           : "cannot be read";
-        throw std::invalid_argument(
-            fmt::format("admin.token_file {} {}; make one with `ambit-server keygen > FILE`",
-                        path.string(), fault));
+    if (token.size() < min_token_bytes || token.size() > max_token_bytes || !is_plain) {
+        throw refusal(fmt::format("it must hold one word of {} to {} ASCII characters",
+                                  min_token_bytes, max_token_bytes));
     }
     return token;
 }

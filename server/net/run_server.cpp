@@ -5,7 +5,7 @@
 #include "server/net/routes.hpp"
 #include "server/net/serve.hpp"
 #include "server/settings/binding.hpp"
-#include "server/world/state.hpp"
+#include "server/world/setup.hpp"
 
 #include <ambit/server/token.hpp>
 
@@ -39,7 +39,7 @@ void check(const Game& game, const Settings& settings, const SettingTable& table
     for (const std::string& warning : map.warnings) {
         std::cerr << warning << '\n';
     }
-    const world::State world(settings, game.rules(), std::move(map), 1);
+    world::check_setup(settings, game.rules(), std::move(map));
     if (!settings.auth.key_file.empty()) {
         protocol::read_key_file(settings.auth.key_file);
     }
@@ -150,7 +150,7 @@ int run(Game& game, int argc, const char* const* argv) {
 }  // namespace
 
 int run_server(Game& game, int argc, const char* const* argv) {
-    return rules::exit_status_of([&] { return run(game, argc, argv); });
+    return exit_status_of([&] { return run(game, argc, argv); });
 }
 
 }  // namespace ambit

@@ -71,8 +71,8 @@ static_assert(offsetof(LocalEnd, info) == CMSG_LEN(0) &&
               sizeof(LocalEnd) == CMSG_SPACE(sizeof(in6_pktinfo)));
 
 /// Datagrams on their way into or out of one system call, which Asio has no way to make.
-struct Batch {
-    Batch() {
+struct SyscallBuffers {
+    SyscallBuffers() {
         for (std::size_t i = 0; i < batch_size; ++i) {
             vectors[i] = {buffers[i].data(), buffers[i].size()};
             headers[i].msg_hdr.msg_name = endpoints[i].data();
@@ -81,8 +81,8 @@ struct Batch {
             headers[i].msg_hdr.msg_control = &local_ends[i];
         }
     }
-    Batch(const Batch&) = delete;
-    Batch& operator=(const Batch&) = delete;
+    SyscallBuffers(const SyscallBuffers&) = delete;
+    SyscallBuffers& operator=(const SyscallBuffers&) = delete;
 
     std::array<mmsghdr, batch_size> headers{};
     std::array<iovec, batch_size> vectors{};
@@ -93,17 +93,17 @@ struct Batch {
     std::size_t count = 0;
 };
 
-struct Arrival {
+struct ReceivedDatagram {
     netcode::Address from;
     LocalEnd to;
     std::size_t size;
 };
 
 struct Lane {
-    Batch incoming;
-    Batch outgoing;
+    SyscallBuffers incoming;
+    SyscallBuffers outgoing;
     std::vector<std::uint8_t> bytes;
-    std::vector<Arrival> arrivals;
+    std::vector<ReceivedDatagram> arrivals;
     std::uint64_t unsent = 0;
 
     /// `taken` counts for all lanes.
@@ -230,7 +230,7 @@ void UdpSocket::drain(std::vector<core::Datagram>& out) {
 }
 
 void UdpSocket::send(std::size_t part, const core::Datagram& datagram) {
-    Batch& batch = state_->lanes[part].outgoing;
+    SyscallBuffers& batch = state_->lanes[part].outgoing;
     const std::size_t i = batch.count++;
     std::copy(datagram.bytes.begin(), datagram.bytes.end(), batch.buffers[i].begin());
     batch.vectors[i].iov_len = datagram.bytes.size();
@@ -244,7 +244,7 @@ void UdpSocket::send(std::size_t part, const core::Datagram& datagram) {
 }
 
 void UdpSocket::flush(std::size_t part) {
-    Batch& batch = state_->lanes[part].outgoing;
+    SyscallBuffers& batch = state_->lanes[part].outgoing;
     for (std::size_t next = 0; next < batch.count;) {
         const int sent = sendmmsg(state_->socket.native_handle(), &batch.headers[next],
                                   static_cast<unsigned>(batch.count - next), MSG_DONTWAIT);

@@ -1,2 +1,4 @@
-ambit_library(replication SOURCES outbox.cpp pairs.cpp sent_log.cpp snapshot.cpp tracks.cpp
-    PUBLIC ambit::world PRIVATE ambit::proto)
+ambit_library(replication
+    SOURCES outbox.cpp pairs.cpp recipient.cpp sent_log.cpp snapshot.cpp tracks.cpp
+    PUBLIC ambit::world
+    PRIVATE ambit::proto)

@@ -1,10 +1,13 @@
 #include "server/replication/pairs.hpp"
 
+#include "server/base/assert.hpp"
+
 namespace ambit::replication {
 
 using Phase = Pair::Phase;
 
 void Pairs::enter(EntityId entity, Slot slot, std::uint64_t sequence) {
+    AMBIT_ASSERT(slot != no_slot && find(slot) == no_handle);
     Handle handle = find_leaving(entity);
     const bool returning = handle != no_handle;
     if (returning) {
@@ -12,27 +15,29 @@ void Pairs::enter(EntityId entity, Slot slot, std::uint64_t sequence) {
     } else if (free_.empty()) {
         handle = static_cast<Handle>(pairs.size());
         pairs.emplace_back();
-        watches.emplace_back();
+        cursors.emplace_back();
     } else {
         std::pop_heap(free_.begin(), free_.end(), std::greater());
         handle = free_.back();
         free_.pop_back();
     }
     pairs[handle] = {.entity = entity, .announced = returning};
-    watches[handle].slot = slot;
+    cursors[handle].slot = slot;
     reenter(handle, sequence);
 }
 
 void Pairs::reenter(Handle handle, std::uint64_t sequence) {
+    AMBIT_ASSERT(cursors[handle].slot != no_slot);
     Pair& pair = pairs[handle];
     pair.phase = Phase::entering;
     pair.since = sequence;
     pair.owed = true;
-    watches[handle].stamp = 0;
+    cursors[handle].stamp = 0;
 }
 
 void Pairs::leave(Slot slot, bool destroyed, std::uint64_t sequence) {
     const Handle handle = find(slot);
+    AMBIT_ASSERT(handle != no_handle);
     Pair& pair = pairs[handle];
     if (!pair.announced) {
         release(handle);
@@ -42,7 +47,7 @@ void Pairs::leave(Slot slot, bool destroyed, std::uint64_t sequence) {
     pair.since = sequence;
     pair.owed = true;
     pair.destroyed = destroyed;
-    watches[handle] = {no_slot, 0};
+    cursors[handle] = {no_slot, 0};
     leaving_.push_back(handle);
 }
 
@@ -85,13 +90,13 @@ void Pairs::lose(const SentItem& item, std::uint64_t sequence) {
             lost_enters_.push_back(item.handle);
         }
     }
-    watches[item.handle].stamp = 0;
+    cursors[item.handle].stamp = 0;
 }
 
 Handle Pairs::find(Slot slot) const {
-    const auto found = std::find_if(watches.begin(), watches.end(),
-                                    [&](const Watch& watch) { return watch.slot == slot; });
-    return found == watches.end() ? no_handle : static_cast<Handle>(found - watches.begin());
+    const auto found = std::find_if(cursors.begin(), cursors.end(),
+                                    [&](const Cursor& cursor) { return cursor.slot == slot; });
+    return found == cursors.end() ? no_handle : static_cast<Handle>(found - cursors.begin());
 }
 
 Handle Pairs::find_leaving(EntityId entity) const {
@@ -101,8 +106,9 @@ Handle Pairs::find_leaving(EntityId entity) const {
 }
 
 void Pairs::release(Handle handle) {
+    AMBIT_ASSERT(pairs[handle].phase != Phase::free);
     pairs[handle] = {};
-    watches[handle] = {};
+    cursors[handle] = {};
     free_.push_back(handle);
     std::push_heap(free_.begin(), free_.end(), std::greater());
 }

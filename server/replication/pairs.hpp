@@ -49,8 +49,9 @@ struct SentItem {
 /// One client's pairs, by handle.
 class Pairs {
 public:
-    /// All that is read of a pair in a tick when its entity has no news.
-    struct Watch {
+    /// How far the client has got with an entity. It is all that a tick reads of a pair whose
+    /// entity has not changed.
+    struct Cursor {
         Slot slot = no_slot;
         /// The entity's stamp when the client was last up to date, or 0 if it needs attention.
         std::uint32_t stamp = 1;
@@ -83,7 +84,7 @@ public:
         }
     }
 
-    std::vector<Watch> watches;
+    std::vector<Cursor> cursors;
     std::vector<Pair> pairs;
 
 private:

@@ -1,5 +1,7 @@
 #include "server/replication/sent_log.hpp"
 
+#include "server/base/assert.hpp"
+
 namespace ambit::replication {
 namespace {
 
@@ -12,12 +14,13 @@ constexpr std::size_t usual_items = 32;
 }  // namespace
 
 void SentLog::close_packet(std::uint64_t sequence, Tick tick, double now) {
+    AMBIT_ASSERT(packets_.size() == 0 || packets_[packets_.size() - 1].sequence < sequence);
     packets_.push({sequence, tick, now, std::exchange(open_items_, 0)});
-    stamps_[sequence % stamp_count] = {tick, now, sequence};
+    send_times_[sequence % timed_packets] = {tick, now, sequence};
 }
 
 void SentLog::acknowledge(const protocol::Acks& acks, double now, Pairs& pairs) {
-    const Stamp& newest = stamps_[(acks.next - 1) % stamp_count];
+    const SendTime& newest = send_times_[(acks.next - 1) % timed_packets];
     if (acks.next > timed_ && newest.sequence == acks.next - 1) {
         round_trip_s_ += (now - newest.sent_at - round_trip_s_) * (timed_ == 0 ? 1 : 0.1);
         acked_tick_ = newest.tick;
@@ -36,14 +39,14 @@ void SentLog::acknowledge(const protocol::Acks& acks, double now, Pairs& pairs) 
 void SentLog::prefetch_oldest() const {
     packets_.prefetch_front(2);
     items_.prefetch_front(usual_items);
-    spatial::prefetch(&stamps_[timed_ % stamp_count]);
+    base::prefetch(&send_times_[timed_ % timed_packets]);
 }
 
 void SentLog::prefetch_next(std::uint64_t sequence) const {
     packets_.prefetch_front(1);
     packets_.prefetch_back(1);
     items_.prefetch_back(usual_items);
-    spatial::prefetch(&stamps_[sequence % stamp_count]);
+    base::prefetch(&send_times_[sequence % timed_packets]);
 }
 
 void SentLog::expire(double now, Pairs& pairs) {
@@ -56,7 +59,7 @@ void SentLog::expire(double now, Pairs& pairs) {
 void SentLog::settle_oldest(bool acknowledged, Pairs& pairs) {
     const Packet packet = packets_.pop();
     for (std::uint32_t i = 0; i < packet.items; ++i) {
-        spatial::prefetch(&pairs.pairs[items_[i].handle]);
+        base::prefetch(&pairs.pairs[items_[i].handle]);
     }
     for (std::uint32_t i = 0; i < packet.items; ++i) {
         if (acknowledged) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proto/acks.hpp"
+#include "server/base/assert.hpp"
 #include "server/base/prefetch.hpp"
 #include "server/replication/pairs.hpp"
 
@@ -24,16 +25,20 @@ public:
     void prefetch_back(std::size_t count) const { prefetch(back_, count); }
 
     [[nodiscard]] const Element& operator[](std::size_t index) const {
+        AMBIT_ASSERT(index < size());
         return cells_[(front_ + index) & mask_];
     }
     [[nodiscard]] const Element& front() const { return cells_[front_ & mask_]; }
-    Element pop() { return cells_[front_++ & mask_]; }
+    Element pop() {
+        AMBIT_ASSERT(size() != 0);
+        return cells_[front_++ & mask_];
+    }
     [[nodiscard]] std::size_t size() const { return back_ - front_; }
 
 private:
     void prefetch(std::size_t from, std::size_t count) const {
         count = std::min(count, cells_.size() - (from & mask_));
-        spatial::prefetch(cells_.data() + (from & mask_), count);
+        base::prefetch(cells_.data() + (from & mask_), count);
     }
 
     std::vector<Element> cells_;
@@ -77,13 +82,13 @@ private:
         double sent_at = 0;
         std::uint32_t items = 0;
     };
-    struct Stamp {
+    struct SendTime {
         Tick tick = 0;
         double sent_at = 0;
         std::uint64_t sequence = ~std::uint64_t{0};
     };
 
-    static constexpr std::size_t stamp_count = 64;
+    static constexpr std::size_t timed_packets = 64;
 
     void settle_oldest(bool acknowledged, Pairs& pairs);
 
@@ -95,7 +100,7 @@ private:
     double loss_ = 0;
     Tick acked_tick_ = 0;
     /// Outlasts the packets, so that a round trip longer than the timeout is still measured.
-    std::vector<Stamp> stamps_{stamp_count};
+    std::vector<SendTime> send_times_{timed_packets};
 };
 
 }  // namespace ambit::replication

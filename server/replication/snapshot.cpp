@@ -1,8 +1,8 @@
 #include "server/replication/snapshot.hpp"
 
+#include "proto/codec/row.hpp"
 #include "proto/codec/schema_codec.hpp"
-#include "proto/messages.pb.h"
-#include "proto/protocol.hpp"
+#include "server/base/assert.hpp"
 
 #include <bit>
 
@@ -10,7 +10,6 @@ namespace ambit::replication {
 
 using Phase = Pair::Phase;
 using Form = Snapshot::Item::Form;
-using protocol::varint_bytes;
 
 namespace {
 
@@ -35,15 +34,15 @@ Audience access_to(const Scene& scene, const world::Seat& seat, EntityId entity)
     return in_group ? Audience::group : Audience::everyone;
 }
 
-/// The row that leads from the keyframe that the client has to the latest, if there is one.
-const rules::KeyframeDelta* row_for(const Track& track, const Pair& pair, Tick now) {
+/// Leads from the keyframe that the client has to the latest. Null if there is none.
+const codec::KeyframeDelta* delta_for(const Track& track, const Pair& pair, Tick now) {
     const std::uint32_t back = track.number - pair.acked_keyframe - 1;
     const bool exists = back < Track::baselines && track.deltas[back].ticks != 0;
-    return exists && now - track.tick < (1U << 20) ? &track.deltas[back] : nullptr;
+    return exists && now - track.tick <= codec::Row::max_age ? &track.deltas[back] : nullptr;
 }
 
-std::uint32_t age_of(const Track& track, const rules::KeyframeDelta& row, Tick now) {
-    return static_cast<std::uint32_t>(now - track.tick) << 5 | row.ticks;
+codec::Row row_of(Handle handle, const Track& track, const codec::KeyframeDelta& delta, Tick now) {
+    return {handle, static_cast<std::uint32_t>(now - track.tick), delta};
 }
 
 void write_entity(const Scene& scene, const Snapshot::Item& item, const Pair& pair, Slot slot,
@@ -67,7 +66,7 @@ void write_entity(const Scene& scene, const Snapshot::Item& item, const Pair& pa
         if (held.revision != 0 && is_news && properties[index].audience >= pair.access) {
             wire::Property& written = *out.add_properties();
             written.set_index(index);
-            rules::write_value(held.value, properties[index], written);
+            codec::write_value(held.value, properties[index], written);
         }
     }
 }
@@ -94,20 +93,20 @@ void Snapshot::list(const Scene& scene, const world::Seat* seat, Pairs& pairs,
     // A quarter of the pairs have news in a tick, in no pattern, so this loop does not branch on
     // it.
     const std::uint32_t* const stamps = scene.tracks.stamps();
-    const auto handles = static_cast<Handle>(pairs.watches.size());
+    const auto handles = static_cast<Handle>(pairs.cursors.size());
     changed_.resize(std::max<std::size_t>(changed_.size(), handles));
     std::size_t count = 0;
     for (Handle handle = 0; handle < handles; ++handle) {
-        const Pairs::Watch watch = pairs.watches[handle];
-        const bool occupied = watch.slot != no_slot;
-        const std::uint32_t stamp = stamps[occupied ? watch.slot : 0];
+        const Pairs::Cursor cursor = pairs.cursors[handle];
+        const bool occupied = cursor.slot != no_slot;
+        const std::uint32_t stamp = stamps[occupied ? cursor.slot : 0];
         changed_[count] = handle;
-        count += watch.stamp != (occupied ? stamp : 1) ? 1 : 0;
+        count += cursor.stamp != (occupied ? stamp : 1) ? 1 : 0;
     }
     for (const Handle handle : std::span(changed_.data(), count)) {
-        spatial::prefetch(&pairs.pairs[handle]);
-        if (const Slot slot = pairs.watches[handle].slot; slot != no_slot) {
-            spatial::prefetch(&scene.tracks.track(slot));
+        base::prefetch(&pairs.pairs[handle]);
+        if (const Slot slot = pairs.cursors[handle].slot; slot != no_slot) {
+            base::prefetch(&scene.tracks.track(slot));
         }
     }
     seat_ = seat;
@@ -127,13 +126,14 @@ inline std::optional<Snapshot::Item> Snapshot::item_for(const Scene& scene, cons
                                                         Pairs& pairs, Handle handle,
                                                         std::uint64_t sequence) {
     Pair& pair = pairs.pairs[handle];
-    Pairs::Watch& watch = pairs.watches[handle];
-    const auto handle_bytes = static_cast<std::uint16_t>(varint_bytes(handle));
+    Pairs::Cursor& cursor = pairs.cursors[handle];
     if (pair.phase == Phase::leaving) {
-        watch.stamp = pair.owed ? 0 : 1;
-        return pair.owed ? std::optional(Item{{handle}, Form::leave, handle_bytes}) : std::nullopt;
+        cursor.stamp = pair.owed ? 0 : 1;
+        const auto bytes = static_cast<std::uint16_t>(codec::leave_bytes(handle));
+        return pair.owed ? std::optional(Item{{handle}, Form::leave, bytes}) : std::nullopt;
     }
-    const Track& track = scene.tracks.track(watch.slot);
+    AMBIT_ASSERT(pair.phase != Phase::free && scene.world.entities[cursor.slot].id == pair.entity);
+    const Track& track = scene.tracks.track(cursor.slot);
     Item item{{handle, track.number, track.revision,
                pair.owed || pair.sent_keyframe != track.number,
                pair.sent_revision != track.revision}};
@@ -150,30 +150,26 @@ inline std::optional<Snapshot::Item> Snapshot::item_for(const Scene& scene, cons
         item.sent.has_keyframe = item.sent.has_properties =
             item.sent.has_keyframe || item.sent.has_properties;
     } else if (item.sent.has_keyframe && !item.sent.has_properties) {
-        if (const rules::KeyframeDelta* row = row_for(track, pair, now)) {
-            item.bytes = static_cast<std::uint16_t>(
-                handle_bytes + varint_bytes(age_of(track, *row, now)) + varint_bytes(row->offset) +
-                varint_bytes(rules::zigzag(row->velocity_x)) +
-                varint_bytes(rules::zigzag(row->velocity_y)) +
-                varint_bytes(rules::zigzag(row->heading)));
+        if (const codec::KeyframeDelta* delta = delta_for(track, pair, now)) {
+            item.bytes =
+                static_cast<std::uint16_t>(row_of(handle, track, *delta, now).most_bytes());
         } else {
             item.form = Form::whole;
-            item.bytes = static_cast<std::uint16_t>(protocol::field_bytes(
-                1 + handle_bytes +
-                protocol::field_bytes(scene.tracks.keyframe(watch.slot).wire_bytes(now))));
+            item.bytes = static_cast<std::uint16_t>(
+                codec::most_keyframe_change_bytes(handle, scene.tracks.keyframe(cursor.slot), now));
         }
         return item;
     }
     item.form = item.form == Form::enter ? Form::enter : Form::whole;
     trial_->Clear();
-    write_entity(scene, item, pair, watch.slot, *trial_);
+    write_entity(scene, item, pair, cursor.slot, *trial_);
     if (!item.sent.has_keyframe && trial_->properties().empty()) {
         // Not even the fact that something changed reaches a client that may not see it.
         pair.sent_revision = track.revision;
-        watch.stamp = scene.tracks.stamps()[watch.slot];
+        cursor.stamp = scene.tracks.stamps()[cursor.slot];
         return std::nullopt;
     }
-    item.bytes = static_cast<std::uint16_t>(protocol::field_bytes(trial_->ByteSizeLong()));
+    item.bytes = static_cast<std::uint16_t>(codec::entity_bytes(*trial_, item.form == Form::enter));
     return item;
 }
 
@@ -195,7 +191,7 @@ void Snapshot::choose(const Scene& scene, Pairs& pairs, std::size_t bytes) {
             return std::numeric_limits<float>::max();
         }
         Pair& pair = pairs.pairs[item.sent.handle];
-        const Track& track = scene.tracks.track(pairs.watches[item.sent.handle].slot);
+        const Track& track = scene.tracks.track(pairs.cursors[item.sent.handle].slot);
         const float range = viewpoint ? distance(*viewpoint, track.position) : 0;
         const std::uint32_t error_cm =
             pair.announced ? std::min(track.drift - pair.sent_drift, 200U) : 200;
@@ -242,29 +238,25 @@ void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,
         const Item& item = items_[next_];
         const Handle handle = item.sent.handle;
         Pair& pair = pairs.pairs[handle];
-        Pairs::Watch& watch = pairs.watches[handle];
+        Pairs::Cursor& cursor = pairs.cursors[handle];
         room -= item.bytes;
         log.note(item.sent);
         const bool repeats = pair.owed_twice;
         pair.owed_twice = false;
         if (item.form == Form::leave) {
-            (pair.destroyed ? packet.mutable_destroyed() : packet.mutable_leaves())->Add(handle);
+            codec::write_leave(handle, pair.destroyed, packet);
             pair.owed = repeats;
-            watch.stamp = repeats ? 0 : 1;
+            cursor.stamp = repeats ? 0 : 1;
             continue;
         }
-        const Track& track = scene.tracks.track(watch.slot);
+        const Track& track = scene.tracks.track(cursor.slot);
         if (item.form == Form::row) {
-            const rules::KeyframeDelta& row = *row_for(track, pair, now);
-            packet.add_handle_steps(handle - std::exchange(previous, handle));
-            packet.add_ages(age_of(track, row, now));
-            packet.add_offsets(row.offset);
-            packet.add_turns(row.velocity_x);
-            packet.add_turns(row.velocity_y);
-            packet.add_turns(row.heading);
+            AMBIT_ASSERT(delta_for(track, pair, now) != nullptr);
+            row_of(handle, track, *delta_for(track, pair, now), now)
+                .write(packet, std::exchange(previous, handle));
         } else {
-            write_entity(scene, item, pair, watch.slot,
-                         item.form == Form::enter ? *packet.add_enters() : *packet.add_changes());
+            write_entity(scene, item, pair, cursor.slot,
+                         codec::add_entity(item.form == Form::enter, packet));
         }
         // On a link that loses packets, a sharp turn is sent twice rather than waited on. So is the
         // enter of one who is about to come round a corner.
@@ -277,7 +269,7 @@ void Snapshot::encode(const Scene& scene, Pairs& pairs, std::size_t room,
         pair.sent_drift = track.drift;
         pair.priority = 0;
         pair.ticks_waiting = 0;
-        watch.stamp = pair.owed ? 0 : scene.tracks.stamps()[watch.slot];
+        cursor.stamp = pair.owed ? 0 : scene.tracks.stamps()[cursor.slot];
     }
 }
 
@@ -285,7 +277,7 @@ void recheck_access(const Scene& scene, const world::Seat& seat, Pairs& pairs,
                     std::uint64_t sequence) {
     for (Handle handle = 0; handle < pairs.pairs.size(); ++handle) {
         const Pair& pair = pairs.pairs[handle];
-        if (pairs.watches[handle].slot != no_slot &&
+        if (pairs.cursors[handle].slot != no_slot &&
             access_to(scene, seat, pair.entity) != pair.access) {
             pairs.reenter(handle, sequence);
         }

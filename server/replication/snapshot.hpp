@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/replication/sent_log.hpp"
+#include "server/world/read_only_world.hpp"
 
 #include <span>
 
@@ -13,7 +14,7 @@ namespace ambit::replication {
 
 /// What a tick's snapshots are made from. Nothing in it changes while they are.
 struct Scene {
-    const world::State& world;
+    const world::ReadOnlyWorld& world;
     const Tracks& tracks;
     /// Under overload: far entities are updated half as often.
     bool thin_far_updates = false;
@@ -32,9 +33,6 @@ public:
         std::uint16_t bytes = 0;
         std::uint16_t urgency = 0;
     };
-
-    /// What the framing of the columns can add to a packet, beyond its items' bytes.
-    static constexpr std::size_t column_overhead = 6 * 3 + 2;
 
     Snapshot();
     Snapshot(Snapshot&&) noexcept;

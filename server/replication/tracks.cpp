@@ -1,9 +1,11 @@
 #include "server/replication/tracks.hpp"
 
+#include "server/base/assert.hpp"
+
 namespace ambit::replication {
 
-using rules::Keyframe;
-using rules::KeyframeDelta;
+using codec::Keyframe;
+using codec::KeyframeDelta;
 
 namespace {
 
@@ -16,45 +18,55 @@ Tracks::Tracks(float max_error_m, std::uint32_t tick_rate)
     : max_error_m_(max_error_m),
       refresh_ticks_(std::clamp(tick_rate * 2 / 5, 1U, KeyframeDelta::max_ticks / 2)) {}
 
-void Tracks::update(const world::State& world) {
-    stamps_.resize(world.entities.size(), world::first_count);
-    tracks_.resize(world.entities.size());
-    paths_.resize(world.entities.size());
-    for (const Slot slot : world.touched) {
-        if (!std::exchange(paths_[slot].watched, true)) {
-            watched_.push_back(slot);
-        }
-        if (const std::uint32_t revision = world.entities[slot].revision;
-            std::exchange(tracks_[slot].revision, revision) != revision) {
+void Tracks::update(const world::News& news, std::span<const Kind> kinds) {
+    for (const world::News::Spawned& spawn : news.spawns) {
+        const std::size_t slots = std::max<std::size_t>(paths_.size(), spawn.slot + 1);
+        stamps_.resize(slots, world::first_count);
+        tracks_.resize(slots);
+        paths_.resize(slots);
+        AMBIT_ASSERT(!paths_[spawn.slot].moving);
+        paths_[spawn.slot] = {};
+        tracks_[spawn.slot].importance = kinds[spawn.kind].importance;
+    }
+    for (const auto& [slot, revision] : news.revisions) {
+        if (std::exchange(tracks_[slot].revision, revision) != revision) {
             restamp(slot);
         }
     }
-    for (const Slot slot : world.spawned) {
-        const world::Entity& entity = world.entities[slot];
-        const Pose pose{entity.motion.position, entity.motion.heading};
-        paths_[slot] = {.watched = true, .jumps = entity.jumps, .last = pose};
-        tracks_[slot].importance = world.rules.kinds[entity.kind].importance;
-        add_keyframe(slot, Keyframe::of(world.tick(), pose, {}, entity.jumps));
+    for (const world::News::Move& move : news.moves) {
+        Path& path = paths_[move.slot];
+        path.pose = move.to;
+        path.jumps = move.jumps;
+        if (!std::exchange(path.moving, true)) {
+            moving_.push_back(move.slot);
+        }
     }
-    std::erase_if(watched_, [&](Slot slot) {
-        const world::Entity& entity = world.entities[slot];
-        paths_[slot].watched = entity.alive && follow(slot, entity, world.tick());
-        return !paths_[slot].watched;
+    for (const world::News::Spawned& spawn : news.spawns) {
+        Path& path = paths_[spawn.slot];
+        path.last_pose = path.pose;
+        path.last_jumps = path.jumps;
+        add_keyframe(spawn.slot, Keyframe::of(news.tick, path.pose, {}, path.jumps));
+    }
+    for (const Slot slot : news.despawns) {
+        paths_[slot].alive = false;
+    }
+    std::erase_if(moving_, [&](Slot slot) {
+        paths_[slot].moving = paths_[slot].alive && follow(slot, news.tick);
+        return !paths_[slot].moving;
     });
 }
 
-bool Tracks::follow(Slot slot, const world::Entity& entity, Tick now) {
+bool Tracks::follow(Slot slot, Tick now) {
     Path& path = paths_[slot];
     Track& track = tracks_[slot];
-    const Pose pose{entity.motion.position, entity.motion.heading};
-    const bool jumped = std::exchange(path.jumps, entity.jumps) != entity.jumps;
-    const Vec2 step = jumped ? Vec2{} : pose.position - path.last.position;
-    const bool still = !jumped && std::exchange(path.last, pose) == pose;
-    path.last = pose;
+    const Pose pose = path.pose;
+    const bool jumped = std::exchange(path.last_jumps, path.jumps) != path.jumps;
+    const Vec2 step = jumped ? Vec2{} : pose.position - path.last_pose.position;
+    const bool still = std::exchange(path.last_pose, pose) == pose && !jumped;
     track.position = pose.position;
 
     const Keyframe& last = keyframe(slot);
-    const Keyframe next = Keyframe::of(now, pose, step, entity.jumps);
+    const Keyframe next = Keyframe::of(now, pose, step, path.jumps);
     const float error = distance(last.position_at(static_cast<Moment>(now)), pose.position);
     const int turn = std::abs(static_cast<std::int8_t>(next.heading - last.heading));
     const bool settled = last.is_resting() && next.x == last.x && next.y == last.y && turn == 0;

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "proto/codec/keyframe.hpp"
-#include "server/world/state.hpp"
+#include "server/world/news.hpp"
+#include "server/world/records.hpp"
 
 #include <array>
 
 namespace ambit::replication {
-
-using world::no_slot;
-using world::Slot;
 
 /// What there is to send about an entity. Every client gets the same keyframes, so deciding that
 /// one is needed, quantising it and encoding its differences are all done once, not once for each
@@ -28,7 +26,7 @@ struct alignas(64) Track {
     /// The latest keyframe was a sharp turn, whose loss would show before it could be noticed.
     bool urgent = false;
     /// deltas[i] leads to the latest keyframe from the one i + 1 before it.
-    std::array<rules::KeyframeDelta, baselines> deltas;
+    std::array<codec::KeyframeDelta, baselines> deltas;
 };
 
 class Tracks {
@@ -36,12 +34,12 @@ public:
     Tracks(float max_error_m, std::uint32_t tick_rate);
 
     /// Makes the keyframes that this tick's moves call for.
-    void update(const world::State& world);
+    void update(const world::News& news, std::span<const Kind> kinds);
 
     /// By slot: a number that is never 0, and changes whenever the entity has something new.
     [[nodiscard]] const std::uint32_t* stamps() const { return stamps_.data(); }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
-    [[nodiscard]] const rules::Keyframe& keyframe(Slot slot) const {
+    [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
         return paths_[slot].keyframes[tracks_[slot].number % ring];
     }
 
@@ -49,16 +47,20 @@ private:
     static constexpr std::uint32_t ring = Track::baselines + 1;
 
     struct Path {
-        /// Whether the entity is in `watched_`.
-        bool watched = false;
+        /// Whether the entity is in `moving_`.
+        bool moving = false;
+        bool alive = true;
+        /// As of this tick, and of the last one in which it was followed.
         std::uint32_t jumps = 0;
-        Pose last;
-        std::array<rules::Keyframe, ring> keyframes;
+        std::uint32_t last_jumps = 0;
+        Pose pose;
+        Pose last_pose;
+        std::array<codec::Keyframe, ring> keyframes;
     };
 
     /// False once the entity rests just where its keyframe says.
-    bool follow(Slot slot, const world::Entity& entity, Tick now);
-    void add_keyframe(Slot slot, const rules::Keyframe& keyframe);
+    bool follow(Slot slot, Tick now);
+    void add_keyframe(Slot slot, const codec::Keyframe& keyframe);
     void restamp(Slot slot) { stamps_[slot] = std::max(stamps_[slot] + 1, 1U); }
 
     float max_error_m_;
@@ -67,7 +69,7 @@ private:
     std::vector<Track> tracks_;
     std::vector<Path> paths_;
     /// Entities that move, or that clients think do. The rest cost nothing.
-    std::vector<Slot> watched_;
+    std::vector<Slot> moving_;
 };
 
 }  // namespace ambit::replication

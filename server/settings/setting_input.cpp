@@ -1,12 +1,14 @@
 #include <ambit/settings/setting_table.hpp>
 
+#include "server/base/limit.hpp"
 #include "server/settings/setting_value.hpp"
+#include "server/text/text.hpp"
+#include "server/text/text_file.hpp"
+#include "server/text/toml_keys.hpp"
 
 #include <toml++/toml.h>
 
-#include <cerrno>
 #include <charconv>
-#include <fstream>
 #include <map>
 
 // Filling a table from TOML, and from KEY=VALUE.
@@ -16,10 +18,28 @@ namespace {
 
 using namespace settings;
 
-constexpr std::size_t max_file_bytes = 4'000'000;
+constexpr Limit file_limit{4'000'000, "bytes in a config file"};
+
+std::string place_of(const std::filesystem::path& file, std::size_t line) {
+    return text::escaped(file.string()) + ':' + std::to_string(line) + ": ";
+}
 
 std::string place_of(const std::filesystem::path& file, const toml::source_region& source) {
-    return escape(file.string()) + ':' + std::to_string(source.begin.line) + ": ";
+    return place_of(file, source.begin.line);
+}
+
+toml::table parse_file_text(std::string_view bytes, const std::filesystem::path& file) {
+    const std::string content = text::within([&] { return text::escaped(file.string()); },
+                                             [&] { return text::decode(bytes); });
+    if (const std::optional<std::size_t> line = text::line_of_overlong_key(content)) {
+        throw std::invalid_argument(place_of(file, *line).append(text::overlong_key));
+    }
+    try {
+        return toml::parse(content);
+    } catch (const toml::parse_error& error) {
+        throw std::invalid_argument(place_of(file, error.source()) +
+                                    "not valid TOML: " + text::excerpt(error.description()));
+    }
 }
 
 SettingItem read_item(const Setting& setting, const toml::node& node, const std::string& place) {
@@ -34,7 +54,7 @@ SettingItem read_item(const Setting& setting, const toml::node& node, const std:
         item = real->get();
     } else if (const auto* text = node.as_string()) {
         if (setting.kind != SettingKind::text && setting.kind != SettingKind::path) {
-            refuse(setting, "the quoted text " + quote(text->get()), place);
+            refuse(setting, "the quoted text " + text::cited(text->get()), place);
         }
         item = text->get();
     } else if (const auto* boolean = node.as_boolean()) {
@@ -60,33 +80,30 @@ std::vector<const toml::node*> item_nodes(const Setting& setting, const toml::no
     return nodes;
 }
 
-struct Entry {
+struct Assignment {
     std::string key;
     const toml::node* node;
 };
 /// By place in the file, so that the fault reported is the first.
-using Entries = std::multimap<toml::source_position, Entry>;
+using Assignments = std::multimap<toml::source_position, Assignment>;
 
 void collect(std::span<const Setting> known, const toml::table& table, const std::string& prefix,
-             Entries& entries) {
+             Assignments& assignments) {
     for (const auto& [name, node] : table) {
         const std::string key = prefix + std::string(name.str());
         const bool is_key = std::ranges::find(known, key, &Setting::key) != known.end();
         const bool is_table = std::ranges::any_of(
             known, [&key](const Setting& setting) { return is_under(setting.key, key); });
         // Under a misspelt table, a whole key leads to a better suggestion than the table's name.
-        if (node.is_table() && !is_key && (is_table || !node.as_table()->empty())) {
-            collect(known, *node.as_table(), key + '.', entries);
+        // But every key below a table copies its name, so a huge name is refused as it is.
+        const bool may_be_misspelt = key.size() <= 256;
+        if (node.is_table() && !is_key &&
+            (is_table || (may_be_misspelt && !node.as_table()->empty()))) {
+            collect(known, *node.as_table(), key + '.', assignments);
         } else {
-            entries.emplace(node.source().begin, Entry{key, &node});
+            assignments.emplace(node.source().begin, Assignment{key, &node});
         }
     }
-}
-
-std::string_view trim(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-    return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
 template <typename Number>
@@ -118,7 +135,7 @@ Items read_bare_value(const Setting& setting, std::string_view text) {
     Items items;
     while (!text.empty()) {
         const std::size_t end = std::min(text.find(','), text.size());
-        items.push_back(read_bare_item(setting, trim(text.substr(0, end))));
+        items.push_back(read_bare_item(setting, text::trimmed(text.substr(0, end))));
         text.remove_prefix(std::min(end + 1, text.size()));
     }
     return items;
@@ -130,6 +147,9 @@ std::optional<Items> read_toml_value(const Setting& setting, std::string_view te
         !(setting.is_list && text.starts_with('['))) {
         return std::nullopt;
     }
+    if (text::line_of_overlong_key(text)) {
+        refuse(setting, text::cited(text), "");
+    }
     toml::table document;
     try {
         document = toml::parse("value = " + std::string(text));
@@ -140,7 +160,7 @@ std::optional<Items> read_toml_value(const Setting& setting, std::string_view te
         }
     }
     if (document.size() != 1) {
-        refuse(setting, quote(text) + ", whose quotes are not as TOML has them", "");
+        refuse(setting, text::cited(text) + ", whose quotes are not as TOML has them", "");
     }
     Items items;
     for (const toml::node* node : item_nodes(setting, *document.get("value"))) {
@@ -152,45 +172,25 @@ std::optional<Items> read_toml_value(const Setting& setting, std::string_view te
 }  // namespace
 
 void SettingTable::load_file(const std::filesystem::path& file) {
-    std::ifstream stream(file, std::ios::binary);
-    std::string text;
-    for (char letter = 0; text.size() <= max_file_bytes && stream.get(letter);) {
-        text.push_back(letter);
-    }
-    if (!stream.eof()) {
-        const std::string cause =
-            stream ? "it is over 4 MB" : std::generic_category().message(errno);
-        throw std::invalid_argument("cannot read " + escape(file.string()) + ": " + cause +
-                                    "; give the path of a TOML file");
-    }
-    load_text(text, file);
+    const auto place = [&] { return text::escaped(file.string()); };
+    load_text(text::within(place, [&] { return text::read_bytes(file, file_limit); }), file);
 }
 
 void SettingTable::load_text(std::string_view toml, const std::filesystem::path& file) {
-    if (toml.starts_with("\xff\xfe") || toml.starts_with("\xfe\xff")) {
-        throw std::invalid_argument(escape(file.string()) + " is UTF-16; save it as UTF-8");
-    }
-    toml::table document;
-    try {
-        document = toml::parse(toml);
-    } catch (const toml::parse_error& error) {
-        std::string cause(error.description());
-        std::ranges::replace_if(cause, [](unsigned char letter) { return letter < ' '; }, ' ');
-        throw std::invalid_argument(place_of(file, error.source()) + "not valid TOML: " + cause);
-    }
-    Entries entries;
-    collect(settings_, document, "", entries);
+    const toml::table document = parse_file_text(toml, file);
+    Assignments assignments;
+    collect(settings_, document, "", assignments);
 
     std::map<const Setting*, Items> values;
-    for (const auto& [position, entry] : entries) {
-        const std::string place = place_of(file, entry.node->source());
-        const Setting& setting = find_setting(settings_, entry.key, place);
+    for (const auto& [position, assigned] : assignments) {
+        const std::string place = place_of(file, assigned.node->source());
+        const Setting& setting = find_setting(settings_, assigned.key, place);
         // TOML sees no repeat in "net.bind", quoted whole, beside net.bind.
         if (values.contains(&setting)) {
             throw std::invalid_argument(place + setting.key + " is set twice; remove one");
         }
         Items& items = values[&setting];
-        for (const toml::node* node : item_nodes(setting, *entry.node)) {
+        for (const toml::node* node : item_nodes(setting, *assigned.node)) {
             SettingItem item = read_item(setting, *node, place_of(file, node->source()));
             if (setting.kind == SettingKind::path && !std::get<std::string>(item).empty()) {
                 item = (file.parent_path() / std::get<std::string>(item)).string();
@@ -206,10 +206,11 @@ void SettingTable::load_text(std::string_view toml, const std::filesystem::path&
 void SettingTable::set(std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) {
-        throw std::invalid_argument(quote(assignment) + " has no value; write KEY=VALUE");
+        throw std::invalid_argument(text::cited(assignment) + " has no value; write KEY=VALUE");
     }
-    const Setting& setting = find_setting(settings_, trim(assignment.substr(0, equals)), "");
-    const std::string_view text = trim(assignment.substr(equals + 1));
+    const Setting& setting =
+        find_setting(settings_, text::trimmed(assignment.substr(0, equals)), "");
+    const std::string_view text = text::trimmed(assignment.substr(equals + 1));
     const std::optional<Items> items = read_toml_value(setting, text);
     setting.put(items ? *items : read_bare_value(setting, text));
 }

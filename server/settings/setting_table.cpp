@@ -1,6 +1,7 @@
 #include <ambit/settings/setting_table.hpp>
 
 #include "server/settings/setting_value.hpp"
+#include "server/text/text.hpp"
 
 #include <stdexcept>
 
@@ -53,7 +54,7 @@ std::string toml_line(const Setting& setting) {
 
 void SettingTable::insert(Setting setting) {
     if (!is_well_formed(setting.key)) {
-        throw std::invalid_argument("the key " + quote(setting.key) +
+        throw std::invalid_argument("the key " + text::cited(setting.key) +
                                     " must be words of letters, digits, _ and -, joined by dots");
     }
     for (const Setting& other : settings_) {

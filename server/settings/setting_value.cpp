@@ -1,5 +1,7 @@
 #include "server/settings/setting_value.hpp"
 
+#include "server/text/text.hpp"
+
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -8,6 +10,9 @@
 
 namespace ambit::settings {
 namespace {
+
+/// Finding a suggestion costs time in proportion to the key, which may be as long as its file.
+constexpr std::size_t longest_compared_key = 256;
 
 // The shortest text that reads back as the same number; plain digits unless they would be many.
 template <typename Real>
@@ -101,24 +106,6 @@ std::size_t key_distance(std::string_view typed, std::string_view known) {
 
 }  // namespace
 
-std::string escape(std::string_view text) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string out;
-    for (const char letter : text) {
-        const auto code = static_cast<unsigned char>(letter);
-        if (code < 0x20 || code == 0x7f) {
-            out.append("\\u00").append({digits[code >> 4], digits[code & 15]});
-        } else {
-            out.append(letter == '"' || letter == '\\' ? "\\" : "").push_back(letter);
-        }
-    }
-    return out;
-}
-
-std::string quote(std::string_view text) {
-    return std::string(1, '"').append(escape(text)).append(1, '"');
-}
-
 std::string format_item(const SettingItem& item) {
     if (const auto* integer = std::get_if<std::int64_t>(&item)) {
         return std::to_string(*integer);
@@ -127,7 +114,7 @@ std::string format_item(const SettingItem& item) {
         return format_real(*real);
     }
     if (const auto* text = std::get_if<std::string>(&item)) {
-        return quote(*text);
+        return text::json_string(*text);
     }
     return std::get<bool>(item) ? "true" : "false";
 }
@@ -151,17 +138,19 @@ void refuse(const Setting& setting, std::string_view found, const std::string& p
 
 void check_item(const Setting& setting, const SettingItem& item, const std::string& place) {
     if (!fits(setting, item)) {
-        refuse(setting, format_item(item), place);
+        const auto* typed = std::get_if<std::string>(&item);
+        refuse(setting, typed != nullptr ? text::cited(*typed) : format_item(item), place);
     }
 }
 
 const Setting& find_setting(std::span<const Setting> settings, std::string_view key,
-                            const std::string& place) {
+                            std::string_view place) {
     const auto found = std::ranges::find(settings, key, &Setting::key);
     if (found != settings.end()) {
         return *found;
     }
-    std::string message = place + "unknown key " + quote(key);
+    std::string message = std::string(place) + "unknown key " + text::cited(key);
+    key = key.substr(0, longest_compared_key);
     const auto nearest = std::ranges::min_element(
         settings, {}, [key](const Setting& setting) { return key_distance(key, setting.key); });
     if (nearest != settings.end()) {

@@ -13,11 +13,6 @@ using detail::SettingItem;
 using detail::SettingKind;
 using Items = std::vector<SettingItem>;
 
-/// In double quotes with TOML's escapes, so that any text stays on one line.
-std::string quote(std::string_view text);
-/// As `quote`, with no quotes around it.
-std::string escape(std::string_view text);
-
 std::string format_item(const SettingItem& item);
 /// As TOML.
 std::string format_value(const Setting& setting, const Items& items);
@@ -31,7 +26,7 @@ std::string describe(const Setting& setting);
 void check_item(const Setting& setting, const SettingItem& item, const std::string& place);
 /// For an unknown key, the message suggests the nearest.
 const Setting& find_setting(std::span<const Setting> settings, std::string_view key,
-                            const std::string& place);
+                            std::string_view place);
 
 /// Whether `key` is in the table `prefix`, at any depth.
 bool is_under(std::string_view key, std::string_view prefix);

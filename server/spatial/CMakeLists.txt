@@ -1,9 +1,12 @@
 ambit_library(spatial
-    SOURCES tree/cell_tree.cpp history/history.cpp interest/interest.cpp interest/filing.cpp interest/step.cpp interest/judge.cpp
-        tree/kernels.cpp ../base/large_pages.cpp tree/quadtree.cpp interest/set_updater.cpp shapes.cpp walls/sight_lines.cpp
-        types.cpp walls/vantage.cpp walls/walls.cpp
+    SOURCES shapes.cpp types.cpp history/history.cpp interest/filing.cpp interest/interest.cpp
+        interest/judge.cpp interest/set_updater.cpp interest/step.cpp tree/cell_tree.cpp
+        tree/kernels.cpp tree/quadtree.cpp walls/sight_lines.cpp walls/vantage.cpp walls/walls.cpp
     PRIVATE hwy::hwy)
 
-if(NOT AMBIT_SPATIAL_ONLY)
+# Highway compiles this file once for each kind of CPU, by having it include itself.
+set_source_files_properties(tree/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if("reference" IN_LIST libraries)
     ambit_library(reference SOURCES reference/interest_model.cpp PUBLIC ambit::spatial)
 endif()

@@ -1,131 +1,60 @@
 #include "server/text/text.hpp"
 
-#include <array>
-#include <cerrno>
+#include <fmt/format.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <fstream>
-#include <system_error>
 
-namespace ambit::maps {
+namespace ambit::text {
 namespace {
 
-bool is_continuation(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+struct Character {
+    /// Negative for a byte that is not UTF-8.
+    UChar32 code = 0;
+    std::string_view bytes;
+
+    [[nodiscard]] bool is_valid() const { return code >= 0; }
+};
+
+Character take_character(std::string_view& text) {
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+    const auto available = static_cast<int>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+    UChar32 code = 0;
+    int size = 0;
+    U8_NEXT(bytes, size, available, code);  // NOLINT(bugprone-*): the macro is ICU's.
+    const Character taken{code, text.substr(0, code >= 0 ? size : 1)};
+    text.remove_prefix(taken.bytes.size());
+    return taken;
 }
 
-bool is_surrogate(char32_t code) {
-    return code >= 0xD800 && code <= 0xDFFF;
+/// Control codes, line separators, and the marks that turn the direction of text.
+bool upsets_a_terminal(UChar32 code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
 }
 
-void append_utf8(std::string& out, char32_t code) {
-    constexpr std::array<unsigned, 4> leads{0, 0xC0, 0xE0, 0xF0};
-    const unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    out += static_cast<char>(leads[more] | (code >> (6 * more)));
-    for (unsigned left = more; left > 0; --left) {
-        out += static_cast<char>(0x80U | ((code >> (6 * (left - 1))) & 0x3FU));
-    }
-}
-
-bool is_utf8(std::string_view text) {
-    constexpr std::array<char32_t, 4> least{0, 0x80, 0x800, 0x10000};
-    for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[at++]);
-        if (lead < 0x80) {
-            continue;
-        }
-        const unsigned more = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-        char32_t code = lead & (0x3FU >> more);
-        for (unsigned taken = 0; taken < more; ++taken, ++at) {
-            if (at == text.size() || !is_continuation(text[at])) {
-                return false;
-            }
-            code = (code << 6U) | (static_cast<unsigned char>(text[at]) & 0x3FU);
-        }
-        if (lead < 0xC0 || lead > 0xF4 || code < least[more] || code > 0x10FFFF ||
-            is_surrogate(code)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](std::size_t at) -> char32_t {
-        if (at + 2 > bytes.size()) {
-            throw std::invalid_argument("the UTF-16 text ends in the middle of a character");
-        }
-        const char32_t first = static_cast<unsigned char>(bytes[at]);
-        const char32_t second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? (first << 8U) | second : (second << 8U) | first;
-    };
+/// Puts a backslash before each of `specials`, and writes unsafe characters as \uXXXX.
+std::string escape(std::string_view bytes, std::string_view specials) {
     std::string out;
-    for (std::size_t at = 0; at < bytes.size(); at += 2) {
-        char32_t code = unit(at);
-        if (is_surrogate(code)) {
-            at += 2;
-            const char32_t low = unit(at);
-            if (code >= 0xDC00 || low < 0xDC00 || !is_surrogate(low)) {
-                throw std::invalid_argument("the text is not valid UTF-16; save it as UTF-8");
-            }
-            code = 0x10000 + ((code - 0xD800) << 10U) + (low - 0xDC00);
+    while (!bytes.empty()) {
+        const Character next = take_character(bytes);
+        if (!next.is_valid() || upsets_a_terminal(next.code)) {
+            out += fmt::format("\\u{:04x}", next.is_valid() ? next.code : 0xFFFD);
+        } else {
+            out += specials.find(next.bytes) != std::string_view::npos ? "\\" : "";
+            out += next.bytes;
         }
-        append_utf8(out, code);
     }
     return out;
 }
 
-std::string from_windows_1252(std::string_view bytes) {
-    // The only bytes whose characters differ from Unicode's of the same number.
-    constexpr std::u16string_view from_0x80 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-    static_assert(from_0x80.size() == 32);
-    std::string out;
-    for (const char byte : bytes) {
-        const char32_t code = static_cast<unsigned char>(byte);
-        append_utf8(out, code >= 0x80 && code < 0xA0 ? from_0x80[code - 0x80] : code);
-    }
-    return out;
+std::string shortened(std::string_view bytes, std::size_t max_bytes) {
+    return bytes.size() <= max_bytes ? std::string(bytes) : utf8_prefix(bytes, max_bytes) + "…";
 }
 
 }  // namespace
-
-std::string read_bytes(const std::filesystem::path& file, const Limit& limit) {
-    std::error_code no_size;
-    const std::uintmax_t size = std::filesystem::file_size(file, no_size);
-    limit.check(no_size ? 0 : size);
-
-    std::ifstream stream(file, std::ios::binary);
-    std::string bytes;
-    std::array<char, 1U << 16U> block{};
-    while (stream) {
-        stream.read(block.data(), block.size());
-        bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-        limit.check(bytes.size());
-    }
-    if (!stream.eof()) {
-        throw std::invalid_argument("cannot be read: " + std::generic_category().message(errno));
-    }
-    return bytes;
-}
-
-std::string to_utf8(std::string_view bytes) {
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    const bool starts_ascii_16 = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
-    std::string text;
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || starts_ascii_16) {
-        text = from_utf16(bytes, bytes[0] == '\xFE' || bytes[0] == 0);
-    } else {
-        bytes.remove_prefix(bytes.starts_with(mark) ? mark.size() : 0);
-        text = is_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes);
-    }
-    if (text.starts_with(mark)) {
-        text.erase(0, mark.size());
-    }
-    if (text.find('\0') != std::string::npos) {
-        throw std::invalid_argument("this is not a text file; save or export it as UTF-8 text");
-    }
-    return text;
-}
 
 std::string_view trimmed(std::string_view text) {
     const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
@@ -159,31 +88,33 @@ std::optional<double> to_number(std::string_view text) {
     return value;
 }
 
-std::string escaped(std::string_view text) {
-    constexpr std::string_view hex = "0123456789abcdef";
+std::string utf8_prefix(std::string_view bytes, std::size_t max_bytes) {
     std::string out;
-    for (const char c : text) {
-        const auto code = static_cast<unsigned char>(c);
-        if (code < 0x20 || code == 0x7F) {
-            out += "\\u00";
-            out += hex[code >> 4U];
-            out += hex[code & 15U];
-            continue;
+    while (!bytes.empty()) {
+        const Character next = take_character(bytes);
+        const std::string_view shown = next.is_valid() ? next.bytes : "\uFFFD";
+        if (out.size() + shown.size() > max_bytes) {
+            break;
         }
-        if (c == '"' || c == '\\') {
-            out += '\\';
-        }
-        out += c;
+        out += shown;
     }
     return out;
 }
 
-std::string cited(std::string_view text) {
-    std::size_t shown = std::min<std::size_t>(text.size(), 80);
-    while (shown > 0 && shown < text.size() && is_continuation(text[shown])) {
-        --shown;
-    }
-    return '"' + escaped(text.substr(0, shown)) + (shown < text.size() ? "…\"" : "\"");
+std::string escaped(std::string_view bytes) {
+    return escape(bytes, "\"\\");
 }
 
-}  // namespace ambit::maps
+std::string json_string(std::string_view bytes) {
+    return fmt::format("\"{}\"", escaped(bytes));
+}
+
+std::string cited(std::string_view bytes) {
+    return json_string(shortened(bytes, 80));
+}
+
+std::string excerpt(std::string_view bytes) {
+    return escape(shortened(bytes, 200), "");
+}
+
+}  // namespace ambit::text

@@ -1,22 +1,18 @@
 #pragma once
 
-#include <ambit/journal/records.hpp>
-
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace ambit::journal {
-
-/// Any bytes as a JSON string, quotes included, that is also safe on a terminal. What is not UTF-8
-/// becomes U+FFFD.
-[[nodiscard]] std::string json_string(std::string_view text);
+namespace ambit::text {
 
 /// As 2026-12-25T21:40:00Z, or with milliseconds 2026-12-25T21:40:00.250Z.
-[[nodiscard]] std::string format_utc(UtcTime time, bool milliseconds = false);
+[[nodiscard]] std::string format_utc(std::chrono::system_clock::time_point time,
+                                     bool milliseconds = false);
 
-/// Reads the above. A space may stand for the T, the seconds and the Z may be left out, and an
-/// offset such as +01:00 may replace the Z.
-[[nodiscard]] std::optional<UtcTime> parse_utc(std::string_view text);
+/// Reads what `format_utc` writes, for the years 1970 to 2200. A space may stand for the T, the
+/// seconds and the Z may be left out, and an offset such as +01:00 may replace the Z.
+[[nodiscard]] std::optional<std::chrono::system_clock::time_point> parse_utc(std::string_view text);
 
-}  // namespace ambit::journal
+}  // namespace ambit::text

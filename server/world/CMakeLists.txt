@@ -1,3 +1,5 @@
 ambit_library(world
-    SOURCES shots.cpp state.cpp world.cpp world_clients.cpp world_entities.cpp
-    PUBLIC ambit::rules ambit::settings PRIVATE ambit::maps)
+    SOURCES recent_changes.cpp seating.cpp setup.cpp shots.cpp state.cpp world.cpp
+        world_clients.cpp world_entities.cpp
+    PUBLIC ambit::arena_rules ambit::rules ambit::settings
+    PRIVATE ambit::maps)

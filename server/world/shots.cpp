@@ -1,5 +1,7 @@
 #include "server/world/shots.hpp"
 
+#include "server/world/state.hpp"
+
 #include <stdexcept>
 
 namespace ambit::world {
@@ -30,14 +32,14 @@ void drop_sheltered(const Walls& walls, Shot& shot) {
                   [&](const Hit& hit) { return walls.blocks(origin, hit.point, shot.space); });
 }
 
-Shot judge(const State& state, Shot shot, std::size_t max_hits) {
-    if (!find_bodies(state, shot, shot.shape, shot.hits)) {
+Shot judge(const ReadOnlyWorld& world, Shot shot, std::size_t max_hits) {
+    if (!find_bodies(world, shot, shot.shape, shot.hits)) {
         shot.verdict = "refused";
         shot.reason = "bad_aim";
         return shot;
     }
     const bool met_a_body = !shot.hits.empty();
-    drop_sheltered(state.walls, shot);
+    drop_sheltered(world.walls, shot);
     shot.hits.resize(std::min(shot.hits.size(), max_hits));
     const bool hit = std::any_of(shot.hits.begin(), shot.hits.end(), std::mem_fn(&Hit::alive));
     shot.verdict = hit ? "hit" : "miss";
@@ -49,39 +51,31 @@ Shot judge(const State& state, Shot shot, std::size_t max_hits) {
     return shot;
 }
 
-bool was_in_set(const State& state, const Shot& shot, EntityId entity) {
-    const Slot shooter = state.slots.find(shot.shooter);
-    const auto client = shooter != no_slot ? state.entities[shooter].controller : std::nullopt;
-    if (const auto seat = client ? state.seats.find(*client) : state.seats.end();
-        seat != state.seats.end()) {
-        for (const RecentChange& change : seat->second.recent_changes) {
-            if (change.entity == entity && static_cast<Moment>(change.tick) > shot.used) {
-                return !change.entered;
-            }
-        }
-    }
-    return state.interest.sees(*shot.observer, entity);
+bool was_in_set(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    const std::optional<bool> held =
+        world.recent_changes.held_at(*shot.observer, entity, shot.used);
+    return held ? *held : world.interest.sees(*shot.observer, entity);
 }
 
 }  // namespace
 
-Moment moment_for(const State& state, const Shot& shot, EntityId entity) {
-    const bool was_shown = shot.observer && was_in_set(state, shot, entity);
-    return was_shown ? shot.used : static_cast<Moment>(state.tick());
+Moment moment_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    const bool was_shown = shot.observer && was_in_set(world, shot, entity);
+    return was_shown ? shot.used : static_cast<Moment>(world.tick());
 }
 
-bool find_bodies(const State& state, const Shot& shot, const ShotShape& shape,
+bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& shape,
                  std::vector<Hit>& out) {
     out.clear();
     std::vector<Hit> found;
-    const auto now = static_cast<Moment>(state.tick());
+    const auto now = static_cast<Moment>(world.tick());
     for (const Moment moment : {shot.used, now}) {
-        if (search(state.history, shape, {moment, shot.space, all_layers, shot.shooter}, found) !=
+        if (search(world.history, shape, {moment, shot.space, all_layers, shot.shooter}, found) !=
             Status::ok) {
             return false;
         }
         std::copy_if(found.begin(), found.end(), std::back_inserter(out),
-                     [&](const Hit& hit) { return moment_for(state, shot, hit.entity) == moment; });
+                     [&](const Hit& hit) { return moment_for(world, shot, hit.entity) == moment; });
         if (moment == now) {
             break;
         }
@@ -100,7 +94,7 @@ Shot World::judge(const Input& input, const ShotShape& shape, std::size_t max_hi
     if (!input.entity) {
         throw std::invalid_argument("a client that controls no entity cannot shoot");
     }
-    return world::judge(state_,
+    return world::judge(state_.read_only,
                         {.shooter = *input.entity,
                          .observer = state_.seat_of(input.client).info.observer,
                          .space = state_.entities[state_.slot_of(*input.entity)].space,
@@ -114,12 +108,13 @@ Shot World::judge_now(EntityId shooter, const ShotShape& shape, std::size_t max_
                       SpaceId space) const {
     const auto now = static_cast<Moment>(tick());
     return world::judge(
-        state_, {.shooter = shooter, .space = space, .shape = shape, .claimed = now, .used = now},
+        state_.read_only,
+        {.shooter = shooter, .space = space, .shape = shape, .claimed = now, .used = now},
         max_hits);
 }
 
 std::uint64_t World::record(const Shot& shot, std::string_view weapon) {
-    state_.shots.push_back({state_.next_shot, std::string(weapon), shot});
+    state_.news.shots.push_back({state_.next_shot, std::string(weapon), shot});
     return state_.next_shot++;
 }
 

@@ -1,6 +1,7 @@
 #include "server/world/state.hpp"
 
-#include "proto/codec/schema_codec.hpp"
+#include "server/base/assert.hpp"
+#include "server/rules/schema.hpp"
 
 #include <stdexcept>
 
@@ -53,25 +54,8 @@ Seat& State::seat_of(ClientId client) {
     return seat->second;
 }
 
-Seat& State::add_seat(ClientInfo info) {
-    Seat& seat = seats[info.id];
-    seat.info = std::move(info);
-    seat.info.observer = next_id++;
-    return seat;
-}
-
-void State::remove_seat(ClientId client) {
-    const Seat& seat = seat_of(client);
-    if (seat.entity != no_slot) {
-        world.despawn(entities[seat.entity].id);
-    }
-    if (seat.observing) {
-        require(interest.remove_observer(seat.info.observer));
-    }
-    seats.erase(client);
-}
-
 void State::refresh_observer(const Seat& seat) {
+    AMBIT_ASSERT(!is_published);
     if (!seat.observing) {
         return;
     }
@@ -105,14 +89,23 @@ void State::set_motion(Slot slot, const Motion& motion) {
         if (entity.hittable) {
             require(history.move(entity.id, {motion.position, motion.heading}));
         }
-        touch(slot);
+        note_move(slot);
     }
     entity.motion = motion;
 }
 
-void State::touch(Slot slot) {
-    if (!std::exchange(entities[slot].touched, true)) {
-        touched.push_back(slot);
+void State::note_move(Slot slot) {
+    AMBIT_ASSERT(!is_published);
+    Entity& entity = entities[slot];
+    if (!std::exchange(entity.moved, true)) {
+        news.moves.push_back({.slot = slot, .entity = entity.id, .from = entity.motion.position});
+    }
+}
+
+void State::note_revision(Slot slot) {
+    AMBIT_ASSERT(!is_published);
+    if (!std::exchange(entities[slot].revised, true)) {
+        news.revisions.push_back({slot});
     }
 }
 
@@ -127,28 +120,35 @@ void State::run_posted() {
     }
 }
 
-void State::end_tick() {
-    for (const Slot slot : touched) {
-        entities[slot].touched = false;
+const News& State::publish(Workers& workers) {
+    AMBIT_ASSERT(!is_published);
+    is_published = true;
+    news.tick = tick();
+    for (News::Move& move : news.moves) {
+        Entity& entity = entities[move.slot];
+        entity.moved = false;
+        move.jumps = entity.jumps;
+        move.to = {entity.motion.position, entity.motion.heading};
+        move.despawned = !entity.alive;
     }
-    for (const Slot slot : despawned) {
-        slots.erase(slot);
+    for (News::Revision& revision : news.revisions) {
+        entities[revision.slot].revised = false;
+        revision.revision = entities[revision.slot].revision;
     }
-    spawned.clear();
-    touched.clear();
-    despawned.clear();
-    changed_walls.clear();
-    events.clear();
-    shots.clear();
-    history.advance();
+    news.set_changes = interest.step(workers);
+    recent_changes.record(news.set_changes, tick(), history.oldest());
+    return news;
 }
 
-maps::Map map_for(const Settings& settings) {
-    const Settings::World& world = settings.world;
-    if (world.map.empty()) {
-        return {.bounds = {{0, 0}, {world.size, world.size}}};
+void State::end_tick() {
+    AMBIT_ASSERT(is_published);
+    is_published = false;
+    for (const Slot slot : news.despawns) {
+        AMBIT_ASSERT(!entities[slot].alive);
+        slots.erase(slot);
     }
-    return maps::load_map(world.map, {world.wall_layers, world.tile_size});
+    news.clear();
+    history.advance();
 }
 
 }  // namespace ambit::world

@@ -70,19 +70,19 @@ void World::send(const To::Any& to, std::uint32_t type, std::string_view data, D
         throw std::invalid_argument("an event of " + std::to_string(data.size()) +
                                     " bytes is over the limit of 65,536");
     }
-    world::Event event{type, std::string(data),
-                       delivery == Delivery::reliable || data.size() > max_unreliable_bytes};
+    world::GameEvent event{type, std::string(data),
+                           delivery == Delivery::reliable || data.size() > max_unreliable_bytes};
     if (const auto* viewers = std::get_if<To::Viewers>(&to)) {
         event.about = state_.entities[state_.slot_of(viewers->entity)].id;
     } else if (const auto* client = std::get_if<To::Client>(&to)) {
         static_cast<void>(state_.seat_of(client->id));
     }
-    state_.events.push_back({to, std::make_shared<const world::Event>(std::move(event))});
+    state_.news.events.push_back({to, std::make_shared<const world::GameEvent>(std::move(event))});
 }
 
 WallId World::add_wall(const Wall& wall) {
     require(state_.walls.add(state_.next_wall, wall));
-    state_.changed_walls.push_back(state_.next_wall);
+    state_.news.walls.push_back(state_.next_wall);
     return state_.next_wall++;
 }
 
@@ -90,7 +90,7 @@ void World::remove_wall(WallId wall) {
     if (state_.walls.remove(wall) != Status::ok) {
         throw std::invalid_argument("there is no wall " + std::to_string(wall));
     }
-    state_.changed_walls.push_back(wall);
+    state_.news.walls.push_back(wall);
 }
 
 const Walls& World::walls() const {

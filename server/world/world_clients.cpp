@@ -2,7 +2,6 @@
 
 namespace ambit {
 
-using world::no_slot;
 using world::Seat;
 
 void World::accept(ClientId client) {
@@ -24,7 +23,7 @@ const ClientInfo* World::find_client(ClientId client) const {
 
 void World::control(ClientId client, std::optional<EntityId> entity) {
     Seat& seat = state_.seat_of(client);
-    const world::Slot slot = entity ? state_.slot_of(*entity) : no_slot;
+    const Slot slot = entity ? state_.slot_of(*entity) : no_slot;
     if (seat.entity != no_slot) {
         state_.entities[seat.entity].controller.reset();
     }
@@ -39,7 +38,7 @@ void World::control(ClientId client, std::optional<EntityId> entity) {
 }
 
 std::optional<EntityId> World::entity_of(ClientId client) const {
-    const world::Slot slot = state_.seat_of(client).entity;
+    const Slot slot = state_.seat_of(client).entity;
     return slot == no_slot ? std::nullopt : std::optional(state_.entities[slot].id);
 }
 

@@ -1,4 +1,4 @@
-#include "proto/codec/schema_codec.hpp"
+#include "server/rules/schema.hpp"
 #include "server/world/state.hpp"
 
 #include <stdexcept>
@@ -6,7 +6,6 @@
 namespace ambit {
 
 using world::Entity;
-using world::Slot;
 using world::State;
 
 namespace {
@@ -30,8 +29,9 @@ EntityId spawn_as(State& state, EntityId id, const Spawn& spawn) {
                             .space = spawn.rules.space,
                             .values = std::vector<world::HeldValue>(kind->properties.size()),
                             .motion = {spawn.position, spawn.heading}};
-    state.spawned.push_back(slot);
-    state.touch(slot);
+    state.news.spawns.push_back({slot, id, state.entities[slot].kind});
+    state.note_move(slot);
+    state.note_revision(slot);
     state.world.set_hittable(id, true);
     return id;
 }
@@ -47,7 +47,7 @@ std::size_t property_of(const Kind& kind, std::string_view name) {
 
 /// Skips 0, which marks a value that was never set.
 std::uint32_t revise(State& state, Slot slot) {
-    state.touch(slot);
+    state.note_revision(slot);
     std::uint32_t& revision = state.entities[slot].revision;
     return revision = std::max(revision + 1, 1U);
 }
@@ -81,12 +81,12 @@ void World::despawn(EntityId entity) {
     set_hittable(entity, false);
     require(state_.interest.remove_entity(entity));
     state_.entities[slot].alive = false;
-    state_.despawned.push_back(slot);
+    state_.news.despawns.push_back(slot);
 }
 
 bool World::exists(EntityId entity) const {
     const Slot slot = state_.slots.find(entity);
-    return slot != world::no_slot && state_.entities[slot].alive;
+    return slot != no_slot && state_.entities[slot].alive;
 }
 
 const Kind& World::kind_of(EntityId entity) const {
@@ -109,9 +109,9 @@ void World::teleport(EntityId entity, Vec2 position) {
     if (moved.hittable) {
         require(state_.history.teleport(entity, {position, moved.motion.heading}, moved.space));
     }
+    state_.note_move(slot);
     moved.motion.position = position;
     ++moved.jumps;
-    state_.touch(slot);
 }
 
 void World::set_state(EntityId entity, const Blob& state) {

@@ -6,8 +6,6 @@
 namespace ambit::test {
 namespace {
 
-using rules::ratio;
-
 sim::HitTally fight(const sim::LinkConditions& link, const std::string& max_rewind_ms = "600") {
     Troupe troupe(
         "combat", 30,

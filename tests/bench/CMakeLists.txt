@@ -9,7 +9,10 @@ ambit_program(ambit-bench
     LIBRARIES test_support ambit::server ambit::client_net ambit::maps Boost::headers CLI11::CLI11
         fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
 target_include_directories(ambit-bench SYSTEM PRIVATE ${AMBIT_NANOFLANN_INCLUDE})
-set_source_files_properties(bench_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+ambit_optimise_lightly(bench_main.cpp)
+# Each peer is compiled by itself, so that one index cannot change how another is inlined.
+set_source_files_properties(nanoflann_peer.cpp plain_peers.cpp rtree_peer.cpp vector_grid.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only the results are checked here, never the times.
 add_test(NAME Bench.PeersAgree COMMAND ambit-bench interest --scene towns10k

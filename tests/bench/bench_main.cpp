@@ -80,5 +80,5 @@ int run(int argc, char** argv) {
 }  // namespace ambit::bench
 
 int main(int argc, char** argv) {
-    return ambit::rules::exit_status_of([&] { return ambit::bench::run(argc, argv); });
+    return ambit::exit_status_of([&] { return ambit::bench::run(argc, argv); });
 }

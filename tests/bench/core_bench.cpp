@@ -13,7 +13,7 @@ namespace {
 
 Row measure(std::size_t clients, std::size_t threads) {
     fmt::print(stderr, "{} clients on {} threads...\n", clients, threads);
-    const sim::Group wanderers;
+    const sim::BotGroup wanderers;
     sim::GroupTally tally;
     sim::HitTally hits;
     arena::ArenaGame game;

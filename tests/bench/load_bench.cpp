@@ -20,8 +20,8 @@
 namespace ambit::bench {
 namespace {
 
-using client_net::Process;
 using netcode::PacketType;
+using sim::Process;
 
 constexpr double tick_s = 1.0 / 30;
 constexpr std::size_t down_bytes = 250;
@@ -54,7 +54,7 @@ void run_floor_clients(std::size_t count, std::uint16_t port, double seconds) {
 
 /// CPU microseconds for each client and tick.
 double measure_floor(std::size_t count, double seconds) {
-    constexpr int warm_ticks = 30;
+    constexpr int floor_warm_ticks = 30;
     OneWorker worker;
     net::UdpSocket socket(netcode::Address::v4({127, 0, 0, 1}, 0), worker);
     const pid_t clients = fork();
@@ -69,9 +69,9 @@ double measure_floor(std::size_t count, double seconds) {
     const double start = net::steady_seconds();
     double cpu_before = 0;
     std::size_t client_ticks = 0;
-    for (int tick = 0; tick < warm_ticks + seconds / tick_s; ++tick) {
+    for (int tick = 0; tick < floor_warm_ticks + seconds / tick_s; ++tick) {
         Process::sleep(start + tick * tick_s - net::steady_seconds());
-        if (tick == warm_ticks) {
+        if (tick == floor_warm_ticks) {
             cpu_before = net::cpu_seconds();
             client_ticks = 0;
         }

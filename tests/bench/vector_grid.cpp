@@ -95,8 +95,7 @@ public:
 private:
     void settle(float enter_squared) {
         for (std::size_t i = 0; i < suspects_.size(); ++i) {
-            spatial::prefetch_line(
-                &sets_[suspects_[std::min(i + 24, suspects_.size() - 1)].observer]);
+            base::prefetch_line(&sets_[suspects_[std::min(i + 24, suspects_.size() - 1)].observer]);
             const spatial::Suspect& coming = suspects_[std::min(i + 12, suspects_.size() - 1)];
             sets_[coming.observer].prefetch(coming.entity);
             const auto [observer, entity, squared] = suspects_[i];

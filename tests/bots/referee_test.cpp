@@ -6,7 +6,6 @@
 namespace ambit::test {
 namespace {
 
-using rules::ratio;
 using sim::ShotOnScreen;
 
 TEST(Referee, FindsNothingWrongWithTheStandardLoadOnTheBadLink) {
@@ -56,7 +55,7 @@ protected:
 };
 
 TEST_F(Planted, AGhostCountsAfterASecond) {
-    sim::plant_ghost(viewer.client(), other.entity());
+    sim::plant_ghost(*viewer.member.bot, other.entity());
 
     EXPECT_EQ(ghosts_missing_and_wrong_after(25), (std::array<std::uint64_t, 3>{0, 0, 0}));
     EXPECT_EQ(ghosts_missing_and_wrong_after(60), (std::array<std::uint64_t, 3>{1, 0, 0}));
@@ -65,7 +64,7 @@ TEST_F(Planted, AGhostCountsAfterASecond) {
 TEST_F(Planted, ADepartedBotIsAGhostAfterItsGrace) {
     stage.world().teleport(other.entity(), {110, 100});
     stage.run(30);
-    viewer.insides().tamper_incoming = [](wire::ServerPacket& packet) { packet.clear_destroyed(); };
+    viewer.wiretap().on_incoming = [](wire::ServerPacket& packet) { packet.clear_destroyed(); };
     other.member.bot.reset();
 
     EXPECT_EQ(ghosts_missing_and_wrong_after(15 * 30), (std::array<std::uint64_t, 3>{0, 0, 0}));
@@ -73,7 +72,7 @@ TEST_F(Planted, ADepartedBotIsAGhostAfterItsGrace) {
 }
 
 TEST_F(Planted, AnOmissionCounts) {
-    sim::plant_omission(viewer.client());
+    sim::plant_omission(*viewer.member.bot);
     stage.world().teleport(other.entity(), {110, 100});
 
     EXPECT_EQ(ghosts_missing_and_wrong_after(60), (std::array<std::uint64_t, 3>{0, 1, 0}));
@@ -82,7 +81,7 @@ TEST_F(Planted, AnOmissionCounts) {
 TEST_F(Planted, AWrongPropertyCounts) {
     stage.world().teleport(other.entity(), {110, 100});
     stage.run(30);
-    viewer.insides().tamper_incoming = [](wire::ServerPacket& packet) { packet.clear_changes(); };
+    viewer.wiretap().on_incoming = [](wire::ServerPacket& packet) { packet.clear_changes(); };
     stage.world().set(other.entity(), "health", 5);
 
     EXPECT_EQ(ghosts_missing_and_wrong_after(60), (std::array<std::uint64_t, 3>{0, 0, 1}));
@@ -93,13 +92,13 @@ TEST(ShotOnScreen, IsClearOnlyByTenCentimetres) {
     const Replica body(1, kind);
     const auto passing_at = [&](float offset) {
         const Drawn drawn{&body, {{10, offset}}};
-        return sim::judge_on_screen({{0, 0}, {1, 0}, 40}, {&drawn, 1}).kind;
+        return sim::judge_on_screen({{0, 0}, {1, 0}, 40}, {&drawn, 1}).clarity;
     };
-    EXPECT_EQ(passing_at(0.39F), ShotOnScreen::Kind::clear_hit);
-    EXPECT_EQ(passing_at(0.41F), ShotOnScreen::Kind::unclear);
-    EXPECT_EQ(passing_at(-0.59F), ShotOnScreen::Kind::unclear);
-    EXPECT_EQ(passing_at(-0.61F), ShotOnScreen::Kind::clear_miss);
-    EXPECT_EQ(passing_at(1.01F), ShotOnScreen::Kind::unclear);
+    EXPECT_EQ(passing_at(0.39F), ShotOnScreen::Clarity::clear_hit);
+    EXPECT_EQ(passing_at(0.41F), ShotOnScreen::Clarity::unclear);
+    EXPECT_EQ(passing_at(-0.59F), ShotOnScreen::Clarity::unclear);
+    EXPECT_EQ(passing_at(-0.61F), ShotOnScreen::Clarity::clear_miss);
+    EXPECT_EQ(passing_at(1.01F), ShotOnScreen::Clarity::unclear);
 }
 
 }  // namespace

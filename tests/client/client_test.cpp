@@ -24,7 +24,7 @@ TEST(Client, RefusesABadTokenOrName) {
 TEST(Client, NeverDrawsAHeadingThatIsNotANumber) {
     Stage<> stage;
     const Actor actor = stage.add();
-    actor.insides().tamper_incoming = [](wire::ServerPacket& packet) {
+    actor.wiretap().on_incoming = [](wire::ServerPacket& packet) {
         packet.mutable_own()->set_heading(std::nanf(""));
     };
     stage.run(2);
@@ -143,12 +143,27 @@ TEST(Client, ASecondWelcomeStartsItAfresh) {
     Stage<> stage;
     const EntityId thing = stage.world().spawn({"thing", {255, 250}});
     stage.world().add_wall(Wall::box({{0, 0}, {1, 1}}));
-    const Actor actor = stage.add();
-    wire::Welcome welcome;
+    const Actor actor = stage.invite();
+    std::uint64_t segments = 0;
+    actor.wiretap().on_incoming = [&](const wire::ServerPacket& packet) {
+        for (const wire::Stream::Segment& segment : packet.stream().segments()) {
+            segments = std::max(segments, segment.index() + 1);
+        }
+    };
+    stage.run(40);
+    wire::ServerMessage message;
+    wire::Welcome& welcome = *message.mutable_welcome();
     welcome.set_observer(77);
     welcome.set_tick_rate(20);
-    welcome.mutable_bounds()->Resize(4, 0);
-    ASSERT_TRUE(actor.insides().welcome(welcome));
+    for (int side = 0; side < 4; ++side) {
+        welcome.add_bounds(0);
+    }
+    wire::ServerPacket packet;
+    wire::Stream::Segment& segment = *packet.mutable_stream()->add_segments();
+    segment.set_index(segments);
+    segment.set_data(framed(message));
+    actor.client().receive(actor.seal_as_server(packet.SerializeAsString(), unused_sequence),
+                           stage.now());
 
     EXPECT_EQ(actor.puppet.news[thing], "el");
     EXPECT_EQ(actor.client().phase(), Client::Phase::loading);
@@ -163,8 +178,7 @@ TEST(Client, SkipsFieldsThatItDoesNotKnow) {
     packet.set_tick(stage.world().tick());
     packet.add_events()->set_type(5);
     const std::string bytes = packet.SerializeAsString() + "\xFA\x07\x03new";
-    actor.insides().read_payload(std::vector<std::uint8_t>(bytes.begin(), bytes.end()),
-                                 actor.insides().highest_sequence + 1, stage.now());
+    actor.client().receive(actor.seal_as_server(bytes, unused_sequence), stage.now());
 
     EXPECT_EQ(actor.client().phase(), Client::Phase::playing);
     EXPECT_EQ(actor.puppet.events.size(), 1U);

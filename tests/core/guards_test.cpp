@@ -21,19 +21,17 @@ protected:
 
     /// Sends a payload of the test's own under the suspect's keys.
     void send(std::string_view payload) {
-        netcode::PacketBuffer sealed;
-        const std::vector<std::uint8_t> bytes(payload.begin(), payload.end());
-        const std::size_t size = suspect.insides().connector.send(bytes, stage.now(), sealed);
-        stage.inject(suspect.member.peer, {sealed.data(), size});
+        stage.inject(suspect.member.peer, suspect.seal_as_client(payload, sequence++));
     }
 
+    std::uint64_t sequence = unused_sequence;
     Stage<> stage;
     Actor bystander = stage.add();
     Actor suspect = stage.add();
 };
 
 TEST_F(Guards, AClientThatNeverAcknowledgesIsDropped) {
-    suspect.insides().tamper_outgoing = [](wire::ClientPacket& packet) { packet.clear_ack(); };
+    suspect.wiretap().on_outgoing = [](wire::ClientPacket& packet) { packet.clear_ack(); };
     bystander.puppet.controls.move = {0.1F, 0};
     stage.run(6 * 30);
 
@@ -41,7 +39,7 @@ TEST_F(Guards, AClientThatNeverAcknowledgesIsDropped) {
 }
 
 TEST_F(Guards, AnAcknowledgementOfWhatWasNeverSentIsABadMessage) {
-    suspect.insides().tamper_outgoing = [](wire::ClientPacket& packet) { packet.set_ack(1 << 20); };
+    suspect.wiretap().on_outgoing = [](wire::ClientPacket& packet) { packet.set_ack(1 << 20); };
     stage.run(3);
 
     EXPECT_EQ(suspect.client().end_reason(), "bad_message");
@@ -56,7 +54,8 @@ TEST_F(Guards, APayloadThatDoesNotParseIsABadMessage) {
 
 TEST_F(Guards, AFloodIsIgnoredThenDroppedAndSaidOnce) {
     for (int tick = 0; tick < 20; ++tick) {
-        for (int count = 0; count < 100 && suspect.insides().connector.connected(); ++count) {
+        for (int count = 0; count < 100 && suspect.client().phase() != Client::Phase::ended;
+             ++count) {
             send("\x10\x01");
         }
         stage.run(1);
@@ -105,7 +104,7 @@ TEST_F(Guards, AnInputThatTheRuleRefusesMovesNothing) {
 TEST_F(Guards, AClaimThatIsNotAllowedIsClampedAndCounted) {
     EXPECT_EQ(stage.count(Counter::claims_clamped), 0U);
     for (const int lag_ticks : {15, -15, 1'000'000}) {
-        suspect.insides().tamper_outgoing = [=](wire::ClientPacket& packet) {
+        suspect.wiretap().on_outgoing = [=](wire::ClientPacket& packet) {
             for (wire::Input& input : *packet.mutable_inputs()) {
                 input.set_view_lag(64 * lag_ticks);
             }
@@ -134,7 +133,7 @@ TEST_F(Guards, AFloodOfRequestsIsCheckedOnlyUpToALimit) {
 
 TEST_F(Guards, AClientThatNeverFinishesLoadingIsDropped) {
     const Actor dawdler = stage.invite();
-    dawdler.insides().tamper_outgoing = [](wire::ClientPacket& packet) {
+    dawdler.wiretap().on_outgoing = [](wire::ClientPacket& packet) {
         wire::Stream segments;
         *segments.mutable_segments() = packet.stream().segments();
         *packet.mutable_stream() = segments;

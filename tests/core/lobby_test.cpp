@@ -103,8 +103,11 @@ TEST(Lobby, ARefusalSaysWhichVersionIsWrong) {
     const Actor old_protocol = stage.invite();
     wire::ClientMessage hello;
     hello.mutable_hello()->set_protocol(99);
-    old_protocol.insides().stream = {};
-    ASSERT_TRUE(old_protocol.insides().stream.send(hello.SerializeAsString()));
+    old_protocol.wiretap().on_outgoing = [&](wire::ClientPacket& packet) {
+        for (wire::Stream::Segment& segment : *packet.mutable_stream()->mutable_segments()) {
+            segment.set_data(framed(hello));
+        }
+    };
     stage.settle();
     EXPECT_EQ(old_protocol.client().end_reason(), "wrong_protocol");
     EXPECT_TRUE(stage.game.calls.empty());
@@ -137,6 +140,22 @@ TEST(Lobby, AGameMayAcceptRefuseOrKickLater) {
     EXPECT_EQ(welcome.client().end_reason(), "kicked");
     EXPECT_EQ(forgotten.client().end_text(), "the game did not answer in time");
     EXPECT_EQ(stage.server().entity_count(), 0U);
+}
+
+TEST(Lobby, AGoodbyeIsCutBetweenCharactersAndIsValidText) {
+    std::string euros;
+    for (int count = 0; count < 86; ++count) {
+        euros += "€";
+    }
+    Stage<> stage;
+    const Actor kicked = stage.add(1);
+    const Actor refused = stage.add(2);
+    stage.world().kick(1, euros);
+    stage.world().refuse(2, "a\xFFz");
+    stage.run(3);
+
+    EXPECT_EQ(kicked.client().end_text(), euros.substr(0, 255));
+    EXPECT_EQ(refused.client().end_text(), "a\uFFFDz");
 }
 
 TEST(Lobby, AStopSaysGoodbyeAndGivesTheGameABoundedTimeToSave) {

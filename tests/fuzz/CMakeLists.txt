@@ -1,12 +1,12 @@
 add_library(fuzz_targets STATIC client_target.cpp connection_target.cpp datagram_target.cpp host.cpp
     map_target.cpp mutate.cpp recording_target.cpp target.cpp trace_target.cpp)
 ambit_configure(fuzz_targets)
-target_compile_options(fuzz_targets PRIVATE -O1)
+target_compile_options(fuzz_targets PRIVATE ${ambit_light_optimisation})
 target_compile_definitions(fuzz_targets PRIVATE AMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_targets PRIVATE ambit::arena ambit::client ambit::core ambit::inspector
-    ambit::proto nlohmann_json::nlohmann_json protobuf::libprotobuf-lite)
+    ambit::proto ambit::sim nlohmann_json::nlohmann_json)
 
-ambit_test(fuzz SOURCES fuzz_test.cpp LIBRARIES fuzz_targets protobuf::libprotobuf-lite)
+ambit_test(fuzz SOURCES fuzz_test.cpp LIBRARIES fuzz_targets ambit::proto)
 
 add_executable(write_seeds EXCLUDE_FROM_ALL write_seeds.cpp)
 ambit_configure(write_seeds)
@@ -16,9 +16,9 @@ add_custom_target(fuzz_seeds COMMAND write_seeds ${PROJECT_BINARY_DIR}/corpus VE
 if(AMBIT_SANITIZE MATCHES "fuzzer-no-link")
     foreach(name datagram connection client map trace recording)
         ambit_program(${name}_fuzzer SOURCES entry.cpp
-            LIBRARIES fuzz_targets protobuf::libprotobuf-lite)
+            LIBRARIES fuzz_targets ambit::proto)
         target_compile_definitions(${name}_fuzzer PRIVATE AMBIT_FUZZ_TARGET=${name}_target)
-        target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+        target_link_options(${name}_fuzzer PRIVATE ${ambit_fuzzer_link_flags})
     endforeach()
 else()
     # Never built: it gives clang-tidy a command for the file.

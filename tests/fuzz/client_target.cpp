@@ -2,8 +2,9 @@
 
 #include "tests/fuzz/client_target.hpp"
 
-#include "client_sim/client/state.hpp"
+#include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
+#include "proto/reliable_stream.hpp"
 #include "tests/fuzz/host.hpp"
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/target.hpp"
@@ -13,7 +14,7 @@
 #include <set>
 
 namespace ambit::fuzz {
-namespace {
+namespace client_script {
 
 using Action = ServerAction;
 using netcode::PacketType;
@@ -145,7 +146,7 @@ private:
 std::vector<wire::ServerPacket> overhear(int ticks) {
     std::vector<wire::ServerPacket> packets;
     Host host;
-    client::State::of(host.honest()).tamper_incoming = [&](const wire::ServerPacket& packet) {
+    host.honest_wiretap().on_incoming = [&](const wire::ServerPacket& packet) {
         packets.push_back(packet);
     };
     for (; ticks > 0; --ticks) {
@@ -178,9 +179,10 @@ std::vector<std::string> seeds() {
     return scripts;
 }
 
-}  // namespace
+}  // namespace client_script
 
-const Target client_target{"client", [](std::string_view input) { return Run().play(input); },
-                           seeds};
+const Target client_target{"client",
+                           [](std::string_view input) { return client_script::Run().play(input); },
+                           client_script::seeds};
 
 }  // namespace ambit::fuzz

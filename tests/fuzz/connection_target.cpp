@@ -11,7 +11,7 @@
 #include <ambit/rules/arena.hpp>
 
 namespace ambit::fuzz {
-namespace {
+namespace connection_script {
 
 enum class Action : std::uint8_t {
     /// A payload, just as it is.
@@ -212,9 +212,10 @@ std::vector<std::string> seeds() {
     return scripts;
 }
 
-}  // namespace
+}  // namespace connection_script
 
-const Target connection_target{"connection",
-                               [](std::string_view input) { return Run().play(input); }, seeds};
+const Target connection_target{
+    "connection", [](std::string_view input) { return connection_script::Run().play(input); },
+    connection_script::seeds};
 
 }  // namespace ambit::fuzz

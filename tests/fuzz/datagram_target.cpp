@@ -6,7 +6,7 @@
 #include "tests/fuzz/target.hpp"
 
 namespace ambit::fuzz {
-namespace {
+namespace datagram_script {
 
 using netcode::PacketType;
 
@@ -214,9 +214,10 @@ std::vector<std::string> seeds() {
     return scripts;
 }
 
-}  // namespace
+}  // namespace datagram_script
 
-const Target datagram_target{"datagram", [](std::string_view input) { return Run().play(input); },
-                             seeds};
+const Target datagram_target{
+    "datagram", [](std::string_view input) { return datagram_script::Run().play(input); },
+    datagram_script::seeds};
 
 }  // namespace ambit::fuzz

@@ -47,8 +47,9 @@ Host::Host()
              .public_addresses = {peer_at(server_port).address},
              .started = utc_at(0)},
             *this, worker_),
-      honest_(arena::rules(), *this,
-              netcode::to_base64(netcode::write_connect_token(token_for(honest_id))), 0, "honest") {
+      honest_token_(netcode::to_base64(netcode::write_connect_token(token_for(honest_id)))),
+      honest_(arena::rules(), *this, honest_token_, 0, "honest"),
+      wiretap_(honest_token_) {
     core_.world().add_wall(Wall::box(Box::around(core_.world().bounds().centre(), 1)));
     // A full server may turn anyone away, so the honest client has its place before a script
     // starts.
@@ -71,7 +72,8 @@ void Host::inject(const netcode::Peer& from, netcode::ByteView datagram) {
 void Host::send(std::size_t /*part*/, const core::Datagram& datagram) {
     expect(datagram.bytes.size() <= max_datagram_bytes, "the server's datagrams fit the path");
     if (datagram.peer == peer_at(honest_port)) {
-        honest_.receive(datagram.bytes, now());
+        netcode::PacketBuffer buffer;
+        honest_.receive(wiretap_.to_client(datagram.bytes, buffer), now());
     }
     on_departure(datagram);
 }
@@ -80,7 +82,8 @@ void Host::tick() {
     ++ticks_;
     honest_.update(now());
     for (netcode::ByteView bytes; !(bytes = honest_.next_datagram(now())).empty();) {
-        inject(peer_at(honest_port), bytes);
+        netcode::PacketBuffer buffer;
+        inject(peer_at(honest_port), wiretap_.to_server(bytes, buffer));
     }
     std::vector<core::Datagram> datagrams;
     for (const auto& [peer, bytes] : incoming_) {

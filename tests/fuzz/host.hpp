@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client_sim/bots/wiretap.hpp"
 #include "proto/netcode/connector.hpp"
 #include "server/arena/arena_game.hpp"
 #include "server/core/server_core.hpp"
@@ -39,6 +40,7 @@ public:
     [[nodiscard]] double now() const { return static_cast<double>(ticks_) / tick_rate; }
     [[nodiscard]] core::ServerCore& server() { return core_; }
     [[nodiscard]] Client& honest() { return honest_; }
+    [[nodiscard]] sim::Wiretap& honest_wiretap() { return wiretap_; }
 
     /// Shown each datagram that the server takes, and each that it sends.
     std::function<void(const core::Datagram&)> on_arrival = [](const auto&) {};
@@ -57,7 +59,9 @@ private:
     arena::ArenaGame game_;
     OneWorker worker_;
     core::ServerCore core_;
+    std::string honest_token_;
     Client honest_;
+    sim::Wiretap wiretap_;
     std::vector<std::pair<netcode::Peer, std::vector<std::uint8_t>>> incoming_;
 };
 

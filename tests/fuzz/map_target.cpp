@@ -5,7 +5,7 @@
 #include "tests/fuzz/target.hpp"
 
 namespace ambit::fuzz {
-namespace {
+namespace map_script {
 
 enum class Action : std::uint8_t {
     map,
@@ -114,8 +114,8 @@ std::vector<std::string> seeds() {
         packed("zstd", "KLUv/SAghQAAUAEAAAABAAUAAIABAAooAg==")};
 }
 
-}  // namespace
+}  // namespace map_script
 
-const Target map_target{"map", run, seeds};
+const Target map_target{"map", map_script::run, map_script::seeds};
 
 }  // namespace ambit::fuzz

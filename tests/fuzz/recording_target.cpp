@@ -21,7 +21,7 @@
 #include <utility>
 
 namespace ambit::fuzz {
-namespace {
+namespace recording_script {
 
 using Action = RunAction;
 using Steps = std::vector<Step<Action>>;
@@ -251,7 +251,7 @@ Steps first_lines(std::string_view packed, Tick until) {
     Steps steps;
     journal::LogEvent event;
     for (std::size_t at = 0, end = 0; (end = text.find('\n', at)) < size; at = end + 1) {
-        parse_log_line(std::string_view(text).substr(at, end - at), event);
+        journal::LogParser().parse(std::string_view(text).substr(at, end - at), event);
         if (event.tick <= until) {
             steps.push_back({Action::log_line, std::string(event.line)});
         }
@@ -288,8 +288,8 @@ std::vector<std::string> seeds() {
     return scripts;
 }
 
-}  // namespace
+}  // namespace recording_script
 
-const Target recording_target{"recording", run, seeds};
+const Target recording_target{"recording", recording_script::run, recording_script::seeds};
 
 }  // namespace ambit::fuzz

@@ -6,7 +6,7 @@
 #include <sstream>
 
 namespace ambit::fuzz {
-namespace {
+namespace trace_script {
 
 bool run(std::string_view input) {
     std::stringstream log;
@@ -33,8 +33,8 @@ std::vector<std::string> seeds() {
             "x\ty\tid\ttick\tnote\n1\t1\t007\t-1\t\"two\nlines\"\n\n2\t1\t8\t-1\t\n"};
 }
 
-}  // namespace
+}  // namespace trace_script
 
-const Target trace_target{"trace", run, seeds};
+const Target trace_target{"trace", trace_script::run, trace_script::seeds};
 
 }  // namespace ambit::fuzz

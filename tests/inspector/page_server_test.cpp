@@ -59,9 +59,12 @@ protected:
 
 TEST_F(Page, ServesEveryFileOfThePageAsItIsOnDisk) {
     const std::filesystem::path web = AMBIT_SOURCE_DIR "/server/inspector/page/web";
-    for (const auto& file : std::filesystem::directory_iterator(web)) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator(web)) {
+        if (file.is_directory()) {
+            continue;
+        }
         const std::filesystem::path kind = file.path().extension();
-        const PageReply reply = page.get("/" + file.path().filename().string());
+        const PageReply reply = page.get("/" + file.path().lexically_relative(web).string());
         if (kind == ".json" || kind == ".ts") {
             EXPECT_EQ(reply.status, 404) << file;
         } else {

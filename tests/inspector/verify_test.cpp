@@ -8,7 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using inspector::to_text;
-using inspector::Verdict;
+using inspector::Verification;
 using inspector::verify;
 using journal::FileKind;
 using journal::files_of;
@@ -32,18 +32,18 @@ TEST(Verify, PassesARunThatUsesEveryRule) {
         Journal journal(options);
         SampleRun(journal, 30, true, seed).run(300);
         journal.close();
-        const Verdict verdict = verify(journal.folder());
-        EXPECT_TRUE(verdict.passed()) << to_text(verdict);
-        EXPECT_EQ(verdict.ticks_recomputed, 300U);
-        EXPECT_EQ(verdict.ticks_compared, 300U);
-        EXPECT_GT(verdict.log_sets, 0U);
-        ASSERT_EQ(verdict.unjudged.count, 1U) << to_text(verdict);
-        EXPECT_TRUE(mentions(verdict.unjudged.first[0], "game's own filter"));
+        const Verification verification = verify(journal.folder());
+        EXPECT_TRUE(verification.passed()) << to_text(verification);
+        EXPECT_EQ(verification.ticks_recomputed, 300U);
+        EXPECT_EQ(verification.ticks_compared, 300U);
+        EXPECT_GT(verification.log_sets, 0U);
+        ASSERT_EQ(verification.unjudged.count, 1U) << to_text(verification);
+        EXPECT_TRUE(mentions(verification.unjudged.first[0], "game's own filter"));
 
-        const Verdict one = verify(journal.folder(), {.client_id = "1003"});
+        const Verification one = verify(journal.folder(), {.client_id = "1003"});
         EXPECT_TRUE(one.passed()) << to_text(one);
         EXPECT_GT(one.changes_recomputed, 0U);
-        EXPECT_LT(one.changes_recomputed, verdict.changes_recomputed / 4);
+        EXPECT_LT(one.changes_recomputed, verification.changes_recomputed / 4);
     }
 }
 
@@ -64,7 +64,7 @@ TEST(Verify, FailsWithoutAnyOneEnterOrLeave) {
         int removed = 0;
         journal::LogEvent event;
         for (std::size_t i = 0; i < lines.size(); ++i) {
-            journal::parse_log_line(lines[i], event);
+            journal::LogParser().parse(lines[i], event);
             if (event.is_change()) {
                 rewrite_log(journal.folder(), lines, i);
                 EXPECT_FALSE(verify(journal.folder()).passed()) << lines[i];
@@ -86,11 +86,11 @@ TEST(Verify, SaysWhatGapsHidAndChecksTheRest) {
         run_slowly(journal, run, 20);
     }
     journal.close();
-    const Verdict verdict = verify(journal.folder());
-    EXPECT_TRUE(verdict.passed()) << to_text(verdict);
-    EXPECT_GE(verdict.ticks_compared, 100U);
+    const Verification verification = verify(journal.folder());
+    EXPECT_TRUE(verification.passed()) << to_text(verification);
+    EXPECT_GE(verification.ticks_compared, 100U);
     for (const char* words : {"The log skips", "The recording skips", "lingered"}) {
-        EXPECT_TRUE(mentions(to_text(verdict), words));
+        EXPECT_TRUE(mentions(to_text(verification), words));
     }
 }
 
@@ -106,11 +106,11 @@ TEST(Verify, JudgesWhatCapsAndFiltersLeave) {
         Journal journal(options);
         SampleRun(journal, 30, true).run(600);
         journal.close();
-        const Verdict verdict = verify(journal.folder());
-        EXPECT_TRUE(verdict.passed()) << to_text(verdict);
-        EXPECT_GT(verdict.ticks_compared, 10U);
+        const Verification verification = verify(journal.folder());
+        EXPECT_TRUE(verification.passed()) << to_text(verification);
+        EXPECT_GT(verification.ticks_compared, 10U);
         for (const char* words : {"are gone", "where the recording starts", "log is filtered"}) {
-            EXPECT_TRUE(mentions(to_text(verdict), words));
+            EXPECT_TRUE(mentions(to_text(verification), words));
         }
     }
 }
@@ -120,7 +120,7 @@ TEST(Verify, ReadsARunThatIsGoingOrWasKilled) {
     Journal journal(options_in(temp.path() / "live"));
     SampleRun(journal, 30, false).run(150);
     journal.flush();
-    const Verdict live = verify(journal.folder());
+    const Verification live = verify(journal.folder());
     EXPECT_TRUE(live.passed());
     EXPECT_TRUE(mentions(to_text(live), "still being written"));
 
@@ -128,10 +128,10 @@ TEST(Verify, ReadsARunThatIsGoingOrWasKilled) {
         const fs::path killed = temp.path() / fs::path(torn).stem();
         fs::copy(journal.folder(), killed);
         fs::resize_file(killed / torn, fs::file_size(killed / torn) - 1000);
-        const Verdict verdict = verify(killed);
-        EXPECT_TRUE(verdict.passed()) << to_text(verdict);
-        EXPECT_GT(verdict.ticks_compared, 100U);
-        EXPECT_TRUE(mentions(to_text(verdict), "no `stop`"));
+        const Verification verification = verify(killed);
+        EXPECT_TRUE(verification.passed()) << to_text(verification);
+        EXPECT_GT(verification.ticks_compared, 100U);
+        EXPECT_TRUE(mentions(to_text(verification), "no `stop`"));
     }
 }
 
@@ -145,9 +145,9 @@ TEST_F(VerifyScene, FailsWhenTheIndexMissedAChange) {
     require(interest.move_entity(2, {100, 0}));
     journal.end_tick(tick, time_of(tick), interest);
     journal.close();
-    const Verdict verdict = verify(journal.folder());
+    const Verification verification = verify(journal.folder());
     EXPECT_EQ(
-        verdict.failures.first,
+        verification.failures.first,
         std::vector<std::string>{"Tick 2: brute force has entity 2 leave the set of observer 1 "
                                  "(out_of_range), and the recording does not."});
 }

@@ -1,4 +1,4 @@
 ambit_test(journal SOURCES fixtures_test.cpp journal_test.cpp log_test.cpp recording_test.cpp
-    LIBRARIES ambit::journal)
+    LIBRARIES ambit::journal ambit::text)
 
 ambit_program(journal_bench SOURCES journal_bench.cpp LIBRARIES ambit::journal)

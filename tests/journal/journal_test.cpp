@@ -252,5 +252,25 @@ TEST(Collector, HandsOverOnlyWhatMoved) {
     EXPECT_EQ(moves(4), 0U);
 }
 
+TEST(Collector, MissesNoMoveWhenItIsToldOfSomeAndFindsOthers) {
+    Interest interest;
+    journal::Collector collector({});
+    const auto positions = [&](Tick tick, Vec2 position, journal::KnownMoves known) {
+        require(interest.move_entity(1, position));
+        interest.step();
+        std::vector<Vec2> moved;
+        const journal::Batch batch = std::exchange(collector.finish(tick, {}, interest, known), {});
+        for (const Placement& move : batch.frame.moves) {
+            moved.push_back(move.position);
+        }
+        return moved;
+    };
+    require(interest.add_entity(1, {0, 0}));
+    positions(0, {0, 0}, {});
+    const std::vector<Placement> away{{1, {5, 5}}};
+    EXPECT_EQ(positions(1, {5, 5}, away), (std::vector<Vec2>{{5, 5}}));
+    EXPECT_EQ(positions(2, {0, 0}, {}), (std::vector<Vec2>{{0, 0}}));
+}
+
 }  // namespace
 }  // namespace ambit::test

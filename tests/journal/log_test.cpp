@@ -57,17 +57,6 @@ TEST(Log, IsSpelledAsDocumented) {
 }
 
 TEST(Log, NamesStayText) {
-    EXPECT_EQ(journal::json_string("a\"b\\c\n\x1b[2J é😀"), R"("a\"b\\c\u000a\u001b[2J é😀")");
-    EXPECT_EQ(journal::json_string(std::string("\0\x7f\xc2\x9b", 4)), R"("\u0000\u007f\u009b")");
-    // Cut short, overlong, a surrogate, and past the last code point.
-    for (const std::string bytes : {"\xe2\x82", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"}) {
-        std::string expected = "\"";
-        for (std::size_t i = 0; i < bytes.size(); ++i) {
-            expected += R"(\ufffd)";
-        }
-        EXPECT_EQ(journal::json_string(bytes), expected + '"');
-    }
-
     const TempFolder temp;
     const std::string name = "\"}\n{\"tick\":9,\"event\":\"stop\"}\xff{}%v";
     Journal journal(options_in(temp.path()));
@@ -79,18 +68,6 @@ TEST(Log, NamesStayText) {
     journal::Replay replay(recording);
     ASSERT_TRUE(replay.next());
     EXPECT_EQ(replay.state().clients.at(1).name, name);
-}
-
-TEST(Log, TimesAreReadAsPeopleWriteThem) {
-    for (const char* text : {"2026-12-25T21:40:00Z", "2026-12-25 21:40", "2026-12-25T22:40+01:00",
-                             "2026-12-25T16:10:00.000-05:30"}) {
-        EXPECT_EQ(journal::parse_utc(text), time_of(0)) << text;
-    }
-    EXPECT_EQ(journal::parse_utc("2026-12-25T21:40:00.5Z"), time_of(15));
-    for (const char* text : {"", "2026-02-30T00:00Z", "2026-12-25", "2026-12-25T24:00Z",
-                             "2026-12-25T21:40Zx", "9999-01-01T00:00Z"}) {
-        EXPECT_FALSE(journal::parse_utc(text)) << text;
-    }
 }
 
 TEST(Log, EachRotatedFileIsCompressedAndCanBeReadAlone) {

@@ -13,7 +13,7 @@ using Sets = std::map<ObserverId, std::vector<EntityId>>;
 
 /// At 30 ticks a second, from 21:40 on a day in 2026.
 inline UtcTime time_of(Tick tick) {
-    return *journal::parse_utc("2026-12-25T21:40:00Z") +
+    return *text::parse_utc("2026-12-25T21:40:00Z") +
            std::chrono::microseconds(tick * 1'000'000 / 30);
 }
 

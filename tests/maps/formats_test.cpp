@@ -30,6 +30,16 @@ std::string json_layer(const std::string& members) {
     return tmj(R"({"type":"tilelayer","name":"walls",)" + members + "}");
 }
 
+std::string json_object(const std::string& members) {
+    return tmj(R"({"type":"objectgroup","name":"walls","objects":[{"id":7,"width":9,"height":9,)" +
+               members + "}]}");
+}
+
+TEST(Formats, NullMeansAbsentWhereNoNumberIsWanted) {
+    EXPECT_EQ(parse(json_object(R"("gid":null,"class":null,"polygon":null,"text":null)")).shapes,
+              1U);
+}
+
 TEST(Formats, EveryEncodingGivesTheSameWalls) {
     std::vector<std::string> maps{
         tmx(tileset() + tiles("walls", "\n1,1,0,0,\r\n0,0,0,2147483653\n")),
@@ -165,7 +175,20 @@ TEST(Errors, EachNamesItsPlaceAndCause) {
         {"<map/>", "tilewidth is missing"},
         {R"({"tilewidth":0})", R"(tilewidth is "0", but must be a whole number from 1)"},
         {R"({"tilewidth":[1]})", R"(tilewidth is "array", which is not a number)"},
-        {R"({"layers":3})", R"("layers" must be a list)"},
+        {R"({"identifier":"Level_0","pxWid":256,"layerInstances":[]})", "This is not a Tiled map"},
+        {R"({"ogmoVersion":"3.4.0","layers":[{"name":"a"}]})", "This is not a Tiled map"},
+        {R"({"type":"map"})", "tilewidth is missing"},
+        {R"({"tilewidth":null})", "tilewidth is null, which is not a number"},
+        {json_object(R"("x":null)"), R"(layer "walls": object "7": x is null)"},
+        {json_object(R"("rotation":null)"), R"(layer "walls": object "7": rotation is null)"},
+        {json_object(R"("polygon":[{"x":null,"y":0}])"), R"(layer "walls": object "7": the point)"},
+        {json_layer(R"("offsety":null)"), R"(layer "walls": offsety is null)"},
+        {json_layer(R"("data":[1,null])"), R"(layer "walls": "null" is not a tile number)"},
+        {xml_layer("",
+                   "AQAAAAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAUA\xC3\xA9"
+                   "A="),
+         R"(layer "walls": its data is not valid base64)"},
+        {R"({"type":"map","layers":3})", R"("layers" must be a list)"},
         {tmj(R"({"name":"a","type":"mesh"})"), R"(layer "a": its type is "mesh")"},
         {json_layer(R"("data":[1,-1])"), R"(layer "walls": "-1" is not a tile number)"},
         {tmx(tiles("a\xC3\xA9&#10;", "1,,1")), R"(layer "aé\u000a": "" is not a tile number)"},

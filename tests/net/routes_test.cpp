@@ -169,7 +169,7 @@ TEST_F(Routes, AnAdminTokenThatCouldNotBeUsedWholeIsAnErrorThatDoesNotQuoteIt) {
         EXPECT_FALSE(contains(error, secret));
     }
     settings.admin.token_file = folder.path() / "absent";
-    EXPECT_TRUE(contains(error_of([&] { read_admin_token(settings); }), "absent cannot be read"));
+    EXPECT_TRUE(contains(error_of([&] { read_admin_token(settings); }), "absent: cannot be read"));
 }
 
 TEST_F(Routes, MetricsGiveTheStatusAndTheManualNamesEach) {

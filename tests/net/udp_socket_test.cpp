@@ -25,8 +25,8 @@ std::string numbered(std::size_t number) {
     return bytes;
 }
 
-struct Server {
-    explicit Server(const netcode::Address& bound = loopback()) : socket(bound, pool) {}
+struct UdpHost {
+    explicit UdpHost(const netcode::Address& bound = loopback()) : socket(bound, pool) {}
 
     std::multimap<std::string, Peer> receive(std::size_t count) {
         std::multimap<std::string, Peer> received;
@@ -63,7 +63,7 @@ struct Server {
 };
 
 TEST(UdpThreads, TwoHundredDatagramsQueuedInATickArriveByteForByte) {
-    Server server;
+    UdpHost server;
     // Ten to a client, which the smallest of receive buffers holds.
     std::vector<Socket> clients;
     std::vector<Peer> peers;
@@ -89,7 +89,7 @@ TEST(UdpThreads, TwoHundredDatagramsQueuedInATickArriveByteForByte) {
 }
 
 TEST(UdpThreads, ADrainOfSeveralBatchesGivesEachDatagramOnceWithItsSender) {
-    Server server;
+    UdpHost server;
     const std::array<Socket, 2> clients{server.client(), server.client()};
     std::multimap<std::string, Peer> expected;
     for (std::size_t number = 50; number <= 200; ++number) {
@@ -100,13 +100,13 @@ TEST(UdpThreads, ADrainOfSeveralBatchesGivesEachDatagramOnceWithItsSender) {
 }
 
 TEST(UdpThreads, AnOversizedDatagramIsNotCutToALegalLength) {
-    Server server;
+    UdpHost server;
     server.client().send(std::string(5000, 'x'));
     EXPECT_GT(server.receive(1).begin()->first.size(), netcode::max_packet_bytes);
 }
 
 TEST(UdpThreads, APeerThatHasVanishedOrCannotBeReachedHarmsNobody) {
-    Server server;
+    UdpHost server;
     const Socket client = server.client();
     // It holds its port but takes nothing from the server, so the kernel answers "refused".
     const Socket vanished = Socket::to(SOCK_DGRAM, loopback(client.port()));
@@ -123,7 +123,7 @@ TEST(UdpThreads, APeerThatHasVanishedOrCannotBeReachedHarmsNobody) {
 }
 
 TEST(UdpThreads, WhatOverflowsTheKernelsBufferIsCounted) {
-    Server server;
+    UdpHost server;
     const Socket client = server.client();
     const std::string large(60'000, 'x');
     const std::size_t count = 8 * static_cast<std::size_t>(server.socket.buffer_bytes()) / 60'000;
@@ -143,7 +143,7 @@ TEST(UdpThreads, WhatOverflowsTheKernelsBufferIsCounted) {
 }
 
 TEST(UdpThreads, AWildcardSocketAnswersFromTheAddressThatWasWrittenTo) {
-    Server server(address("0.0.0.0"));
+    UdpHost server(address("0.0.0.0"));
     for (const char* host : {"127.0.0.2", "127.0.0.1", "127.0.0.3", "127.0.0.2"}) {
         EXPECT_EQ(server.echo_through(host), host);
     }
@@ -153,8 +153,8 @@ TEST(UdpThreads, ServesIpv6AndOnItsWildcardIpv4Too) {
     if (!test::has_ipv6()) {
         GTEST_SKIP() << "this machine has no IPv6 loopback";
     }
-    EXPECT_EQ(Server(address("::1")).echo_through("::1"), "::1");
-    Server both(address("::"));
+    EXPECT_EQ(UdpHost(address("::1")).echo_through("::1"), "::1");
+    UdpHost both(address("::"));
     for (const char* host : {"::1", "127.0.0.2", "127.0.0.1", "::1"}) {
         EXPECT_EQ(both.echo_through(host), host);
     }

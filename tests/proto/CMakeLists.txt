@@ -1,7 +1,4 @@
 ambit_test(proto
-    SOURCES
-        netcode_acceptor_test.cpp
-        netcode_connector_test.cpp
-        netcode_encoding_test.cpp
-        reliable_test.cpp
-    LIBRARIES ambit::proto ambit::spatial PkgConfig::sodium protobuf::libprotobuf-lite)
+    SOURCES keyframe_test.cpp netcode_acceptor_test.cpp netcode_connector_test.cpp
+        netcode_encoding_test.cpp reliable_test.cpp row_test.cpp url_test.cpp
+    LIBRARIES ambit::proto ambit::url PkgConfig::sodium)

@@ -23,7 +23,7 @@ TEST_F(NetcodeAcceptor, GivesTheTokensIdentityToOneConnection) {
     const Bytes response = poll(client);
     EXPECT_TRUE(is_handshake(request) && is_handshake(response));
 
-    const Connection connection = to_server(response).connection.value();
+    const Accepted connection = to_server(response).connection.value();
     EXPECT_EQ(connection.client_id, 42);
     EXPECT_EQ(connection.user_data, token_options.user_data);
     EXPECT_EQ(connection.token_expiry, epoch + 60);
@@ -215,11 +215,11 @@ TEST_F(NetcodeAcceptor, SettingTheClockBackRevivesNoToken) {
 
 TEST_F(NetcodeAcceptor, AClientThatRestartsOnItsPortGetsANewSession) {
     Connector old_client(mint(), now);
-    Connection old_end = connect(old_client);
+    Accepted old_end = connect(old_client);
     Connector crashed(mint(), now);
     const Bytes late_response = respond(crashed);
     Connector new_client(mint(), now);
-    Connection new_end = connect(new_client);
+    Accepted new_end = connect(new_client);
 
     expect_ignored(late_response, Refusal::no_handshake);
     const Bytes late_payload = send(old_client, {1});

@@ -163,7 +163,7 @@ TEST_F(NetcodeConnector, ConnectsOnceThoughPacketsAreLostOrDoubled) {
     std::mt19937 random(1);
     for (std::uint16_t port = 1; port <= 50; ++port) {
         Connector client(mint(), now);
-        std::vector<Connection> connections;
+        std::vector<Accepted> connections;
         for (; !client.connected() && !client.ended(); now += 0.11) {
             const Bytes packet = poll(client);
             for (auto copies = random() % 3; copies > 0; --copies) {

@@ -133,7 +133,7 @@ TEST(NetcodeAddress, ReadsAndWrites) {
              {"[2001:0DB8:0:0:1:0:0:1]:65535", "[2001:db8::1:0:0:1]:65535"},
              {"1:0:0:2:0:0:0:3", "[1:0:0:2::3]:7"},
              {"1:2:3::5:6:7:8", "[1:2:3:0:5:6:7:8]:7"},
-             {"::ffff:192.0.2.1", "[::ffff:c000:201]:7"}}) {
+             {"::ffff:c000:201", "[::ffff:192.0.2.1]:7"}}) {
         EXPECT_EQ(Address::parse(text, 7).value().to_string(), canonical);
         EXPECT_EQ(Address::parse(canonical), Address::parse(text, 7));
     }

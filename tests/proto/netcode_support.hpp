@@ -93,8 +93,8 @@ protected:
     }
 
     /// Carries a whole handshake, and gives the server's end.
-    Connection connect(Connector& client, const Peer& from = peer(1)) {
-        Connection connection = to_server(respond(client, from), from).connection.value();
+    Accepted connect(Connector& client, const Peer& from = peer(1)) {
+        Accepted connection = to_server(respond(client, from), from).connection.value();
         to_client(client, sealed(connection.session, PacketType::keep_alive, keep_alive_body(0)));
         EXPECT_EQ(client.state(), ConnectorState::connected);
         return connection;

@@ -168,7 +168,7 @@ TEST_F(Replication, ZeroIsAValueLikeAnyOther) {
 TEST_F(Replication, ALateUpdateDoesNotTouchTheHandlesNextOccupant) {
     std::vector<std::uint8_t> late;
     std::vector<std::uint32_t> handles;
-    viewer.insides().tamper_incoming = [&](const wire::ServerPacket& packet) {
+    viewer.wiretap().on_incoming = [&](const wire::ServerPacket& packet) {
         for (const auto* list : {&packet.enters(), &packet.changes()}) {
             for (const wire::Entity& entity : *list) {
                 handles.push_back(entity.handle());
@@ -187,7 +187,8 @@ TEST_F(Replication, ALateUpdateDoesNotTouchTheHandlesNextOccupant) {
     const EntityId next = world.spawn({"thing", near});
     world.set(next, "health", 80);
     stage.run(10);
-    viewer.client().receive(late, stage.now());
+    netcode::PacketBuffer buffer;
+    viewer.client().receive(viewer.wiretap().to_client(late, buffer), stage.now());
 
     ASSERT_GE(handles.size(), 2U);
     EXPECT_EQ(handles.front(), handles.back());
@@ -227,7 +228,7 @@ TEST_F(Replication, ALostEnterCostsNothingElseInThePacketsAfterIt) {
 
 TEST_F(Replication, ALeaveThatWasLostIsSentTwiceRunning) {
     std::vector<Tick> sent_at;
-    viewer.insides().tamper_incoming = [&](const wire::ServerPacket& packet) {
+    viewer.wiretap().on_incoming = [&](const wire::ServerPacket& packet) {
         if (!packet.leaves().empty()) {
             sent_at.push_back(packet.tick());
         }
@@ -243,7 +244,7 @@ TEST_F(Replication, ALeaveThatWasLostIsSentTwiceRunning) {
 
 TEST_F(Replication, SoIsAPropertyThatWasLost) {
     int copies = 0;
-    viewer.insides().tamper_incoming = [&](const wire::ServerPacket& packet) {
+    viewer.wiretap().on_incoming = [&](const wire::ServerPacket& packet) {
         copies += packet.changes_size() != 0 ? packet.changes(0).properties_size() : 0;
     };
     world.set(thing, "health", 1);

@@ -1,1 +1,1 @@
-ambit_test(rules SOURCES keyframe_test.cpp surroundings_test.cpp LIBRARIES ambit::rules)
+ambit_test(rules SOURCES surroundings_test.cpp LIBRARIES ambit::rules)

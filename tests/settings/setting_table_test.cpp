@@ -121,8 +121,31 @@ TEST_F(SettingTableTest, AFaultInAFileNamesItsLineAndChangesNothing) {
         EXPECT_EQ(table.to_toml(), before);
     }
     EXPECT_TRUE(load_error("\nname = bare").starts_with("a.toml:2: not valid TOML: "));
-    EXPECT_EQ(load_error("\xff\xfen"), "a.toml is UTF-16; save it as UTF-8");
+    EXPECT_TRUE(load_error(std::string("PK\3\4\0\0", 6)).starts_with("a.toml: this is not a text"));
     EXPECT_EQ(load_error("[game]\n[game.rifle]"), "");
+}
+
+TEST_F(SettingTableTest, AHugeKeyOrValueIsRefusedInAShortMessage) {
+    std::string dotted = "a";
+    std::string many_keys;
+    for (int part = 0; part < 100'000; ++part) {
+        dotted += ".a";
+        many_keys += "k" + std::to_string(part) + " = 1\n";
+    }
+    for (const std::string& text : {dotted + " = 1", '[' + dotted + ']', "[[" + dotted + "]]",
+                                    "name = {" + dotted + " = 1}"}) {
+        EXPECT_EQ(load_error('\n' + text), "a.toml:2: a dotted key may have at most 32 parts");
+    }
+    const std::string huge(200'000, 'x');
+    for (const std::string& error :
+         {load_error(huge + " = 1"), load_error('[' + huge + "]\n" + many_keys),
+          load_error(huge + " = 1\n" + huge + " = 2"), load_error("game.mode = '" + huge + "'"),
+          load_error("game.lives = '" + huge + "'"), error_of([&] { table.set(huge); }),
+          error_of([&] { table.set("game.lives=" + huge); }),
+          error_of([&] { table.set("game.tags=[{" + dotted + "=1}]"); })}) {
+        EXPECT_GT(error.size(), 0U);
+        EXPECT_LT(error.size(), 300U);
+    }
 }
 
 TEST_F(SettingTableTest, AFaultInAnAssignmentNamesItsKeyAndChangesNothing) {
@@ -145,12 +168,12 @@ TEST_F(SettingTableTest, AFaultInAnAssignmentNamesItsKeyAndChangesNothing) {
 TEST_F(SettingTableTest, AFileThatCannotBeReadIsAnError) {
     const test::TempFolder folder;
     for (const auto& [file, cause] :
-         {std::pair{folder.path() / "absent.toml", "No such file"},
-          {folder.path(), "Is a directory"},
-          {folder.write("huge.toml", std::string(4'000'001, '\n')), "it is over 4 MB"}}) {
+         {std::pair{folder.path() / "absent.toml", "cannot be read: No such file"},
+          {folder.path(), "cannot be read: Is a directory"},
+          {folder.write("huge.toml", std::string(4'000'001, '\n')), "more than 4000000 bytes"}}) {
         const std::filesystem::path& path = file;
         const std::string error = error_of([&] { table.load_file(path); });
-        EXPECT_TRUE(error.starts_with("cannot read " + path.string() + ": " + cause)) << error;
+        EXPECT_TRUE(error.starts_with(path.string() + ": " + cause)) << error;
     }
     EXPECT_NO_THROW(table.load_file(folder.write("empty.toml", "")));
 }

@@ -36,7 +36,7 @@ TEST(Simulation, FindsADroppedLeave) {
     Simulation simulation(1);
     simulation.storm(100);
     for (const Actor& actor : simulation.actors()) {
-        actor.insides().tamper_incoming = [](wire::ServerPacket& packet) { packet.clear_leaves(); };
+        actor.wiretap().on_incoming = [](wire::ServerPacket& packet) { packet.clear_leaves(); };
     }
     simulation.storm(100);
     simulation.heal();

@@ -161,12 +161,12 @@ private:
 
     void compare_answers() {
         std::vector<std::uint64_t> listed;
-        std::map<EntityId, std::vector<ObserverId>> watchers;
+        std::map<EntityId, std::vector<ObserverId>> seen_by;
         for (const auto& [id, observer] : model_.observers) {
             std::vector<EntityId> members;
             for (const auto& member : observer.set) {
                 members.push_back(member.first);
-                watchers[member.first].push_back(id);
+                seen_by[member.first].push_back(id);
             }
             require(index_.set_of(id, listed));
             EXPECT_EQ(listed, members);
@@ -178,7 +178,7 @@ private:
         }
         for (const auto& entity : model_.entities) {
             require(index_.observers_of(entity.first, listed));
-            EXPECT_EQ(listed, watchers[entity.first]);
+            EXPECT_EQ(listed, seen_by[entity.first]);
         }
     }
 

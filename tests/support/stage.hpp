@@ -1,6 +1,7 @@
 #pragma once
 
-#include "client_sim/client/state.hpp"
+#include "proto/messages.pb.h"
+#include "proto/protocol.hpp"
 #include "tests/support/bare_game.hpp"
 #include "tests/support/puppet.hpp"
 #include "tests/support/rig.hpp"
@@ -8,6 +9,24 @@
 namespace ambit::test {
 
 inline constexpr sim::LinkConditions bad_link{0.15, 0.02, 0.05};
+
+/// Beyond any sequence that a real end reaches in a test.
+inline constexpr std::uint64_t unused_sequence = 1'000'000;
+
+inline std::vector<std::uint8_t> seal(std::string_view payload, std::uint64_t sequence,
+                                      const netcode::Key& key) {
+    std::vector<std::uint8_t> datagram(netcode::max_packet_bytes);
+    datagram.resize(netcode::seal_packet({netcode::PacketType::payload, sequence},
+                                         std::vector<std::uint8_t>(payload.begin(), payload.end()),
+                                         protocol::id, key, datagram));
+    return datagram;
+}
+
+/// A short message as a segment of the reliable stream holds it.
+template <class Message>
+std::string framed(const Message& message) {
+    return static_cast<char>(message.ByteSizeLong()) + message.SerializeAsString();
+}
 
 /// One puppet's client, its link and its place in the world.
 struct Actor {
@@ -17,7 +36,17 @@ struct Actor {
     [[nodiscard]] Client& client() const { return member.client(); }
     /// Of the first entity that it was given.
     [[nodiscard]] EntityId entity() const { return client().info().observer; }
-    [[nodiscard]] client::State& insides() const { return client::State::of(client()); }
+    [[nodiscard]] sim::Wiretap& wiretap() const { return member.bot->wiretap(); }
+
+    /// A datagram that either end could have sealed. The handshake must be over.
+    [[nodiscard]] std::vector<std::uint8_t> seal_as_client(std::string_view payload,
+                                                           std::uint64_t sequence) const {
+        return seal(payload, sequence, wiretap().keys().value().client_to_server);
+    }
+    [[nodiscard]] std::vector<std::uint8_t> seal_as_server(std::string_view payload,
+                                                           std::uint64_t sequence) const {
+        return seal(payload, sequence, wiretap().keys().value().server_to_client);
+    }
 
     /// Where the latest news puts an entity that it holds.
     [[nodiscard]] Vec2 sees_at(EntityId entity) const {

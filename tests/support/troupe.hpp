@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client_sim/bots/arena_bot.hpp"
+#include "client_sim/bots/tampering.hpp"
 #include "server/arena/arena_game.hpp"
 #include "tests/support/stage.hpp"
 
@@ -19,8 +20,9 @@ struct Troupe : Script, Stage<arena::ArenaGame> {
         : Script{sim::load_scenario(scenario_name)}, Stage(options) {
         for (std::size_t bot = 0; bot < bots; ++bot) {
             const std::size_t group = scenario.group_of(bot);
-            join(std::make_unique<sim::ArenaBot>(scenario.groups[group], tallies[group], hits,
-                                                 options.seed * 65536 + bot));
+            const Member& member = join(std::make_unique<sim::ArenaBot>(
+                scenario.groups[group], tallies[group], hits, options.seed * 65536 + bot));
+            sim::rig_cheat(*member.bot);
         }
         settle();
         run(60);

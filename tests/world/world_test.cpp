@@ -28,6 +28,7 @@ class WorldTest : public testing::Test {
 protected:
     Settings settings = resolved();
     world::State state{settings, BareGame().rules(), {.bounds = {{0, 0}, {20, 20}}}, 1};
+    OneWorker worker;
     World& world = state.world;
     EntityId thing = world.spawn({"thing", {5, 5}});
 };
@@ -63,7 +64,8 @@ TEST_F(WorldTest, ABadCallNamesItsCauseAndChangesNothing) {
 }
 
 TEST_F(WorldTest, BadViewsLeaveAClientAsItWas) {
-    state.add_seat({.id = 7}).observing = true;
+    state.seating.add({.id = 7});
+    state.seating.start_observing(7);
     world.spawn_for(7, {"thing", {1, 1}});
     EXPECT_THROW(world.set_views(7, {View{.radii = {-1, -1}}}), std::invalid_argument);
     EXPECT_NO_THROW(world.set_groups(7, {1}));
@@ -71,7 +73,7 @@ TEST_F(WorldTest, BadViewsLeaveAClientAsItWas) {
 
 TEST_F(WorldTest, NeverUsesAnIdTwice) {
     world.despawn(thing);
-    state.interest.step();
+    state.publish(worker);
     state.end_tick();
 
     EXPECT_GT(world.spawn({"thing"}), thing);
@@ -110,6 +112,81 @@ TEST_F(WorldTest, OtherThreadsPostWorkUpToALimit) {
 
     EXPECT_EQ(accepted, 65536U);
     EXPECT_EQ(done, accepted);
+}
+
+TEST_F(WorldTest, ThreadsPostWhileTheTickRunsAndEachKeepsItsOrder) {
+    constexpr int count = 5000;
+    std::array<int, 2> done{};
+    std::vector<std::jthread> threads;
+    threads.reserve(done.size());
+    for (int& mine : done) {
+        threads.emplace_back([&] {
+            for (int number = 0; number < count; ++number) {
+                EXPECT_TRUE(world.post([&mine, number](World&) { EXPECT_EQ(mine++, number); }));
+            }
+        });
+    }
+    while (done != std::array{count, count}) {
+        state.run_posted();
+    }
+}
+
+TEST_F(WorldTest, TheNewsHoldsEachChangeOfATickOnce) {
+    const EntityId doomed = world.spawn({"thing", {1, 1}});
+    const EntityId resting = world.spawn({"thing", {2, 2}});
+    EXPECT_EQ(state.publish(worker).spawns.size(), 3U);
+    state.end_tick();
+
+    world.move(thing, {{6, 6}});
+    world.teleport(thing, {7, 7});
+    world.set(resting, "health", 1);
+    world.set(resting, "health", 2);
+    world.move(doomed, {{1, 1}, 2});
+    world.despawn(doomed);
+    const WallId wall = world.add_wall(Wall::box({{0, 0}, {1, 1}}));
+    world.send(To::Everyone{}, 9, "hello");
+    const world::News& news = state.publish(worker);
+
+    EXPECT_EQ(news.tick, 2U);
+    EXPECT_TRUE(news.spawns.empty());
+    ASSERT_EQ(news.moves.size(), 2U);
+    EXPECT_EQ(std::tuple(news.moves[0].entity, news.moves[0].from, news.moves[0].to.position,
+                         news.moves[0].jumps),
+              std::tuple(thing, Vec2{5, 5}, Vec2{7, 7}, 1U));
+    EXPECT_TRUE(news.moves[1].despawned);
+    ASSERT_EQ(news.revisions.size(), 1U);
+    EXPECT_EQ(news.revisions[0].slot, state.slots.find(resting));
+    EXPECT_EQ(news.despawns, std::vector{state.slots.find(doomed)});
+    EXPECT_EQ(news.walls, std::vector{wall});
+    EXPECT_EQ(news.events.at(0).event->data, "hello");
+}
+
+TEST_F(WorldTest, AWriteWhileTheNewsIsBeingReadBreaksAnAssert) {
+#ifndef AMBIT_ASSERTS
+    GTEST_SKIP() << "this build has no asserts";
+#endif
+    state.publish(worker);
+    EXPECT_DEATH(world.move(thing, {{6, 6}}), "broken invariant: !is_published");
+}
+
+TEST(RecentChanges, TellWhatASetHeldUntilTheyAreForgotten) {
+    world::RecentChanges recent;
+    recent.add_observer(1);
+    recent.add_observer(2);
+    const auto change = [](ObserverId observer, bool entered) {
+        return Change{.observer = observer, .entity = 9, .entered = entered};
+    };
+    recent.record(std::vector{change(1, true), change(2, false), change(3, true)}, 10, 1);
+    recent.record(std::vector{change(1, false)}, 12, 1);
+
+    EXPECT_EQ(recent.held_at(1, 9, 9.5), false);
+    EXPECT_EQ(recent.held_at(1, 9, 10), true);
+    EXPECT_EQ(recent.held_at(1, 9, 12), std::nullopt);
+    EXPECT_EQ(recent.held_at(1, 8, 9.5), std::nullopt);
+    EXPECT_EQ(recent.held_at(2, 9, 9.5), true);
+    recent.record({}, 20, 11);
+    EXPECT_EQ(recent.held_at(2, 9, 9.5), std::nullopt);
+    EXPECT_EQ(recent.held_at(1, 9, 11), true);
 }
 
 TEST_F(WorldTest, AKindWhoseEnterCouldOutgrowADatagramIsRefused) {

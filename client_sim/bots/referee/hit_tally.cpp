@@ -21,13 +21,13 @@ ShotOnScreen judge_on_screen(const Ray& ray, std::span<const Drawn> bodies) {
         least_gap = std::min(least_gap, gap);
         if (gap <= 0 && entry < first_entry) {
             first_entry = entry;
-            first = {
-                gap <= -clearly_m ? ShotOnScreen::Kind::clear_hit : ShotOnScreen::Kind::unclear,
-                body.entity->id()};
+            first = {gap <= -clearly_m ? ShotOnScreen::Clarity::clear_hit
+                                       : ShotOnScreen::Clarity::unclear,
+                     body.entity->id()};
         }
     }
     if (least_gap >= clearly_m && least_gap < near_miss_m) {
-        return {ShotOnScreen::Kind::clear_miss};
+        return {ShotOnScreen::Clarity::clear_miss};
     }
     return first;
 }
@@ -38,11 +38,11 @@ void HitTally::add(const ShotOnScreen& screen, const arena::Verdict& verdict) {
         return;
     }
     const bool hit = verdict.outcome == Outcome::hit;
-    if (screen.kind == ShotOnScreen::Kind::clear_hit) {
+    if (screen.clarity == ShotOnScreen::Clarity::clear_hit) {
         ++clear_hits;
         confirmed += hit && verdict.target == screen.target ? 1 : 0;
         already_dead += verdict.outcome == Outcome::already_dead ? 1 : 0;
-    } else if (screen.kind == ShotOnScreen::Kind::clear_miss) {
+    } else if (screen.clarity == ShotOnScreen::Clarity::clear_miss) {
         ++clear_misses;
         wrongly_confirmed += hit ? 1 : 0;
     }

@@ -7,9 +7,9 @@ namespace ambit::sim {
 
 /// What a rifle shot did on the shooter's own screen.
 struct ShotOnScreen {
-    enum class Kind : std::uint8_t { unclear, clear_hit, clear_miss };
+    enum class Clarity : std::uint8_t { unclear, clear_hit, clear_miss };
 
-    Kind kind = Kind::unclear;
+    Clarity clarity = Clarity::unclear;
     EntityId target = 0;
 };
 

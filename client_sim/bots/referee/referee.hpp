@@ -18,7 +18,7 @@ struct Findings {
     std::uint64_t missing = 0;
     /// A value that stayed wrong for over a second, or one that was for its owner alone.
     std::uint64_t wrong_properties = 0;
-    rules::Percentiles position_error_m{0.001};
+    Percentiles position_error_m{0.001};
     /// The longest that an entity in view moved with no news of it.
     double longest_silence_s = 0;
 

@@ -9,7 +9,7 @@
 
 #include <thread>
 
-namespace ambit::client_net {
+namespace ambit::sim {
 
 struct Process::State {
     boost::asio::io_context context{1};
@@ -54,4 +54,4 @@ bool Process::errors_go_to_a_terminal() {
     return isatty(STDERR_FILENO) != 0;
 }
 
-}  // namespace ambit::client_net
+}  // namespace ambit::sim

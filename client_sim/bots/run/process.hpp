@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace ambit::client_net {
+namespace ambit::sim {
 
 /// What the simulator needs of the operating system, other than sockets.
 class Process {
@@ -27,4 +27,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-}  // namespace ambit::client_net
+}  // namespace ambit::sim

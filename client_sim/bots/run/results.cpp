@@ -5,8 +5,6 @@
 
 namespace ambit::sim {
 
-using rules::ratio;
-
 std::vector<std::string> Results::failures() const {
     std::vector<std::string> lines;
     lines.reserve(drops.size());

@@ -9,8 +9,6 @@
 
 namespace ambit::sim {
 
-using client_net::Process;
-
 namespace {
 
 class Run {
@@ -39,7 +37,7 @@ public:
         if (Bot* bot = swarm_.any_playing()) {
             team_vision_ = bot->client().info().team_vision;
             if (options_.plant == Plant::ghost) {
-                plant_ghost(bot->client(), referee_.furthest_from(bot->referee_number()));
+                plant_ghost(*bot, referee_.furthest_from(bot->referee_number()));
             }
         }
         restart_figures();
@@ -79,8 +77,9 @@ private:
         };
         swarm.on_create = [this](std::size_t number, Bot& bot) {
             if (number == 0 && options_.plant == Plant::omission) {
-                plant_omission(bot.client());
+                plant_omission(bot);
             }
+            rig_cheat(bot);
             if (junk_) {
                 Junk::require_loopback(bot.client().server());
             }
@@ -223,8 +222,8 @@ private:
             !began_ ? fmt::format("joining: {} of {} bots", swarm_.playing(), options_.bots)
                     : fmt::format("{:3.0f} s  {} bots  {:.0f} in view  {:.2f} B/entity/tick{}",
                                   network_.now() - *began_, swarm_.playing(),
-                                  rules::ratio(traffic.entity_ticks, traffic.client_ticks),
-                                  rules::ratio(traffic.bytes, traffic.entity_ticks), faults);
+                                  ratio(traffic.entity_ticks, traffic.client_ticks),
+                                  ratio(traffic.bytes, traffic.entity_ticks), faults);
         std::fputs((on_terminal_ ? "\r\033[K" + line : line + "\n").c_str(), stderr);
     }
 

@@ -151,7 +151,7 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
 }  // namespace
 
 int run_simulator(const BotGame& game, int argc, const char* const* argv) {
-    return rules::exit_status_of([&] { return simulate(game, argc, argv); });
+    return exit_status_of([&] { return simulate(game, argc, argv); });
 }
 
 }  // namespace ambit

@@ -5,8 +5,6 @@
 
 namespace ambit::sim {
 
-using client_net::Process;
-
 namespace {
 
 constexpr std::size_t max_asking = 8;

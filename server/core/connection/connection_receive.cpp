@@ -1,81 +1,63 @@
 #include "proto/protocol.hpp"
 #include "server/core/connection/connection.hpp"
+#include "server/text/text.hpp"
 
 namespace ambit::core {
 
-Connection::Connection(const netcode::Peer& from, netcode::Connection accepted,
+Connection::Connection(const netcode::Peer& from, netcode::Accepted accepted,
                        const Settings& settings, std::uint32_t index, double now)
-    : peer(from),
-      client_id(accepted.client_id),
+    : client_id(accepted.client_id),
       token_expiry(accepted.token_expiry),
       connected_at(now),
+      link(from, std::move(accepted.session), settings, index, now),
       user_data(accepted.user_data.begin(), accepted.user_data.end()),
       settings_(settings),
-      index_(index),
-      session_(std::move(accepted.session)),
-      last_heard_(now),
       last_progress_(now),
-      last_delivery_(now),
-      last_refill_(now),
-      allowance_{static_cast<double>(settings.net.max_packets_per_second),
-                 static_cast<double>(settings.net.max_bytes_per_second)},
-      budget_(settings.replication.bytes_per_second, settings.server.tick_rate) {}
+      last_delivery_(now) {}
 
 void Connection::end(GoodbyeReason reason, std::string_view text) {
     if (!ending) {
-        ending = {reason, std::string(text.substr(0, protocol::max_goodbye_bytes))};
+        ending = {reason, text::utf8_prefix(text, protocol::max_goodbye_bytes)};
     }
 }
 
 void Connection::prefetch_for_receive() const {
-    spatial::prefetch(inbox);
+    base::prefetch(inbox);
     inputs.prefetch();
-    sent_.prefetch_oldest();
+    recipient.sent.prefetch_oldest();
 }
 
 void Connection::receive(Workspace& workspace, Tick tick, double now) {
-    const double packet_limit = settings_.net.max_packets_per_second;
-    const double byte_limit = settings_.net.max_bytes_per_second;
-    const double elapsed = now - last_refill_;
-    allowance_ = {std::min(allowance_.packets + packet_limit * elapsed, packet_limit),
-                  std::min(allowance_.bytes + byte_limit * elapsed, byte_limit)};
+    using Type = Link::Received::Type;
+    link.refill_allowance(now);
     for (const netcode::ByteView datagram : inbox) {
-        const netcode::Opened opened = session_.open(datagram, workspace.plain);
-        if (!opened) {
-            workspace.counters.refuse(to_string(opened.refusal));
+        const auto [type, payload] = link.open(datagram, workspace, now);
+        if (ending || type == Type::nothing) {
             continue;
         }
-        // Only what the client itself sealed counts against it, so a forger cannot spend its share.
-        confirmed_ = true;
-        last_heard_ = now;
-        allowance_.packets -= 1;
-        allowance_.bytes -= static_cast<double>(datagram.size());
-        if (ending) {
-            continue;
-        }
-        if (opened.type == netcode::PacketType::disconnect) {
+        if (type == Type::payload) {
+            read_payload(payload, workspace, tick, now);
+        } else if (type == Type::disconnect) {
             ending.emplace();
-        } else if (allowance_.packets < 0 || allowance_.bytes < 0) {
+        } else {
             ++workspace.counters[Counter::datagrams_over_limit];
-            if (allowance_.packets < -packet_limit || allowance_.bytes < -byte_limit) {
-                end(wire::Goodbye::FLOODING, "the client sent more than the server's limits allow");
-            }
-        } else if (opened.type == netcode::PacketType::payload) {
-            if (workspace.incoming.ParseFromArray(opened.body.data(),
-                                                  static_cast<int>(opened.body.size()))) {
-                read_packet(workspace, tick, now);
-            } else {
-                end(wire::Goodbye::BAD_MESSAGE, "a payload is not a ClientPacket");
-            }
+        }
+        if (type == Type::flood) {
+            end(wire::Goodbye::FLOODING, "the client sent more than the server's limits allow");
         }
     }
     inbox.clear();
     check_liveness(now);
 }
 
-void Connection::read_packet(Workspace& workspace, Tick tick, double now) {
-    const wire::ClientPacket& packet = workspace.incoming;
-    if (packet.ack() > session_.next_sequence()) {
+void Connection::read_payload(netcode::ByteView payload, Workspace& workspace, Tick tick,
+                              double now) {
+    wire::ClientPacket& packet = workspace.incoming;
+    if (!packet.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
+        end(wire::Goodbye::BAD_MESSAGE, "a payload is not a ClientPacket");
+        return;
+    }
+    if (packet.ack() > link.next_sequence()) {
         end(wire::Goodbye::BAD_MESSAGE, "the client acknowledged a packet that was never sent");
         return;
     }
@@ -83,21 +65,24 @@ void Connection::read_packet(Workspace& workspace, Tick tick, double now) {
         acked_ = packet.ack();
         last_progress_ = now;
     }
-    sent_.acknowledge({packet.ack(), packet.ack_missing()}, now, pairs_);
+    recipient.sent.acknowledge({packet.ack(), packet.ack_missing()}, now, recipient.pairs);
     if (packet.has_stream()) {
-        const std::size_t backlog = stream_.backlog();
-        bool valid = stream_.read(packet.stream());
-        last_delivery_ = stream_.backlog() < backlog ? now : last_delivery_;
-        while (const std::optional<std::string> message =
-                   valid ? stream_.receive() : std::nullopt) {
-            valid = messages.emplace_back().ParseFromString(*message);
-        }
-        if (!valid || stream_.is_broken()) {
-            end(wire::Goodbye::BAD_MESSAGE, "the reliable stream is not valid");
-        }
+        read_stream(packet.stream(), now);
     }
     if (phase == Phase::playing) {
         read_inputs(workspace, tick);
+    }
+}
+
+void Connection::read_stream(const wire::Stream& stream, double now) {
+    const std::size_t backlog = stream_.backlog();
+    bool valid = stream_.read(stream);
+    last_delivery_ = stream_.backlog() < backlog ? now : last_delivery_;
+    while (const std::optional<std::string> message = valid ? stream_.receive() : std::nullopt) {
+        valid = messages.emplace_back().ParseFromString(*message);
+    }
+    if (!valid || stream_.is_broken()) {
+        end(wire::Goodbye::BAD_MESSAGE, "the reliable stream is not valid");
     }
 }
 
@@ -122,8 +107,8 @@ void Connection::read_inputs(Workspace& workspace, Tick tick) {
             break;
         }
     }
-    if (inputs.newest() != newest && sent_.acked_tick() != 0) {
-        rewind.measure(inputs.newest(), sent_.acked_tick());
+    if (inputs.newest() != newest && recipient.sent.acked_tick() != 0) {
+        rewind.measure(inputs.newest(), recipient.sent.acked_tick());
     }
 }
 
@@ -131,11 +116,11 @@ void Connection::check_liveness(double now) {
     // One segment can be lost many times running on a link that is otherwise alive.
     constexpr double max_stall_s = 30;
     const double timeout_s = settings_.net.timeout_s;
-    if (now - last_heard_ > timeout_s) {
+    if (now - link.last_heard() > timeout_s) {
         end(wire::Goodbye::TIMED_OUT, "nothing was heard from the client");
     } else if (phase == Phase::greeting && now - connected_at > timeout_s && messages.empty()) {
         end(wire::Goodbye::UNRESPONSIVE, "the client sent no hello");
-    } else if (phase >= Phase::loading && last_heard_ - last_progress_ > timeout_s) {
+    } else if (phase >= Phase::loading && link.last_heard() - last_progress_ > timeout_s) {
         end(wire::Goodbye::UNRESPONSIVE, "the client acknowledges nothing");
     } else if (phase == Phase::loading && now - last_delivery_ > std::max(timeout_s, max_stall_s)) {
         end(wire::Goodbye::UNRESPONSIVE, "the client has stopped loading");

@@ -14,7 +14,7 @@ public:
     /// A client that was held up catches up at this pace.
     static constexpr int max_per_tick = 2;
 
-    struct Waiting {
+    struct QueuedInput {
         Tick number = 0;
         Moment claimed = 0;
         Blob data;
@@ -24,7 +24,7 @@ public:
     void open(Tick now) { first_ = now; }
 
     /// False if it is too early. Repeats, and inputs overtaken by later ones, are ignored.
-    bool add(const Waiting& input, Tick now) {
+    bool add(const QueuedInput& input, Tick now) {
         if (input.number > now + max_lead) {
             return false;
         }
@@ -38,12 +38,12 @@ public:
     }
 
     /// The next input that is due, after dropping those more than `max_lateness` behind.
-    std::optional<Waiting> take(Tick now, Tick max_lateness) {
+    std::optional<QueuedInput> take(Tick now, Tick max_lateness) {
         auto next = waiting_.begin();
         for (; next != waiting_.end() && next->number + max_lateness < now; ++next) {
             done_ = next->number;
         }
-        std::optional<Waiting> taken;
+        std::optional<QueuedInput> taken;
         if (next != waiting_.end() && next->number <= now) {
             taken = *next++;
             done_ = taken->number;
@@ -54,11 +54,11 @@ public:
 
     [[nodiscard]] bool has(Tick number) const {
         return std::any_of(waiting_.begin(), waiting_.end(),
-                           [&](const Waiting& input) { return input.number == number; });
+                           [&](const QueuedInput& input) { return input.number == number; });
     }
 
     void prefetch() const {
-        spatial::prefetch(waiting_.data(), std::min(waiting_.size() + 1, waiting_.capacity()));
+        base::prefetch(waiting_.data(), std::min(waiting_.size() + 1, waiting_.capacity()));
     }
 
     /// The highest number received, and the highest applied or dropped; 0 for none.
@@ -66,7 +66,7 @@ public:
     [[nodiscard]] Tick done() const { return done_; }
 
 private:
-    std::vector<Waiting> waiting_;
+    std::vector<QueuedInput> waiting_;
     Tick first_ = 0;
     Tick newest_ = 0;
     Tick done_ = 0;

@@ -16,14 +16,14 @@ std::vector<Vec2> read_points(std::string_view text, std::size_t count, const ch
     bool valid = true;
     for (std::size_t start = 0; valid && start <= text.size();) {
         const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::optional<double> value = maps::to_number(text.substr(start, end - start));
+        const std::optional<double> value = text::to_number(text.substr(start, end - start));
         valid = value && std::abs(*value) <= max_coordinate;
         numbers.push_back(valid ? static_cast<float>(*value) : 0);
         start = end + 1;
     }
     if (!valid || numbers.size() != 2 * count) {
         throw std::invalid_argument(std::string("expected ") + usage + " in metres, within ±" +
-                                    number_text(max_coordinate) + ", but got " + maps::cited(text));
+                                    number_text(max_coordinate) + ", but got " + text::cited(text));
     }
     std::vector<Vec2> points(count);
     for (std::size_t point = 0; point < count; ++point) {
@@ -36,7 +36,7 @@ RayProbe read_ray(const std::string& text) {
     const std::vector<Vec2> ends = read_points(text, 2, "--ray X1,Y1,X2,Y2");
     const float size = distance(ends[0], ends[1]);
     if (size > max_coordinate) {
-        throw std::invalid_argument("the ray " + maps::cited(text) + " is longer than " +
+        throw std::invalid_argument("the ray " + text::cited(text) + " is longer than " +
                                     number_text(max_coordinate) + " m");
     }
     return {.from = ends[0], .to = ends[1], .distance = size};
@@ -61,7 +61,7 @@ void answer(const maps::Map& map, Probes& probes) {
 }
 
 void save_svg(const MapQuestion& question, const maps::Map& map, const Probes& probes) {
-    const std::string name = maps::escaped(question.svg.string());
+    const std::string name = text::escaped(question.svg.string());
     std::error_code absent;
     if (std::filesystem::equivalent(question.svg, question.file, absent)) {
         throw std::invalid_argument("--svg " + name + " would overwrite the map; name a new file");

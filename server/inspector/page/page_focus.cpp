@@ -65,17 +65,16 @@ void add_entity(Json& focus, const RunState& state, EntityId id) {
     if (entity.rules.range) {
         focus["range"] = radii_json(*entity.rules.range);
     }
-    std::vector<Party> watchers;
+    std::vector<Party> seen_by;
     for (const auto& [observer, held] : state.observers) {
         if (std::ranges::binary_search(held.set, id)) {
-            watchers.push_back(party_of_observer(state, observer));
+            seen_by.push_back(party_of_observer(state, observer));
         }
     }
-    focus["seen_by_size"] = watchers.size();
-    std::ranges::sort(watchers);
-    for (const Party& watcher : first_of(watchers, max_listed)) {
-        focus["seen_by"].push_back(
-            Json::array({id_json(watcher.observer), id_json(watcher.entity)}));
+    focus["seen_by_size"] = seen_by.size();
+    std::ranges::sort(seen_by);
+    for (const Party& party : first_of(seen_by, max_listed)) {
+        focus["seen_by"].push_back(Json::array({id_json(party.observer), id_json(party.entity)}));
     }
 }
 

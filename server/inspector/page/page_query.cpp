@@ -4,38 +4,10 @@
 #include <charconv>
 
 namespace ambit::inspector::page {
-namespace {
 
-/// Takes what comes before a separator, and the separator, off the front of `rest`.
-std::string_view take_until(std::string_view& rest, char separator) {
-    const std::string_view taken = rest.substr(0, rest.find(separator));
-    rest.remove_prefix(std::min(taken.size() + 1, rest.size()));
-    return taken;
-}
-
-std::string unescape(std::string_view escaped) {
-    std::string text;
-    for (std::size_t at = 0; at < escaped.size(); ++at) {
-        if (escaped[at] != '%') {
-            text += escaped[at] == '+' ? ' ' : escaped[at];
-            continue;
-        }
-        const std::string_view digits = escaped.substr(at + 1, 2);
-        const auto byte = parse_whole(digits, 16);
-        if (digits.size() < 2 || !byte) {
-            throw PageError(400, "a % in the query must be followed by two hex digits");
-        }
-        text += static_cast<char>(*byte);
-        at += 2;
-    }
-    return text;
-}
-
-}  // namespace
-
-std::optional<std::uint64_t> parse_whole(std::string_view digits, int base) {
+std::optional<std::uint64_t> parse_whole(std::string_view digits) {
     std::uint64_t value = 0;
-    const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value, base);
+    const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value);
     return error == std::errc{} && stop == digits.end() ? std::optional(value) : std::nullopt;
 }
 
@@ -43,12 +15,15 @@ PageQuery::PageQuery(std::string_view target) {
     if (target.size() > max_bytes) {
         throw PageError(414, "the address is over " + std::to_string(max_bytes) + " bytes long");
     }
-    path_ = take_until(target, '?');
-    while (!target.empty()) {
-        std::string_view value = take_until(target, '&');
-        const std::string_view name = take_until(value, '=');
-        values_.insert_or_assign(unescape(name), unescape(value));
+    const std::size_t mark = target.find('?');
+    path_ = target.substr(0, mark);
+    std::optional<QueryValues> values =
+        mark != std::string_view::npos ? parse_query(target.substr(mark + 1)) : QueryValues{};
+    if (!values) {
+        throw PageError(400,
+                        "a % in the query needs two hex digits, and special characters need a %");
     }
+    values_ = *std::move(values);
 }
 
 const std::string& PageQuery::text(std::string_view name) const {

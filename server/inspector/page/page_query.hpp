@@ -1,7 +1,8 @@
 #pragma once
 
+#include "proto/url/url.hpp"
+
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -18,7 +19,7 @@ struct PageError : std::invalid_argument {
 };
 
 /// Empty unless `digits` is a number from end to end, with no sign, that fits.
-[[nodiscard]] std::optional<std::uint64_t> parse_whole(std::string_view digits, int base = 10);
+[[nodiscard]] std::optional<std::uint64_t> parse_whole(std::string_view digits);
 
 /// A request's path and parameters. Whatever is wrong with them throws PageError.
 class PageQuery {
@@ -36,7 +37,7 @@ public:
 
 private:
     std::string path_;
-    std::map<std::string, std::string, std::less<>> values_;
+    QueryValues values_;
 };
 
 }  // namespace ambit::inspector::page

@@ -3,7 +3,7 @@
 #include "server/inspector/page/page_replies.hpp"
 #include "server/inspector/page_files.hpp"
 #include "server/journal/files/run_folder.hpp"
-#include "server/text/utc.hpp"
+#include "server/text/text.hpp"
 
 #include <ambit/journal/journal.hpp>
 
@@ -38,7 +38,7 @@ PageReply file_reply(std::string_view path) {
 PageReply error_reply(int status, std::string_view cause) {
     return {.status = status,
             .content_type = json_type,
-            .body = "{\"error\":" + journal::json_string(cause) + "}"};
+            .body = "{\"error\":" + text::json_string(cause) + "}"};
 }
 
 }  // namespace

@@ -205,7 +205,7 @@ std::string frame_reply(PageCursor& cursor, const PageQuery& query) {
     cursor.go_to(query.number("tick"));
     const RunState& state = cursor.state();
     Json frame = {{"tick", state.tick},
-                  {"time", journal::format_utc(state.time, true)},
+                  {"time", text::format_utc(state.time, true)},
                   {"entity_count", state.entities.size()},
                   {"client_count", state.clients.size()},
                   {"largest_sets", largest_sets_json(state)},

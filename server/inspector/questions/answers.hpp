@@ -8,21 +8,21 @@ namespace ambit::inspector {
 struct SetAnswer;
 struct ShotAnswer;
 struct Stats;
-struct Verdict;
+struct Verification;
 struct Why;
 
 /// Each answer as one line of JSON, as docs/logs.md describes it.
 [[nodiscard]] std::string to_json(const SetAnswer& answer);
 [[nodiscard]] std::string to_json(const ShotAnswer& answer);
 [[nodiscard]] std::string to_json(const Stats& stats);
-[[nodiscard]] std::string to_json(const Verdict& verdict);
+[[nodiscard]] std::string to_json(const Verification& verification);
 [[nodiscard]] std::string to_json(const Why& why);
 
 /// Each answer for people, with no newline at the end. Text from players is quoted and escaped.
 [[nodiscard]] std::string to_text(const SetAnswer& answer);
 [[nodiscard]] std::string to_text(const ShotAnswer& answer);
 [[nodiscard]] std::string to_text(const Stats& stats);
-[[nodiscard]] std::string to_text(const Verdict& verdict);
+[[nodiscard]] std::string to_text(const Verification& verification);
 [[nodiscard]] std::string to_text(const Why& why);
 
 /// A line of the log, which must be an event, as its tick, its kind and KEY=VALUE.

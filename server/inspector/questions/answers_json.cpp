@@ -77,7 +77,7 @@ Json last_change_json(const journal::PairHistory& history) {
         return {};
     }
     return {{"tick", history.tick},
-            {"time", journal::format_utc(history.time, true)},
+            {"time", text::format_utc(history.time, true)},
             {"event", history.change->entered ? "enter" : "leave"},
             {"reason", name_of(history.change->reason)},
             {"distance", number(history.change->distance)}};
@@ -98,7 +98,7 @@ std::string to_json(const Why& why) {
     const Json holdup = why.undelivered == Holdup::budget ? "budget" : "unacknowledged";
     return dump(
         {{"tick", why.tick},
-         {"time", journal::format_utc(why.time, true)},
+         {"time", text::format_utc(why.time, true)},
          {"observer", why.observer},
          {"client_id", or_null(why.client_id)},
          {"entity", why.entity},
@@ -131,7 +131,7 @@ std::string to_json(const ShotAnswer& answer) {
     const bool recorded = answer.from_recording;
     return dump({{"id", shot.id},
                  {"tick", tick},
-                 {"time", recorded ? Json(journal::format_utc(time, true)) : Json()},
+                 {"time", recorded ? Json(text::format_utc(time, true)) : Json()},
                  {"shooter", shot.shooter},
                  {"observer", or_null(shot.observer)},
                  {"client_id", or_null(answer.client_id)},
@@ -170,7 +170,7 @@ std::string to_json(const Stats& stats) {
                  {"filtered", stats.filtered},
                  {"first_tick", stats.first_tick},
                  {"last_tick", stats.last_tick},
-                 {"time", journal::format_utc(stats.first_time)},
+                 {"time", text::format_utc(stats.first_time)},
                  {"seconds", stats.seconds},
                  {"gaps", stats.gaps},
                  {"skipped_ticks", stats.skipped_ticks},
@@ -194,17 +194,17 @@ std::string to_json(const Stats& stats) {
                  {"flickering", flickering}});
 }
 
-std::string to_json(const Verdict& verdict) {
-    return dump({{"ok", verdict.passed()},
-                 {"ticks_recomputed", verdict.ticks_recomputed},
-                 {"changes_recomputed", verdict.changes_recomputed},
-                 {"ticks_compared", verdict.ticks_compared},
-                 {"log_changes", verdict.log_changes},
-                 {"log_sets", verdict.log_sets},
-                 {"failure_count", verdict.failures.count},
-                 {"failures", verdict.failures.first},
-                 {"unjudged_count", verdict.unjudged.count},
-                 {"unjudged", verdict.unjudged.first}});
+std::string to_json(const Verification& verification) {
+    return dump({{"ok", verification.passed()},
+                 {"ticks_recomputed", verification.ticks_recomputed},
+                 {"changes_recomputed", verification.changes_recomputed},
+                 {"ticks_compared", verification.ticks_compared},
+                 {"log_changes", verification.log_changes},
+                 {"log_sets", verification.log_sets},
+                 {"failure_count", verification.failures.count},
+                 {"failures", verification.failures.first},
+                 {"unjudged_count", verification.unjudged.count},
+                 {"unjudged", verification.unjudged.first}});
 }
 
 }  // namespace ambit::inspector

@@ -1,4 +1,5 @@
 #include "server/inspector/questions/answers.hpp"
+#include "server/text/text.hpp"
 
 #include "server/inspector/questions/set.hpp"
 #include "server/inspector/questions/shot.hpp"
@@ -7,7 +8,7 @@
 #include "server/inspector/verify/verify.hpp"
 #include "server/text/utc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace ambit::inspector {
@@ -23,7 +24,7 @@ std::string word(std::string_view text) {
                (letter >= '0' && letter <= '9') ||
                std::string_view("_-.:").find(letter) != std::string_view::npos;
     });
-    return plain ? std::string(text) : journal::json_string(text);
+    return plain ? std::string(text) : text::json_string(text);
 }
 
 std::string observer_name(ObserverId observer, const std::string& client_id) {
@@ -72,7 +73,7 @@ std::string breakdown(const decltype(Stats::verdicts)& counts) {
     return text.empty() ? text : text + ")";
 }
 
-std::string findings(std::string_view title, const Findings& list) {
+std::string findings(std::string_view title, const Sentences& list) {
     std::string text = list.count > 0 ? fmt::format("\n{}:", title) : "";
     for (const std::string& sentence : list.first) {
         text += "\n  " + sentence;
@@ -145,7 +146,7 @@ std::string to_text(const Stats& stats) {
         row("filtered", "the log leaves out some observers or events, and so do these figures");
     }
     row("ticks", fmt::format("{} to {}: {:.1f} s from {}", stats.first_tick, stats.last_tick,
-                             stats.seconds, journal::format_utc(stats.first_time)));
+                             stats.seconds, text::format_utc(stats.first_time)));
     row("gaps", stats.gaps == 0
                     ? "none"
                     : fmt::format("{}, of {} ticks in all", stats.gaps, stats.skipped_ticks));
@@ -171,14 +172,15 @@ std::string to_text(const Stats& stats) {
     return text;
 }
 
-std::string to_text(const Verdict& verdict) {
+std::string to_text(const Verification& verification) {
     return fmt::format(
         "{}\nRecomputed by brute force: {} ticks, with {} changes.\n"
         "Compared with the log: {} ticks.\n"
         "Checked within the log: {} enters and leaves, and {} sets.{}{}",
-        verdict.passed() ? "Passed." : "FAILED.", verdict.ticks_recomputed,
-        verdict.changes_recomputed, verdict.ticks_compared, verdict.log_changes, verdict.log_sets,
-        findings("Failures", verdict.failures), findings("Not judged", verdict.unjudged));
+        verification.passed() ? "Passed." : "FAILED.", verification.ticks_recomputed,
+        verification.changes_recomputed, verification.ticks_compared, verification.log_changes,
+        verification.log_sets, findings("Failures", verification.failures),
+        findings("Not judged", verification.unjudged));
 }
 
 std::string log_line_to_text(std::string_view line) {

@@ -14,7 +14,7 @@ Tick logged_tick_at(const std::filesystem::path& run, UtcTime time, const Progre
     std::vector<LogEvent> starts = reader.starts();
     std::erase_if(starts, [&](const LogEvent& start) { return start.details.time > time; });
     if (starts.empty() || !(starts.back().details.tick_rate > 0)) {
-        throw std::invalid_argument("the run holds nothing from " + journal::format_utc(time) +
+        throw std::invalid_argument("the run holds nothing from " + text::format_utc(time) +
                                     ": `stats` shows what it covers");
     }
     // A start's time is cut to the second, so the file before may hold the better clock line.

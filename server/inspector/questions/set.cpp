@@ -3,7 +3,7 @@
 #include "server/inspector/questions/log_search.hpp"
 #include "server/journal/files/run_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

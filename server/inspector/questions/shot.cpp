@@ -2,9 +2,9 @@
 
 #include "server/inspector/questions/log_search.hpp"
 #include "server/spatial/shapes.hpp"
-#include "server/text/utc.hpp"
+#include "server/text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 
@@ -134,9 +134,8 @@ std::vector<JudgedBody> bodies_at_used_moment(const journal::RecordedShot& recor
 std::string outcome(const ShotAnswer& answer) {
     const ShotRecord& shot = answer.recorded.shot;
     if (shot.target) {
-        return fmt::format(
-            " Its target was entity {}{}.", *shot.target,
-            shot.hitbox.empty() ? "" : ", in the " + journal::json_string(shot.hitbox));
+        return fmt::format(" Its target was entity {}{}.", *shot.target,
+                           shot.hitbox.empty() ? "" : ", in the " + text::json_string(shot.hitbox));
     }
     // The server's own poses are exact, so they speak first.
     const auto judged = std::ranges::find_if(answer.bodies, &ShotAnswer::Body::judged);
@@ -156,9 +155,9 @@ void conclude(ShotAnswer& answer, double tick_rate) {
     answer.sentence = fmt::format(
         "Shot {} ({}) by entity {} at tick {}: {}{}.{} It was judged at moment {:.2f}, {:.0f} ms "
         "back, {}.",
-        shot.id, journal::json_string(shot.weapon), shot.shooter, tick,
-        journal::json_string(shot.verdict),
-        shot.reason.empty() ? "" : ", reason " + journal::json_string(shot.reason), outcome(answer),
+        shot.id, text::json_string(shot.weapon), shot.shooter, tick,
+        text::json_string(shot.verdict),
+        shot.reason.empty() ? "" : ", reason " + text::json_string(shot.reason), outcome(answer),
         shot.used, answer.rewind_ms,
         shot.used == shot.claimed ? "as claimed"
                                   : fmt::format("and not at {:.2f} as claimed", shot.claimed));

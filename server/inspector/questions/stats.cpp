@@ -40,25 +40,25 @@ public:
     void reach(Tick tick) { stats_.last_tick = std::max(stats_.last_tick, tick); }
 
     void change(ObserverId observer, EntityId entity, bool entered, std::string_view reason) {
-        Watcher& watcher = watcher_of(observer);
-        ++watcher.summary.changes;
+        ObserverTally& tally = tally_of(observer);
+        ++tally.summary.changes;
         ++(entered ? stats_.enters : stats_.leaves);
         count(entered ? stats_.enter_reasons : stats_.leave_reasons, reason);
-        resize(watcher, entered ? watcher.size + 1 : std::max<std::size_t>(watcher.size, 1) - 1);
-        watcher.present = watcher.size > 0 || reason != "observer_removed";
-        note_flicker(watcher, entity, entered);
+        resize(tally, entered ? tally.size + 1 : std::max<std::size_t>(tally.size, 1) - 1);
+        tally.present = tally.size > 0 || reason != "observer_removed";
+        note_flicker(tally, entity, entered);
     }
 
     void set(ObserverId observer, std::size_t size, const std::string& client_id) {
-        resize(watcher_of(observer), size);
-        watcher_of(observer).summary.client_id = client_id;
+        resize(tally_of(observer), size);
+        tally_of(observer).summary.client_id = client_id;
     }
 
     void presence(ObserverId observer, bool joined, const std::string& client_id) {
         ++(joined ? stats_.joins : stats_.quits);
-        Watcher& watcher = watcher_of(observer);
-        set(observer, watcher.size, client_id);
-        watcher.present = joined || watcher.size > 0;
+        ObserverTally& tally = tally_of(observer);
+        set(observer, tally.size, client_id);
+        tally.present = joined || tally.size > 0;
     }
 
     void shot(const ShotRecord& shot) {
@@ -75,10 +75,10 @@ public:
     void finish(Tick end) {
         close_all(end);
         stats_.seconds = static_cast<double>(end - stats_.first_tick) / tick_rate_;
-        stats_.observers = watchers_.size();
+        stats_.observers = tallies_.size();
         summarise_sizes();
-        for (const auto& [observer, watcher] : watchers_) {
-            stats_.busiest.push_back(watcher.summary);
+        for (const auto& [observer, tally] : tallies_) {
+            stats_.busiest.push_back(tally.summary);
         }
         keep_first(stats_.busiest, [](const Stats::Observer& each) {
             return std::pair(~each.changes, each.observer);
@@ -92,7 +92,7 @@ public:
     }
 
 private:
-    struct Watcher {
+    struct ObserverTally {
         Stats::Observer summary;
         bool present = false;
         std::size_t size = 0;
@@ -101,38 +101,38 @@ private:
         std::vector<std::pair<EntityId, Tick>> leaves;
     };
 
-    Watcher& watcher_of(ObserverId observer) {
-        Watcher& watcher = watchers_[observer];
-        watcher.summary.observer = observer;
-        return watcher;
+    ObserverTally& tally_of(ObserverId observer) {
+        ObserverTally& tally = tallies_[observer];
+        tally.summary.observer = observer;
+        return tally;
     }
 
     /// Counts the ticks for which the set has had its size.
-    void settle(Watcher& watcher, Tick tick) {
-        if (watcher.present && tick > watcher.since) {
-            ticks_at_size_.resize(std::max(ticks_at_size_.size(), watcher.size + 1));
-            ticks_at_size_[watcher.size] += static_cast<double>(tick - watcher.since);
-            watcher.summary.largest_set = std::max(watcher.summary.largest_set, watcher.size);
+    void settle(ObserverTally& tally, Tick tick) {
+        if (tally.present && tick > tally.since) {
+            ticks_at_size_.resize(std::max(ticks_at_size_.size(), tally.size + 1));
+            ticks_at_size_[tally.size] += static_cast<double>(tick - tally.since);
+            tally.summary.largest_set = std::max(tally.summary.largest_set, tally.size);
         }
-        watcher.since = tick;
+        tally.since = tick;
     }
 
-    void resize(Watcher& watcher, std::size_t size) {
-        settle(watcher, stats_.last_tick);
-        watcher.size = size;
-        watcher.present = true;
+    void resize(ObserverTally& tally, std::size_t size) {
+        settle(tally, stats_.last_tick);
+        tally.size = size;
+        tally.present = true;
     }
 
     void close_all(Tick tick) {
-        for (auto& [observer, watcher] : watchers_) {
-            settle(watcher, tick);
-            watcher.present = false;
-            watcher.size = 0;
+        for (auto& [observer, tally] : tallies_) {
+            settle(tally, tick);
+            tally.present = false;
+            tally.size = 0;
         }
     }
 
-    void note_flicker(Watcher& watcher, EntityId entity, bool entered) {
-        auto& leaves = watcher.leaves;
+    void note_flicker(ObserverTally& tally, EntityId entity, bool entered) {
+        auto& leaves = tally.leaves;
         leaves.erase(leaves.begin(), std::ranges::find_if(leaves, [&](const auto& leave) {
                          return static_cast<double>(stats_.last_tick - leave.second) <= tick_rate_;
                      }));
@@ -141,7 +141,7 @@ private:
         } else if (std::erase_if(leaves,
                                  [&](const auto& leave) { return leave.first == entity; })) {
             ++stats_.flickers;
-            const std::pair pair(watcher.summary.observer, entity);
+            const std::pair pair(tally.summary.observer, entity);
             if (flickers_.size() < Stats::most_flickering_pairs || flickers_.contains(pair)) {
                 ++flickers_[pair];
             }
@@ -171,7 +171,7 @@ private:
 
     Stats& stats_;
     double tick_rate_ = 1;
-    std::unordered_map<ObserverId, Watcher> watchers_;
+    std::unordered_map<ObserverId, ObserverTally> tallies_;
     std::vector<double> ticks_at_size_;
     std::map<std::pair<ObserverId, EntityId>, std::uint64_t> flickers_;
 };

@@ -1,25 +1,26 @@
 #include "server/inspector/questions/subject.hpp"
 
+#include "server/text/text.hpp"
 #include "server/text/utc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 
 namespace ambit::inspector {
 
-using journal::format_utc;
+using text::format_utc;
 
 UtcTime parse_time(const std::string& text, UtcTime latest) {
-    if (const std::optional<UtcTime> time = journal::parse_utc(text)) {
+    if (const std::optional<UtcTime> time = text::parse_utc(text)) {
         return *time;
     }
     constexpr std::chrono::days day(1);
     // A time with an offset may fall on the day after.
     const std::string tomorrow = format_utc(latest + day).substr(0, sizeof("2026-12-25"));
-    std::optional<UtcTime> time = journal::parse_utc(tomorrow + text);
+    std::optional<UtcTime> time = text::parse_utc(tomorrow + text);
     if (!time) {
-        throw std::invalid_argument(journal::json_string(text) +
+        throw std::invalid_argument(text::json_string(text) +
                                     " is not a time: write 2026-12-25T21:40:00Z, or 21:40 in UTC");
     }
     while (*time > latest) {
@@ -82,7 +83,7 @@ ObserverId observer_of(const Who& who, const journal::RunState& state) {
     }
     throw std::invalid_argument(fmt::format(
         "client {} has no observer at tick {}: `tail --client` shows when it joined and quit",
-        journal::json_string(*who.client_id), state.tick));
+        text::json_string(*who.client_id), state.tick));
 }
 
 }  // namespace ambit::inspector

@@ -3,7 +3,7 @@
 #include "server/inspector/questions/recorded_model.hpp"
 #include "server/inspector/questions/subject.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit::inspector {
 namespace {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <csv.h>
+
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -12,25 +14,30 @@ namespace ambit::inspector {
 class CsvReader {
 public:
     /// `text` must outlive the reader. `first_line` is the number of its first line.
-    CsvReader(std::string_view text, char separator, std::size_t first_line = 1)
-        : rest_(text), separator_(separator), next_line_(first_line) {}
+    CsvReader(std::string_view text, char separator, std::size_t first_line = 1);
+    CsvReader(const CsvReader&) = delete;
+    CsvReader& operator=(const CsvReader&) = delete;
+    ~CsvReader();
 
-    /// Replaces what `cells` held; false at the end. Throws std::invalid_argument for a bad quote.
+    /// Replaces what `cells` held with at least one cell; false at the end. Throws
+    /// std::invalid_argument for a bad quote.
     bool next(std::vector<std::string>& cells);
 
     /// The line on which the last row began.
     [[nodiscard]] std::size_t line() const { return line_; }
 
 private:
-    void skip_spaces();
-    [[nodiscard]] bool ends_cell(char c) const;
-    std::string quoted_cell();
-    std::string plain_cell();
+    static void on_cell(void* bytes, std::size_t size, void* reader) noexcept;
+    static void on_terminator(int terminator, void* reader) noexcept;
+    void feed(std::string_view bytes);
 
+    csv_parser parser_{};
     std::string_view rest_;
     char separator_;
     std::size_t line_ = 0;
     std::size_t next_line_;
+    std::vector<std::string>* cells_ = nullptr;
+    bool row_has_ended_ = false;
 };
 
 /// Removes the first line from `text`, and returns it without its end.

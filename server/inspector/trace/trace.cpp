@@ -1,8 +1,10 @@
 #include "server/inspector/trace/trace.hpp"
 
+#include "server/base/limit.hpp"
 #include "server/inspector/number_text.hpp"
 #include "server/inspector/trace/trace_csv.hpp"
 #include "server/text/text.hpp"
+#include "server/text/text_file.hpp"
 
 #include <ambit/spatial/interest.hpp>
 
@@ -14,7 +16,7 @@ namespace {
 
 using Row = Trace::Row;
 
-constexpr maps::Limit file_limit{1U << 30U, "bytes in a trace"};
+constexpr Limit file_limit{1U << 30U, "bytes in a trace"};
 
 // Floats are coarse far from 0: half a metre apart at a map projection's 5,000 km. Taking away the
 // whole metres between 0 and the data is exact, and leaves every coordinate smaller.
@@ -43,9 +45,9 @@ void check(Radii radii) {
     }
 }
 
-class Replay {
+class TraceRun {
 public:
-    Replay(const Trace& trace, Radii radii)
+    TraceRun(const Trace& trace, Radii radii)
         : trace_(trace),
           radii_(radii),
           origin_x_(origin_along(trace, &Row::x)),
@@ -114,7 +116,7 @@ private:
 void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out) {
     check(radii);
     const Trace trace = read_trace(bytes);
-    Replay replay(trace, radii);
+    TraceRun replay(trace, radii);
     out << R"({"tick":)" << trace.ticks.front() << R"(,"event":"start","format":1,"enter_radius":)"
         << number_text(radii.enter) << R"(,"leave_radius":)" << number_text(radii.leave) << "}\n";
     for (auto first = trace.rows.begin(); first != trace.rows.end() && out;) {
@@ -129,8 +131,8 @@ void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out) {
 }
 
 void run_trace(const std::filesystem::path& csv, Radii radii, std::ostream& out) {
-    maps::within([&] { return maps::escaped(csv.string()); },
-                 [&] { run_trace_text(maps::read_bytes(csv, file_limit), radii, out); });
+    text::within([&] { return text::escaped(csv.string()); },
+                 [&] { run_trace_text(text::read_bytes(csv, file_limit), radii, out); });
 }
 
 }  // namespace ambit::inspector

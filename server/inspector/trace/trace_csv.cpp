@@ -1,8 +1,10 @@
 #include "server/inspector/trace/trace_csv.hpp"
 
+#include "server/base/limit.hpp"
 #include "server/inspector/trace/csv_reader.hpp"
 #include "server/inspector/trace/trace_labels.hpp"
 #include "server/text/text.hpp"
+#include "server/text/text_file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,10 +14,10 @@ namespace ambit::inspector {
 namespace {
 
 using Cells = std::vector<std::string>;
-using maps::cited;
+using text::cited;
 
 constexpr std::size_t max_header_line = 1000;
-constexpr maps::Limit row_limit{32U << 20U, "rows"};
+constexpr Limit row_limit{32U << 20U, "rows"};
 
 enum Column : std::uint8_t { tick_column, id_column, x_column, y_column };
 constexpr std::array<std::string_view, 4> column_names{"tick", "id", "x", "y"};
@@ -25,7 +27,7 @@ std::string line_name(std::size_t line) {
     return "line " + std::to_string(line);
 }
 
-struct Header {
+struct HeaderRow {
     std::size_t line = 0;
     char separator = ',';
     Cells cells;
@@ -40,11 +42,11 @@ struct Header {
 std::string column_name(std::string_view cell) {
     cell.remove_prefix(cell.starts_with('#') ? 1 : 0);
     cell.remove_suffix(cell.ends_with("(m)") || cell.ends_with("[m]") ? 3 : 0);
-    return maps::lower_case(maps::trimmed(cell));
+    return text::lower_case(text::trimmed(cell));
 }
 
-Header as_header(std::string_view text, char separator, std::size_t line) {
-    Header header{line, separator};
+HeaderRow as_header(std::string_view text, char separator, std::size_t line) {
+    HeaderRow header{line, separator};
     try {
         CsvReader(text, separator).next(header.cells);
     } catch (const std::invalid_argument&) {
@@ -71,17 +73,17 @@ Header as_header(std::string_view text, char separator, std::size_t line) {
 
 // The header is the first line that has every column. Spaces are the last separator to be tried on
 // any line, since a title may mention the columns. `text` keeps what follows the header.
-Header take_header(std::string_view& text) {
-    if (maps::trimmed(text).empty()) {
+HeaderRow take_header(std::string_view& text) {
+    if (text::trimmed(text).empty()) {
         throw std::invalid_argument("the file is empty");
     }
-    Header best;
+    HeaderRow best;
     for (const std::string_view separators : {",;\t|", " "}) {
         std::string_view rest = text;
         for (std::size_t line = 1; line <= max_header_line && !rest.empty(); ++line) {
             const std::string_view candidate = take_line(rest);
             for (const char separator : separators) {
-                Header header = as_header(candidate, separator, line);
+                HeaderRow header = as_header(candidate, separator, line);
                 if (header.missing() == 0) {
                     text = rest;
                     return header;
@@ -153,7 +155,7 @@ private:
 
 class RowReader {
 public:
-    explicit RowReader(Header header) : header_(std::move(header)) {}
+    explicit RowReader(HeaderRow header) : header_(std::move(header)) {}
 
     void read(const Cells& cells, std::size_t line) {
         if (holds_no_data(cells)) {
@@ -196,9 +198,10 @@ public:
                                                   return a.tick == b.tick && a.id == b.id;
                                               });
         if (twice != rows_.end()) {
-            throw std::invalid_argument(line_name(twice[1].line) + ": id " + ids.json[twice->id] +
-                                        " already has a row for tick " + ticks.json[twice->tick] +
-                                        ", on " + line_name(twice->line));
+            throw std::invalid_argument(
+                line_name(twice[1].line) + ": id " + text::excerpt(ids.json[twice->id]) +
+                " already has a row for tick " + text::excerpt(ticks.json[twice->tick]) + ", on " +
+                line_name(twice->line));
         }
         return {std::move(ticks.json), std::move(ids.json), std::move(rows_)};
     }
@@ -238,7 +241,7 @@ private:
 
     double coordinate(const Cells& cells, Column column, std::size_t line) {
         const std::string& text = cell(cells, column);
-        const std::optional<double> value = maps::to_number(with_decimal_point(text));
+        const std::optional<double> value = text::to_number(with_decimal_point(text));
         if (!value) {
             not_a_number(column, text);
         }
@@ -251,7 +254,7 @@ private:
                                     "; write a plain number, with no unit or thousands separator");
     }
 
-    Header header_;
+    HeaderRow header_;
     Labels ticks_;
     Labels ids_;
     DecimalMarks marks_;
@@ -261,9 +264,9 @@ private:
 }  // namespace
 
 Trace read_trace(std::string_view bytes) {
-    const std::string text = maps::to_utf8(bytes);
+    const std::string text = text::decode(bytes);
     std::string_view body = text;
-    Header header = take_header(body);
+    HeaderRow header = take_header(body);
     if (!header.repeated.empty()) {
         throw std::invalid_argument(line_name(header.line) + ": two columns are called " +
                                     cited(header.repeated));
@@ -271,7 +274,7 @@ Trace read_trace(std::string_view bytes) {
     CsvReader csv(body, header.separator, header.line + 1);
     RowReader rows(std::move(header));
     const auto place = [&] { return line_name(csv.line()); };
-    maps::within(place, [&] {
+    text::within(place, [&] {
         for (Cells cells; csv.next(cells);) {
             rows.read(cells, csv.line());
         }

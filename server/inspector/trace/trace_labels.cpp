@@ -16,7 +16,7 @@ std::string with_decimal_point(std::string_view text) {
 
 std::optional<Label> Label::number(std::string_view text) {
     const std::string spelling = with_decimal_point(text);
-    if (!maps::to_number(spelling)) {
+    if (!text::to_number(spelling)) {
         return std::nullopt;
     }
     std::string_view rest = spelling;
@@ -35,13 +35,13 @@ std::optional<Label> Label::number(std::string_view text) {
     const std::string digits = std::string(whole).append(fraction);
     const std::size_t first = digits.find_first_not_of('0');
     if (first == std::string::npos) {
-        label.kind_ = Kind::zero;
+        label.category_ = Category::zero;
         return label;
     }
-    label.kind_ = negative ? Kind::negative : Kind::positive;
+    label.category_ = negative ? Category::negative : Category::positive;
     label.digits_ = digits.substr(first, digits.find_last_not_of('0') + 1 - first);
     // The value fits a double, so its power of ten is small.
-    const double tens = power.empty() ? 0 : maps::to_number(power.substr(1)).value_or(0);
+    const double tens = power.empty() ? 0 : text::to_number(power.substr(1)).value_or(0);
     label.exponent_ =
         std::ssize(whole) - static_cast<std::int64_t>(first) + static_cast<std::int64_t>(tens);
     return label;
@@ -55,17 +55,17 @@ Label Label::id(std::string_view text) {
     }
     Label label;
     label.digits_ = text;
-    label.json_ = '"' + maps::escaped(text) + '"';
+    label.json_ = text::json_string(text);
     return label;
 }
 
 std::weak_ordering Label::operator<=>(const Label& other) const {
-    if (kind_ != other.kind_) {
-        return kind_ <=> other.kind_;
+    if (category_ != other.category_) {
+        return category_ <=> other.category_;
     }
     const auto mine = std::tie(exponent_, digits_);
     const auto theirs = std::tie(other.exponent_, other.digits_);
-    return kind_ == Kind::negative ? theirs <=> mine : mine <=> theirs;
+    return category_ == Category::negative ? theirs <=> mine : mine <=> theirs;
 }
 
 Labels::Sorted Labels::sorted() const {

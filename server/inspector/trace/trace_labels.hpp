@@ -27,9 +27,9 @@ public:
     std::weak_ordering operator<=>(const Label& other) const;
 
 private:
-    enum class Kind : std::uint8_t { negative, zero, positive, text };
+    enum class Category : std::uint8_t { negative, zero, positive, text };
 
-    Kind kind_ = Kind::text;
+    Category category_ = Category::text;
     /// A number is 0.`digits_` × 10^`exponent_`, with no zero at either end of the digits.
     std::int64_t exponent_ = 0;
     std::string digits_;

@@ -4,7 +4,7 @@
 #include "server/inspector/verify/verify_log.hpp"
 #include "server/journal/files/run_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 
@@ -49,8 +49,8 @@ std::string difference(Tick tick, const Change& change, std::string_view has,
 class Recomputer {
 public:
     Recomputer(const journal::RunInfo& info, const Who& only, const RunState& state,
-               Verdict& verdict)
-        : info_(info), only_(only), state_(state), verdict_(verdict), recorded_(info) {
+               Verification& verification)
+        : info_(info), only_(only), state_(state), verification_(verification), recorded_(info) {
         if (info.uses_filter) {
             // The game's filter cannot be asked again, so it is taken to refuse whatever is not in
             // the recorded set. The other rules must still allow whatever is.
@@ -79,7 +79,7 @@ public:
         }
         if (any_sight && info_.uses_walls && info_.linger_steps > 0) {
             unsure_steps_ = info_.linger_steps;
-            verdict_.unjudged.add(fmt::format(
+            verification_.unjudged.add(fmt::format(
                 "For {} ticks after tick {}, leaves behind walls: how long those had lingered is "
                 "not recorded.",
                 unsure_steps_, state_.tick));
@@ -91,8 +91,8 @@ public:
         std::vector<Change> expected = recorded_.model.step();
         std::vector<Change> found = frame.changes;
         std::erase_if(found, [&](const Change& each) { return !judged_.contains(each.observer); });
-        ++verdict_.ticks_recomputed;
-        verdict_.changes_recomputed += found.size();
+        ++verification_.ticks_recomputed;
+        verification_.changes_recomputed += found.size();
 
         const bool unsure = unsure_steps_ > 0;
         unsure_steps_ -= unsure ? 1 : 0;
@@ -104,15 +104,15 @@ public:
             const ObserverRules* rules = rules_of(observer);
             return rules == nullptr || !rules->filtered || !info_.uses_filter;
         };
-        const std::uint64_t failures = verdict_.failures.count;
+        const std::uint64_t failures = verification_.failures.count;
         compare(expected, found, reason_matters, [&](const Change& change, bool in_expected) {
             if (is_sure_of(change.observer)) {
-                verdict_.failures.add(
+                verification_.failures.add(
                     in_expected ? difference(frame.tick, change, "brute force", "the recording")
                                 : difference(frame.tick, change, "the recording", "brute force"));
             }
         });
-        follow_recording(!unsure && failures == verdict_.failures.count);
+        follow_recording(!unsure && failures == verification_.failures.count);
     }
 
     [[nodiscard]] bool has_judged_anyone() const { return !judged_.empty(); }
@@ -186,7 +186,7 @@ private:
                 continue;
             }
             if (changes_agreed) {
-                verdict_.failures.add(fmt::format(
+                verification_.failures.add(fmt::format(
                     "Tick {}: the recorded set of observer {} is not the sum of its changes.",
                     state_.tick, id));
             }
@@ -197,32 +197,32 @@ private:
     const journal::RunInfo& info_;
     const Who& only_;
     const RunState& state_;
-    Verdict& verdict_;
+    Verification& verification_;
     RecordedModel recorded_;
     std::set<ObserverId> judged_;
     bool walls_loaded_ = false;
     std::uint32_t unsure_steps_ = 0;
 };
 
-void compare_with_log(const Frame& frame, LogCheck& log, Verdict& verdict) {
+void compare_with_log(const Frame& frame, LogCheck& log, Verification& verification) {
     std::vector<Change> logged;
     if (!log.changes_at(frame.tick, logged)) {
         return;
     }
-    ++verdict.ticks_compared;
+    ++verification.ticks_compared;
     std::vector<Change> recorded = frame.changes;
     std::erase_if(recorded, [&](const Change& change) { return !log.filter().keeps(change); });
     compare(
         recorded, logged, [](ObserverId) { return true; },
         [&](const Change& change, bool in_recording) {
-            verdict.failures.add(in_recording
-                                     ? difference(frame.tick, change, "the recording", "the log")
-                                     : difference(frame.tick, change, "the log", "the recording"));
+            verification.failures.add(
+                in_recording ? difference(frame.tick, change, "the recording", "the log")
+                             : difference(frame.tick, change, "the log", "the recording"));
         });
 }
 
 void check_recording(const journal::Recording& recording, const Who& only, LogCheck& log,
-                     const Progress& progress, Verdict& verdict) {
+                     const Progress& progress, Verification& verification) {
     journal::Replay replay(recording);
     std::optional<Recomputer> recomputer;
     bool took_filter_on_trust = false;
@@ -230,13 +230,13 @@ void check_recording(const journal::Recording& recording, const Who& only, LogCh
     for (std::optional<Tick> last; replay.next(); last = replay.frame().tick) {
         const Frame& frame = replay.frame();
         if (!recomputer || !replay.continuous()) {
-            recomputer.emplace(recording.info(), only, replay.state(), verdict);
+            recomputer.emplace(recording.info(), only, replay.state(), verification);
         }
         if (replay.continuous()) {
             recomputer->step(frame);
-            compare_with_log(frame, log, verdict);
+            compare_with_log(frame, log, verification);
         } else {
-            verdict.unjudged.add(
+            verification.unjudged.add(
                 last ? fmt::format("The recording skips ticks {} to {}.", *last + 1, frame.tick)
                      : fmt::format("Up to tick {}, where the recording starts, the sets could not "
                                    "be recomputed.",
@@ -253,38 +253,39 @@ void check_recording(const journal::Recording& recording, const Who& only, LogCh
         throw std::invalid_argument("the recording holds no such observer or client");
     }
     if (took_filter_on_trust) {
-        verdict.unjudged.add(
+        verification.unjudged.add(
             "Whether the game's own filter was right: an entity missing from a filtered observer's "
             "set is taken to have been refused by it.");
     }
 }
 
 void note_limits(const std::filesystem::path& run, const journal::Recording& recording,
-                 const LogCheck& log, Verdict& verdict) {
+                 const LogCheck& log, Verification& verification) {
     if (recording.empty()) {
-        verdict.unjudged.add(
+        verification.unjudged.add(
             "The run has no recording, so the log was checked only against itself.");
     } else if (log.last_tick() > recording.last_tick() + 1) {
-        verdict.unjudged.add(fmt::format(
+        verification.unjudged.add(fmt::format(
             "After tick {}, where the recording ends, the log was checked only against itself.",
             recording.last_tick()));
     }
     if (recording.stopped() && !log.stopped() && !journal::is_live(run) &&
         !journal::files_of(run, journal::FileKind::log).empty()) {
-        verdict.failures.add(fmt::format(
+        verification.failures.add(fmt::format(
             "The run stopped cleanly, but its log ends at tick {} with no `stop`: it has been cut, "
             "or could not be written.",
             log.last_tick()));
     }
     if (log.is_empty()) {
-        verdict.unjudged.add("The run has no log, so only the recording was checked.");
+        verification.unjudged.add("The run has no log, so only the recording was checked.");
         return;
     }
     if (!log.filter().observers.empty() || !log.filter().events.empty()) {
-        verdict.unjudged.add("The log is filtered: what it leaves out was not looked for in it.");
+        verification.unjudged.add(
+            "The log is filtered: what it leaves out was not looked for in it.");
     }
     if (!log.stopped()) {
-        verdict.unjudged.add(
+        verification.unjudged.add(
             fmt::format("The log {} at tick {}, so lines from there on were not looked for.",
                         journal::is_live(run) ? "is still being written" : "ends with no `stop`",
                         log.last_tick()));
@@ -293,25 +294,25 @@ void note_limits(const std::filesystem::path& run, const journal::Recording& rec
 
 }  // namespace
 
-Verdict verify(const std::filesystem::path& run, const Who& only, const Progress& progress) {
-    Verdict verdict;
+Verification verify(const std::filesystem::path& run, const Who& only, const Progress& progress) {
+    Verification verification;
     const journal::Recording recording(run);
     for (const std::string& damage : recording.damage()) {
-        verdict.failures.add(damage + ".");
+        verification.failures.add(damage + ".");
     }
-    LogCheck log(run, verdict);
+    LogCheck log(run, verification);
     if (!recording.empty()) {
-        check_recording(recording, only, log, progress, verdict);
+        check_recording(recording, only, log, progress, verification);
     }
     log.finish(progress);
-    if (recording.empty() && log.is_empty() && verdict.passed()) {
+    if (recording.empty() && log.is_empty() && verification.passed()) {
         throw std::invalid_argument("the run in " + run.string() + " has written no tick");
     }
     if (only.observer || only.client_id) {
-        verdict.unjudged.add("The sets of other observers were not recomputed.");
+        verification.unjudged.add("The sets of other observers were not recomputed.");
     }
-    note_limits(run, recording, log, verdict);
-    return verdict;
+    note_limits(run, recording, log, verification);
+    return verification;
 }
 
 }  // namespace ambit::inspector

@@ -5,7 +5,7 @@
 namespace ambit::inspector {
 
 /// Sentences, of which only the first few are kept.
-struct Findings {
+struct Sentences {
     static constexpr std::size_t most_kept = 20;
 
     std::uint64_t count = 0;
@@ -18,10 +18,10 @@ struct Findings {
     }
 };
 
-struct Verdict {
-    Findings failures;
+struct Verification {
+    Sentences failures;
     /// What could not be judged, and why.
-    Findings unjudged;
+    Sentences unjudged;
 
     /// Ticks whose sets were worked out again from the recording, and the changes in them.
     std::uint64_t ticks_recomputed = 0;
@@ -38,7 +38,7 @@ struct Verdict {
 /// Checks that the recorded changes are those that brute force gives, that the log holds just
 /// those, and that the log agrees with itself. `only` limits the brute force, which is nearly all
 /// the work, to one observer. Throws std::invalid_argument if the run has written no tick.
-[[nodiscard]] Verdict verify(const std::filesystem::path& run, const Who& only = {},
-                             const Progress& progress = {});
+[[nodiscard]] Verification verify(const std::filesystem::path& run, const Who& only = {},
+                                  const Progress& progress = {});
 
 }  // namespace ambit::inspector

@@ -2,7 +2,7 @@
 
 #include "server/inspector/questions/log_search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -23,8 +23,8 @@ Reason reason_named(std::string_view name) {
 
 }  // namespace
 
-LogCheck::LogCheck(const std::filesystem::path& run, Verdict& verdict)
-    : reader_(run), verdict_(verdict) {}
+LogCheck::LogCheck(const std::filesystem::path& run, Verification& verification)
+    : reader_(run), verification_(verification) {}
 
 bool LogCheck::changes_at(Tick tick, std::vector<Change>& out) {
     out.clear();
@@ -69,9 +69,9 @@ void LogCheck::check(const LogEvent& event) {
         check_start(event);
     } else if (event.kind == EventKind::gap) {
         const journal::Gap& gap = event.details.gap;
-        verdict_.unjudged.add(fmt::format("The log skips ticks {} to {}: {}.", gap.first_tick,
-                                          gap.last_tick,
-                                          gap.failed ? "a write failed" : "the disk was too slow"));
+        verification_.unjudged.add(
+            fmt::format("The log skips ticks {} to {}: {}.", gap.first_tick, gap.last_tick,
+                        gap.failed ? "a write failed" : "the disk was too slow"));
         lose_track(gap.first_tick, gap.last_tick);
     } else if (event.kind == EventKind::set) {
         check_set(event);
@@ -98,7 +98,7 @@ void LogCheck::check_start(const LogEvent& event) {
         tracking_ = filter_.keeps(EventKind::enter) && filter_.keeps(EventKind::leave);
     }
     if (part != part_ + 1) {
-        verdict_.unjudged.add(
+        verification_.unjudged.add(
             fmt::format("The log's files for ticks {} to {} are gone.", last_tick_, event.tick));
         lose_track(is_empty() ? 0 : last_tick_ + 1, event.tick);
     } else if (filter_.keeps(EventKind::set)) {
@@ -120,7 +120,7 @@ void LogCheck::check_set(const LogEvent& event) {
     }
     std::vector<EntityId>& set = sets_[observer];
     if (!learning_) {
-        ++verdict_.log_sets;
+        ++verification_.log_sets;
         std::vector<EntityId> different;
         std::ranges::set_symmetric_difference(set, listed, std::back_inserter(different));
         if (!different.empty()) {
@@ -138,7 +138,7 @@ void LogCheck::check_change(const LogEvent& event) {
     if (!tracking_) {
         return;
     }
-    ++verdict_.log_changes;
+    ++verification_.log_changes;
     const bool entered = event.kind == EventKind::enter;
     std::vector<EntityId>& set = sets_[*event.observer];
     if (!journal::update_set(set, event.entity, entered)) {
@@ -167,7 +167,7 @@ void LogCheck::lose_track(Tick first_tick, Tick last_tick) {
 }
 
 void LogCheck::fail(const std::string& sentence) {
-    verdict_.failures.add(reader_.place() + ": " + sentence + ".");
+    verification_.failures.add(reader_.place() + ": " + sentence + ".");
 }
 
 }  // namespace ambit::inspector

@@ -11,7 +11,7 @@ namespace ambit::inspector {
 /// what they add up to, and that a stop leaves no set open.
 class LogCheck {
 public:
-    LogCheck(const std::filesystem::path& run, Verdict& verdict);
+    LogCheck(const std::filesystem::path& run, Verification& verification);
 
     /// Reads up to the end of a tick, and gives its changes, with no distances. False if the log
     /// cannot speak for all of that tick. Ticks must rise.
@@ -34,7 +34,7 @@ private:
     void fail(const std::string& sentence);
 
     journal::LogReader reader_;
-    Verdict& verdict_;
+    Verification& verification_;
     /// Read, but of a later tick than has been asked for.
     const journal::LogEvent* ahead_ = nullptr;
 

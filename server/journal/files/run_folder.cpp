@@ -2,7 +2,7 @@
 
 #include "server/text/utc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -50,7 +50,7 @@ bool is_run(const fs::path& folder) {
 }
 
 std::string run_name(UtcTime started) {
-    std::string name = format_utc(started);
+    std::string name = text::format_utc(started);
     std::erase(name, '-');
     std::erase(name, ':');
     return "run-" + name;

@@ -1,5 +1,6 @@
 #include "server/journal/log/log_lines.hpp"
 
+#include "server/text/text.hpp"
 #include "server/text/utc.hpp"
 
 #include <fmt/format.h>
@@ -35,7 +36,7 @@ std::string line_head(Tick tick, EventKind kind) {
 }
 
 void add_text(std::string_view key, std::string_view text, std::string& out) {
-    out += fmt::format(R"(,"{}":{})", key, json_string(text));
+    out += fmt::format(R"(,"{}":{})", key, text::json_string(text));
 }
 
 template <typename Number>
@@ -92,7 +93,7 @@ LogLines::LogLines(const RunInfo& info, LogFilter filter,
 void LogLines::start(Tick tick, UtcTime time, std::uint32_t part) {
     out_ += line_head(tick, EventKind::start);
     add_number("format", log_format, out_);
-    add_text("time", format_utc(time), out_);
+    add_text("time", text::format_utc(time), out_);
     add_number("tick_rate", tick_rate_, out_);
     add_number("enter_radius", radii_.enter, out_);
     add_number("leave_radius", radii_.leave, out_);
@@ -105,7 +106,7 @@ void LogLines::start(Tick tick, UtcTime time, std::uint32_t part) {
     if (!filter_.events.empty()) {
         out_ += R"(,"only_events":[)";
         for (const EventKind kind : filter_.events) {
-            out_ += json_string(name_of(kind)) + ',';
+            out_ += text::json_string(name_of(kind)) + ',';
         }
         out_.back() = ']';
     }
@@ -136,7 +137,7 @@ void LogLines::events(const Frame& frame) {
     if (last_clock_ != second && filter_.keeps(EventKind::clock)) {
         last_clock_ = second;
         out_ += line_head(frame.tick, EventKind::clock);
-        add_text("time", format_utc(frame.time, true), out_);
+        add_text("time", text::format_utc(frame.time, true), out_);
         out_ += "}\n";
     }
 
@@ -229,7 +230,7 @@ void LogLines::close_all(const RunState& state) {
 
 void LogLines::stop(Tick tick, UtcTime time) {
     out_ += line_head(tick, EventKind::stop);
-    add_text("time", format_utc(time), out_);
+    add_text("time", text::format_utc(time), out_);
     out_ += "}\n";
 }
 

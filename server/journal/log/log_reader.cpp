@@ -132,7 +132,7 @@ const LogEvent* LogReader::next() {
         if (!line) {
             return nullptr;
         }
-        parse_log_line(*line, event_);
+        parser_.parse(*line, event_);
     } catch (const std::invalid_argument& error) {
         throw std::invalid_argument("cannot read line " + std::to_string(line_number_ + 1) +
                                     " of " + path_.string() + ": " + error.what());

@@ -20,7 +20,6 @@ struct LogEvent {
 
     /// What the rarer kinds hold, apart so that an enter or a leave need not clear it.
     struct Details {
-        std::string reason;
         std::vector<EntityId> entities;
         std::string client_id;
         UtcTime time;
@@ -35,8 +34,21 @@ struct LogEvent {
     [[nodiscard]] bool is_change() const { return kind <= EventKind::leave; }
 };
 
-/// Throws std::invalid_argument if the line is not an event, or is of a newer format.
-void parse_log_line(std::string_view line, LogEvent& out);
+/// Parses one line after another, reusing its buffers.
+class LogParser {
+public:
+    LogParser();
+    LogParser(LogParser&&) noexcept;
+    LogParser& operator=(LogParser&&) noexcept;
+    ~LogParser();
+
+    /// Throws std::invalid_argument if the line is not an event, or is of a newer format.
+    void parse(std::string_view text, LogEvent& out);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
 
 /// Streams a run's log through its files, plain or compressed. It reads a run that is still going
 /// or was killed as far as its last whole line. Damage throws std::invalid_argument that names the
@@ -79,6 +91,7 @@ private:
     std::string_view unread_packed_;
     std::string text_;
     std::string_view unread_;
+    LogParser parser_;
     LogEvent event_;
 };
 

@@ -1,7 +1,7 @@
 #include "server/journal/log/log_archiver.hpp"
 #include "server/journal/log/log_lines.hpp"
 #include "server/journal/output.hpp"
-#include "server/text/utc.hpp"
+#include "server/text/text.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/pattern_formatter.h>
@@ -22,7 +22,7 @@ LogFilter filter_of(const JournalOptions& options) {
     std::ranges::sort(filter.observers);
     for (const std::string& name : options.log_events) {
         if (event_kind(name) > EventKind::clock) {
-            throw std::invalid_argument("the log cannot be filtered by " + json_string(name) +
+            throw std::invalid_argument("the log cannot be filtered by " + text::json_string(name) +
                                         ": choose from enter, leave, set, join, quit, shot, clock");
         }
         filter.events.push_back(event_kind(name));

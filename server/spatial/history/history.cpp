@@ -1,5 +1,6 @@
 #include <ambit/spatial/history.hpp>
 
+#include "server/base/assert.hpp"
 #include "server/spatial/tree/cell_tree.hpp"
 
 #include <deque>
@@ -13,14 +14,14 @@ namespace {
 
 constexpr Tick never = std::numeric_limits<Tick>::max();
 
-struct Shape {
+struct BodyShape {
     std::vector<Hitbox> hitboxes;
     /// From the body's position to the furthest part of any hitbox.
     float reach = 0;
 };
 
 /// A stretch of a body's life with no teleport in it.
-struct Track {
+struct Trail {
     EntityId entity = 0;
     Body body;
     Tick first = 0;
@@ -28,12 +29,12 @@ struct Track {
     bool alive = true;
     /// Holds every position that can still be asked for, with room to move.
     Box range;
-    /// The same entity's tracks before and after this one.
+    /// The same entity's trails before and after this one.
     Slot earlier = no_slot;
     Slot later = no_slot;
 };
 
-/// The little of a track that rules out most bodies near a query, kept apart to stay in the cache.
+/// The little of a trail that rules out most bodies near a query, kept apart to stay in the cache.
 struct Sketch {
     /// The ring of poses is filled up to this tick; the body has rested since.
     Tick last_moved = 0;
@@ -66,10 +67,11 @@ struct History::State {
     }
 
     [[nodiscard]] const Pose& pose(Slot slot, Tick tick) const {
+        AMBIT_ASSERT(slot < sketches.size());
         return poses[slot * ring + std::min(tick, sketches[slot].last_moved) % ring];
     }
 
-    /// Means nothing at a moment outside the track.
+    /// Means nothing at a moment outside the trail.
     [[nodiscard]] Vec2 position_at(Slot slot, Moment moment) const {
         const auto tick = static_cast<Tick>(moment);
         return lerp(pose(slot, tick).position, pose(slot, tick + 1).position, share_of(moment));
@@ -77,7 +79,7 @@ struct History::State {
 
     [[nodiscard]] std::optional<Pose> pose_at(Slot slot, Moment moment) const {
         const auto tick = static_cast<Tick>(moment);
-        if (tick < tracks[slot].first || tick >= tracks[slot].end) {
+        if (tick < trails[slot].first || tick >= trails[slot].end) {
             return std::nullopt;
         }
         const float heading = pose(slot, tick).heading;
@@ -86,29 +88,29 @@ struct History::State {
             heading + turn_between(heading, pose(slot, tick + 1).heading) * share_of(moment)};
     }
 
-    /// The entity's track, if it has a body now.
-    [[nodiscard]] Slot open_track(EntityId entity) const {
+    /// The entity's trail, if it has a body now.
+    [[nodiscard]] Slot open_trail(EntityId entity) const {
         const Slot id = ids.find(entity);
-        return id != no_slot && tracks[newest[id]].end == never ? newest[id] : no_slot;
+        return id != no_slot && trails[newest[id]].end == never ? newest[id] : no_slot;
     }
 
     [[nodiscard]] Entry entry_for(Slot slot) const {
-        const Track& track = tracks[slot];
-        const Box box = widened(track.range, sketches[slot].reach);
-        return {box.min, box.max, slot, track.body.layers};
+        const Trail& trail = trails[slot];
+        const Box box = widened(trail.range, sketches[slot].reach);
+        return {box.min, box.max, slot, trail.body.layers};
     }
 
     void open(EntityId entity, const Body& body, const Pose& first_pose) {
-        auto slot = static_cast<Slot>(tracks.size());
+        auto slot = static_cast<Slot>(trails.size());
         if (spare.empty()) {
-            tracks.emplace_back();
+            trails.emplace_back();
             sketches.emplace_back();
             poses.resize(poses.size() + ring);
         } else {
             slot = spare.back();
             spare.pop_back();
         }
-        tracks[slot] = {entity, body, now, never, true, Box::around(first_pose.position, 0)};
+        trails[slot] = {entity, body, now, never, true, Box::around(first_pose.position, 0)};
         sketches[slot] = {now, shapes[static_cast<std::size_t>(body.shape)].reach};
         poses[slot * ring + now % ring] = first_pose;
         Slot id = ids.find(entity);
@@ -116,8 +118,8 @@ struct History::State {
             id = ids.insert(entity);
             newest.resize(ids.slots());
         } else {
-            tracks[slot].earlier = newest[id];
-            tracks[newest[id]].later = slot;
+            trails[slot].earlier = newest[id];
+            trails[newest[id]].later = slot;
         }
         newest[id] = slot;
         trees.try_emplace(body.space, storage, QuadtreeOptions{.leaf_size = 64})
@@ -125,23 +127,23 @@ struct History::State {
     }
 
     void close(Slot slot) {
-        tracks[slot].end = now;
-        // A move in this same tick is no part of the track, so nothing may blend towards it.
+        trails[slot].end = now;
+        // A move in this same tick is no part of the trail, so nothing may blend towards it.
         sketches[slot].last_moved = std::min(sketches[slot].last_moved, now - 1);
         closed.push_back(slot);
     }
 
     void forget(Slot slot) {
-        const Track& track = tracks[slot];
-        const auto tree = trees.find(track.body.space);
+        const Trail& trail = trails[slot];
+        const auto tree = trees.find(trail.body.space);
         tree->second.erase(slot);
         if (tree->second.size() == 0) {
             trees.erase(tree);
         }
-        if (track.later != no_slot) {
-            tracks[track.later].earlier = no_slot;
+        if (trail.later != no_slot) {
+            trails[trail.later].earlier = no_slot;
         } else {
-            ids.erase(ids.find(track.entity));
+            ids.erase(ids.find(trail.entity));
         }
         spare.push_back(slot);
     }
@@ -149,16 +151,16 @@ struct History::State {
     /// The tree is touched only when a body leaves its range, which is then drawn around its recent
     /// path with room for several more steps ahead.
     void redraw_range(Slot slot) {
-        Track& track = tracks[slot];
+        Trail& trail = trails[slot];
         Box path = empty_box;
-        for (Tick tick = std::max(track.first, oldest()); tick <= now; ++tick) {
+        for (Tick tick = std::max(trail.first, oldest()); tick <= now; ++tick) {
             path = path.joined(Box::around(pose(slot, tick).position, 0));
         }
         const Vec2 here = pose(slot, now).position;
-        const Vec2 step = here - pose(slot, std::max(track.first + 1, now) - 1).position;
+        const Vec2 step = here - pose(slot, std::max(trail.first + 1, now) - 1).position;
         const Vec2 ahead = here + Box::around({}, 1e3F).clamp(step * 8);
-        track.range = path.joined({ahead, ahead}).grown(std::min(length(step), 1e3F));
-        trees.at(track.body.space).update(entry_for(slot));
+        trail.range = path.joined({ahead, ahead}).grown(std::min(length(step), 1e3F));
+        trees.at(trail.body.space).update(entry_for(slot));
     }
 
     /// Calls `touch_of(shape, origin, turn)` for each hitbox near the probe, in its own frame.
@@ -183,13 +185,13 @@ struct History::State {
                 near += probe.touches(widened({at, at}, sketches[slot].reach)) ? 1 : 0;
             }
             for (const Slot slot : std::span(batch.data(), near)) {
-                const Track& track = tracks[slot];
+                const Trail& trail = trails[slot];
                 const std::optional<Pose> at = pose_at(slot, query.moment);
-                if (!at || track.entity == query.ignore) {
+                if (!at || trail.entity == query.ignore) {
                     continue;
                 }
-                const Shape& shape = shapes[static_cast<std::size_t>(track.body.shape)];
-                if (const auto hit = nearest_hit(track, shape, *at, origin, touch_of)) {
+                const BodyShape& shape = shapes[static_cast<std::size_t>(trail.body.shape)];
+                if (const auto hit = nearest_hit(trail, shape, *at, origin, touch_of)) {
                     out.push_back(*hit);
                 }
             }
@@ -212,8 +214,8 @@ struct History::State {
     }
 
     template <class TouchOf>
-    static std::optional<Hit> nearest_hit(const Track& track, const Shape& shape, const Pose& at,
-                                          Vec2 origin, TouchOf touch_of) {
+    static std::optional<Hit> nearest_hit(const Trail& trail, const BodyShape& shape,
+                                          const Pose& at, Vec2 origin, TouchOf touch_of) {
         std::optional<Hit> best;
         const Vec2 facing = direction_of(at.heading);
         for (std::uint32_t index = 0; index < shape.hitboxes.size(); ++index) {
@@ -226,13 +228,13 @@ struct History::State {
                          unturned(origin - centre, turn), turn);
             if (touch && (!best || touch->contact.distance < best->distance)) {
                 const float distance = touch->contact.distance;
-                best = Hit{track.entity,
+                best = Hit{trail.entity,
                            index,
                            box.name,
                            distance == 0 ? origin : centre + turned(touch->point, turn),
                            turned(touch->contact.normal, turn),
                            distance,
-                           track.alive};
+                           trail.alive};
             }
         }
         return best;
@@ -241,11 +243,11 @@ struct History::State {
     std::size_t ring = 0;
     Tick start = 0;
     Tick now = 0;
-    std::deque<Shape> shapes;
+    std::deque<BodyShape> shapes;
     IdTable ids;
-    /// Each id's latest track.
+    /// Each id's latest trail.
     std::vector<Slot> newest;
-    std::vector<Track> tracks;
+    std::vector<Trail> trails;
     std::vector<Sketch> sketches;
     std::vector<Pose> poses;
     std::vector<Slot> spare;
@@ -297,7 +299,7 @@ Status History::add_shape(std::span<const Hitbox> hitboxes, ShapeId& out) {
 }
 
 Status History::add(EntityId entity, const Body& body, const Pose& pose) {
-    if (state_->open_track(entity) != no_slot) {
+    if (state_->open_trail(entity) != no_slot) {
         return Status::duplicate_id;
     }
     if (static_cast<std::size_t>(body.shape) >= state_->shapes.size()) {
@@ -312,7 +314,7 @@ Status History::add(EntityId entity, const Body& body, const Pose& pose) {
 
 Status History::move(EntityId entity, const Pose& pose) {
     State& state = *state_;
-    const Slot slot = state.open_track(entity);
+    const Slot slot = state.open_trail(entity);
     if (slot == no_slot || !is_valid(pose)) {
         return slot == no_slot ? Status::unknown_id : Status::bad_coordinate;
     }
@@ -326,18 +328,18 @@ Status History::move(EntityId entity, const Pose& pose) {
     }
     ring[state.now % state.ring] = pose;
     last_moved = state.now;
-    if (!state.tracks[slot].range.contains(pose.position)) {
+    if (!state.trails[slot].range.contains(pose.position)) {
         state.redraw_range(slot);
     }
     return Status::ok;
 }
 
 Status History::teleport(EntityId entity, const Pose& pose, SpaceId space) {
-    const Slot slot = state_->open_track(entity);
+    const Slot slot = state_->open_trail(entity);
     if (slot == no_slot || !is_valid(pose)) {
         return slot == no_slot ? Status::unknown_id : Status::bad_coordinate;
     }
-    Body body = state_->tracks[slot].body;
+    Body body = state_->trails[slot].body;
     body.space = space;
     state_->close(slot);
     state_->open(entity, body, pose);
@@ -345,13 +347,13 @@ Status History::teleport(EntityId entity, const Pose& pose, SpaceId space) {
 }
 
 Status History::remove(EntityId entity) {
-    Slot slot = state_->open_track(entity);
+    Slot slot = state_->open_trail(entity);
     if (slot == no_slot) {
         return Status::unknown_id;
     }
     state_->close(slot);
-    for (; slot != no_slot; slot = state_->tracks[slot].earlier) {
-        state_->tracks[slot].alive = false;
+    for (; slot != no_slot; slot = state_->trails[slot].earlier) {
+        state_->trails[slot].alive = false;
     }
     return Status::ok;
 }
@@ -359,7 +361,7 @@ Status History::remove(EntityId entity) {
 void History::advance() {
     State& state = *state_;
     ++state.now;
-    while (!state.closed.empty() && state.tracks[state.closed.front()].end <= state.oldest()) {
+    while (!state.closed.empty() && state.trails[state.closed.front()].end <= state.oldest()) {
         state.forget(state.closed.front());
         state.closed.pop_front();
     }
@@ -420,7 +422,7 @@ std::optional<Pose> History::pose_at(EntityId entity, Moment moment) const {
     if (id == no_slot || !state_->keeps(moment)) {
         return std::nullopt;
     }
-    for (Slot slot = state_->newest[id]; slot != no_slot; slot = state_->tracks[slot].earlier) {
+    for (Slot slot = state_->newest[id]; slot != no_slot; slot = state_->trails[slot].earlier) {
         if (const auto pose = state_->pose_at(slot, moment)) {
             return pose;
         }

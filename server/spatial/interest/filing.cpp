@@ -15,7 +15,7 @@ Entry reach_of(Slot slot, const RuleRecord& record) {
 }
 
 /// Whether the ring test is enough for the observer: one circle, and no rule that can change its
-/// verdict while a pair crosses no ring.
+/// judgement while a pair crosses no ring.
 bool is_plain(const ObserverRules& rules) {
     return rules.views.size() == 1 && rules.views[0].shape == ViewShape::circle &&
            !rules.filtered && !rules.sight_margin &&
@@ -162,11 +162,11 @@ void recheck_pairs_of(InterestIndex& index, Slot entity) {
             index.rechecks.push_back({observer, entity});
         }
     };
-    entities.watchers[entity].for_each(recheck);
+    entities.seen_by[entity].for_each(recheck);
     const EntityRules& rules = entities.rules(entity);
     if (rules.parent) {
         if (const Slot parent = entities.roster.find(*rules.parent); parent != no_slot) {
-            entities.watchers[parent].for_each(recheck);
+            entities.seen_by[parent].for_each(recheck);
             for (const Slot observer : observers.with_self.of(*rules.parent)) {
                 recheck(observer);
             }
@@ -213,18 +213,18 @@ void close_removed(InterestIndex& index, std::vector<Change>& changes) {
     };
     for (const Slot entity : entities.roster.edited()) {
         if (!entities.roster.is_live(entity)) {
-            entities.watchers[entity].for_each([&](Slot observer) {
+            entities.seen_by[entity].for_each([&](Slot observer) {
                 leave(observer, entity, Reason::destroyed);
                 observers.memberships[observer].set.erase(entity, index.set_pool);
             });
-            entities.watchers[entity].clear(index.set_pool);
+            entities.seen_by[entity].clear(index.set_pool);
         }
     }
     for (const Slot observer : observers.roster.edited()) {
         if (!observers.roster.is_live(observer)) {
             observers.memberships[observer].set.for_each([&](Slot entity) {
                 leave(observer, entity, Reason::observer_removed);
-                entities.watchers[entity].erase(observer, index.set_pool);
+                entities.seen_by[entity].erase(observer, index.set_pool);
             });
             observers.memberships[observer].set.clear(index.set_pool);
         }

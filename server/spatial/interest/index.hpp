@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/base/assert.hpp"
 #include "server/spatial/interest/roster.hpp"
 #include "server/spatial/interest/slot_set.hpp"
 #include "server/spatial/interest/tree_options.hpp"
@@ -23,6 +24,7 @@ public:
 
     void remove(Key key, Slot slot) {
         const auto list = lists_.find(key);
+        AMBIT_ASSERT(list != lists_.end());
         std::erase(list->second, slot);
         if (list->second.empty()) {
             lists_.erase(list);
@@ -76,7 +78,7 @@ struct Entities {
     Roster roster;
     /// `nowhere` once removed.
     std::vector<Vec2> positions;
-    std::vector<SlotSet> watchers;
+    std::vector<SlotSet> seen_by;
     /// An index into `records`, whose first is the default.
     std::vector<std::uint32_t> record_of;
     /// The layers of an entity that only layers and distance decide; 0 for any other.

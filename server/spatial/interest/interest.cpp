@@ -140,7 +140,7 @@ Status Interest::add_entity(EntityId entity, Vec2 position, const EntityRules& r
     const Slot slot = entities.roster.add(entity);
     if (slot == entities.positions.size()) {
         entities.positions.emplace_back();
-        entities.watchers.emplace_back();
+        entities.seen_by.emplace_back();
         entities.record_of.emplace_back();
         entities.plain_layers.emplace_back();
         entities.filed_in.emplace_back();
@@ -270,10 +270,10 @@ Edits Interest::edits() const {
 }
 
 bool Interest::sees(ObserverId observer, EntityId entity) const {
-    const Slot watcher = state_->observers.roster.find_stepped(observer);
-    const Slot watched = state_->entities.roster.find_stepped(entity);
-    return watcher != no_slot && watched != no_slot &&
-           state_->observers.memberships[watcher].set.contains(watched);
+    const Slot observer_slot = state_->observers.roster.find_stepped(observer);
+    const Slot entity_slot = state_->entities.roster.find_stepped(entity);
+    return observer_slot != no_slot && entity_slot != no_slot &&
+           state_->observers.memberships[observer_slot].set.contains(entity_slot);
 }
 
 std::size_t Interest::set_size(ObserverId observer) const {
@@ -297,7 +297,7 @@ Status Interest::observers_of(EntityId entity, std::vector<ObserverId>& out) con
     if (slot == no_slot) {
         return Status::unknown_id;
     }
-    list_ids(state_->entities.watchers[slot], state_->observers.roster, out);
+    list_ids(state_->entities.seen_by[slot], state_->observers.roster, out);
     return Status::ok;
 }
 
@@ -308,24 +308,24 @@ bool Interest::sees_place(ObserverId observer, SpaceId space, Vec2 place) const 
 }
 
 std::optional<Explanation> Interest::explain(ObserverId observer, EntityId entity) const {
-    const Slot watcher = state_->observers.roster.find(observer);
-    const Slot watched = state_->entities.roster.find(entity);
-    if (watcher == no_slot || watched == no_slot) {
+    const Slot observer_slot = state_->observers.roster.find(observer);
+    const Slot entity_slot = state_->entities.roster.find(entity);
+    if (observer_slot == no_slot || entity_slot == no_slot) {
         return std::nullopt;
     }
-    const ObserverRules& rules = state_->observers.records[watcher].rules;
-    const SlotSet& set = state_->observers.memberships[watcher].set;
-    const bool member = set.contains(watched);
-    Verdict verdict = Judge(*state_, watcher).judge(watched, member);
-    if (verdict.reason == Reason::with_parent) {
-        const auto parent = explain(observer, *state_->entities.rules(watched).parent);
-        verdict.visible = parent && (parent->visible || parent->reason == Reason::self);
-    } else if (verdict.is_ranked() && !member && set.size() >= rules.max_visible) {
-        verdict.visible = false;
-        verdict.reason = Reason::crowded_out;
+    const ObserverRules& rules = state_->observers.records[observer_slot].rules;
+    const SlotSet& set = state_->observers.memberships[observer_slot].set;
+    const bool member = set.contains(entity_slot);
+    Judgement judgement = Judge(*state_, observer_slot).judge(entity_slot, member);
+    if (judgement.reason == Reason::with_parent) {
+        const auto parent = explain(observer, *state_->entities.rules(entity_slot).parent);
+        judgement.visible = parent && (parent->visible || parent->reason == Reason::self);
+    } else if (judgement.is_ranked() && !member && set.size() >= rules.max_visible) {
+        judgement.visible = false;
+        judgement.reason = Reason::crowded_out;
     }
-    return Explanation{verdict.visible, verdict.reason, std::sqrt(verdict.distance_squared),
-                       verdict.radius};
+    return Explanation{judgement.visible, judgement.reason, std::sqrt(judgement.distance_squared),
+                       judgement.radius};
 }
 
 std::optional<Vec2> Interest::position_of(EntityId entity) const {

@@ -65,54 +65,54 @@ Judge::Judge(const InterestIndex& index, Slot observer, Vantage* vantage)
     }
 }
 
-Verdict Judge::judge(Slot entity, bool member) const {
+Judgement Judge::judge(Slot entity, bool member) const {
     const EntityRules& rules = index_.entities.rules(entity);
     const Vec2 position = index_.entities.positions[entity];
-    Verdict verdict;
-    measure(position, rules.range, member, verdict);
+    Judgement judgement;
+    measure(position, rules.range, member, judgement);
     if (const auto reason = reason_to_exclude(entity)) {
-        verdict.reason = *reason;
+        judgement.reason = *reason;
     } else if (rules.parent || is_among(rules.always_for, rules, id_, rules_)) {
-        verdict.visible = true;
-        verdict.reason = rules.parent ? Reason::with_parent : Reason::always;
+        judgement.visible = true;
+        judgement.reason = rules.parent ? Reason::with_parent : Reason::always;
     } else {
-        look(position, rules.range, member, verdict);
+        look(position, rules.range, member, judgement);
     }
-    return verdict;
+    return judgement;
 }
 
-Verdict Judge::judge_place(Vec2 place) const {
-    Verdict verdict;
-    look(place, std::nullopt, false, verdict);
-    return verdict;
+Judgement Judge::judge_place(Vec2 place) const {
+    Judgement judgement;
+    look(place, std::nullopt, false, judgement);
+    return judgement;
 }
 
 void Judge::measure(Vec2 position, const std::optional<Radii>& range, bool member,
-                    Verdict& verdict) const {
+                    Judgement& judgement) const {
     for (const Sight& sight : sights()) {
         const float squared = distance_squared(position, sight.viewpoint);
-        if (squared < verdict.distance_squared) {
-            verdict.distance_squared = squared;
-            verdict.radius = radius_for(*sight.view, range, member);
+        if (squared < judgement.distance_squared) {
+            judgement.distance_squared = squared;
+            judgement.radius = radius_for(*sight.view, range, member);
         }
     }
 }
 
 void Judge::look(Vec2 position, const std::optional<Radii>& range, bool member,
-                 Verdict& verdict) const {
+                 Judgement& judgement) const {
     for (const Sight& sight : sights()) {
         if (!sight.holds(position, range, member)) {
             continue;
         }
         if (!is_behind_walls(sight, position)) {
-            verdict.visible = true;
-            verdict.reason = rules_.sight_margin ? Reason::in_sight : Reason::in_range;
-            verdict.behind_walls = false;
+            judgement.visible = true;
+            judgement.reason = rules_.sight_margin ? Reason::in_sight : Reason::in_range;
+            judgement.behind_walls = false;
             return;
         }
-        verdict.visible = member;
-        verdict.reason = member ? Reason::in_sight : Reason::occluded;
-        verdict.behind_walls = member;
+        judgement.visible = member;
+        judgement.reason = member ? Reason::in_sight : Reason::occluded;
+        judgement.behind_walls = member;
     }
 }
 

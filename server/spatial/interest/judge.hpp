@@ -8,7 +8,7 @@ namespace ambit::spatial {
 [[nodiscard]] bool is_among(Audience audience, const EntityRules& entity, ObserverId id,
                             const ObserverRules& observer);
 
-struct Verdict {
+struct Judgement {
     bool visible = false;
     Reason reason = Reason::out_of_range;
     /// A member that walls hide. It is `visible`, and the step decides for how long.
@@ -42,19 +42,19 @@ public:
     Judge(const InterestIndex& index, Slot observer, Vantage* vantage = nullptr);
 
     /// For a child, `with_parent` and visible mean only that no earlier rule keeps it out.
-    [[nodiscard]] Verdict judge(Slot entity, bool member) const;
+    [[nodiscard]] Judgement judge(Slot entity, bool member) const;
 
     /// Whether a view would hold an entity that appeared at the place.
-    [[nodiscard]] Verdict judge_place(Vec2 place) const;
+    [[nodiscard]] Judgement judge_place(Vec2 place) const;
 
     /// The views that have a viewpoint.
     [[nodiscard]] std::span<const Sight> sights() const { return {storage_.sights, count_}; }
 
 private:
     void measure(Vec2 position, const std::optional<Radii>& range, bool member,
-                 Verdict& verdict) const;
+                 Judgement& judgement) const;
     void look(Vec2 position, const std::optional<Radii>& range, bool member,
-              Verdict& verdict) const;
+              Judgement& judgement) const;
     [[nodiscard]] bool is_behind_walls(const Sight& sight, Vec2 position) const;
     [[nodiscard]] std::optional<Reason> reason_to_exclude(Slot entity) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/base/assert.hpp"
 #include "server/base/id_table.hpp"
 
 #include <span>
@@ -44,6 +45,7 @@ public:
     }
 
     void remove(Slot slot) {
+        AMBIT_ASSERT(is_live(slot));
         touch(slot);
         live_.unlink(slot);
         states_[slot].live = false;

@@ -7,7 +7,7 @@ namespace {
 constexpr float member_advantage = 0.9F * 0.9F;
 
 /// How many suspects ahead a set's cell is fetched, and twice as far ahead, the set itself.
-constexpr std::size_t lookahead = 12;
+constexpr std::size_t suspects_ahead = 12;
 
 }  // namespace
 
@@ -18,8 +18,8 @@ void SetUpdater::settle(std::span<const Suspect> suspects) {
     const std::size_t size = suspects.size();
     std::size_t first_change = changes.size();
     for (std::size_t at = 0; at < size; ++at) {
-        prefetch_line(&memberships[suspects[std::min(at + 2 * lookahead, size - 1)].observer]);
-        const Suspect& coming = suspects[std::min(at + lookahead, size - 1)];
+        prefetch_line(&memberships[suspects[std::min(at + 2 * suspects_ahead, size - 1)].observer]);
+        const Suspect& coming = suspects[std::min(at + suspects_ahead, size - 1)];
         memberships[coming.observer].set.prefetch(coming.entity);
 
         const Suspect& suspect = suspects[at];
@@ -79,13 +79,13 @@ void SetUpdater::reassess(Slot observer) {
     const bool crowded = cut_to(rules.max_visible);
     index_.observers.attention[observer] = crowded ? Attention::every_pair : Attention::none;
     for (const Judged& judged : judged_) {
-        if (judged.verdict.visible != judged.member) {
-            apply(observer, judged.entity, judged.verdict);
+        if (judged.judgement.visible != judged.member) {
+            apply(observer, judged.entity, judged.judgement);
         }
     }
     if (!index_.entities.children.empty()) {
         for (const Judged& judged : judged_) {
-            if (judged.verdict.visible) {
+            if (judged.judgement.visible) {
                 note_children_of(index_.entities.roster.id_of(judged.entity));
             }
         }
@@ -119,12 +119,12 @@ void SetUpdater::judge_all(Slot observer, const Judge& judge) {
         if ((entities.plain_layers[entity] & plain_layers) != 0 && entity != membership.self &&
             entities.rules(entity).space == rules.space) {
             Judged& judged = judged_.emplace_back(Judged{entity, member, {}});
-            judged.verdict.distance_squared =
+            judged.judgement.distance_squared =
                 distance_squared(entities.positions[entity], viewpoint);
-            judged.verdict.visible =
-                judged.verdict.distance_squared <= (member ? rings.leave : rings.enter);
-            judged.verdict.reason =
-                judged.verdict.visible ? Reason::in_range : Reason::out_of_range;
+            judged.judgement.visible =
+                judged.judgement.distance_squared <= (member ? rings.leave : rings.enter);
+            judged.judgement.reason =
+                judged.judgement.visible ? Reason::in_range : Reason::out_of_range;
         } else if (entities.rules(entity).parent) {
             note_child(entity);
         } else {
@@ -161,15 +161,15 @@ void SetUpdater::expire_lingering(Slot observer) {
     std::vector<Lingering>& before = index_.observers.records[observer].lingering;
     lingering_.clear();
     for (Judged& judged : judged_) {
-        if (!judged.verdict.behind_walls) {
+        if (!judged.judgement.behind_walls) {
             continue;
         }
         const auto [found, end] =
             std::equal_range(before.begin(), before.end(), Lingering{judged.entity}, by_entity);
         const std::uint32_t steps = (found != end ? found->steps : 0) + 1;
         if (steps > index_.options.linger_steps) {
-            judged.verdict.visible = false;
-            judged.verdict.reason = Reason::occluded;
+            judged.judgement.visible = false;
+            judged.judgement.reason = Reason::occluded;
         } else {
             lingering_.push_back({judged.entity, steps});
         }
@@ -190,8 +190,8 @@ bool SetUpdater::cut_to(std::uint32_t max_visible) {
     std::size_t count = 0;
     for (Judged& judged : judged_) {
         ranked_[count] = &judged;
-        ranks_[count] = {judged.verdict.distance_squared, judged.entity};
-        count += judged.verdict.is_ranked() ? 1 : 0;
+        ranks_[count] = {judged.judgement.distance_squared, judged.entity};
+        count += judged.judgement.is_ranked() ? 1 : 0;
     }
     if (count <= max_visible) {
         return false;
@@ -206,9 +206,9 @@ bool SetUpdater::cut_to(std::uint32_t max_visible) {
     }
     const Ranking::Rank first_out = ranking_.at(ranks, max_visible);
     for (std::size_t at = 0; at < count; ++at) {
-        Verdict& verdict = ranked_[at]->verdict;
-        verdict.visible = ranking_.precedes(ranks[at], first_out);
-        verdict.reason = std::array{Reason::crowded_out, verdict.reason}[verdict.visible];
+        Judgement& judgement = ranked_[at]->judgement;
+        judgement.visible = ranking_.precedes(ranks[at], first_out);
+        judgement.reason = std::array{Reason::crowded_out, judgement.reason}[judgement.visible];
     }
     return true;
 }
@@ -242,23 +242,23 @@ void SetUpdater::settle_children(Slot observer, std::size_t first_change) {
     const Judge judge(index_, observer);
     const SlotSet& set = index_.observers.memberships[observer].set;
     for (const Child child : children_) {
-        Verdict verdict = judge.judge(child.entity, set.contains(child.entity));
+        Judgement judgement = judge.judge(child.entity, set.contains(child.entity));
         const EntityId parent_id = *entities.rules(child.entity).parent;
         const Slot parent = entities.roster.find(parent_id);
-        verdict.visible =
-            verdict.visible && parent != no_slot &&
+        judgement.visible =
+            judgement.visible && parent != no_slot &&
             (set.contains(parent) || index_.observers.records[observer].rules.self == parent_id);
-        apply(observer, child.entity, verdict);
+        apply(observer, child.entity, judgement);
     }
     children_.clear();
 }
 
-void SetUpdater::apply(Slot observer, Slot entity, const Verdict& verdict) {
+void SetUpdater::apply(Slot observer, Slot entity, const Judgement& judgement) {
     SlotSet& set = index_.observers.memberships[observer].set;
-    if (verdict.visible ? set.insert(entity, index_.set_pool)
-                        : set.erase(entity, index_.set_pool)) {
+    if (judgement.visible ? set.insert(entity, index_.set_pool)
+                          : set.erase(entity, index_.set_pool)) {
         changes.push_back(
-            {observer, entity, verdict.distance_squared, verdict.visible, verdict.reason});
+            {observer, entity, judgement.distance_squared, judgement.visible, judgement.reason});
     }
 }
 

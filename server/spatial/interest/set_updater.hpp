@@ -36,7 +36,7 @@ private:
     struct Judged {
         Slot entity;
         bool member;
-        Verdict verdict;
+        Judgement judgement;
     };
     struct Child {
         std::uint32_t depth;
@@ -53,7 +53,7 @@ private:
     void note_children_of(EntityId parent);
     void note_child(Slot entity);
     void settle_children(Slot observer, std::size_t first_change);
-    void apply(Slot observer, Slot entity, const Verdict& verdict);
+    void apply(Slot observer, Slot entity, const Judgement& judgement);
 
     InterestIndex& index_;
     std::vector<Judged> judged_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "server/base/assert.hpp"
 #include "server/base/block_pool.hpp"
+#include "server/base/compiler.hpp"
 #include "server/base/id_table.hpp"
 #include "server/base/prefetch.hpp"
 
@@ -22,6 +24,7 @@ public:
 
     /// False if it was there already.
     bool insert(Slot slot, SetPool& pool) {
+        AMBIT_ASSERT(slot != no_slot);
         if (size_ >= capacity() - capacity() / 4) [[unlikely]] {
             resize(std::max(order_ + 1, min_order), pool);
         }
@@ -90,7 +93,8 @@ private:
         return at;
     }
 
-    [[gnu::noinline]] void resize(unsigned order, SetPool& pool) {
+    AMBIT_NOINLINE void resize(unsigned order, SetPool& pool) {
+        AMBIT_ASSERT(size_ < 1U << order);
         SlotSet old = *this;
         cells_ = pool.take(order);
         order_ = order;

@@ -9,7 +9,7 @@ constexpr std::size_t suspects_per_batch = 1024;
 /// Judging an observer in full costs about as much as scanning for this many.
 constexpr std::size_t cost_of_reassessing = 20;
 
-constexpr std::size_t lookahead = 16;
+constexpr std::size_t changes_ahead = 16;
 
 /// A first step can make a thousand times the changes of any later one.
 template <class Element>
@@ -96,23 +96,24 @@ void InterestStep::scan(const Job& job, Worker& worker) const {
     worker.ranged.clear();
     job.space->ranged.for_touched({job.bounds},
                                   [&](const Entry& entry) { worker.ranged.push_back(entry.slot); });
-    const auto watcher_at = [&](std::uint32_t at) {
+    const auto mover_at = [&](std::uint32_t at) {
         const Entry entry = job.leaf.get(at);
-        return Watcher{entry.a, entry.b, observers.rings[entry.slot], entry.slot};
+        return MovingObserver{entry.anchor, entry.opposite, observers.rings[entry.slot],
+                              entry.slot};
     };
-    const auto is_usual = [&](const Watcher& watcher) {
-        return observers.attention[watcher.slot] == Attention::none && worker.ranged.empty();
+    const auto is_usual = [&](const MovingObserver& mover) {
+        return observers.attention[mover.slot] == Attention::none && worker.ranged.empty();
     };
     std::size_t moving = 0;
     std::size_t resting = 0;
     for (std::uint32_t at = 0; at < job.leaf.count; ++at) {
-        const Watcher watcher = watcher_at(at);
-        group.smallest_enter = std::min(group.smallest_enter, watcher.rings.enter);
-        group.largest_leave = std::max(group.largest_leave, watcher.rings.leave);
-        const std::size_t usual = is_usual(watcher) ? 1 : 0;
-        const std::size_t moved = watcher.now != watcher.before ? 1 : 0;
-        worker.moving[moving] = watcher;
-        worker.resting[resting] = watcher;
+        const MovingObserver mover = mover_at(at);
+        group.smallest_enter = std::min(group.smallest_enter, mover.rings.enter);
+        group.largest_leave = std::max(group.largest_leave, mover.rings.leave);
+        const std::size_t usual = is_usual(mover) ? 1 : 0;
+        const std::size_t moved = mover.now != mover.before ? 1 : 0;
+        worker.moving[moving] = mover;
+        worker.resting[resting] = mover;
         moving += usual & moved;
         resting += usual & ~moved;
     }
@@ -123,35 +124,35 @@ void InterestStep::scan(const Job& job, Worker& worker) const {
         find_crossings(worker.movers, {worker.resting.data(), resting}, worker.suspects);
     }
     for (std::uint32_t at = 0; moving + resting != job.leaf.count && at < job.leaf.count; ++at) {
-        if (const Watcher watcher = watcher_at(at); !is_usual(watcher)) {
-            scan_unusual(watcher, worker);
+        if (const MovingObserver mover = mover_at(at); !is_usual(mover)) {
+            scan_unusual(mover, worker);
         }
     }
 }
 
-void InterestStep::scan_unusual(const Watcher& watcher, Worker& worker) const {
+void InterestStep::scan_unusual(const MovingObserver& mover, Worker& worker) const {
     const auto suspect = [&](Slot entity) {
-        worker.suspects.push_back({watcher.slot, entity, SetUpdater::unmeasured});
+        worker.suspects.push_back({mover.slot, entity, SetUpdater::unmeasured});
     };
-    Attention& attention = index_.observers.attention[watcher.slot];
+    Attention& attention = index_.observers.attention[mover.slot];
     if (attention == Attention::every_pair) {
         suspect(SetUpdater::every_entity);
         return;
     }
-    find_crossings(worker.nearby, {&watcher, 1}, worker.suspects);
+    find_crossings(worker.nearby, {&mover, 1}, worker.suspects);
     for (const Slot entity : worker.ranged) {
         const RuleRecord& record = index_.entities.records[index_.entities.record_of[entity]];
         const auto [enter, leave] = *record.rules.range;
         if (crosses({enter * enter, leave * leave},
-                    distance_squared(record.previous_position, watcher.before),
-                    distance_squared(record.stepped_position, watcher.now))) {
+                    distance_squared(record.previous_position, mover.before),
+                    distance_squared(record.stepped_position, mover.now))) {
             suspect(entity);
         }
     }
     if (std::exchange(attention, Attention::none) == Attention::some_pairs) {
         const std::vector<Recheck>& rechecks = index_.rechecks;
-        for (std::size_t at = index_.observers.memberships[watcher.slot].first_recheck;
-             at < rechecks.size() && rechecks[at].observer == watcher.slot; ++at) {
+        for (std::size_t at = index_.observers.memberships[mover.slot].first_recheck;
+             at < rechecks.size() && rechecks[at].observer == mover.slot; ++at) {
             suspect(rechecks[at].entity);
         }
     }
@@ -165,13 +166,13 @@ void InterestStep::publish(std::size_t part) {
                   change.entered, change.reason};
     }
     for (std::size_t source = 0; source < parts_; ++source) {
-        update_watchers(workers_[source].updater.changes, part);
+        update_seen_by(workers_[source].updater.changes, part);
     }
 }
 
-void InterestStep::update_watchers(std::span<const SlotChange> changes, std::size_t part) const {
-    SlotSet* const watchers = index_.entities.watchers.data();
-    const std::size_t slots = index_.entities.watchers.size();
+void InterestStep::update_seen_by(std::span<const SlotChange> changes, std::size_t part) const {
+    SlotSet* const seen_by = index_.entities.seen_by.data();
+    const std::size_t slots = index_.entities.seen_by.size();
     const std::size_t first = slots * part / parts_;
     const std::size_t owned = slots * (part + 1) / parts_ - first;
     // Each worker owns a range of entities. Picking out its changes first leaves the loop that
@@ -184,14 +185,14 @@ void InterestStep::update_watchers(std::span<const SlotChange> changes, std::siz
             count += changes[next].entity - first < owned ? 1 : 0;
         }
         for (std::size_t at = 0; at < count; ++at) {
-            prefetch_line(&watchers[mine[std::min(at + 2 * lookahead, count - 1)]->entity]);
-            const SlotChange& coming = *mine[std::min(at + lookahead, count - 1)];
-            watchers[coming.entity].prefetch(coming.observer);
+            prefetch_line(&seen_by[mine[std::min(at + 2 * changes_ahead, count - 1)]->entity]);
+            const SlotChange& coming = *mine[std::min(at + changes_ahead, count - 1)];
+            seen_by[coming.entity].prefetch(coming.observer);
             const SlotChange& change = *mine[at];
             if (change.entered) {
-                watchers[change.entity].insert(change.observer, index_.set_pool);
+                seen_by[change.entity].insert(change.observer, index_.set_pool);
             } else {
-                watchers[change.entity].erase(change.observer, index_.set_pool);
+                seen_by[change.entity].erase(change.observer, index_.set_pool);
             }
         }
     }

@@ -35,8 +35,8 @@ private:
         std::vector<Leaf> leaves;
         Candidates nearby;
         Candidates movers;
-        std::vector<Watcher> moving;
-        std::vector<Watcher> resting;
+        std::vector<MovingObserver> moving;
+        std::vector<MovingObserver> resting;
         std::vector<Slot> ranged;
         std::vector<Suspect> suspects;
         std::size_t first_change = 0;
@@ -45,9 +45,9 @@ private:
     void list_jobs();
     void update_sets(std::size_t part);
     void scan(const Job& job, Worker& worker) const;
-    void scan_unusual(const Watcher& watcher, Worker& worker) const;
+    void scan_unusual(const MovingObserver& mover, Worker& worker) const;
     void publish(std::size_t part);
-    void update_watchers(std::span<const SlotChange> changes, std::size_t part) const;
+    void update_seen_by(std::span<const SlotChange> changes, std::size_t part) const;
 
     InterestIndex& index_;
     std::vector<Job> jobs_;

@@ -258,15 +258,14 @@ std::vector<Change> InterestModel::step() {
 }
 
 Explanation InterestModel::explain(ObserverId observer, EntityId entity) const {
-    const Observer& watcher = observers.at(observer);
-    const bool member = watcher.set.contains(entity);
+    const Observer& held = observers.at(observer);
+    const bool member = held.set.contains(entity);
     Judgement judgement = Eyes(*this, observer).judge(entity, entities.at(entity), member);
     if (judgement.reason == Reason::with_parent) {
         const EntityId parent = *entities.at(entity).rules.parent;
         judgement.visible = entities.contains(parent) &&
-                            (watcher.rules.self == parent || explain(observer, parent).visible);
-    } else if (judgement.is_ranked() && !member &&
-               watcher.set.size() >= watcher.rules.max_visible) {
+                            (held.rules.self == parent || explain(observer, parent).visible);
+    } else if (judgement.is_ranked() && !member && held.set.size() >= held.rules.max_visible) {
         judgement.visible = false;
         judgement.reason = Reason::crowded_out;
     }

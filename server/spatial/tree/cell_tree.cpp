@@ -1,5 +1,7 @@
 #include "server/spatial/tree/cell_tree.hpp"
 
+#include "server/base/assert.hpp"
+
 namespace ambit::spatial {
 namespace {
 
@@ -33,10 +35,11 @@ CellTree::~CellTree() {
 }
 
 void CellTree::insert(const Entry& entry) {
-    cover(entry.a);
+    AMBIT_ASSERT(!is_nowhere(entry.anchor));
+    cover(entry.anchor);
     const Box box = entry.bounds();
     std::uint32_t index = 0;
-    for (; nodes_[index].children != 0; index = child_for(nodes_[index], entry.a)) {
+    for (; nodes_[index].children != 0; index = child_for(nodes_[index], entry.anchor)) {
         ++nodes_[index].leaf.count;
         bounds_[index] = bounds_[index].joined(box);
     }
@@ -47,16 +50,17 @@ void CellTree::insert(const Entry& entry) {
 void CellTree::load(std::span<const Entry> entries) {
     merge(0);
     for (const Entry& entry : entries) {
-        cover(entry.a);
+        cover(entry.anchor);
         append(0, entry);
     }
     split(0);
 }
 
 void CellTree::update(const Entry& entry) {
+    AMBIT_ASSERT(stores(entry.slot));
     const TreeStorage::Place place = storage_.places[entry.slot];
     const Node& node = nodes_[place.node];
-    if (!holds(node.cell, entry.a)) {
+    if (!holds(node.cell, entry.anchor)) {
         erase(entry.slot);
         insert(entry);
         return;
@@ -71,6 +75,7 @@ void CellTree::update(const Entry& entry) {
 }
 
 void CellTree::erase(Slot slot) {
+    AMBIT_ASSERT(stores(slot));
     const TreeStorage::Place place = storage_.places[slot];
     Leaf& leaf = nodes_[place.node].leaf;
     const bool reshapes = touches_edge(leaf.get(place.index).bounds(), bounds_[place.node]);
@@ -106,7 +111,7 @@ void CellTree::advance(const Vec2* positions, float longest_step, std::vector<Sl
     }
     for (const Entry& stray : moving) {
         insert(stray);
-        if (is_nowhere(stray.b)) {
+        if (is_nowhere(stray.opposite)) {
             jumpers.push_back(stray.slot);
         }
     }
@@ -174,6 +179,7 @@ void CellTree::refit(std::uint32_t index) {
 
 void CellTree::append(std::uint32_t index, const Entry& entry) {
     Node& node = nodes_[index];
+    AMBIT_ASSERT(node.children == 0);
     Leaf& leaf = node.leaf;
     if (leaf.chunks == nullptr || leaf.count == Chunk::lanes << node.order) {
         const std::uint32_t order = leaf.chunks == nullptr ? 0 : node.order + 1;
@@ -219,7 +225,7 @@ void CellTree::split(std::uint32_t index) {
     nodes_[index].leaf.chunks = nullptr;
     for (std::uint32_t i = 0; i < node.leaf.count; ++i) {
         const Entry entry = node.leaf.get(i);
-        append(child_for(nodes_[index], entry.a), entry);
+        append(child_for(nodes_[index], entry.anchor), entry);
     }
     storage_.chunks.give_back(node.leaf.chunks, node.order);
     for (std::uint32_t child = children; child != children + 4; ++child) {
@@ -260,6 +266,13 @@ void CellTree::cover(Vec2 point) {
     }
 }
 
+bool CellTree::stores(Slot slot) const {
+    const TreeStorage::Place place = storage_.places[slot];
+    const Node& node = nodes_[place.node];
+    return node.children == 0 && place.index < node.leaf.count &&
+           node.leaf.get(place.index).slot == slot;
+}
+
 bool CellTree::validate() const {
     return validate(0);
 }
@@ -271,7 +284,8 @@ bool CellTree::validate(std::uint32_t index) const {
         for (std::uint32_t i = 0; i < node.leaf.count; ++i) {
             const Entry entry = node.leaf.get(i);
             const TreeStorage::Place place = storage_.places[entry.slot];
-            valid = valid && holds(node.cell, entry.a) && place.node == index && place.index == i;
+            valid =
+                valid && holds(node.cell, entry.anchor) && place.node == index && place.index == i;
         }
         return valid && !should_split(node.cell, node.leaf.count);
     }

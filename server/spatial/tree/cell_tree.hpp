@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/base/assert.hpp"
 #include "server/base/block_pool.hpp"
 #include "server/base/prefetch.hpp"
 #include "server/spatial/tree/kernels.hpp"
@@ -25,9 +26,9 @@ struct TreeStorage {
 
 /// The quadtree under every index of the library.
 ///
-/// Cells decide only where an entry is filed: by one point, compared with the very number that both
-/// neighbours have as their edge, so nothing falls in a crack. Searches never look at cells, but at
-/// the tight bounds of what each node holds, so a box that straddles a split is filed once.
+/// Insertion uses cell edges; queries use each node's tight bounding box. An entry's anchor decides
+/// its cell, and neighbouring cells use the same number for their shared edge, so no point falls
+/// between them. Queries never look at cells, so a box that straddles a split is stored once.
 class CellTree {
 public:
     CellTree(TreeStorage& storage, QuadtreeOptions options);
@@ -48,6 +49,7 @@ public:
 
     [[nodiscard]] std::uint32_t size() const { return nodes_[0].leaf.count; }
     [[nodiscard]] Entry entry(Slot slot) const {
+        AMBIT_ASSERT(stores(slot));
         const TreeStorage::Place place = storage_.places[slot];
         return nodes_[place.node].leaf.get(place.index);
     }
@@ -68,6 +70,7 @@ public:
                 visit(node.leaf, bounds_[index]);
                 continue;
             }
+            AMBIT_ASSERT(size + 4 <= max_stack);
             for (std::uint32_t child = node.children + 4; child-- != node.children;) {
                 stack[size] = child;
                 size += wanted(bounds_[child]) ? 1 : 0;
@@ -96,6 +99,7 @@ public:
                 visit(node.leaf);
                 continue;
             }
+            AMBIT_ASSERT(size + 4 <= max_stack);
             prefetch(&nodes_[node.children], 4);
             const std::size_t first = size;
             std::uint32_t touched = touched_siblings(&bounds_[node.children], probe);
@@ -125,6 +129,7 @@ public:
                 for_touched(node.leaf, probe, visit);
                 continue;
             }
+            AMBIT_ASSERT(size + 4 <= max_stack);
             prefetch(&nodes_[node.children], 4);
             const std::uint32_t touched = touched_siblings(&bounds_[node.children], probe);
             for (std::uint32_t child = 4; child-- != 0;) {
@@ -179,6 +184,7 @@ private:
     [[nodiscard]] std::uint32_t child_for(const Node& node, Vec2 point) const;
     [[nodiscard]] bool should_split(const Box& cell, std::uint32_t count) const;
     [[nodiscard]] Box measure(std::uint32_t index) const;
+    [[nodiscard]] bool stores(Slot slot) const;
     [[nodiscard]] bool validate(std::uint32_t index) const;
     void append(std::uint32_t index, const Entry& entry);
     void split(std::uint32_t index);

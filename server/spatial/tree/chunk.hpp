@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/base/assert.hpp"
 #include "server/base/id_table.hpp"
 
 #include <ambit/spatial/geometry.hpp>
@@ -20,29 +21,33 @@ inline bool is_nowhere(Vec2 point) {
     return std::isnan(point.x);
 }
 
-/// What a tree holds: two points, filed by the first. They are the corners of a box, or where
-/// something is and where it was a step ago (`nowhere`, if it has just appeared).
+/// What a tree holds: a box, given by two opposite corners. A moving point is stored as the box of
+/// its last step, anchored where it is now.
 struct Entry {
-    Vec2 a;
-    Vec2 b;
+    /// The corner that decides which cell stores the entry.
+    Vec2 anchor;
+    /// `nowhere` for a moving point that has just appeared.
+    Vec2 opposite;
     Slot slot = no_slot;
     Layers layers = 0;
 
     // std::min and std::max give their first argument when the second is NaN.
-    [[nodiscard]] Box bounds() const { return Box{a, a}.joined({b, b}); }
+    [[nodiscard]] Box bounds() const { return Box{anchor, anchor}.joined({opposite, opposite}); }
 };
 
 /// Entries in columns, as wide as the widest vector. Unused lanes hold stale but initialised data.
 struct alignas(64) Chunk {
     static constexpr std::uint32_t lanes = 16;
 
-    float ax[lanes];
-    float ay[lanes];
-    float bx[lanes];
-    float by[lanes];
+    float anchor_x[lanes];
+    float anchor_y[lanes];
+    float opposite_x[lanes];
+    float opposite_y[lanes];
     Slot slot[lanes];
     Layers layers[lanes];
 };
+
+static_assert(sizeof(Chunk) == 6 * 64, "each column must fill one cache line");
 
 /// The entries of one leaf.
 struct Leaf {
@@ -55,24 +60,25 @@ struct Leaf {
     [[nodiscard]] Entry get(std::uint32_t index) const {
         const Chunk& chunk = chunks[index / Chunk::lanes];
         const std::uint32_t lane = index % Chunk::lanes;
-        return {{chunk.ax[lane], chunk.ay[lane]},
-                {chunk.bx[lane], chunk.by[lane]},
+        return {{chunk.anchor_x[lane], chunk.anchor_y[lane]},
+                {chunk.opposite_x[lane], chunk.opposite_y[lane]},
                 chunk.slot[lane],
                 chunk.layers[lane]};
     }
 
     /// The next entries from `first`, which starts a chunk.
     [[nodiscard]] Leaf run_from(std::uint32_t first) const {
+        AMBIT_ASSERT(first % Chunk::lanes == 0 && first <= count);
         return {chunks + first / Chunk::lanes, std::min(count - first, longest_run)};
     }
 
     void set(std::uint32_t index, const Entry& entry) const {
         Chunk& chunk = chunks[index / Chunk::lanes];
         const std::uint32_t lane = index % Chunk::lanes;
-        chunk.ax[lane] = entry.a.x;
-        chunk.ay[lane] = entry.a.y;
-        chunk.bx[lane] = entry.b.x;
-        chunk.by[lane] = entry.b.y;
+        chunk.anchor_x[lane] = entry.anchor.x;
+        chunk.anchor_y[lane] = entry.anchor.y;
+        chunk.opposite_x[lane] = entry.opposite.x;
+        chunk.opposite_y[lane] = entry.opposite.y;
         chunk.slot[lane] = entry.slot;
         chunk.layers[lane] = entry.layers;
     }

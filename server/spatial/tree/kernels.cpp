@@ -117,8 +117,9 @@ std::uint64_t touched_entries(Leaf run, const Probe& probe) {
         const Chunk& chunk = run.chunks[first / Chunk::lanes];
         const std::size_t i = first % Chunk::lanes;
         const Mask inside =
-            touches(floats, probe, hn::Load(floats, chunk.ax + i), hn::Load(floats, chunk.ay + i),
-                    hn::Load(floats, chunk.bx + i), hn::Load(floats, chunk.by + i));
+            touches(floats, probe, hn::Load(floats, chunk.anchor_x + i),
+                    hn::Load(floats, chunk.anchor_y + i), hn::Load(floats, chunk.opposite_x + i),
+                    hn::Load(floats, chunk.opposite_y + i));
         const auto shared = hn::And(hn::Load(words, chunk.layers + i), hn::Set(words, probe.mask));
         const Mask masked_out = hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
         touched |= std::uint64_t{bits_of(hn::AndNot(masked_out, inside))} << first;
@@ -144,13 +145,13 @@ Box advance_leaf(Leaf leaf, const Vec2* positions, const Box& cell, float longes
                  std::vector<Slot>& strays) {
     for (std::uint32_t first = 0; first < leaf.count; first += Chunk::lanes) {
         Chunk& chunk = leaf.chunks[first / Chunk::lanes];
-        std::copy_n(chunk.ax, Chunk::lanes, chunk.bx);
-        std::copy_n(chunk.ay, Chunk::lanes, chunk.by);
+        std::copy_n(chunk.anchor_x, Chunk::lanes, chunk.opposite_x);
+        std::copy_n(chunk.anchor_y, Chunk::lanes, chunk.opposite_y);
         const std::uint32_t used = std::min(leaf.count - first, Chunk::lanes);
         for (std::uint32_t lane = 0; lane < used; ++lane) {
             const Vec2 position = positions[chunk.slot[lane]];
-            chunk.ax[lane] = position.x;
-            chunk.ay[lane] = position.y;
+            chunk.anchor_x[lane] = position.x;
+            chunk.anchor_y[lane] = position.y;
         }
     }
     Vector min_x = all(infinity);
@@ -161,10 +162,12 @@ Box advance_leaf(Leaf leaf, const Vec2* positions, const Box& cell, float longes
         Chunk& chunk = leaf.chunks[first / Chunk::lanes];
         const std::size_t i = first % Chunk::lanes;
         const Mask used = hn::FirstN(floats, std::min(leaf.count - first, hn::Lanes(floats)));
-        const Vector x = hn::IfThenElse(used, hn::Load(floats, chunk.ax + i), all(chunk.ax[0]));
-        const Vector y = hn::IfThenElse(used, hn::Load(floats, chunk.ay + i), all(chunk.ay[0]));
-        const Vector old_x = hn::Load(floats, chunk.bx + i);
-        const Vector old_y = hn::Load(floats, chunk.by + i);
+        const Vector x =
+            hn::IfThenElse(used, hn::Load(floats, chunk.anchor_x + i), all(chunk.anchor_x[0]));
+        const Vector y =
+            hn::IfThenElse(used, hn::Load(floats, chunk.anchor_y + i), all(chunk.anchor_y[0]));
+        const Vector old_x = hn::Load(floats, chunk.opposite_x + i);
+        const Vector old_y = hn::Load(floats, chunk.opposite_y + i);
         const Vector step = length_squared(hn::Sub(x, old_x), hn::Sub(y, old_y));
         const Mask walked = hn::And(used, hn::Le(step, all(longest_step * longest_step)));
         const Vector from_x = hn::IfThenElse(walked, old_x, x);
@@ -177,8 +180,8 @@ Box advance_leaf(Leaf leaf, const Vec2* positions, const Box& cell, float longes
         const Mask in_row = hn::And(hn::Ge(y, all(cell.min.y)), hn::Lt(y, all(cell.max.y)));
         const Mask stray = hn::AndNot(hn::And(walked, hn::And(in_column, in_row)), used);
         if (HWY_UNLIKELY(!hn::AllFalse(floats, stray))) {
-            hn::Store(hn::IfThenElse(walked, old_x, all(nowhere.x)), floats, chunk.bx + i);
-            hn::Store(hn::IfThenElse(walked, old_y, all(nowhere.y)), floats, chunk.by + i);
+            hn::Store(hn::IfThenElse(walked, old_x, all(nowhere.x)), floats, chunk.opposite_x + i);
+            hn::Store(hn::IfThenElse(walked, old_y, all(nowhere.y)), floats, chunk.opposite_y + i);
             for (std::uint32_t bits = bits_of(stray); bits != 0; bits &= bits - 1) {
                 strays.push_back(chunk.slot[i + std::countr_zero(bits)]);
             }
@@ -209,10 +212,10 @@ void gather_candidates(std::span<const Leaf> leaves, const Neighbourhood& group,
         for (std::size_t first = 0; first < leaf.count; first += hn::Lanes(floats)) {
             const Chunk& chunk = leaf.chunks[first / Chunk::lanes];
             const std::size_t i = first % Chunk::lanes;
-            const Vector x = hn::Load(floats, chunk.ax + i);
-            const Vector y = hn::Load(floats, chunk.ay + i);
-            const Vector old_x = hn::Load(floats, chunk.bx + i);
-            const Vector old_y = hn::Load(floats, chunk.by + i);
+            const Vector x = hn::Load(floats, chunk.anchor_x + i);
+            const Vector y = hn::Load(floats, chunk.anchor_y + i);
+            const Vector old_x = hn::Load(floats, chunk.opposite_x + i);
+            const Vector old_y = hn::Load(floats, chunk.opposite_y + i);
             Vector near;
             Vector far;
             Vector old_near;
@@ -243,22 +246,23 @@ void keep_movers(const Candidates& from, Candidates& out) {
     out.count = appender.finish();
 }
 
-/// A bit for each of up to 64 candidates that crossed one of a watcher's rings.
+/// A bit for each of up to 64 candidates that crossed one of a observer's rings.
 struct Crossings {
     std::uint64_t bits;
-    std::uint32_t watcher;
+    std::uint32_t observer;
     std::uint32_t first;
 };
 
 HWY_INLINE void list_suspects(std::span<const Crossings> found, const Candidates& candidates,
-                              const Watcher* watchers, std::vector<Suspect>& out) {
+                              const MovingObserver* observers, std::vector<Suspect>& out) {
     for (const Crossings& crossings : found) {
-        const Watcher& watcher = watchers[crossings.watcher];
+        const MovingObserver& observer = observers[crossings.observer];
         std::uint64_t bits = crossings.bits;
         do {
             const std::size_t i = crossings.first + std::countr_zero(bits);
-            const float squared = distance_squared({candidates.x[i], candidates.y[i]}, watcher.now);
-            out.push_back({watcher.slot, candidates.slot[i], squared});
+            const float squared =
+                distance_squared({candidates.x[i], candidates.y[i]}, observer.now);
+            out.push_back({observer.slot, candidates.slot[i], squared});
             bits &= bits - 1;
         } while (bits != 0);
     }
@@ -266,7 +270,7 @@ HWY_INLINE void list_suspects(std::span<const Crossings> found, const Candidates
 
 // Under one pair in a hundred crosses a ring, and no branch could predict which. So the scan has no
 // branch on its results: it notes the words that are not empty, and lists their pairs afterwards.
-void find_crossings(const Candidates& candidates, std::span<const Watcher> watchers,
+void find_crossings(const Candidates& candidates, std::span<const MovingObserver> observers,
                     std::vector<Suspect>& out) {
     std::array<Crossings, 256> found;
     std::size_t count = 0;
@@ -275,20 +279,20 @@ void find_crossings(const Candidates& candidates, std::span<const Watcher> watch
     const float* const old_x = candidates.old_x.data();
     const float* const old_y = candidates.old_y.data();
     const auto size = static_cast<std::uint32_t>(candidates.count);
-    for (std::uint32_t index = 0; index < watchers.size(); ++index) {
-        const Watcher watcher = watchers[index];
-        const Vector enter = all(watcher.rings.enter);
-        const Vector leave = all(watcher.rings.leave);
+    for (std::uint32_t index = 0; index < observers.size(); ++index) {
+        const MovingObserver observer = observers[index];
+        const Vector enter = all(observer.rings.enter);
+        const Vector leave = all(observer.rings.leave);
         for (std::uint32_t first = 0; first < size; first += 64) {
             std::uint64_t bits = 0;
             const std::size_t end = std::min(first + 64, size);
             for (std::size_t i = first; i < end; i += hn::Lanes(floats)) {
                 const Vector now =
-                    length_squared(hn::Sub(hn::LoadU(floats, x + i), all(watcher.now.x)),
-                                   hn::Sub(hn::LoadU(floats, y + i), all(watcher.now.y)));
+                    length_squared(hn::Sub(hn::LoadU(floats, x + i), all(observer.now.x)),
+                                   hn::Sub(hn::LoadU(floats, y + i), all(observer.now.y)));
                 const Vector before =
-                    length_squared(hn::Sub(hn::LoadU(floats, old_x + i), all(watcher.before.x)),
-                                   hn::Sub(hn::LoadU(floats, old_y + i), all(watcher.before.y)));
+                    length_squared(hn::Sub(hn::LoadU(floats, old_x + i), all(observer.before.x)),
+                                   hn::Sub(hn::LoadU(floats, old_y + i), all(observer.before.y)));
                 const Mask came_in = hn::AndNot(hn::Le(before, enter), hn::Le(now, enter));
                 const Mask went_out = hn::And(hn::Le(before, leave), hn::Gt(now, leave));
                 bits |= std::uint64_t{bits_of(hn::Or(came_in, went_out))} << (i - first);
@@ -296,12 +300,12 @@ void find_crossings(const Candidates& candidates, std::span<const Watcher> watch
             found[count] = {bits, index, first};
             count += bits != 0 ? 1 : 0;
             if (HWY_UNLIKELY(count == found.size())) {
-                list_suspects(found, candidates, watchers.data(), out);
+                list_suspects(found, candidates, observers.data(), out);
                 count = 0;
             }
         }
     }
-    list_suspects({found.data(), count}, candidates, watchers.data(), out);
+    list_suspects({found.data(), count}, candidates, observers.data(), out);
 }
 
 HWY_INLINE void survey_leaf(Leaf edges, const Corridor& corridor, Slot* out, Survey& survey) {
@@ -330,11 +334,11 @@ HWY_INLINE void survey_leaf(Leaf edges, const Corridor& corridor, Slot* out, Sur
         const std::size_t i = first % Chunk::lanes;
         const Mask rises = hn::RebindMask(
             floats, hn::TestBit(hn::Load(words, chunk.layers + i), hn::Set(words, rising_edge)));
-        const Vector low = hn::Load(floats, chunk.ay + i);
-        const Vector high = hn::Load(floats, chunk.by + i);
-        Vector ax = hn::Load(floats, chunk.ax + i);
+        const Vector low = hn::Load(floats, chunk.anchor_y + i);
+        const Vector high = hn::Load(floats, chunk.opposite_y + i);
+        Vector ax = hn::Load(floats, chunk.anchor_x + i);
         Vector ay = hn::IfThenElse(rises, low, high);
-        Vector bx = hn::Load(floats, chunk.bx + i);
+        Vector bx = hn::Load(floats, chunk.opposite_x + i);
         Vector by = hn::IfThenElse(rises, high, low);
         turn(ax, ay);
         turn(bx, by);
@@ -430,9 +434,9 @@ void keep_movers(const Candidates& all, Candidates& out) {
     HWY_DYNAMIC_DISPATCH(keep_movers)(all, out);
 }
 
-void find_crossings(const Candidates& candidates, std::span<const Watcher> watchers,
+void find_crossings(const Candidates& candidates, std::span<const MovingObserver> observers,
                     std::vector<Suspect>& out) {
-    HWY_DYNAMIC_DISPATCH(find_crossings)(candidates, watchers, out);
+    HWY_DYNAMIC_DISPATCH(find_crossings)(candidates, observers, out);
 }
 
 Survey survey_edges(std::span<const Leaf> leaves, Leaf bounds, const Corridor& corridor,

@@ -16,9 +16,10 @@ std::uint64_t touched_entries(Leaf run, const Probe& probe);
 /// A bit for each of four boxes that the probe touches.
 std::uint32_t touched_siblings(const Box* four, const Probe& probe);
 
-/// Moves a leaf of moving points on by a step: `b` takes `a`, and `a` takes the slot's position.
-/// One that went further than `longest_step` comes from `nowhere` instead. Lists those, and the
-/// ones that left the cell, in `strays`, and returns the leaf's new bounds.
+/// Advances a leaf of moving points by a step: each anchor becomes the opposite corner, and the
+/// slot's position becomes the anchor. A point that went further than `longest_step` comes from
+/// `nowhere` instead. Lists those points, and the ones that left the cell, in `strays`. Returns the
+/// leaf's new bounds.
 Box advance_leaf(Leaf leaf, const Vec2* positions, const Box& cell, float longest_step,
                  std::vector<Slot>& strays);
 
@@ -52,7 +53,7 @@ void gather_candidates(std::span<const Leaf> leaves, const Neighbourhood& group,
 
 void keep_movers(const Candidates& all, Candidates& out);
 
-struct Watcher {
+struct MovingObserver {
     Vec2 now;
     Vec2 before;
     Rings rings;
@@ -72,8 +73,8 @@ inline bool crosses(Rings rings, float squared_before, float squared_now) {
            (squared_now > rings.leave && squared_before <= rings.leave);
 }
 
-/// Appends the pairs that crossed a ring, watcher by watcher.
-void find_crossings(const Candidates& candidates, std::span<const Watcher> watchers,
+/// Appends the pairs that crossed a ring, observer by observer.
+void find_crossings(const Candidates& candidates, std::span<const MovingObserver> observers,
                     std::vector<Suspect>& out);
 
 /// The line between two bodies, and how far around it an edge can matter.
@@ -87,7 +88,7 @@ struct Corridor {
     float extent = 0;
 };
 
-/// Rounding may put too much in it, but never too little.
+/// The survey is conservative: rounding can add an edge, but cannot miss one.
 struct Survey {
     std::uint32_t count = 0;
     /// An edge that crosses the line, if any does.

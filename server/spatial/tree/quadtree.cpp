@@ -44,7 +44,7 @@ struct Quadtree::State {
     template <class Exact>
     void collect(const Probe& probe, std::vector<EntityId>& out, Exact exact) const {
         tree.for_touched(probe, [&](const Entry& entry) {
-            if (exact(Box{entry.a, entry.b})) {
+            if (exact(Box{entry.anchor, entry.opposite})) {
                 out.push_back(ids.id_of(entry.slot));
             }
         });
@@ -129,7 +129,7 @@ std::optional<Quadtree::Item> Quadtree::find(EntityId id) const {
         return std::nullopt;
     }
     const Entry entry = state_->tree.entry(slot);
-    return Item{id, {entry.a, entry.b}, entry.layers};
+    return Item{id, {entry.anchor, entry.opposite}, entry.layers};
 }
 
 Status Quadtree::query(const Box& box, std::vector<EntityId>& out, Layers mask) const {
@@ -181,7 +181,8 @@ Status Quadtree::nearest(Vec2 point, std::size_t count, std::vector<Found>& out,
     state_->tree.for_nearest_leaves(everywhere, distance_to, best.limit, [&](Leaf leaf) {
         const Probe probe = Probe::around(point, best.limit, mask);
         CellTree::for_touched(leaf, probe, [&](const Entry& entry) {
-            best.offer({state_->ids.id_of(entry.slot), distance_to({entry.a, entry.b})});
+            best.offer(
+                {state_->ids.id_of(entry.slot), distance_to({entry.anchor, entry.opposite})});
         });
     });
     best.finish();
@@ -197,7 +198,7 @@ Status Quadtree::cast(const Ray& ray, std::vector<Found>& out, Layers mask,
     const Ray unit{ray.origin, normalised(ray.direction), ray.length, ray.radius};
     NearestSoFar best{out, count, ray.length};
     state_->tree.for_touched_along(Probe::along(unit, mask), best.limit, [&](const Entry& entry) {
-        const RoundedBox swept{{entry.a, entry.b}, ray.radius};
+        const RoundedBox swept{{entry.anchor, entry.opposite}, ray.radius};
         if (const auto contact = swept.cast(unit.origin, unit.direction, unit.length)) {
             best.offer({state_->ids.id_of(entry.slot), contact->distance});
         }
@@ -211,13 +212,14 @@ void Quadtree::pairs(std::vector<Pair>& out, Layers mask) const {
     const auto pair_up = [&](Leaf first, Leaf second, const Box& second_bounds) {
         const bool same_leaf = first.chunks == second.chunks;
         CellTree::for_touched(first, {second_bounds, mask}, [&](const Entry& one) {
-            CellTree::for_touched(second, {{one.a, one.b}, mask}, [&](const Entry& other) {
-                if (!same_leaf || one.slot < other.slot) {
-                    const auto [low, high] =
-                        std::minmax(state_->ids.id_of(one.slot), state_->ids.id_of(other.slot));
-                    out.push_back({low, high});
-                }
-            });
+            CellTree::for_touched(
+                second, {{one.anchor, one.opposite}, mask}, [&](const Entry& other) {
+                    if (!same_leaf || one.slot < other.slot) {
+                        const auto [low, high] =
+                            std::minmax(state_->ids.id_of(one.slot), state_->ids.id_of(other.slot));
+                        out.push_back({low, high});
+                    }
+                });
         });
     };
     const CellTree& tree = state_->tree;

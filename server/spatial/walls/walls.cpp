@@ -25,8 +25,8 @@ Entry entry_for(const Edge& edge, Slot slot) {
 
 /// Reading the ends back from the tree saves a cache miss for each edge that a ray passes.
 Edge edge_of(const Entry& entry) {
-    const std::array x{entry.a.x, entry.b.x};
-    const std::array y{entry.a.y, entry.b.y};
+    const std::array x{entry.anchor.x, entry.opposite.x};
+    const std::array y{entry.anchor.y, entry.opposite.y};
     const std::size_t from_x = (entry.layers & leftward_edge) != 0 ? 1 : 0;
     const std::size_t from_y = from_x ^ ((entry.layers & falling_edge) != 0 ? 1 : 0);
     return {{x[from_x], y[from_y]}, {x[1 - from_x], y[1 - from_y]}};
@@ -190,7 +190,7 @@ Status Walls::add(WallId id, const Wall& wall) {
     if (wall.points.size() < (wall.solid ? 3U : 2U)) {
         return Status::bad_size;
     }
-    if (!std::all_of(wall.points.begin(), wall.points.end(), is_valid)) {
+    if (!std::ranges::all_of(wall.points, [](Vec2 point) { return is_valid(point); })) {
         return Status::bad_coordinate;
     }
     State::Record record{wall};

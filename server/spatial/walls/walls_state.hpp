@@ -28,7 +28,7 @@ struct Walls::State {
     };
     struct Record {
         Wall wall;
-        std::vector<spatial::Slot> edges;
+        std::vector<Slot> edges;
     };
 
     [[nodiscard]] const Trees* trees_of(SpaceId space) const {
@@ -43,14 +43,14 @@ struct Walls::State {
     template <class Counts>
     std::optional<WallHit> first_hit(const Trees& trees, const Ray& ray, Counts counts) const;
 
-    void add_edge(Trees& trees, const spatial::Edge& edge, spatial::Slot wall);
+    void add_edge(Trees& trees, const spatial::Edge& edge, Slot wall);
 
-    spatial::IdTable ids;
+    IdTable ids;
     std::vector<Record> records;
     std::vector<spatial::Edge> edges;
     /// The wall that each edge is part of.
-    std::vector<spatial::Slot> owners;
-    std::vector<spatial::Slot> spare_edges;
+    std::vector<Slot> owners;
+    std::vector<Slot> spare_edges;
     spatial::TreeStorage edge_storage;
     spatial::TreeStorage solid_storage;
     std::map<SpaceId, Trees> spaces;

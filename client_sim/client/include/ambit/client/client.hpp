@@ -147,7 +147,6 @@ public:
     [[nodiscard]] Tick input_number() const;
 
 private:
-    friend struct client::State;
     std::unique_ptr<client::State> state_;
 };
 

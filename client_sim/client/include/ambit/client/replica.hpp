@@ -4,7 +4,7 @@
 
 namespace ambit {
 
-namespace rules {
+namespace codec {
 struct Keyframe;
 }
 
@@ -40,7 +40,7 @@ private:
 
     EntityId id_;
     const Kind* kind_;
-    std::vector<rules::Keyframe> keyframes_;
+    std::vector<codec::Keyframe> keyframes_;
     /// How many ticks past a keyframe the position may be extrapolated.
     float max_ticks_ahead_ = 0;
     std::optional<Tick> left_at_;

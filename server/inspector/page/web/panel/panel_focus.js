@@ -30,7 +30,7 @@ export function focusCards(viewer, scene, selection) {
   const changeRows = changes.slice(0, mostRows).map((change) => changeRow(scene, focus, change));
   const shotRows = shots.slice(0, mostRows).map((shot) => shotRow(scene, shot));
   const members = focus.set.map((entity) => chip(scene, entity));
-  const watchers = focus.seen_by.map(([observer, entity]) => entity === null
+  const seenBy = focus.seen_by.map(([observer, entity]) => entity === null
     ? button("select", `observer ${observer}`, { "data-observer": observer })
     : chip(scene, entity));
   return [
@@ -39,7 +39,7 @@ export function focusCards(viewer, scene, selection) {
     focus.observer !== null && section("set", "Sees", focus.set_size,
       list("chips", members, focus.set_size, "Its set is empty.")),
     focus.entity !== null && section("seen-by", "Seen by", focus.seen_by_size,
-      list("chips", watchers, focus.seen_by_size, "It is in nobody's set.")),
+      list("chips", seenBy, focus.seen_by_size, "It is in nobody's set.")),
     section("changes", "Enters and leaves", changes.length,
       list("rows", changeRows, changes.length, `None ${since}.`),
       leftOut > 0 && note(`${count(leftOut)} more did not fit: ambit-inspect tail lists all.`)),

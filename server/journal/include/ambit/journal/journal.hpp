@@ -102,6 +102,11 @@ public:
     /// Call once after every `Interest::step`, before the index is edited again. Throws
     /// std::invalid_argument unless `tick` is greater than in the previous call.
     void end_tick(Tick tick, UtcTime time, const Interest& interest);
+    /// The same, for a caller that knows what moved: `moves` has the present position of every
+    /// entity in the index that has moved since the last call. That spares the journal from
+    /// comparing every entity's position with its last one.
+    void end_tick(Tick tick, UtcTime time, const Interest& interest,
+                  std::span<const Placement> moves);
 
     /// Waits until every tick so far is in the files. A loop that runs faster than real time calls
     /// this now and then, to avoid gaps.

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-namespace ambit::rules {
+namespace ambit::codec {
 namespace {
 
 auto fields_of(const Keyframe& keyframe) {
@@ -42,4 +42,4 @@ TEST(Keyframe, ADeltaGivesItBackExactlyOrDoesNotExist) {
 }
 
 }  // namespace
-}  // namespace ambit::rules
+}  // namespace ambit::codec

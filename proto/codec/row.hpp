@@ -1,0 +1,118 @@
+#pragma once
+
+#include "proto/codec/keyframe.hpp"
+#include "proto/field_bytes.hpp"
+#include "proto/messages.pb.h"
+#include "server/base/assert.hpp"
+
+// The things that a ServerPacket has many of, each with its size beside its encoding. The server
+// fills datagrams by adding up these sizes, so none may be less than what Protobuf writes.
+
+namespace ambit::codec {
+
+/// One entity's keyframe, as a delta in the packet's parallel columns.
+struct Row {
+    static constexpr unsigned span_bits = std::bit_width(KeyframeDelta::max_ticks);
+    /// An older keyframe is sent whole.
+    static constexpr Tick max_age = (1U << 20) - 1;
+
+    std::uint32_t handle = 0;
+    /// The packet's tick less the keyframe's.
+    std::uint32_t age = 0;
+    KeyframeDelta delta;
+
+    /// Exact but for the handle, which is written as its step from the previous row's.
+    [[nodiscard]] std::size_t most_bytes() const {
+        using protocol::varint_bytes;
+        return varint_bytes(handle) + varint_bytes(age_and_span()) + varint_bytes(delta.offset) +
+               varint_bytes(zigzag(delta.velocity_x)) + varint_bytes(zigzag(delta.velocity_y)) +
+               varint_bytes(zigzag(delta.heading));
+    }
+
+    /// Rows go in rising order of handle. For the first, `previous_handle` is 0.
+    void write(wire::ServerPacket& packet, std::uint32_t previous_handle) const {
+        AMBIT_ASSERT(handle >= previous_handle && age <= max_age && delta.ticks != 0);
+        packet.add_handle_steps(handle - previous_handle);
+        packet.add_ages(age_and_span());
+        packet.add_offsets(delta.offset);
+        packet.add_turns(delta.velocity_x);
+        packet.add_turns(delta.velocity_y);
+        packet.add_turns(delta.heading);
+    }
+
+    /// Empty if the packet's columns differ in length.
+    static std::optional<int> count_in(const wire::ServerPacket& packet) {
+        const int rows = packet.handle_steps_size();
+        const bool even = packet.ages_size() == rows && packet.offsets_size() == rows &&
+                          packet.turns_size() == 3 * rows;
+        return even ? std::optional(rows) : std::nullopt;
+    }
+
+    static Row read(const wire::ServerPacket& packet, int index, std::uint32_t previous_handle) {
+        return {previous_handle + packet.handle_steps(index),
+                packet.ages(index) >> span_bits,
+                {packet.offsets(index), static_cast<std::int16_t>(packet.turns(3 * index)),
+                 static_cast<std::int16_t>(packet.turns(3 * index + 1)),
+                 static_cast<std::int8_t>(packet.turns(3 * index + 2)),
+                 static_cast<std::uint8_t>(packet.ages(index) & KeyframeDelta::max_ticks)}};
+    }
+
+private:
+    [[nodiscard]] std::uint32_t age_and_span() const { return age << span_bits | delta.ticks; }
+};
+
+/// The most that the packed fields' tags and lengths add to the sizes of rows and leaves.
+inline constexpr std::size_t most_column_framing_bytes =
+    protocol::framing_bytes(wire::ServerPacket::kLeavesFieldNumber) +
+    protocol::framing_bytes(wire::ServerPacket::kDestroyedFieldNumber) +
+    protocol::framing_bytes(wire::ServerPacket::kHandleStepsFieldNumber) +
+    protocol::framing_bytes(wire::ServerPacket::kAgesFieldNumber) +
+    protocol::framing_bytes(wire::ServerPacket::kOffsetsFieldNumber) +
+    protocol::framing_bytes(wire::ServerPacket::kTurnsFieldNumber);
+
+inline std::size_t leave_bytes(std::uint32_t handle) {
+    return protocol::varint_bytes(handle);
+}
+
+inline void write_leave(std::uint32_t handle, bool destroyed, wire::ServerPacket& packet) {
+    (destroyed ? packet.mutable_destroyed() : packet.mutable_leaves())->Add(handle);
+}
+
+inline std::size_t entity_bytes(const wire::Entity& entity, bool is_enter) {
+    const int field = is_enter ? int{wire::ServerPacket::kEntersFieldNumber}
+                               : int{wire::ServerPacket::kChangesFieldNumber};
+    return protocol::sized_field_bytes(field, entity.ByteSizeLong());
+}
+
+inline wire::Entity& add_entity(bool is_enter, wire::ServerPacket& packet) {
+    return is_enter ? *packet.add_enters() : *packet.add_changes();
+}
+
+/// `entity_bytes` of a change that holds only a keyframe, without building it. Exact unless the
+/// handle is 0.
+inline std::size_t most_keyframe_change_bytes(std::uint32_t handle, const Keyframe& keyframe,
+                                              Tick now) {
+    using namespace protocol;
+    return sized_field_bytes(
+        wire::ServerPacket::kChangesFieldNumber,
+        number_field_bytes(wire::Entity::kHandleFieldNumber, handle) +
+            sized_field_bytes(wire::Entity::kKeyframeFieldNumber, keyframe.wire_bytes(now)));
+}
+
+/// Exact unless a field is 0 or empty.
+inline std::size_t most_event_bytes(std::uint32_t type, std::string_view data, EntityId about) {
+    using namespace protocol;
+    return sized_field_bytes(wire::ServerPacket::kEventsFieldNumber,
+                             number_field_bytes(wire::Event::kTypeFieldNumber, type) +
+                                 sized_field_bytes(wire::Event::kDataFieldNumber, data.size()) +
+                                 number_field_bytes(wire::Event::kEntityFieldNumber, about));
+}
+
+inline void write_event(std::uint32_t type, std::string_view data, EntityId about,
+                        wire::Event& out) {
+    out.set_type(type);
+    out.mutable_data()->assign(data);
+    out.set_entity(about);
+}
+
+}  // namespace ambit::codec

@@ -1,0 +1,1 @@
+ambit_library(tokens SOURCES tokens.cpp PUBLIC ambit::proto PRIVATE ambit::text)

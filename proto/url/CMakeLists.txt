@@ -1,0 +1,1 @@
+ambit_library(url SOURCES url.cpp PRIVATE PkgConfig::uriparser)

@@ -1,0 +1,99 @@
+#include "server/text/text_file.hpp"
+
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <span>
+#include <system_error>
+
+namespace ambit::text {
+namespace {
+
+/// ICU counts bytes in 32 bits.
+constexpr Limit decodable{1U << 30U, "bytes of text"};
+
+/// The detector takes 30 ns a byte and learns nothing from a long stretch of ASCII, so it is shown
+/// only the start of the file and what follows its first other byte.
+std::string sample_of(std::string_view bytes) {
+    const auto first = std::ranges::find_if(bytes, [](unsigned char byte) { return byte > 127; });
+    const auto ascii = static_cast<std::size_t>(first - bytes.begin());
+    return std::string(bytes.substr(0, std::min<std::size_t>(ascii, 64)))
+        .append(bytes.substr(ascii, 65536));
+}
+
+/// ICU's detector says which Unicode encoding a file is in, if any. Its guesses among code pages
+/// are passed over: they go by the statistics of prose, and garble a table or a map with a few
+/// accents.
+const char* encoding_of(std::string_view bytes, UErrorCode& status) {
+    // ICU gives this much confidence to any bytes that do not rule an encoding out.
+    constexpr int no_evidence = 10;
+    const std::string sample = sample_of(bytes);
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
+    int count = 0;
+    const UCharsetMatch** const best_first = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const UCharsetMatch* match : std::span(best_first, count)) {
+        const std::string_view name = ucsdet_getName(match, &status);
+        if (name.starts_with("UTF-") && ucsdet_getConfidence(match, &status) > no_evidence) {
+            return ucsdet_getName(match, &status);
+        }
+    }
+    return "windows-1252";
+}
+
+}  // namespace
+
+std::string read_bytes(const std::filesystem::path& file, const Limit& limit) {
+    std::error_code no_size;
+    const std::uintmax_t size = std::filesystem::file_size(file, no_size);
+    limit.check(no_size ? 0 : size);
+
+    std::ifstream stream(file, std::ios::binary);
+    std::string bytes;
+    std::array<char, 1U << 16U> block{};
+    while (stream) {
+        stream.read(block.data(), block.size());
+        bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+        limit.check(bytes.size());
+    }
+    if (!stream.eof()) {
+        throw std::invalid_argument("cannot be read: " + std::generic_category().message(errno));
+    }
+    return bytes;
+}
+
+std::string decode(std::string_view bytes) {
+    decodable.check(bytes.size());
+    bytes = without_mark(bytes);
+    if (bytes.empty()) {
+        return {};
+    }
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUConverterPointer converter(ucnv_open(encoding_of(bytes, status), &status));
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_ESCAPE, nullptr, nullptr, nullptr,
+                        &status);
+    const icu::UnicodeString wide(bytes.data(), static_cast<int>(bytes.size()),
+                                  converter.getAlias(), status);
+    if (U_FAILURE(status)) {
+        throw std::invalid_argument(std::string("cannot be decoded: ") + u_errorName(status));
+    }
+    if (wide.indexOf(u'\0') >= 0) {
+        throw std::invalid_argument("this is not a text file; save or export it as UTF-8 text");
+    }
+    std::string text;
+    wide.toUTF8String(text);
+    text.erase(0, text.size() - without_mark(text).size());
+    return text;
+}
+
+std::string_view without_mark(std::string_view utf8) {
+    constexpr std::string_view mark = "\uFEFF";
+    return utf8.substr(utf8.starts_with(mark) ? mark.size() : 0);
+}
+
+}  // namespace ambit::text

@@ -1,0 +1,110 @@
+#include "proto/codec/row.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+// Every size that the server adds up is held here to what Protobuf really writes.
+
+namespace ambit::codec {
+namespace {
+
+class Sizes : public testing::Test {
+protected:
+    /// Above 0, and equally likely to be of each length in bits.
+    std::uint64_t any(unsigned most_bits) {
+        return (random_() >> (63 - random_() % most_bits)) | 1;
+    }
+    std::int32_t any_signed(unsigned most_bits) {
+        return static_cast<std::int32_t>(any(most_bits)) * (random_() % 2 == 0 ? 1 : -1);
+    }
+    Row any_row(std::uint32_t handle) {
+        return {handle,
+                static_cast<std::uint32_t>(any(20)),
+                {static_cast<std::uint32_t>(any(32)), static_cast<std::int16_t>(any_signed(15)),
+                 static_cast<std::int16_t>(any_signed(15)), static_cast<std::int8_t>(any_signed(7)),
+                 static_cast<std::uint8_t>(any(5))}};
+    }
+
+private:
+    std::mt19937_64 random_{1};
+};
+
+TEST_F(Sizes, ARowTakesWhatItSaysAndIsReadBack) {
+    for (int count = 0; count < 2000; ++count) {
+        const Row row = any_row(static_cast<std::uint32_t>(any(20)));
+        wire::ServerPacket packet;
+        row.write(packet, 0);
+        const std::size_t one_row = packet.ByteSizeLong();
+        row.write(packet, 0);
+        ASSERT_EQ(packet.ByteSizeLong() - one_row, row.most_bytes());
+
+        ASSERT_EQ(Row::count_in(packet), 2);
+        const auto fields = [](const Row& of) {
+            return std::tuple(of.handle, of.age, of.delta.offset, of.delta.velocity_x,
+                              of.delta.velocity_y, of.delta.heading, of.delta.ticks);
+        };
+        ASSERT_EQ(fields(Row::read(packet, 1, 0)), fields(row));
+    }
+}
+
+TEST_F(Sizes, TheFramingOfLongColumnsIsCounted) {
+    wire::ServerPacket packet;
+    std::size_t counted = most_column_framing_bytes;
+    for (std::uint32_t count = 0; count < 200; ++count) {
+        const Row row = any_row(count);
+        row.write(packet, 0);
+        write_leave(count, true, packet);
+        write_leave(count, false, packet);
+        counted += row.most_bytes() + 2 * leave_bytes(count);
+        ASSERT_LE(packet.ByteSizeLong(), counted);
+    }
+    EXPECT_EQ(packet.ByteSizeLong(), counted);
+}
+
+TEST_F(Sizes, AWholeKeyframeTakesWhatItSays) {
+    constexpr Tick now = Tick{1} << 40;
+    for (int count = 0; count < 2000; ++count) {
+        const Keyframe moving{now - any(40),
+                              any_signed(31),
+                              any_signed(31),
+                              any_signed(31),
+                              any_signed(31),
+                              static_cast<std::uint32_t>(any(32)),
+                              static_cast<std::uint8_t>(any(8))};
+        const Keyframe keyframe = count == 0 ? Keyframe{now} : moving;
+        const auto handle = static_cast<std::uint32_t>(any(20));
+        const bool is_enter = count % 2 != 0;
+        wire::ServerPacket packet;
+        wire::Entity& entity = add_entity(is_enter, packet);
+        entity.set_handle(handle);
+        keyframe.write(*entity.mutable_keyframe(), now);
+        ASSERT_EQ(packet.ByteSizeLong(), entity_bytes(entity, is_enter));
+        ASSERT_TRUE(is_enter ||
+                    packet.ByteSizeLong() == most_keyframe_change_bytes(handle, keyframe, now));
+    }
+}
+
+TEST_F(Sizes, AnEventTakesNoMoreThanItSays) {
+    for (int count = 0; count < 2000; ++count) {
+        const bool is_empty = count == 0;
+        const auto type = static_cast<std::uint32_t>(is_empty ? 0 : any(32));
+        const std::string data(is_empty ? 0 : any(10), 'x');
+        const EntityId about = is_empty ? 0 : any(53);
+        wire::ServerPacket packet;
+        write_event(type, data, about, *packet.add_events());
+        const std::size_t fields_left_out = is_empty ? 6 : 0;
+        ASSERT_EQ(packet.ByteSizeLong() + fields_left_out, most_event_bytes(type, data, about));
+    }
+}
+
+TEST_F(Sizes, AFieldFrom16UpHasALongerTag) {
+    using google::protobuf::internal::WireFormatLite;
+    for (const int field : {1, 15, 16, 2047, 2048}) {
+        EXPECT_EQ(protocol::tag_bytes(field),
+                  WireFormatLite::TagSize(field, WireFormatLite::TYPE_BYTES));
+    }
+}
+
+}  // namespace
+}  // namespace ambit::codec

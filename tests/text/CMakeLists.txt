@@ -1,0 +1,1 @@
+ambit_test(text SOURCES text_test.cpp LIBRARIES ambit::text)
