@@ -30,6 +30,7 @@ protected:
                                     "' && PATH='" AMBIT_PROGRAMS
                                     "':\"$PATH\" "
                                     "bash -o pipefail script >out 2>err";
+        // NOLINTNEXTLINE(bugprone-command-processor): the manual's commands are for a shell.
         const int status = std::system(command.c_str());
         return {WEXITSTATUS(status), read_file(temp.path() / "out"),
                 read_file(temp.path() / "err")};

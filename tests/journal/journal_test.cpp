@@ -255,21 +255,18 @@ TEST(Collector, HandsOverOnlyWhatMoved) {
 TEST(Collector, MissesNoMoveWhenItIsToldOfSomeAndFindsOthers) {
     Interest interest;
     journal::Collector collector({});
-    const auto positions = [&](Tick tick, Vec2 position, journal::KnownMoves known) {
+    const auto recorded_move = [&](Tick tick, Vec2 position, journal::KnownMoves known) {
         require(interest.move_entity(1, position));
         interest.step();
-        std::vector<Vec2> moved;
         const journal::Batch batch = std::exchange(collector.finish(tick, {}, interest, known), {});
-        for (const Placement& move : batch.frame.moves) {
-            moved.push_back(move.position);
-        }
-        return moved;
+        return batch.frame.moves.at(0).position;
     };
     require(interest.add_entity(1, {0, 0}));
-    positions(0, {0, 0}, {});
+    interest.step();
+    collector.finish(0, {}, interest) = {};
     const std::vector<Placement> away{{1, {5, 5}}};
-    EXPECT_EQ(positions(1, {5, 5}, away), (std::vector<Vec2>{{5, 5}}));
-    EXPECT_EQ(positions(2, {0, 0}, {}), (std::vector<Vec2>{{0, 0}}));
+    EXPECT_EQ(recorded_move(1, {5, 5}, away), (Vec2{5, 5}));
+    EXPECT_EQ(recorded_move(2, {0, 0}, {}), (Vec2{0, 0}));
 }
 
 }  // namespace

@@ -10,78 +10,13 @@ fi
 build=$(cd "$1" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$here/../.." && pwd)
-work=$(mktemp -d)
+source "$here/../support/scripts.sh"
 prefix=$work/prefix
-server_pid=""
 every_target="spatial;journal;server;client;client_net;sim"
 hide=(-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON -DCMAKE_DISABLE_FIND_PACKAGE_Protobuf=ON)
 
 CXX=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
-export CXX CMAKE_GENERATOR=Ninja
-export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
-unset CMAKE_BUILD_TYPE CXXFLAGS
-
-clean_up() {
-    if [[ -n $server_pid ]]; then
-        kill "$server_pid" 2>/dev/null || true
-        wait "$server_pid" || true
-    fi
-    rm -rf "$work"
-}
-trap clean_up EXIT
-cd "$work"
-
-fail() {
-    echo "failed: $*" >&2
-    exit 1
-}
-
-# Keeps a command's output in last.log, and shows it if the command fails.
-quietly() {
-    "$@" >last.log 2>&1 || fail "$*"$'\n'"$(cat last.log)"
-}
-
-# said PATTERN [FILE]
-said() {
-    grep -Eq -- "$1" "${2:-last.log}" || fail "no \"$1\" in:"$'\n'"$(cat "${2:-last.log}")"
-}
-
-# refused PATTERN COMMAND... requires the command to fail, and to say why.
-refused() {
-    if "${@:2}" >last.log 2>&1; then
-        fail "this should have been refused: ${*:2}"
-    fi
-    said "$1"
-}
-
-# Starts a server on free ports, and sets url.
-serve() {
-    : >server.log
-    "$@" --set net.udp_port=0 --set net.http_port=0 --set admin.port=0 --set log.dir="$work/logs" \
-        >>server.log 2>&1 &
-    server_pid=$!
-    for _ in {1..200}; do
-        url=$(sed -n 's/^players \(http:[^ ]*\).*/\1/p' server.log)
-        [[ -z $url ]] || return 0
-        sleep 0.1
-    done
-    fail "$1 did not start:"$'\n'"$(cat server.log)"
-}
-
-stop_serving() {
-    kill "$server_pid" || true
-    wait "$server_pid" || fail "the server broke:"$'\n'"$(cat server.log)"
-    server_pid=""
-}
-
-run_library_examples() {
-    quietly "$1/interest-loop"
-    said "the tower enters, in_range"
-    said "the mine leaves, destroyed"
-    said "the guard leaves, out_of_range"
-    quietly "$1/collisions"
-    said "both find [1-9][0-9]* collisions"
-}
+export CXX
 
 # consume FOLDER TARGETS OPTION... configures the consumer, which fails if a target is missing.
 consume() {
@@ -127,20 +62,17 @@ check_examples() {
     quietly cmake --build examples
     run_library_examples examples
 
-    # A short field and short sight, for captures, enters and leaves within seconds.
-    serve examples/ctf-server --set ctf.base_gap=24 --set interest.enter_radius=12
-    # Play is in real time, so a round may happen to end with no capture.
-    for seed in {1..6}; do
-        quietly examples/ctf-bots --server "$url" --bots 12 --duration 12 --seed "$seed"
-        said "[1-9][0-9]* pairs judged: 0 ghosts, 0 missing, 0 wrong properties"
-        if grep -q captures server.log; then
-            break
-        fi
-    done
+    # A short field and short sight, for a capture, enters and leaves within seconds.
+    serve examples/ctf-server --set ctf.base_gap=20 --set interest.enter_radius=12
+    quietly cmake -S "$here/raider" -B raider -DCMAKE_PREFIX_PATH="$prefix"
+    quietly cmake --build raider
+    quietly raider/raider "$url"
+    said "captures, and has 1" server.log
+    quietly examples/ctf-bots --server "$url" --bots 12 --duration 5
+    said "[1-9][0-9]* pairs judged: 0 ghosts, 0 missing, 0 wrong properties"
     quietly examples/ctf-client "$url"
     said "flag [0-9]+ comes into view"
     stop_serving
-    said "captures, and has 1" server.log
     quietly "$prefix/bin/ambit-inspect" verify logs
     cat logs/*/interest-*.jsonl >interest.log
     for reason in always with_parent out_of_range; do
@@ -174,7 +106,25 @@ check_spatial_only() {
     if grep -Ei '^(boost|protobuf|fmt|pkg_config|gtest)_' spatial/CMakeCache.txt; then
         fail "AMBIT_SPATIAL_ONLY looks for more than Highway"
     fi
-    refused "Ambit needs Protobuf, Boost" cmake spatial -DAMBIT_SPATIAL_ONLY=OFF "${hide[@]}"
+    refused "Ambit needs Protobuf, .*Boost" cmake spatial -DAMBIT_SPATIAL_ONLY=OFF "${hide[@]}"
+}
+
+check_client_only() {
+    local package absent=()
+    for package in Boost ICU fmt spdlog simdjson date tomlplusplus CLI11 pugixml ZLIB nlohmann_json; do
+        absent+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
+    done
+    refused 'AMBIT_COMPONENTS has no "physics"' cmake -S "$root" -B client -DAMBIT_COMPONENTS=physics
+    quietly cmake client -DAMBIT_COMPONENTS="spatial;client" -DCMAKE_BUILD_TYPE=None \
+        -DAMBIT_BUILD_TESTS=OFF "${absent[@]}"
+    if grep -E '^(zstd|uriparser|prometheus|AMBIT_CSV)_' client/CMakeCache.txt; then
+        fail "the client looks for what only the server needs"
+    fi
+    quietly cmake --build client
+    quietly cmake --install client --prefix client-prefix
+    quietly consume client-user client -DCMAKE_PREFIX_PATH="$work/client-prefix" "${absent[@]}"
+    quietly cmake --build client-user
+    refused "no ambit::server" consume client-user server -DCOMPONENTS=server
 }
 
 check_debian_package() {
@@ -199,9 +149,5 @@ check_samples() {
     refused "broken-line-1.cpp.*error" "$here/check_samples.sh" "$prefix" broken.md
 }
 
-for check in installation find_package examples fetch_content subdirectory spatial_only \
-    debian_package samples; do
-    began=$SECONDS
-    "check_$check"
-    echo "ok  ${check//_/ } ($((SECONDS - began)) s)"
-done
+run_checks installation find_package examples fetch_content subdirectory spatial_only client_only \
+    debian_package samples

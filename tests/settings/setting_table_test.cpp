@@ -137,12 +137,16 @@ TEST_F(SettingTableTest, AHugeKeyOrValueIsRefusedInAShortMessage) {
         EXPECT_EQ(load_error('\n' + text), "a.toml:2: a dotted key may have at most 32 parts");
     }
     const std::string huge(200'000, 'x');
-    for (const std::string& error :
-         {load_error(huge + " = 1"), load_error('[' + huge + "]\n" + many_keys),
-          load_error(huge + " = 1\n" + huge + " = 2"), load_error("game.mode = '" + huge + "'"),
-          load_error("game.lives = '" + huge + "'"), error_of([&] { table.set(huge); }),
-          error_of([&] { table.set("game.lives=" + huge); }),
-          error_of([&] { table.set("game.tags=[{" + dotted + "=1}]"); })}) {
+    const std::vector<std::string> errors{
+        load_error(huge + " = 1"),
+        load_error('[' + huge + "]\n" + many_keys),
+        load_error(huge + " = 1\n" + huge + " = 2"),
+        load_error("game.mode = '" + huge + "'"),
+        load_error("game.lives = '" + huge + "'"),
+        error_of([&] { table.set(huge); }),
+        error_of([&] { table.set("game.lives=" + huge); }),
+        error_of([&] { table.set("game.tags=[{" + dotted + "=1}]"); })};
+    for (const std::string& error : errors) {
         EXPECT_GT(error.size(), 0U);
         EXPECT_LT(error.size(), 300U);
     }

@@ -54,10 +54,11 @@ float miss_of(const ShotRecord& shot, const Pose& pose, const Hitbox& hitbox) {
     }
     float too_little = 0;
     float enough = 1;
-    for (; !touches(enough); enough *= 2) {
+    while (!touches(enough)) {
         if (enough > max_coordinate) {
             return std::numeric_limits<float>::infinity();
         }
+        enough *= 2;
     }
     for (int step = 0; step < 20; ++step) {
         const float middle = (too_little + enough) / 2;

@@ -23,7 +23,7 @@ inline constexpr std::uint32_t recording_format = 1;
 inline constexpr std::size_t preamble_size = recording_magic.size() + sizeof(recording_format);
 
 /// Readers step over kinds that they do not know.
-enum class RecordKind : std::uint16_t { header = 1, block, snapshot, ticks, filter, stop };
+enum class RecordKind : std::uint16_t { none, header, block, snapshot, ticks, filter, stop };
 
 /// As it is in the file, little-endian.
 struct RecordHead {
@@ -31,7 +31,7 @@ struct RecordHead {
     static constexpr std::uint16_t starts_run = 2;
 
     std::uint32_t check = 0;
-    RecordKind kind{};
+    RecordKind kind = RecordKind::none;
     std::uint16_t flags = 0;
     /// How many bytes follow. For a block, those of its records, and 0 while it is open.
     std::uint32_t size = 0;

@@ -1,0 +1,28 @@
+# Lists what a program can name in clang's JSON dump of the public headers, one declaration a line.
+# A field and an enumerator come with their position, since initialisers and files depend on it.
+
+def members:
+  foreach (.inner // [])[] as $member (
+    (if .tagUsed == "class" then "private" else "public" end);
+    if $member.kind == "AccessSpecDecl" then $member.access else . end;
+    if . != "private" and $member.name and ($member.isImplicit | not) then $member else empty end);
+
+def defaults:
+  [(.inner // [])[] | select(.kind == "ParmVarDecl" and .init)] | length
+  | if . > 0 then ", with \(.) optional" else "" end;
+
+def declarations($scope):
+  "\($scope)\(.name)" as $name
+  | if .kind == "NamespaceDecl" or .kind == "EnumDecl" or .completeDefinition then
+      select($name != "ambit::detail")
+      | (if .kind == "NamespaceDecl" then empty else $name end),
+        ([members] | (map(select(.kind == "FieldDecl" or .kind == "EnumConstantDecl")) | to_entries[]
+           | "\($name)::\(.value.name), number \(.key + 1): \(.value.type.qualType)"),
+         (.[] | declarations("\($name)::")))
+    elif .kind | test("TemplateDecl$") then
+      first(members | select(.name == ($name | split("::")[-1]))) | declarations($scope)
+    elif .kind | test("Function|Method|Constructor|Conversion|VarDecl|TypeAlias") then
+      "\($name): \(.type.qualType)\(defaults)"
+    else empty end;
+
+select(.name == "ambit") | declarations("")
