@@ -14,6 +14,7 @@ option(AMBIT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_T
 option(AMBIT_ASSERTS "Check Ambit's own invariants, at a cost in speed" OFF)
 option(AMBIT_UNITY_BUILD "Compile each target's files as one, which takes far less time" ON)
 option(AMBIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(AMBIT_HOT_OPTIONS "" CACHE STRING "Compiler options for the libraries marked HOT")
 set(AMBIT_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
 
 include(cmake/targets.cmake)

@@ -35,16 +35,21 @@ function(ambit_configure target)
         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
-# ambit_library(name SOURCES ... [PUBLIC ...] [PRIVATE ...]) declares ambit::name. Its public
-# headers, if it has any, are those under the folder's include/.
+# ambit_library(name [HOT] SOURCES ... [PUBLIC ...] [PRIVATE ...]) declares ambit::name. Its public
+# headers, if it has any, are those under the folder's include/. HOT marks a library in which the
+# tests spend their time: the test builds optimise only those, since the rest would take longer to
+# optimise than it saves.
 function(ambit_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;PUBLIC;PRIVATE")
     set(target ambit_${name})
     add_library(${target} STATIC ${arg_SOURCES})
     add_library(ambit::${name} ALIAS ${target})
     ambit_configure(${target})
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
     target_compile_options(${target} PRIVATE ${ambit_library_flags})
+    if(arg_HOT)
+        target_compile_options(${target} PRIVATE ${AMBIT_HOT_OPTIONS})
+    endif()
     # These are headers alone, so a project that links the installed library need not have them.
     list(TRANSFORM arg_PRIVATE REPLACE "^(Boost::headers|nlohmann_json::.+|date::date)$"
         "$<BUILD_INTERFACE:\\1>")

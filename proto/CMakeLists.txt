@@ -1,4 +1,4 @@
-ambit_library(proto
+ambit_library(proto HOT
     SOURCES reliable_stream.cpp codec/keyframe.cpp codec/schema_codec.cpp netcode/acceptor.cpp
         netcode/address.cpp netcode/connector.cpp netcode/crypto.cpp netcode/packet.cpp
         netcode/session.cpp netcode/token.cpp

@@ -1,4 +1,4 @@
-ambit_library(client
+ambit_library(client HOT
     SOURCES client.cpp incoming.cpp outgoing.cpp prediction.cpp replica.cpp replica_table.cpp
     PUBLIC ambit::arena_rules ambit::rules
     PRIVATE ambit::proto)

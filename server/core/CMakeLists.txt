@@ -1,4 +1,4 @@
-ambit_library(core
+ambit_library(core HOT
     SOURCES chronicle.cpp dispatch.cpp lobby.cpp server_core.cpp welcome.cpp
         connection/connection_receive.cpp connection/connection_transmit.cpp connection/link.cpp
         connection/packet_planner.cpp

@@ -20,12 +20,19 @@ std::string format_utc(system_clock::time_point time, bool milliseconds) {
 std::optional<system_clock::time_point> parse_utc(std::string_view text) {
     std::string spelling(text);
     std::ranges::replace(spelling, ' ', 'T');
+    // The library reads as many decimals as its duration has, and can overflow one of nanoseconds.
+    if (const std::size_t point = spelling.find('.'); point != std::string::npos) {
+        const std::size_t end =
+            std::min(spelling.find_first_not_of("0123456789", point + 1), spelling.size());
+        const std::size_t kept = std::min(point + 7, end);
+        spelling.erase(kept, end - kept);
+    }
     for (const std::string clock : {"%FT%T", "%FT%R"}) {
         for (const char* zone : {"Z", "%Ez", ""}) {
             std::istringstream in(spelling);
             in.imbue(std::locale::classic());
             // Fields, unlike a time point, cannot overflow before the year has been checked.
-            date::fields<std::chrono::nanoseconds> fields;
+            date::fields<std::chrono::microseconds> fields;
             std::chrono::minutes offset(0);
             date::from_stream(in, (clock + zone).c_str(), fields,
                               static_cast<std::string*>(nullptr), &offset);

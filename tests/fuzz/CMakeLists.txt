@@ -21,8 +21,9 @@ if(AMBIT_SANITIZE MATCHES "fuzzer-no-link")
         target_link_options(${name}_fuzzer PRIVATE ${ambit_fuzzer_link_flags})
     endforeach()
 else()
-    # Never built: it gives clang-tidy a command for the file.
-    add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL entry.cpp)
+    # Only the fuzzers' build can link this file, but every build checks that it compiles.
+    add_library(fuzz_entry OBJECT entry.cpp)
     ambit_configure(fuzz_entry)
+    target_link_libraries(fuzz_entry PRIVATE ambit::proto)
     target_compile_definitions(fuzz_entry PRIVATE AMBIT_FUZZ_TARGET=map_target)
 endif()

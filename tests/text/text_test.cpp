@@ -109,8 +109,9 @@ TEST(Times, AreReadAsPeopleWriteThem) {
     const std::chrono::system_clock::time_point time(std::chrono::seconds(1'798'234'800));
     EXPECT_EQ(format_utc(time + std::chrono::milliseconds(999)), "2026-12-25T21:40:00Z");
     EXPECT_EQ(format_utc(time + std::chrono::milliseconds(50), true), "2026-12-25T21:40:00.050Z");
-    for (const char* text : {"2026-12-25T21:40:00Z", "2026-12-25 21:40", "2026-12-25T22:40+01:00",
-                             "2026-12-25T16:10:00.000-05:30", "2026-12-25T21:40:00.000000000"}) {
+    for (const char* text :
+         {"2026-12-25T21:40:00Z", "2026-12-25 21:40", "2026-12-25T22:40+01:00",
+          "2026-12-25T16:10:00.000-05:30", "2026-12-25T21:40:00.000000000000Z"}) {
         EXPECT_EQ(parse_utc(text), time) << text;
     }
     EXPECT_EQ(parse_utc("2026-12-25T21:40:00.5Z"), time + std::chrono::milliseconds(500));

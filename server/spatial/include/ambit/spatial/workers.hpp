@@ -5,8 +5,8 @@
 
 namespace ambit {
 
-/// Lets `Interest::step` run on the caller's threads. Ambit's libraries start no worker threads of
-/// their own.
+/// Lets `Interest::step` run on the caller's threads. `ambit::spatial` starts no threads of its
+/// own.
 class Workers {
 public:
     virtual ~Workers() = default;
