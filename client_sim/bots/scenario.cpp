@@ -49,8 +49,8 @@ Enum one_of(const toml::key& key, const toml::node& node,
             std::initializer_list<std::string_view> names) {
     const auto* found = std::find(names.begin(), names.end(), node.value_or(std::string_view()));
     if (found == names.end()) {
-        fail(node.source(),
-             fmt::format("{} must be one of \"{}\"", key.str(), fmt::join(names, "\", \"")));
+        fail(node.source(), fmt::format("{} must be one of \"{}\"", key.str(),
+                                        fmt::join(names.begin(), names.end(), "\", \"")));
     }
     return static_cast<Enum>(found - names.begin());
 }

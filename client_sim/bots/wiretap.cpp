@@ -60,8 +60,8 @@ ByteView Wiretap::rewrite(ByteView datagram, const netcode::Key& key,
     if (packet.ByteSizeLong() == 0) {
         packet.mutable_stream();
     }
-    std::vector<std::uint8_t> edited(packet.ByteSizeLong());
-    packet.SerializeWithCachedSizesToArray(edited.data());
+    const std::string bytes = packet.SerializeAsString();
+    const std::vector<std::uint8_t> edited(bytes.begin(), bytes.end());
     return {buffer.data(), netcode::seal_packet(sealed->header, edited, protocol::id, key, buffer)};
 }
 

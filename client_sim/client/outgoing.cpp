@@ -2,6 +2,7 @@
 #include "client_sim/client/state.hpp"
 #include "proto/field_bytes.hpp"
 #include "proto/protocol.hpp"
+#include "server/base/assert.hpp"
 
 // What a client puts in its payloads.
 
@@ -71,8 +72,9 @@ std::size_t State::write_packet(double now) {
         size = outgoing.ByteSizeLong();
     }
     netcode::PacketBuffer payload;
-    outgoing.SerializeWithCachedSizesToArray(payload.data());
-    return connector.send({payload.data(), size}, now, datagram);
+    AMBIT_ASSERT(size <= netcode::safe_payload_bytes);
+    std::uint8_t* const end = outgoing.SerializeWithCachedSizesToArray(payload.data());
+    return connector.send({payload.data(), end}, now, datagram);
 }
 
 }  // namespace ambit::client

@@ -25,6 +25,7 @@ struct Nanoflann : OneAtATime<Nanoflann> {
         float radius_squared;
 
         [[nodiscard]] static bool full() { return true; }
+        static void sort() {}
         [[nodiscard]] float worstDist() const { return radius_squared * 1.0001F; }
         bool addPoint(float squared, std::uint32_t entity) {
             if (squared <= radius_squared) {

@@ -65,12 +65,11 @@ void Link::send_payload(Workspace& workspace, double now) {
     if (packet.tick() == 0 && !packet.has_goodbye()) {
         packet.mutable_stream();
     }
-    const std::size_t size = packet.ByteSizeLong();
-    if (size > netcode::safe_payload_bytes) {
+    if (packet.ByteSizeLong() > netcode::safe_payload_bytes) {
         throw std::logic_error("a packet outgrew its datagram");
     }
-    packet.SerializeWithCachedSizesToArray(workspace.plain.data());
-    seal_and_send(workspace, PacketType::payload, {workspace.plain.data(), size}, now);
+    std::uint8_t* const end = packet.SerializeWithCachedSizesToArray(workspace.plain.data());
+    seal_and_send(workspace, PacketType::payload, {workspace.plain.data(), end}, now);
 }
 
 void Link::send_keep_alive(Workspace& workspace, double now) {

@@ -3,6 +3,8 @@
 #include "server/journal/recording/codec.hpp"
 #include "server/journal/recording/record.hpp"
 
+#include <stdexcept>
+
 namespace ambit::journal {
 namespace {
 
@@ -12,12 +14,12 @@ namespace pb = recording;
 template <typename Items, typename IdOf = std::identity>
 void encode_deltas(const Items& items, google::protobuf::RepeatedField<std::int64_t>& out,
                    IdOf id_of = {}) {
-    out.Resize(static_cast<int>(items.size()), 0);
-    std::int64_t* next = out.mutable_data();
+    out.Clear();
+    out.Reserve(static_cast<int>(items.size()));
     std::uint64_t last = 0;
     for (const auto& item : items) {
         const std::uint64_t id = std::invoke(id_of, item);
-        *next++ = static_cast<std::int64_t>(id - last);
+        out.AddAlreadyReserved(static_cast<std::int64_t>(id - last));
         last = id;
     }
 }
@@ -302,8 +304,11 @@ void FrameEncoder::add(const Frame& frame, const RunState& before) {
 }
 
 void FrameEncoder::take(std::string& out) {
-    state_->message->SerializeToString(&out);
+    const bool fits = state_->message->SerializeToString(&out);
     discard();
+    if (!fits) {
+        throw std::runtime_error("a record is over Protobuf's limit of 2 GB");
+    }
 }
 
 void FrameEncoder::discard() {
