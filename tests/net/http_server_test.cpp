@@ -131,10 +131,12 @@ TEST(HttpThreads, RefusesWhatIsTooLargeOrNotHttp) {
     EXPECT_EQ(server.status_of(request_text("POST /", "Transfer-Encoding: chunked\r\n") +
                                "2000\r\n" + std::string(0x2000, 'x') + "\r\n0\r\n\r\n"),
               413);
-    EXPECT_EQ(server.status_of(request_text("POST /", "Transfer-Encoding: chunked\r\n") + "1;" +
-                               std::string(4 * HttpServer::max_header_bytes, 'x')),
-              413);
-    EXPECT_EQ(server.http.over_limit(), 7U);
+    EXPECT_EQ(server.http.over_limit(), 6U);
+    // A chunk's endless extension fills our buffer, unless a newer Beast refuses it as malformed.
+    const int status = server.status_of(request_text("POST /", "Transfer-Encoding: chunked\r\n") +
+                                        "1;" + std::string(4 * HttpServer::max_header_bytes, 'x'));
+    EXPECT_TRUE(status == 413 || status == 400) << status;
+    EXPECT_EQ(server.http.over_limit(), status == 413 ? 7U : 6U);
 }
 
 TEST(HttpThreads, TurnsAwayConnectionsPastTheLimitUntilOneCloses) {
