@@ -23,7 +23,7 @@ public:
     };
 
     /// False if some of the packet could not be used, so that it must not be acknowledged. Appends
-    /// to `news`, whose entities last until `forget_before`.
+    /// to `notifications`, whose entities last until `forget_before`.
     bool apply(const wire::ServerPacket& packet, std::uint64_t sequence, const ServerInfo& server,
                std::vector<Notification>& notifications);
 
