@@ -1,7 +1,10 @@
 #include "server/base/exit_status.hpp"
 #include "tests/bench/bench.hpp"
+#include "tests/bench/scene.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <hwy/targets.h>
 #include <CLI/CLI.hpp>
 
 #include <fstream>
@@ -17,7 +20,7 @@ bool print(const Rows& rows, bool as_json) {
                "ms", "ratio", "hash");
     for (const Row& row : rows) {
         first = first != nullptr && first->scene == row.scene ? first : &row;
-        agree = agree && row.hash == first->hash;
+        agree = agree && (row.hash == 0 || first->hash == 0 || row.hash == first->hash);
         if (as_json) {
             fmt::print(R"({}{{"scene":"{}","index":"{}","ms":{:.4f},"hash":"{:016x}"}})",
                        &row == rows.data() ? "\n" : ",\n", row.scene, row.index, row.ms, row.hash);
@@ -42,16 +45,18 @@ int run(int argc, char** argv) {
         CLI::App* command =
             app.add_subcommand(name, help)->callback([&, measure] { rows = measure(options); });
         command->add_flag("--json", as_json, "Print JSON");
+        command->add_flag_callback(
+            "--no-avx512", [] { hwy::DisableTargets(HWY_AVX2 - 1); },
+            "Hold Ambit and the vector grid to AVX2");
         command->add_option("--chart", chart, "Also draw the times as SVG")->type_name("FILE");
         return command;
     };
     CLI::App* interest = add("interest", "An interest step, moves included", run_interest);
-    interest->add_option(
-        "--scene", options.scenes,
-        "uniform10k, towns10k, uniform100k, sparse100k, idle100k, wide10k, pile2k or sparse1m");
-    interest->add_option(
-        "--index", options.indexes,
-        "ambit, vector_grid, plain_grid, nanoflann, rtree, pointer_quadtree or all_pairs");
+    interest->add_option("--scene", options.scenes,
+                         fmt::format("{}", fmt::join(Scene::names(), ", ")));
+    interest->add_option("--index", options.indexes,
+                         "ambit, two_threads, vector_grid, plain_grid, nanoflann, rtree, "
+                         "pointer_quadtree or all_pairs");
     add("pairs", "All overlapping pairs among 10,000 moving boxes", run_pairs);
     add("hits", "Rewound 50 m rays among 10,000 bodies", run_hits);
     add("walls", "Rays on a small map and a large one", run_walls);

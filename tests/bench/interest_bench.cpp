@@ -1,10 +1,12 @@
 #include "server/net/process.hpp"
+#include "server/net/thread_pool.hpp"
+#include "server/spatial/reference/interest_model.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/bench/scene.hpp"
 
-#include <ambit/spatial/interest.hpp>
-
 #include <fmt/format.h>
+
+#include <numeric>
 
 namespace ambit::bench {
 namespace {
@@ -12,13 +14,15 @@ namespace {
 constexpr int warm_ticks = 25;
 constexpr int timed_ticks = 21;
 
+template <std::size_t threads>
 class AmbitIndex final : public Index {
 public:
-    explicit AmbitIndex(const Scene& scene) {
+    explicit AmbitIndex(const Scene& scene) : interest_(scene.options()) {
         for (std::uint32_t entity = 0; entity < scene.size(); ++entity) {
-            require(interest_.add_entity(entity, scene.positions[entity]));
+            require(
+                interest_.add_entity(entity, scene.positions[entity], scene.entity_rules(entity)));
             if (scene.observes(entity)) {
-                require(interest_.add_observer(entity, ObserverRules::around(entity, scene.radii)));
+                require(interest_.add_observer(entity, scene.observer_rules(entity)));
             }
         }
     }
@@ -30,36 +34,82 @@ public:
                 require(status);
             }
         }
-        return interest_.step();
+        return interest_.step(workers_);
     }
 
 private:
     Interest interest_;
+    net::ThreadPool workers_{threads};
 };
 
+template <std::size_t threads>
 std::unique_ptr<Index> make_ambit(const Scene& scene) {
-    return std::make_unique<AmbitIndex>(scene);
+    return std::make_unique<AmbitIndex<threads>>(scene);
 }
+
+/// Which scenes an index can run.
+enum class Scope { short_steps, circles, every_rule };
 
 struct Entrant {
     const char* name;
     std::unique_ptr<Index> (*make)(const Scene&);
-    /// Beyond this many entities it would take minutes, so it runs only if named.
+    Scope scope;
+    /// Beyond this many entities it runs only if named, mostly because it would take minutes.
     std::uint32_t largest;
 };
 
-constexpr std::array entrants{Entrant{"ambit", make_ambit, 1'000'000},
-                              Entrant{"vector_grid", make_vector_grid, 1'000'000},
-                              Entrant{"plain_grid", make_plain_grid, 1'000'000},
-                              Entrant{"nanoflann", make_nanoflann, 100'000},
-                              Entrant{"rtree", make_rtree, 100'000},
-                              Entrant{"pointer_quadtree", make_pointer_quadtree, 100'000},
-                              Entrant{"all_pairs", make_all_pairs, 10'000}};
+constexpr std::array entrants{
+    Entrant{"ambit", make_ambit<1>, Scope::every_rule, 1'000'000},
+    Entrant{"two_threads", make_ambit<2>, Scope::every_rule, 0},
+    Entrant{"vector_grid", make_vector_grid, Scope::short_steps, 1'000'000},
+    Entrant{"plain_grid", make_plain_grid, Scope::circles, 1'000'000},
+    Entrant{"nanoflann", make_nanoflann, Scope::circles, 100'000},
+    Entrant{"rtree", make_rtree, Scope::circles, 100'000},
+    Entrant{"pointer_quadtree", make_pointer_quadtree, Scope::circles, 100'000},
+    Entrant{"all_pairs", make_all_pairs, Scope::circles, 10'000}};
 
-Row measure(const std::string& name, Scene scene, const Entrant& entrant) {
+Scope scope_needed(const Scene& scene) {
+    if (scene.rule != Scene::Rule::none) {
+        return Scope::every_rule;
+    }
+    return scene.jumpers != 0 ? Scope::circles : Scope::short_steps;
+}
+
+/// The brute-force model is too slow for every observer, so it checks one in this many.
+std::uint32_t sample_stride(const Scene& scene) {
+    const std::uint32_t sampled = std::clamp(500'000 / scene.size(), 4U, 50U);
+    return scene.size() / sampled;
+}
+
+/// Plays the scene again on the model, and throws unless it gives each tick's sampled changes.
+void check_against_model(const std::string& name, std::span<std::vector<Change>> sampled) {
+    Scene scene(name);
+    reference::InterestModel model{scene.options()};
+    for (std::uint32_t entity = 0; entity < scene.size(); ++entity) {
+        model.entities[entity].rules = scene.entity_rules(entity);
+        if (entity % sample_stride(scene) == 0) {
+            model.observers[entity].rules = scene.observer_rules(entity);
+        }
+    }
+    for (std::vector<Change>& changes : sampled) {
+        scene.advance();
+        for (auto& [id, entity] : model.entities) {
+            entity.position = scene.positions[id];
+        }
+        reference::sort_changes(changes);
+        if (changes != model.step()) {
+            throw std::runtime_error("Ambit and the reference model disagree on " + name);
+        }
+    }
+}
+
+Row measure(const std::string& name, const Entrant& entrant) {
     Row row{name, entrant.name};
+    Scene scene(name);
     const std::unique_ptr<Index> index = entrant.make(scene);
+    const std::uint32_t stride = sample_stride(scene);
     std::vector<double> samples;
+    std::vector<std::vector<Change>> sampled(warm_ticks + timed_ticks);
     for (int tick = 0; tick < warm_ticks + timed_ticks; ++tick) {
         scene.advance();
         std::span<const Change> changes;
@@ -67,13 +117,19 @@ Row measure(const std::string& name, Scene scene, const Entrant& entrant) {
         for (const Change& change : changes) {
             row.hash +=
                 hash_of(change.observer << 32 | change.entity, 2 * tick + (change.entered ? 1 : 0));
+            if (change.observer % stride == 0) {
+                sampled[tick].push_back(change);
+            }
         }
     }
     samples.erase(samples.begin(), samples.begin() + warm_ticks);
     row.ms = median(samples);
     row.note = fmt::format("slowest {:.2f}", *std::max_element(samples.begin(), samples.end()));
-    if (scene.size() == 1'000'000 && entrant.make == make_ambit) {
-        row.note += fmt::format("; the process has peaked at {:.0f} MB", net::peak_rss_mb());
+    if (&entrant == entrants.data()) {
+        if (scene.size() == 1'000'000) {
+            row.note += fmt::format("; the process has peaked at {:.0f} MB", net::peak_rss_mb());
+        }
+        check_against_model(name, sampled);
     }
     return row;
 }
@@ -87,17 +143,27 @@ Rows run_interest(const Options& options) {
             throw std::invalid_argument("there is no index \"" + name + "\"; see --help");
         }
     }
-    const std::vector<std::string> usual{"uniform10k", "towns10k", "uniform100k", "sparse100k",
-                                         "idle100k",   "wide10k",  "pile2k"};
+    std::vector<std::string> usual = Scene::names();
+    std::erase(usual, "sparse1m");
     Rows rows;
     for (const std::string& name : options.scenes.empty() ? usual : options.scenes) {
-        const Scene scene(name);
+        const auto [size, scope] = [&] {
+            const Scene scene(name);
+            return std::pair(scene.size(), scope_needed(scene));
+        }();
         fmt::print(stderr, "{}...\n", name);
         for (const Entrant& entrant : entrants) {
             const auto named =
                 std::count(options.indexes.begin(), options.indexes.end(), entrant.name);
-            if (options.indexes.empty() ? scene.size() <= entrant.largest : named != 0) {
-                rows.push_back(measure(name, scene, entrant));
+            if (options.indexes.empty() ? size > entrant.largest : named == 0) {
+                continue;
+            }
+            if (entrant.scope >= scope) {
+                rows.push_back(measure(name, entrant));
+            } else if (entrant.make == make_plain_grid) {
+                // No peer has the scene's rule, so the yardstick is the same crowd without it.
+                rows.push_back({name, entrant.name, measure("uniform10k", entrant).ms, 0,
+                                "on uniform10k, without the rule"});
             }
         }
     }

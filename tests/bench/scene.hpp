@@ -1,15 +1,22 @@
 #pragma once
 
-#include <ambit/spatial/interest_rules.hpp>
+#include "client_sim/bots/random.hpp"
+
+#include <ambit/spatial/interest.hpp>
+#include <ambit/spatial/walls.hpp>
 
 #include <memory>
 #include <span>
+#include <string>
 
 namespace ambit::bench {
 
 /// Entities are numbered from 0, and an observer is the entity of the same number.
 struct Scene {
-    static constexpr float step = 0.2F;
+    /// What a scene has besides one circle for each observer. Only Ambit can run these.
+    enum class Rule { none, parties, ranges, nearest, filter, box, cone, sight };
+
+    static std::vector<std::string> names();
 
     explicit Scene(const std::string& name);
     /// Moves the movers on, turning them back at the edge.
@@ -21,14 +28,29 @@ struct Scene {
     [[nodiscard]] bool observes(std::uint32_t entity) const {
         return !few_observe || entity % 10 == 0;
     }
+    [[nodiscard]] InterestOptions options() const;
+    [[nodiscard]] EntityRules entity_rules(std::uint32_t entity) const;
+    [[nodiscard]] ObserverRules observer_rules(std::uint32_t observer) const;
 
+    Rule rule = Rule::none;
     Radii radii;
     Box bounds;
+    /// How far a mover goes in a tick.
+    float step = 0.2F;
     bool few_observe = false;
     /// Every so many entities, one moves.
     std::uint32_t mover_stride = 1;
+    /// How many entities jump to a random place in each tick.
+    std::uint32_t jumpers = 0;
     std::vector<Vec2> positions;
     std::vector<Vec2> velocities;
+    Walls walls;
+
+private:
+    Vec2 anywhere();
+    void add_blocks();
+
+    sim::Random random_{1};
 };
 
 /// Something that keeps interest sets for a scene.

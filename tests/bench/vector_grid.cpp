@@ -82,7 +82,7 @@ public:
     std::span<const Change> step(const Scene& scene) override {
         changes_.clear();
         // Cells must also reach the pairs that have just gone out.
-        grid_.build(scene, scene.radii.leave + 2 * Scene::step + 0.01F, &before_);
+        grid_.build(scene, scene.radii.leave + 2 * scene.step + 0.01F, &before_);
         before_ = scene.positions;
         for (std::uint32_t at = 0; at < scene.size();) {
             suspects_.clear();
