@@ -42,7 +42,7 @@ public:
     void give_back(Element* block, unsigned order) {
         AMBIT_ASSERT(block != nullptr);
         const std::scoped_lock lock(mutex_);
-        std::memcpy(block, static_cast<void*>(&free_[order]), sizeof(void*));
+        std::memcpy(static_cast<void*>(block), static_cast<void*>(&free_[order]), sizeof(void*));
         free_[order] = block;
     }
 

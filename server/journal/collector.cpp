@@ -126,7 +126,8 @@ void Collector::add_edits(const Interest& interest) {
     open.removed_observers.assign(edits.removed_observers.begin(), edits.removed_observers.end());
     for (const EntityId entity : edits.changed_entities) {
         if (const EntityRules* rules = interest.entity_rules(entity)) {
-            open.entities.push_back({entity, *interest.position_of(entity), *rules});
+            open.entities.push_back(
+                {entity, *interest.position_of(entity), *rules, *interest.height_of(entity)});
         }
     }
     for (const ObserverId observer : edits.changed_observers) {
@@ -174,7 +175,8 @@ void Collector::find_moves(const Interest& interest) {
 void Collector::add_everything(const Interest& interest, Frame& frame) {
     interest.entities(placements_);
     for (const auto& [entity, position] : placements_) {
-        frame.entities.push_back({entity, position, *interest.entity_rules(entity)});
+        frame.entities.push_back(
+            {entity, position, *interest.entity_rules(entity), *interest.height_of(entity)});
     }
     std::vector<ObserverId> observers;
     interest.observers(observers);

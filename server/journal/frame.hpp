@@ -48,6 +48,7 @@ struct Frame {
         EntityId id = 0;
         Vec2 position;
         EntityRules rules;
+        float z = 0;
     };
     struct Description {
         EntityId entity = 0;
@@ -88,7 +89,7 @@ struct Frame {
     UtcTime time;
 
     std::vector<EntityId> removed_entities;
-    /// Added, or given new rules.
+    /// Added, or given new rules or a new height.
     std::vector<Entity> entities;
     std::vector<Placement> moves;
     std::vector<Description> descriptions;

@@ -72,6 +72,7 @@ void RunState::apply(const Frame& frame) {
         Entity& kept = entities[entity.id];
         kept.position = entity.position;
         kept.rules = entity.rules;
+        kept.z = entity.z;
     }
     for (const Placement& move : frame.moves) {
         if (const auto found = entities.find(move.entity); found != entities.end()) {
@@ -119,7 +120,7 @@ Frame RunState::snapshot() const {
     frame.entities.reserve(entities.size());
     for (const EntityId id : sorted_ids(entities)) {
         const Entity& entity = entities.at(id);
-        frame.entities.push_back({id, entity.position, entity.rules});
+        frame.entities.push_back({id, entity.position, entity.rules, entity.z});
         if (entity.look) {
             frame.descriptions.push_back({id, entity.look});
         }

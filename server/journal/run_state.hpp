@@ -18,6 +18,7 @@ struct RunState {
         EntityRules rules;
         /// Null if it was never described.
         std::shared_ptr<const Look> look;
+        float z = 0;
     };
     struct Observer {
         /// Sorted.

@@ -16,6 +16,10 @@ inline bool is_size(float size) {
     return size >= 0 && size <= max_coordinate;
 }
 
+inline bool is_coordinate(float value) {
+    return std::abs(value) <= max_coordinate;
+}
+
 inline bool is_half_angle(float angle) {
     return angle >= 0 && angle <= pi;
 }

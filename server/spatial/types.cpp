@@ -27,6 +27,8 @@ std::string_view describe(Status status) {
         return "the moment is outside the history that is kept";
     case Status::too_many:
         return "there are too many views or points";
+    case Status::bad_length:
+        return "arrays that belong together differ in length";
     }
     return "unknown status";
 }

@@ -29,6 +29,7 @@ struct Row {
 using Rows = std::vector<Row>;
 
 Rows run_interest(const Options& options);
+Rows run_growth(const Options& options);
 Rows run_pairs(const Options& options);
 Rows run_hits(const Options& options);
 Rows run_walls(const Options& options);

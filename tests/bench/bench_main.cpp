@@ -57,6 +57,7 @@ int run(int argc, char** argv) {
     interest->add_option("--index", options.indexes,
                          "ambit, two_threads, vector_grid, plain_grid, nanoflann, rtree, "
                          "pointer_quadtree or all_pairs");
+    add("growth", "Awkward loads, at two sizes", run_growth);
     add("pairs", "All overlapping pairs among 10,000 moving boxes", run_pairs);
     add("hits", "Rewound 50 m rays among 10,000 bodies", run_hits);
     add("walls", "Rays on a small map and a large one", run_walls);

@@ -17,7 +17,8 @@ constexpr int timed_ticks = 21;
 template <std::size_t threads>
 class AmbitIndex final : public Index {
 public:
-    explicit AmbitIndex(const Scene& scene) : interest_(scene.options()) {
+    explicit AmbitIndex(const Scene& scene) : interest_(scene.options()), ids_(scene.size()) {
+        std::iota(ids_.begin(), ids_.end(), 0);
         for (std::uint32_t entity = 0; entity < scene.size(); ++entity) {
             require(
                 interest_.add_entity(entity, scene.positions[entity], scene.entity_rules(entity)));
@@ -28,17 +29,13 @@ public:
     }
 
     std::span<const Change> step(const Scene& scene) override {
-        for (std::uint32_t entity = 0; entity < scene.size(); entity += scene.mover_stride) {
-            if (const Status status = interest_.move_entity(entity, scene.positions[entity]);
-                status != Status::ok) {
-                require(status);
-            }
-        }
+        require(interest_.move_entities(ids_, scene.positions, scene.heights));
         return interest_.step(workers_);
     }
 
 private:
     Interest interest_;
+    std::vector<EntityId> ids_;
     net::ThreadPool workers_{threads};
 };
 
@@ -95,6 +92,7 @@ void check_against_model(const std::string& name, std::span<std::vector<Change>>
         scene.advance();
         for (auto& [id, entity] : model.entities) {
             entity.position = scene.positions[id];
+            entity.z = scene.heights.empty() ? 0 : scene.heights[id];
         }
         reference::sort_changes(changes);
         if (changes != model.step()) {

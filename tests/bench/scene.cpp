@@ -25,6 +25,7 @@ constexpr std::array outlines{Outline{"uniform10k", 10'000},
                               Outline{"ranges10k", 10'000, Scene::Rule::ranges},
                               Outline{"box10k", 10'000, Scene::Rule::box},
                               Outline{"cone10k", 10'000, Scene::Rule::cone},
+                              Outline{"spheres10k", 10'000, Scene::Rule::spheres},
                               Outline{"filter10k", 10'000, Scene::Rule::filter},
                               Outline{"nearest10k", 10'000, Scene::Rule::nearest},
                               Outline{"sight10k", 10'000, Scene::Rule::sight},
@@ -51,9 +52,8 @@ Scene::Scene(const std::string& name) {
     const std::uint32_t count = outline->size;
     const float side =
         std::sqrt(78.5F * static_cast<float>(count)) * (name == "towns10k" ? 20.0F : 1.0F);
-    const Box world{{0, 0}, {side, side}};
     rule = outline->rule;
-    bounds = name == "pile2k" ? Box{{0, 0}, {40, 40}} : world;
+    bounds = name == "pile2k" ? Box{{0, 0}, {40, 40}} : Box{{0, 0}, {side, side}};
     radii = name == "wide10k" ? Radii{200, 220} : Radii{50, 55};
     step = name == "vehicles10k" ? 1.5F : step;
     few_observe = name.starts_with("sparse");
@@ -78,6 +78,9 @@ Scene::Scene(const std::string& name) {
     }
     if (rule == Rule::sight) {
         add_blocks();
+    } else if (rule == Rule::spheres) {
+        heights.resize(count);
+        std::generate(heights.begin(), heights.end(), [&] { return random_.between(0, 20); });
     }
 }
 
@@ -102,6 +105,9 @@ void Scene::advance() {
             velocities[entity] = -velocities[entity];
         }
         positions[entity] = bounds.clamp(positions[entity] + velocities[entity]);
+    }
+    for (std::size_t entity = 0; entity < heights.size(); ++entity) {
+        heights[entity] += velocities[entity].x / 4;
     }
     for (std::uint32_t jumper = 0; jumper < jumpers; ++jumper) {
         const std::size_t entity = random_.below(size());
@@ -140,6 +146,8 @@ ObserverRules Scene::observer_rules(std::uint32_t observer) const {
     } else if (rule == Rule::cone) {
         rules.views[0].shape = ViewShape::cone;
         rules.views.push_back({.follows = observer, .radii = {10, 11}});
+    } else if (rule == Rule::spheres) {
+        rules.views[0].measure = ViewMeasure::sphere;
     } else if (rule == Rule::sight) {
         rules.sight_margin = 1.5F;
     }

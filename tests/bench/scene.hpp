@@ -14,7 +14,7 @@ namespace ambit::bench {
 /// Entities are numbered from 0, and an observer is the entity of the same number.
 struct Scene {
     /// What a scene has besides one circle for each observer. Only Ambit can run these.
-    enum class Rule { none, parties, ranges, nearest, filter, box, cone, sight };
+    enum class Rule { none, parties, ranges, nearest, filter, box, cone, spheres, sight };
 
     static std::vector<std::string> names();
 
@@ -44,6 +44,8 @@ struct Scene {
     std::uint32_t jumpers = 0;
     std::vector<Vec2> positions;
     std::vector<Vec2> velocities;
+    /// Empty for a flat scene.
+    std::vector<float> heights;
     Walls walls;
 
 private:

@@ -1,11 +1,11 @@
-#include "server/spatial/interest/slot_set.hpp"
-#include "server/spatial/tree/kernels.hpp"
+#include "server/spatial/tree/chunk.hpp"
 #include "tests/bench/grid.hpp"
+#include "tests/bench/slot_set.hpp"
 
 #include <bit>
 
 // The peer to beat: the plain grid with a vector scan of old and new positions, which touches a set
-// only when a pair crosses a ring. It has Ambit's own hash sets, fetched ahead in the same way, and
+// only when a pair crosses a ring. Its hash sets are fetched ahead of their use, and it
 // keeps no list of who sees each entity.
 
 #undef HWY_TARGET_INCLUDE
@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Scans for the observers from `at` on until `out` is a batch long, and says where it got to.
 std::uint32_t scan_grid(const Grid& grid, const Scene& scene, std::uint32_t at,
-                        std::vector<spatial::Suspect>& out) {
+                        std::vector<Suspect>& out) {
     const hn::CappedTag<float, Grid::padding> floats;
     const auto enter = hn::Set(floats, scene.radii.enter * scene.radii.enter);
     const auto leave = hn::Set(floats, scene.radii.leave * scene.radii.leave);
@@ -96,7 +96,7 @@ private:
     void settle(float enter_squared) {
         for (std::size_t i = 0; i < suspects_.size(); ++i) {
             base::prefetch_line(&sets_[suspects_[std::min(i + 24, suspects_.size() - 1)].observer]);
-            const spatial::Suspect& coming = suspects_[std::min(i + 12, suspects_.size() - 1)];
+            const Suspect& coming = suspects_[std::min(i + 12, suspects_.size() - 1)];
             sets_[coming.observer].prefetch(coming.entity);
             const auto [observer, entity, squared] = suspects_[i];
             const bool inside = squared <= enter_squared;
@@ -109,9 +109,9 @@ private:
 
     Grid grid_;
     std::vector<Vec2> before_;
-    spatial::SetPool pool_;
-    std::vector<spatial::SlotSet> sets_;
-    std::vector<spatial::Suspect> suspects_;
+    SetPool pool_;
+    std::vector<SlotSet> sets_;
+    std::vector<Suspect> suspects_;
     std::vector<Change> changes_;
 };
 

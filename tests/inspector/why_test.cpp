@@ -50,6 +50,23 @@ TEST_F(WhyTest, FollowsAnEntityThroughBothRings) {
                          R"("last_change":{"tick":302,)"));
 }
 
+TEST_F(WhyTest, SaysHowHeightCounts) {
+    ObserverRules rules = ObserverRules::around(1);
+    rules.views[0].measure = ViewMeasure::cylinder;
+    rules.views[0].half_height = {3, 4};
+    require(interest.set_observer_rules(1, rules));
+    require(interest.add_entity(2, {30, 0}));
+    step();
+    require(interest.set_height(1, 50));
+    require(interest.set_height(2, 10));
+    step(300);
+    expect(2, false, "out_of_range", "reaches 3 m up and down, and the entity is 40 m below");
+    rules.views[0].measure = ViewMeasure::sphere;
+    require(interest.set_observer_rules(1, rules));
+    step();
+    expect(2, true, "in_range", "it is 50 m away");
+}
+
 TEST_F(WhyTest, NamesEachRuleWithItsNumbers) {
     require(interest.set_observer_rules(1, {.self = 1,
                                             .views = {View{.follows = 1}},

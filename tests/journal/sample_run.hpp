@@ -135,6 +135,14 @@ private:
             require(interest_.set_observer_rules(id, observer_rules(id)));
         } else if (kind == 5) {
             require(interest_.move_view(id, 0, {}, dice_.direction()));
+        } else if (kind == 7) {
+            require(interest_.set_height(id, dice_.between(-40, 40)));
+        } else if (kind == 8) {
+            ObserverRules rules = observer_rules(id);
+            rules.views[0].measure = id % 2 == 0 ? ViewMeasure::sphere : ViewMeasure::cylinder;
+            rules.views[0].half_height = {10, 12};
+            rules.views[0].z = 2;
+            require(interest_.set_observer_rules(id, rules));
         } else if (kind == 6 && walls_.remove(2) == Status::ok) {
             journal_.wall_removed(2);
         } else if (kind == 6) {

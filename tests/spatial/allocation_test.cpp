@@ -2,6 +2,7 @@
 
 #include <ambit/spatial/interest.hpp>
 #include <ambit/spatial/quadtree.hpp>
+#include <ambit/spatial/walls.hpp>
 
 #include <gtest/gtest.h>
 
@@ -47,16 +48,28 @@ TEST(Allocation, AnEmptyIndexTakesAFewKiB) {
 
 TEST(Allocation, AWarmStepAllocatesNothing) {
     test::Dice dice(1);
-    Interest interest;
+    Walls walls;
+    for (WallId id = 0; id < 100; ++id) {
+        require(walls.add(id, Wall::box(Box::around(dice.point(200), 5))));
+    }
+    Interest interest({[](ObserverId, EntityId entity) { return entity % 3 != 0; }, &walls});
     std::vector<Vec2> places;
     std::vector<Vec2> steps;
     for (EntityId id = 0; id < 2000; ++id) {
         places.push_back(dice.point(200));
         steps.push_back(dice.direction() * 0.2F);
-        require(interest.add_entity(id, places[id]));
+        require(interest.add_entity(
+            id, places[id],
+            {.range = id % 20 == 2 ? std::optional(Radii{20, 22}) : std::nullopt,
+             .group = id % 100,
+             .always_for = id % 20 == 3 ? Audience::group : Audience::nobody,
+             .parent = id % 20 == 4 ? std::optional(id - 4) : std::nullopt}));
         ObserverRules rules = ObserverRules::around(id);
         rules.max_visible = id % 50 == 0 ? 30 : 1000;
         rules.views[0].shape = id % 50 == 1 ? ViewShape::cone : ViewShape::circle;
+        rules.groups = {static_cast<GroupId>(id % 100)};
+        rules.filtered = id % 50 == 2;
+        rules.sight_margin = id % 50 == 3 ? std::optional(1.0F) : std::nullopt;
         require(interest.add_observer(id, rules));
     }
     std::size_t warm = 0;

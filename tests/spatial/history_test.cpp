@@ -49,7 +49,8 @@ TEST_F(HistoryTest, ATeleportIsAFlagAndKeepsTheLife) {
     require(history.add(2, ball, {{0, 9}}));
     history.advance();
     require(history.move(1, {{100, 0}}));
-    require(history.teleport(2, {{0.2F, 9}}, 3));
+    require(history.teleport(2, {{0.2F, 1}}, 3));
+    require(history.teleport(2, {{0.2F, 9}}));
     EXPECT_EQ(history.pose_at(1, 98.5)->position.x, 50);
     EXPECT_EQ(history.pose_at(2, 98.5)->position.x, 0);
     EXPECT_TRUE(cast({{-5, 9}, {1, 0}, 10}, 98.5).at(0).alive);

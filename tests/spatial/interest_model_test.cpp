@@ -6,7 +6,9 @@
 
 #include <ambit/spatial/walls.hpp>
 
+#include <numbers>
 #include <set>
+#include <utility>
 
 namespace ambit {
 namespace {
@@ -27,14 +29,17 @@ public:
     std::vector<Change> play(int steps, Workers& workers) {
         std::vector<Change> all;
         for (; step_ < steps && !testing::Test::HasFailure(); ++step_) {
-            for (int edit = 0; edit < (step_ == 0 ? 400 : 5); ++edit) {
+            // In a lull most observers have nothing new to judge.
+            const bool lull = step_ % 25 >= 15;
+            for (int edit = 0; edit < (step_ == 0 ? 400 : lull ? step_ % 2 : 5); ++edit) {
                 edit_entity();
                 edit_observer();
             }
-            move_everything();
+            move_everything(lull ? 0.02F : 1);
             index_.step(workers);
             std::vector<Change> changes(index_.changes().begin(), index_.changes().end());
             all.insert(all.end(), changes.begin(), changes.end());
+            check_order(changes);
             reference::sort_changes(changes);
             EXPECT_TRUE(changes == model_.step()) << "at step " << step_;
             compare_answers();
@@ -47,12 +52,14 @@ private:
 
     bool odd() { return dice_.chance(oddity_); }
     EntityId any_entity() { return ~EntityId{0} - dice_.below(250) * 0x1'0000'0003ULL; }
-    ObserverId any_observer() { return dice_.below(70); }
+    ObserverId any_observer() { return dice_.below(110); }
 
     Vec2 any_place() {
         const Vec2 place = dice_.point(dice_.chance(0.2F) ? 10 : world);
         return dice_.chance(0.3F) ? Vec2{std::round(place.x), std::round(place.y)} : place;
     }
+
+    float any_height() { return dice_.chance(0.5F) ? 0 : std::round(dice_.between(-30, 30)); }
 
     Radii any_radii(float scale) {
         const float enter = std::round(dice_.between(0, scale));
@@ -85,6 +92,10 @@ private:
             view.shape = odd() ? static_cast<ViewShape>(dice_.below(3)) : ViewShape::circle;
             view.aspect = dice_.between(0.3F, 2);
             view.facing = dice_.direction() * 3;
+            view.leave_angle = odd() ? std::numbers::pi_v<float> : view.leave_angle;
+            view.measure = odd() ? static_cast<ViewMeasure>(dice_.below(3)) : ViewMeasure::column;
+            view.z = any_height();
+            view.half_height = any_radii(20);
         }
         rules.space = odd() ? dice_.below(3) : 0;
         rules.layers = odd() ? dice_.below(4) : all_layers;
@@ -111,7 +122,7 @@ private:
             exists ? index_.set_entity_rules(id, rules) : index_.add_entity(id, place, rules);
         if (status != Status::bad_parent) {
             require(status);
-            model_.entities[id] = {place, rules};
+            model_.entities[id] = {place, rules, model_.entities[id].z};
         }
     }
 
@@ -142,19 +153,60 @@ private:
         return from + (from.x == std::round(from.x) ? Vec2{std::round(step.x), 0} : step);
     }
 
-    void move_everything() {
+    void move_everything(float bustle) {
+        std::vector<EntityId> ids;
+        std::vector<Vec2> positions;
+        std::vector<float> heights;
         for (auto& [id, entity] : model_.entities) {
-            if (dice_.chance(0.6F)) {
-                entity.position = moved(entity.position);
+            if (!dice_.chance(0.6F * bustle)) {
+                continue;
+            }
+            entity.position = odd() ? entity.position : moved(entity.position);
+            entity.z = odd() ? any_height() : entity.z;
+            if (id % 2 == 0) {
                 require(index_.move_entity(id, entity.position));
+                require(index_.set_height(id, entity.z));
+            } else {
+                ids.push_back(id);
+                positions.push_back(entity.position);
+                heights.push_back(entity.z);
             }
         }
+        require(index_.move_entities(ids, positions, heights));
         for (auto& [id, observer] : model_.observers) {
-            if (!observer.rules.views.empty() && dice_.chance(0.5F)) {
-                View& view = observer.rules.views[0];
+            if (!observer.rules.views.empty() && dice_.chance(0.5F * bustle)) {
+                const std::size_t which =
+                    dice_.below(static_cast<std::uint32_t>(observer.rules.views.size()));
+                View& view = observer.rules.views[which];
+                if (odd()) {
+                    view.z = any_height();
+                    require(index_.set_view_height(id, which, view.z));
+                    continue;
+                }
                 view.position = moved(view.position);
                 view.facing = dice_.direction();
-                require(index_.move_view(id, 0, view.position, view.facing));
+                require(index_.move_view(id, which, view.position, view.facing));
+            }
+        }
+    }
+
+    /// Removals come first; the rest are grouped by observer, with parents before their children.
+    void check_order(std::span<const Change> changes) const {
+        std::set<ObserverId> finished;
+        std::set<EntityId> parents;
+        std::optional<ObserverId> current;
+        for (const Change& change : changes) {
+            if (change.reason == Reason::destroyed || change.reason == Reason::observer_removed) {
+                EXPECT_FALSE(current);
+                continue;
+            }
+            if (std::exchange(current, change.observer) != change.observer) {
+                EXPECT_TRUE(finished.insert(change.observer).second);
+                parents.clear();
+            }
+            EXPECT_FALSE(parents.contains(change.entity));
+            if (const auto parent = model_.entities.at(change.entity).rules.parent) {
+                parents.insert(*parent);
             }
         }
     }
@@ -170,6 +222,7 @@ private:
             }
             require(index_.set_of(id, listed));
             EXPECT_EQ(listed, members);
+            EXPECT_EQ(index_.set_size(id), members.size());
             if (const EntityId entity = any_entity(); model_.entities.contains(entity)) {
                 const Explanation explanation = *index_.explain(id, entity);
                 EXPECT_TRUE(explanation == model_.explain(id, entity));

@@ -100,6 +100,73 @@ TEST_F(InterestTest, TheCutOfACrowdDoesNotFlicker) {
     EXPECT_EQ(step_with_target_at(17), "-3 crowded_out +2 in_range ");
 }
 
+TEST_F(InterestTest, OnlyWhatTheViewsHoldCountsAgainstTheCap) {
+    rules.max_visible = 2;
+    require(interest.set_observer_rules(player, rules));
+    require(interest.add_entity(3, {1, 0}, {.always_for = Audience::everyone}));
+    require(interest.add_entity(4, {2, 0}, {.parent = 3}));
+    step_with_target_at(100);
+    require(interest.move_entity(target, {10, 0}));
+    EXPECT_EQ(interest.explain(player, target)->reason, Reason::in_range);
+    EXPECT_EQ(step(), "+2 in_range ");
+}
+
+TEST_F(InterestTest, EachMeasureTreatsHeightInItsOwnWay) {
+    const auto step_with = [&](ViewMeasure measure, float z) {
+        rules.views[0].measure = measure;
+        rules.views[0].half_height = {5, 6};
+        rules.views[0].z = 2;
+        require(interest.set_observer_rules(player, rules));
+        require(interest.set_height(target, z));
+        return step();
+    };
+    require(interest.set_height(player, 100));
+    EXPECT_EQ(step_with_target_at(30), "+2 in_range ");
+    EXPECT_EQ(step_with(ViewMeasure::cylinder, 108), "");
+    EXPECT_EQ(step_with(ViewMeasure::cylinder, 108.5F), "-2 out_of_range ");
+    EXPECT_EQ(step_with(ViewMeasure::sphere, 143), "");
+    EXPECT_EQ(step_with(ViewMeasure::sphere, 142), "+2 in_range ");
+    EXPECT_EQ(interest.changes()[0].distance, 50);
+    EXPECT_TRUE(interest.sees_place(player, 0, {}, 60));
+    EXPECT_FALSE(interest.sees_place(player, 0, {}));
+    require(interest.remove_entity(target));
+    require(interest.add_entity(target, {}));
+    EXPECT_EQ(interest.height_of(target), 0);
+}
+
+TEST_F(InterestTest, MovesManyOrNone) {
+    step_with_target_at(10);
+    const std::vector<EntityId> ids{player, target};
+    const std::vector<Vec2> places{{1, 1}, {90, 0}};
+    EXPECT_EQ(interest.move_entities(std::vector<EntityId>{player, 9}, places), Status::unknown_id);
+    EXPECT_EQ(interest.move_entities(ids, std::span(places).first(1)), Status::bad_length);
+    EXPECT_EQ(interest.move_entities(ids, places, std::vector{1.0F}), Status::bad_length);
+    EXPECT_EQ(interest.move_entities(ids, places, std::vector{1.0F, std::nanf("")}),
+              Status::bad_coordinate);
+    EXPECT_EQ(interest.move_entities(ids, std::vector<Vec2>{{1, 1}, {1e9F, 0}}),
+              Status::bad_coordinate);
+    EXPECT_EQ(interest.position_of(player), Vec2{});
+    require(interest.move_entities(ids, places));
+    EXPECT_EQ(step(), "-2 out_of_range ");
+    require(interest.remove_entity(target));
+    EXPECT_EQ(interest.move_entities(ids, places), Status::unknown_id);
+}
+
+TEST_F(InterestTest, AVeryLongChainOfParentsEntersInOrder) {
+    constexpr EntityId last = 100'000;
+    for (const EntityId odd_or_even : {0, 1}) {
+        for (EntityId id = 4 - odd_or_even; id <= last; id += 2) {
+            require(interest.add_entity(id, {}, {.parent = id - 1}));
+        }
+    }
+    require(interest.add_entity(target, {10, 0}));
+    EXPECT_EQ(interest.set_entity_rules(target, {.parent = last}), Status::bad_parent);
+    const auto changes = interest.step();
+    EXPECT_EQ(changes.size(), last - 1);
+    EXPECT_TRUE(std::ranges::is_sorted(changes, {}, &Change::entity));
+    EXPECT_TRUE(interest.explain(player, last)->visible);
+}
+
 TEST_F(InterestTest, AWallWithholdsAfterTheLinger) {
     rules.sight_margin = 1;
     require(interest.set_observer_rules(player, rules));

@@ -144,28 +144,39 @@ TEST(Walls, HidesOnlyWhatNoStepCouldReveal) {
         walls_of({line({10, -9}, {10, 1}), line({10, 1.05F}, {10, 9})}).hides({}, {20, 0}, 2));
 }
 
+/// Returns how many of the targets were hidden.
+template <class Place>
+int compare_vantage(const Walls& walls, int viewers, Place place) {
+    spatial::Vantage vantage;
+    vantage.begin(walls, 0);
+    int hidden = 0;
+    for (int viewer = 0; viewer < viewers; ++viewer) {
+        const Vec2 from = place();
+        const float margin = std::array{0.0F, 0.3F, 1.0F, 1.5F, 3.0F}[viewer % 5];
+        std::vector<Vec2> targets(viewer % 7 == 0 ? 2 : 70);
+        std::generate(targets.begin(), targets.end(), place);
+        const auto found = vantage.find_hidden(from, margin, targets);
+        for (std::size_t at = 0; at < targets.size(); ++at) {
+            EXPECT_EQ(found[at], walls.hides(from, targets[at], margin)) << viewer << " " << at;
+            hidden += static_cast<int>(found[at]);
+        }
+    }
+    return hidden;
+}
+
 TEST(Walls, AVantageGivesTheSameAnswers) {
     test::on_every_vector_target([] {
         test::Dice dice(4);
         const Walls walls = walls_of(scattered_walls(dice));
-        spatial::Vantage vantage;
-        for (int viewer = 0; viewer < 100; ++viewer) {
-            const Vec2 from = dice.point(30);
-            const float margin = viewer % 10 == 0 ? 0 : dice.between(0, 3);
-            vantage.move_to(walls, 0, from, 30, margin);
-            for (int trial = 0; trial < 100; ++trial) {
-                const Vec2 to = dice.point(30);
-                ASSERT_EQ(vantage.hides(to), walls.hides(from, to, margin));
-            }
-        }
+        EXPECT_GT(compare_vantage(walls, 200, [&] { return dice.point(30); }), 2000);
     });
 }
 
 TEST(Walls, AVantageAgreesAmongTilesFarFromTheOriginAndWhenTheyAreTooMany) {
     test::Dice dice(5);
-    for (const int count : {300, 20'000}) {
+    for (const int count : {30, 300, 20'000}) {
         const auto place = [&] {
-            const Vec2 point = dice.point(count == 300 ? 30 : 150);
+            const Vec2 point = dice.point(std::sqrt(static_cast<float>(count)) * 1.5F);
             return Vec2{20'000 + std::round(point.x), std::round(point.y)};
         };
         Walls walls;
@@ -173,16 +184,38 @@ TEST(Walls, AVantageAgreesAmongTilesFarFromTheOriginAndWhenTheyAreTooMany) {
             const Vec2 corner = place();
             require(walls.add(tile, Wall::box({corner, corner + Vec2{1, 2}})));
         }
-        spatial::Vantage vantage;
-        for (int viewer = 0; viewer < 40; ++viewer) {
-            const Vec2 from = place();
-            const auto margin = static_cast<float>(viewer % 3);
-            vantage.move_to(walls, 0, from, 300, margin);
-            for (int trial = 0; trial < 50; ++trial) {
-                const Vec2 to = place();
-                ASSERT_EQ(vantage.hides(to), walls.hides(from, to, margin));
-            }
+        EXPECT_GT(compare_vantage(walls, count == 20'000 ? 20 : 150, place), 100);
+    }
+}
+
+TEST(Walls, LongDiagonalsAreFoundAtEveryAngle) {
+    test::Dice dice(6);
+    for (const float spread : {100.0F, 100'000.0F}) {
+        std::vector<Wall> lines;
+        for (int count = 0; count < 60; ++count) {
+            const Vec2 middle = dice.point(spread);
+            const Vec2 half = dice.direction() * dice.between(0, 2 * spread);
+            lines.push_back(line(middle - half, middle + half));
         }
+        Walls walls = walls_of(lines);
+        const auto any_crosses = [&](Vec2 from, Vec2 to) {
+            return std::ranges::any_of(lines, [&](const Wall& wall) {
+                const Vec2 a = wall.points[0];
+                const Vec2 b = wall.points[1];
+                return cross(b - a, from - a) * cross(b - a, to - a) < 0 &&
+                       cross(to - from, a - from) * cross(to - from, b - from) < 0;
+            });
+        };
+        for (int trial = 0; trial < 1000; ++trial) {
+            if (trial % 50 == 0) {
+                lines.pop_back();
+                require(walls.remove(lines.size()));
+            }
+            const Vec2 from = dice.point(spread);
+            const Vec2 to = from + dice.point(spread / 10);
+            ASSERT_EQ(walls.blocks(from, to), any_crosses(from, to)) << trial;
+        }
+        EXPECT_GT(compare_vantage(walls, 30, [&] { return dice.point(spread); }), 500);
     }
 }
 

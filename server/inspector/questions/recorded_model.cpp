@@ -9,8 +9,8 @@ RecordedModel::RecordedModel(const journal::RunInfo& info) {
     model.options.linger_steps = info.linger_steps;
 }
 
-void RecordedModel::put_entity(EntityId entity, Vec2 position, const EntityRules& rules) {
-    model.entities[entity] = {position, rules};
+void RecordedModel::put_entity(EntityId entity, Vec2 position, float z, const EntityRules& rules) {
+    model.entities[entity] = {position, rules, z};
 }
 
 void RecordedModel::put_observer(ObserverId id, const journal::RunState::Observer& observer) {

@@ -13,7 +13,7 @@ public:
     RecordedModel(const RecordedModel&) = delete;
     RecordedModel& operator=(const RecordedModel&) = delete;
 
-    void put_entity(EntityId entity, Vec2 position, const EntityRules& rules);
+    void put_entity(EntityId entity, Vec2 position, float z, const EntityRules& rules);
     /// Gives the observer the recorded set. How long walls have hidden each member is not recorded,
     /// so it is kept for those that the model had, and is 0 for the others.
     void put_observer(ObserverId id, const journal::RunState::Observer& observer);

@@ -30,7 +30,7 @@ public:
             if (found == state.entities.end() || recorded_.model.entities.contains(*id)) {
                 return std::optional<EntityId>();
             }
-            recorded_.put_entity(*id, found->second.position, found->second.rules);
+            recorded_.put_entity(*id, found->second.position, found->second.z, found->second.rules);
             return found->second.rules.parent;
         };
         for (std::optional<EntityId> next = why.entity; next;) {
@@ -42,12 +42,19 @@ public:
             if (view.follows && !state.entities.contains(*view.follows)) {
                 continue;
             }
-            view.position =
-                view.follows ? state.entities.at(*view.follows).position : view.position;
+            if (view.follows) {
+                view.position = state.entities.at(*view.follows).position;
+                view.z += state.entities.at(*view.follows).z;
+            }
             views_.push_back(view);
         }
+        // Their rules say which members count against the cap.
+        for (const EntityId member : observer_.set) {
+            put(member);
+        }
         const auto nearest = std::ranges::min_element(views_, {}, [&](const View& view) {
-            return distance_squared(view.position, entity_.position);
+            const float rise = view.measure == ViewMeasure::sphere ? entity_.z - view.z : 0;
+            return distance_squared(view.position, entity_.position) + rise * rise;
         });
         std::ranges::rotate(views_, nearest);
         recorded_.put_observer(why.observer, observer_);
@@ -130,13 +137,14 @@ private:
     }
 
     [[nodiscard]] bool is_plain_circle() const {
-        return views_.size() == 1 && views_.front().shape == ViewShape::circle;
+        return views_.size() == 1 && views_.front().shape == ViewShape::circle &&
+               views_.front().measure == ViewMeasure::column;
     }
 
     [[nodiscard]] std::string inside() const {
         const std::string away = "it is " + metres(why_.distance) + " away";
         if (!is_plain_circle()) {
-            return away + " and inside a view; " + nearest_view();
+            return away + " and inside a view; " + nearest_view() + height();
         }
         if (why_.distance <= radii().enter) {
             return away + ", within the enter radius of " + metres(radii().enter);
@@ -151,7 +159,7 @@ private:
         }
         const std::string away = "it is " + metres(why_.distance) + " away";
         if (!is_plain_circle()) {
-            return away + " and outside every view; " + nearest_view();
+            return away + " and outside every view; " + nearest_view() + height();
         }
         return away + ", beyond the enter radius of " + metres(radii().enter) +
                (why_.distance <= radii().leave
@@ -179,6 +187,20 @@ private:
                 turn * degrees);
         }
         return "the nearest is a circle of " + metres(why_.radius);
+    }
+
+    [[nodiscard]] std::string height() const {
+        const View& view = views_.front();
+        const std::string rise =
+            fmt::format("the entity is {} {} the viewpoint", metres(std::abs(entity_.z - view.z)),
+                        entity_.z < view.z ? "below" : "above");
+        if (view.measure == ViewMeasure::cylinder) {
+            return fmt::format(
+                "; it reaches {} up and down, and {}",
+                metres(why_.visible ? view.half_height.leave : view.half_height.enter), rise);
+        }
+        return view.measure == ViewMeasure::sphere ? "; its distances include height, and " + rise
+                                                   : "";
     }
 
     [[nodiscard]] std::string sight() const {

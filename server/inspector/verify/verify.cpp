@@ -64,7 +64,7 @@ public:
     /// Takes the state on trust.
     void load() {
         for (const auto& [id, entity] : state_.entities) {
-            recorded_.put_entity(id, entity.position, entity.rules);
+            recorded_.put_entity(id, entity.position, entity.z, entity.rules);
         }
         for (const auto& [id, entity] : state_.entities) {
             recorded_.check_ancestors(id);
@@ -150,7 +150,7 @@ private:
             model.remove_observer(observer);
         }
         for (const Frame::Entity& entity : frame.entities) {
-            recorded_.put_entity(entity.id, entity.position, entity.rules);
+            recorded_.put_entity(entity.id, entity.position, entity.z, entity.rules);
         }
         for (const Frame::Entity& entity : frame.entities) {
             recorded_.check_ancestors(entity.id);

@@ -39,6 +39,11 @@ Vec2 valid_position(Vec2 position) {
     return position;
 }
 
+float valid_height(float z) {
+    expect(std::abs(z) <= max_coordinate, "a height is out of range");
+    return z;
+}
+
 Vec2 decode(const pb::Point& point) {
     return {point.x(), point.y()};
 }
@@ -60,7 +65,10 @@ View decode(const pb::View& view) {
             .aspect = view.aspect(),
             .facing = decode(view.facing()),
             .enter_angle = view.enter_angle(),
-            .leave_angle = view.leave_angle()};
+            .leave_angle = view.leave_angle(),
+            .measure = decode_enum(view.measure(), ViewMeasure::sphere),
+            .z = valid_height(view.z()),
+            .half_height = view.has_half_height() ? decode(view.half_height()) : Radii{}};
 }
 
 Frame::Entity decode(const pb::Entity& entity);
@@ -94,7 +102,8 @@ Frame::Entity decode(const pb::Entity& entity) {
              .group = value_if(entity.has_group(), entity.group()),
              .always_for = decode_enum(entity.always_for(), Audience::everyone),
              .only_for = decode_enum(entity.only_for(), Audience::everyone),
-             .parent = value_if(entity.has_parent(), entity.parent())}};
+             .parent = value_if(entity.has_parent(), entity.parent())},
+            valid_height(entity.z())};
 }
 
 Frame::WallEdit decode(const pb::WallEdit& edit) {

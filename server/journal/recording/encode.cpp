@@ -47,6 +47,7 @@ void encode(const Frame::Entity& entity, pb::Entity& out) {
     out.set_id(entity.id);
     out.set_x(entity.position.x);
     out.set_y(entity.position.y);
+    out.set_z(entity.z);
     out.set_space(rules.space);
     out.set_layers(rules.layers);
     if (rules.range) {
@@ -89,6 +90,11 @@ void encode(const View& view, pb::View& out) {
     encode(view.facing, *out.mutable_facing());
     out.set_enter_angle(view.enter_angle);
     out.set_leave_angle(view.leave_angle);
+    out.set_measure(static_cast<std::uint32_t>(view.measure));
+    out.set_z(view.z);
+    if (view.half_height != Radii{}) {
+        encode(view.half_height, *out.mutable_half_height());
+    }
 }
 
 void encode(const Frame::Observer& observer, pb::Observer& out) {

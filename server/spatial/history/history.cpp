@@ -334,6 +334,12 @@ Status History::move(EntityId entity, const Pose& pose) {
     return Status::ok;
 }
 
+Status History::teleport(EntityId entity, const Pose& pose) {
+    const Slot slot = state_->open_trail(entity);
+    return slot == no_slot ? Status::unknown_id
+                           : teleport(entity, pose, state_->trails[slot].body.space);
+}
+
 Status History::teleport(EntityId entity, const Pose& pose, SpaceId space) {
     const Slot slot = state_->open_trail(entity);
     if (slot == no_slot || !is_valid(pose)) {

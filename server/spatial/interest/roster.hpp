@@ -21,6 +21,10 @@ public:
 
     [[nodiscard]] const std::uint64_t& id_of(Slot slot) const { return live_.id_of(slot); }
     [[nodiscard]] bool is_live(Slot slot) const { return states_[slot].live; }
+    /// Whether `find(id)` would give the slot, which may be any number.
+    [[nodiscard]] bool names(Slot slot, std::uint64_t id) const {
+        return slot < slots() && id_of(slot) == id && is_live(slot);
+    }
     [[nodiscard]] Slot slots() const { return static_cast<Slot>(live_.slots()); }
 
     Slot add(std::uint64_t id) {

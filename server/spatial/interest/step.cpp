@@ -1,201 +1,235 @@
 #include "server/spatial/interest/step.hpp"
 
+#include "server/base/prefetch.hpp"
+
 namespace ambit::spatial {
 namespace {
 
-/// Enough to fetch sets well ahead of their use, and few enough to stay in the cache.
-constexpr std::size_t suspects_per_batch = 1024;
+/// Enough that workers finish together, however uneven the jobs or the threads.
+constexpr std::size_t jobs_per_worker = 32;
 
-/// Judging an observer in full costs about as much as scanning for this many.
-constexpr std::size_t cost_of_reassessing = 20;
+/// Each cohort looks for observers that have walked away from it once in this many steps.
+constexpr std::uint64_t steps_between_checks = 8;
 
-constexpr std::size_t changes_ahead = 16;
+/// A first step can make a thousand times the changes of any later one, so a large list is freed if
+/// it is far larger than `usual`.
+void clear_and_trim(Column<Change>& changes, std::size_t usual) {
+    changes.resize(0);
+    if (changes.capacity() > (1U << 20) && usual < changes.capacity() / 32) {
+        changes.release();
+        changes.reserve(std::max<std::size_t>(4 * usual, 1U << 16));
+    }
+}
 
-/// A first step can make a thousand times the changes of any later one.
+/// Growing a large column copies it, and for a moment takes twice its memory. This grows it early,
+/// to fit what the jobs so far suggest; room that is never used costs only address space.
 template <class Element>
-void clear_and_trim(std::vector<Element>& buffer) {
-    const std::size_t used = buffer.size();
-    buffer.clear();
-    if (buffer.capacity() > (1U << 20) && used < buffer.capacity() / 32) {
-        buffer = std::vector<Element>();
-        buffer.reserve(std::max<std::size_t>(4 * used, 1U << 16));
+void plan_room(Column<Element>& column, std::size_t jobs_done, std::size_t jobs) {
+    const std::size_t expected = column.size() * std::min<std::size_t>(jobs / jobs_done, 16);
+    if (column.size() * sizeof(Element) > (1U << 22) && column.size() > column.capacity() / 2 &&
+        expected > column.capacity()) {
+        column.reserve(2 * expected);
     }
 }
 
 }  // namespace
 
 void InterestStep::run(Workers& workers) {
-    clear_and_trim(changes_);
-    close_removed(index_, changes_);
-    refile(index_);
-    list_jobs();
-
-    parts_ = std::max<std::size_t>(workers.count(), 1);
-    while (workers_.size() < parts_) {
-        workers_.emplace_back(index_);
+    const std::size_t last = changes_.size();
+    const std::size_t usual = std::min(std::exchange(changes_before_, last), last);
+    clear_and_trim(changes_, usual);
+    for (const auto& worker : workers_) {
+        clear_and_trim(worker->changes, usual);
     }
-    workers.run([this](std::size_t part) { update_sets(part); });
-
-    // Parts are consecutive runs of jobs, so joining them gives the order that one worker would.
-    std::size_t total = changes_.size();
-    for (std::size_t part = 0; part < parts_; ++part) {
-        workers_[part].first_change = total;
-        total += workers_[part].updater.changes.size();
-    }
-    changes_.resize(total);
-    workers.run([this](std::size_t part) { publish(part); });
-
-    index_.entities.roster.end_step();
+    close_removed();
+    file_entities(workers);
+    file_observers();
+    update_sets(workers);
+    index_.entities.end_step();
     index_.observers.roster.end_step();
 }
 
-void InterestStep::list_jobs() {
-    jobs_.clear();
-    total_cost_ = 0;
-    for (const auto& entry : index_.spaces) {
-        const Space& space = entry.second;
-        space.observers.for_leaves(CellTree::is_occupied, [&](Leaf leaf, const Box& bounds) {
-            jobs_.push_back({&space, leaf, bounds, no_slot, total_cost_});
-            total_cost_ += leaf.count;
-        });
+bool InterestStep::sees(Slot observer, Slot entity) const {
+    const Cohort* cohort = index_.cohorts.cohort_of(observer);
+    if (cohort == nullptr) {
+        return false;
     }
-    for (const Slot observer : index_.observers.unfiled) {
-        jobs_.push_back({.observer = observer, .cost_before = total_cost_});
-        total_cost_ += cost_of_reassessing;
-    }
+    const std::size_t row = find_row(cohort->rows.entities(), entity);
+    return row != cohort->rows.count &&
+           (cohort->rows.observers()[row] >> index_.cohorts.place_of(observer).index & 1) != 0;
 }
 
-void InterestStep::update_sets(std::size_t part) {
-    Worker& worker = workers_[part];
-    clear_and_trim(worker.updater.changes);
-    worker.suspects.reserve(std::min(8 * total_cost_, 4 * suspects_per_batch));
-    const auto start_of = [&](std::size_t which) {
-        return std::partition_point(jobs_.begin(), jobs_.end(), [&](const Job& job) {
-            return job.cost_before * parts_ < total_cost_ * which;
-        });
+template <class Work>
+void InterestStep::share_out(Workers& workers, std::size_t jobs, const Work& work) {
+    const std::size_t parts = jobs > 1 ? std::max<std::size_t>(workers.count(), 1) : jobs;
+    while (workers_.size() < parts) {
+        workers_.push_back(std::make_unique<Worker>(index_));
+    }
+    std::atomic<std::size_t> next = 0;
+    const auto take_jobs = [&](std::size_t part) {
+        for (std::size_t job; (job = next.fetch_add(1, std::memory_order_relaxed)) < jobs;) {
+            work(*workers_[part], job);
+        }
     };
-    const auto end = start_of(part + 1);
-    for (auto job = start_of(part); job != end; ++job) {
-        if (job->space != nullptr) {
-            scan(*job, worker);
-        } else {
-            worker.suspects.push_back({job->observer, SetUpdater::every_entity, 0});
-        }
-        if (worker.suspects.size() >= suspects_per_batch || job + 1 == end) {
-            worker.updater.settle(worker.suspects);
-            worker.suspects.clear();
-        }
+    if (parts > 1) {
+        // A reference fits inside std::function, which would allocate for the lambda.
+        workers.run(std::cref(take_jobs));
+    } else {
+        take_jobs(0);
     }
 }
 
-void InterestStep::scan(const Job& job, Worker& worker) const {
-    const Observers& observers = index_.observers;
-    Neighbourhood group{job.bounds, infinity, 0};
-    worker.moving.resize(job.leaf.count);
-    worker.resting.resize(job.leaf.count);
-    worker.ranged.clear();
-    job.space->ranged.for_touched({job.bounds},
-                                  [&](const Entry& entry) { worker.ranged.push_back(entry.slot); });
-    const auto mover_at = [&](std::uint32_t at) {
-        const Entry entry = job.leaf.get(at);
-        return MovingObserver{entry.anchor, entry.opposite, observers.rings[entry.slot],
-                              entry.slot};
+void InterestStep::close_removed() {
+    const Roster& entities = index_.entities.roster;
+    Observers& observers = index_.observers;
+    const auto leave = [&](Slot observer, Slot entity, Reason reason) {
+        *changes_.extend(1) = {observers.roster.id_of(observer), entities.id_of(entity), infinity,
+                               false, reason};
+        const Cohorts::Place& place = index_.cohorts.place_of(observer);
+        Cohort& cohort = index_.cohorts[place.cohort];
+        --cohort.lookouts[place.index].set_size;
+        cohort.settled &= ~(ObserverBits{1} << place.index);
     };
-    const auto is_usual = [&](const MovingObserver& mover) {
-        return observers.attention[mover.slot] == Attention::none && worker.ranged.empty();
+    for (const Slot entity : entities.edited()) {
+        if (entities.is_live(entity)) {
+            continue;
+        }
+        slots_.clear();
+        for_observers_of(entity, [&](Slot observer) { slots_.push_back(observer); });
+        std::ranges::sort(slots_);
+        for (const Slot observer : slots_) {
+            leave(observer, entity, Reason::destroyed);
+        }
+        for_rows_of(entity, [](ObserverBits& bits, const Cohort&) { bits = 0; });
+    }
+    for (const Slot observer : observers.roster.edited()) {
+        if (!observers.roster.is_live(observer) && index_.cohorts.cohort_of(observer) != nullptr) {
+            for_members_of(observer,
+                           [&](Slot entity) { leave(observer, entity, Reason::observer_removed); });
+            index_.cohorts.erase(observer);
+        }
+    }
+}
+
+void InterestStep::file_entities(Workers& workers) {
+    const Entities& entities = index_.entities;
+    share_out(workers, index_.trees.begin_upkeep(entities, index_.observers.typical_radius()),
+              [&](Worker& worker, std::size_t job) {
+                  index_.trees.run_job(job, entities, worker.strays);
+              });
+    const std::size_t room = entities.positions.size() / 8;
+    slots_.clear();
+    slots_.reserve(room);
+    for (const auto& worker : workers_) {
+        slots_.insert(slots_.end(), worker->strays.begin(), worker->strays.end());
+        worker->strays.clear();
+        worker->strays.reserve(room);
+    }
+    index_.trees.end_upkeep(entities, slots_);
+}
+
+void InterestStep::file_observers() {
+    Observers& observers = index_.observers;
+    Cohorts& cohorts = index_.cohorts;
+    for (const Slot slot : observers.roster.edited()) {
+        const Cohort* cohort = cohorts.cohort_of(slot);
+        if (cohort != nullptr && cohort->space != observers.rules[slot].space) {
+            cohorts.take_out(slot);
+        } else if (cohort != nullptr) {
+            cohorts.outdate(slot);
+        }
+        if (!observers.rules[slot].sight_margin) {
+            observers.lingering[slot] = {};
+        }
+    }
+    cohorts.refile_strays();
+    for (const Slot slot : observers.roster.edited()) {
+        if (observers.roster.is_live(slot) && cohorts.cohort_of(slot) == nullptr) {
+            const ObserverRules& rules = observers.rules[slot];
+            const View view = rules.views.empty() ? View{} : rules.views[0];
+            const Slot anchor = view.follows ? index_.entities.roster.find(*view.follows) : no_slot;
+            const Vec2 viewpoint =
+                anchor != no_slot ? index_.entities.positions[anchor] : view.position;
+            cohorts.insert(rules.space, Cohort::key_for(slot, viewpoint));
+        }
+    }
+    cohorts.regroup();
+}
+
+void InterestStep::update_sets(Workers& workers) {
+    ++steps_;
+    for (const auto& worker : workers_) {
+        worker->tables[steps_ % 2].clear();
+    }
+    const std::span<const std::uint32_t> cohorts = index_.cohorts.in_order();
+    const std::size_t most_jobs = std::max<std::size_t>(workers.count(), 1) * jobs_per_worker;
+    const std::size_t jobs = std::min(cohorts.size(), most_jobs);
+    const bool alone = workers.count() <= 1 || jobs <= 1;
+    outputs_.reserve(jobs > 1 ? most_jobs : 0);
+    outputs_.resize(jobs);
+    share_out(workers, jobs, [&](Worker& worker, std::size_t job) {
+        Column<Change>& changes = alone ? changes_ : worker.changes;
+        const std::size_t first = cohorts.size() * job / jobs;
+        const std::size_t before = changes.size();
+        update_cohorts(worker, first, cohorts.size() * (job + 1) / jobs, changes);
+        outputs_[job] = {&worker, before, changes.size() - before};
+        plan_room(changes, job + 1, jobs);
+    });
+    if (!alone) {
+        // In the order of the jobs, they are as one worker would have listed them.
+        for (const auto [worker, first, count] : outputs_) {
+            changes_.append(worker->changes.all().subspan(first, count));
+        }
+        even_out_room();
+    }
+}
+
+void InterestStep::update_cohorts(Worker& worker, std::size_t first, std::size_t end,
+                                  Column<Change>& changes) {
+    const std::span<const std::uint32_t> order = index_.cohorts.in_order();
+    const auto cohort_at = [&](std::size_t at) -> const Cohort& {
+        return index_.cohorts[order[std::min(at, order.size() - 1)]];
     };
-    std::size_t moving = 0;
-    std::size_t resting = 0;
-    for (std::uint32_t at = 0; at < job.leaf.count; ++at) {
-        const MovingObserver mover = mover_at(at);
-        group.smallest_enter = std::min(group.smallest_enter, mover.rings.enter);
-        group.largest_leave = std::max(group.largest_leave, mover.rings.leave);
-        const std::size_t usual = is_usual(mover) ? 1 : 0;
-        const std::size_t moved = mover.now != mover.before ? 1 : 0;
-        worker.moving[moving] = mover;
-        worker.resting[resting] = mover;
-        moving += usual & moved;
-        resting += usual & ~moved;
-    }
-    job.space->gather(group, worker.leaves, worker.nearby);
-    find_crossings(worker.nearby, {worker.moving.data(), moving}, worker.suspects);
-    if (resting != 0) {
-        keep_movers(worker.nearby, worker.movers);
-        find_crossings(worker.movers, {worker.resting.data(), resting}, worker.suspects);
-    }
-    for (std::uint32_t at = 0; moving + resting != job.leaf.count && at < job.leaf.count; ++at) {
-        if (const MovingObserver mover = mover_at(at); !is_usual(mover)) {
-            scan_unusual(mover, worker);
+    worker.updater.sheet().begin_step(index_.entities.positions.size());
+    for (std::size_t at = first; at != end; ++at) {
+        // Each of these needs what the one before it fetched, a cohort earlier.
+        if (at + 3 < end) {
+            prefetch(&cohort_at(at + 3));
         }
-    }
-}
-
-void InterestStep::scan_unusual(const MovingObserver& mover, Worker& worker) const {
-    const auto suspect = [&](Slot entity) {
-        worker.suspects.push_back({mover.slot, entity, SetUpdater::unmeasured});
-    };
-    Attention& attention = index_.observers.attention[mover.slot];
-    if (attention == Attention::every_pair) {
-        suspect(SetUpdater::every_entity);
-        return;
-    }
-    find_crossings(worker.nearby, {&mover, 1}, worker.suspects);
-    for (const Slot entity : worker.ranged) {
-        const RuleRecord& record = index_.entities.records[index_.entities.record_of[entity]];
-        const auto [enter, leave] = *record.rules.range;
-        if (crosses({enter * enter, leave * leave},
-                    distance_squared(record.previous_position, mover.before),
-                    distance_squared(record.stepped_position, mover.now))) {
-            suspect(entity);
+        if (at + 2 < end) {
+            prefetch(cohort_at(at + 2).sights.data(), cohort_at(at + 2).sights.size());
         }
-    }
-    if (std::exchange(attention, Attention::none) == Attention::some_pairs) {
-        const std::vector<Recheck>& rechecks = index_.rechecks;
-        for (std::size_t at = index_.observers.memberships[mover.slot].first_recheck;
-             at < rechecks.size() && rechecks[at].observer == mover.slot; ++at) {
-            suspect(rechecks[at].entity);
-        }
-    }
-}
-
-void InterestStep::publish(std::size_t part) {
-    Change* out = changes_.data() + workers_[part].first_change;
-    for (const SlotChange& change : workers_[part].updater.changes) {
-        *out++ = {index_.observers.roster.id_of(change.observer),
-                  index_.entities.roster.id_of(change.entity), std::sqrt(change.distance_squared),
-                  change.entered, change.reason};
-    }
-    for (std::size_t source = 0; source < parts_; ++source) {
-        update_seen_by(workers_[source].updater.changes, part);
-    }
-}
-
-void InterestStep::update_seen_by(std::span<const SlotChange> changes, std::size_t part) const {
-    SlotSet* const seen_by = index_.entities.seen_by.data();
-    const std::size_t slots = index_.entities.seen_by.size();
-    const std::size_t first = slots * part / parts_;
-    const std::size_t owned = slots * (part + 1) / parts_ - first;
-    // Each worker owns a range of entities. Picking out its changes first leaves the loop that
-    // waits on memory with no branch but the one between enter and leave.
-    std::array<const SlotChange*, suspects_per_batch> mine;
-    for (std::size_t next = 0; next < changes.size();) {
-        std::size_t count = 0;
-        for (; next < changes.size() && count < mine.size(); ++next) {
-            mine[count] = &changes[next];
-            count += changes[next].entity - first < owned ? 1 : 0;
-        }
-        for (std::size_t at = 0; at < count; ++at) {
-            prefetch_line(&seen_by[mine[std::min(at + 2 * changes_ahead, count - 1)]->entity]);
-            const SlotChange& coming = *mine[std::min(at + changes_ahead, count - 1)];
-            seen_by[coming.entity].prefetch(coming.observer);
-            const SlotChange& change = *mine[at];
-            if (change.entered) {
-                seen_by[change.entity].insert(change.observer, index_.set_pool);
-            } else {
-                seen_by[change.entity].erase(change.observer, index_.set_pool);
+        if (at + 1 < end) {
+            for (const Sight& sight : cohort_at(at + 1).sights) {
+                prefetch_line(index_.entities.positions.data() +
+                              (sight.anchor != no_slot ? sight.anchor : 0));
             }
         }
+        worker.updater.update(order[at], (order[at] + steps_) % steps_between_checks == 0,
+                              worker.tables[steps_ % 2], changes);
     }
+}
+
+// In the next step any worker may get more of the jobs than in this one, and should not allocate.
+void InterestStep::even_out_room() {
+    const auto even_out = [&](auto column_of) {
+        std::size_t total = 0;
+        for (const auto& worker : workers_) {
+            total += column_of(*worker).size();
+        }
+        const std::size_t share = std::min(total, 4 * total / workers_.size());
+        for (const auto& worker : workers_) {
+            if (column_of(*worker).capacity() < share + share / 8) {
+                column_of(*worker).reserve(2 * share);
+            }
+        }
+    };
+    const std::size_t turn = steps_ % 2;
+    even_out([](Worker& worker) -> auto& { return worker.changes; });
+    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].entities; });
+    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].observers; });
+    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].links; });
+    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].lingering; });
 }
 
 }  // namespace ambit::spatial

@@ -1,60 +1,113 @@
 #pragma once
 
-#include "server/spatial/interest/set_updater.hpp"
+#include "server/spatial/interest/cohort_updater.hpp"
+
+#include <atomic>
+#include <memory>
 
 namespace ambit::spatial {
 
-/// Runs steps over an index.
+/// Runs steps over an index, and holds the sets that they make.
 ///
-/// A set changes little from one step to the next, so it is not recomputed. One search serves a
-/// whole leaf of observers; a vector scan of old and new positions finds the few pairs that crossed
-/// a ring; and only those touch a set. Observers whose rules the rings cannot vouch for (a cone, a
-/// filter, walls, a cap that binds) are judged in full instead.
+/// A set is not a container. Nearby observers form a cohort, which has a word for each entity near
+/// it and a bit in that word for each observer. A step computes every word afresh from the present
+/// positions and rules, and reports the bits that changed. So each rule is one more mask, and a
+/// jump, a spawn or an edit needs no handling of its own.
 class InterestStep {
 public:
     explicit InterestStep(InterestIndex& index) : index_(index) {}
 
     void run(Workers& workers);
 
-    [[nodiscard]] std::span<const Change> changes() const { return changes_; }
+    [[nodiscard]] std::span<const Change> changes() const { return changes_.all(); }
+
+    [[nodiscard]] std::size_t set_size(Slot observer) const {
+        const Cohort* cohort = index_.cohorts.cohort_of(observer);
+        return cohort ? cohort->lookouts[index_.cohorts.place_of(observer).index].set_size : 0;
+    }
+    [[nodiscard]] bool sees(Slot observer, Slot entity) const;
+
+    /// Calls `visit(entity)` for each member of the observer's set.
+    template <class Visit>
+    void for_members_of(Slot observer, Visit visit) const {
+        if (const Cohort* cohort = index_.cohorts.cohort_of(observer)) {
+            const unsigned at = index_.cohorts.place_of(observer).index;
+            const std::span<const ObserverBits> bits = cohort->rows.observers();
+            for (std::size_t row = 0; row < bits.size(); ++row) {
+                if ((bits[row] >> at & 1) != 0) {
+                    visit(cohort->rows.entities()[row]);
+                }
+            }
+        }
+    }
+
+    /// Calls `visit(observer)` for each set that holds the entity, in no fixed order.
+    template <class Visit>
+    void for_observers_of(Slot entity, Visit visit) const {
+        for_rows_of(entity, [&](ObserverBits bits, const Cohort& cohort) {
+            for_bits(bits, [&](unsigned at) { visit(cohort.observers[at]); });
+        });
+    }
 
 private:
-    /// A leaf of observers or, with no space, one observer that is in no tree.
-    struct Job {
-        const Space* space = nullptr;
-        Leaf leaf;
-        Box bounds;
-        Slot observer = no_slot;
-        std::size_t cost_before = 0;
-    };
-
     struct alignas(64) Worker {
         explicit Worker(InterestIndex& index) : updater(index) {}
 
-        SetUpdater updater;
-        std::vector<Leaf> leaves;
-        Candidates nearby;
-        Candidates movers;
-        std::vector<MovingObserver> moving;
-        std::vector<MovingObserver> resting;
-        std::vector<Slot> ranged;
-        std::vector<Suspect> suspects;
-        std::size_t first_change = 0;
+        CohortUpdater updater;
+        /// This step's and the last's, by turns.
+        std::array<SetTable, 2> tables;
+        std::vector<Slot> strays;
+        Column<Change> changes;
     };
 
-    void list_jobs();
-    void update_sets(std::size_t part);
-    void scan(const Job& job, Worker& worker) const;
-    void scan_unusual(const MovingObserver& mover, Worker& worker) const;
-    void publish(std::size_t part);
-    void update_seen_by(std::span<const SlotChange> changes, std::size_t part) const;
+    /// Where one job's changes are among its worker's.
+    struct Output {
+        const Worker* worker = nullptr;
+        std::size_t first = 0;
+        std::size_t count = 0;
+    };
+
+    /// Calls `visit(bits, cohort)` for each of the entity's rows.
+    template <class Visit>
+    void for_rows_of(Slot entity, Visit visit) const {
+        const EntityTrees::Lane filed = index_.trees.lane_of(entity);
+        for (const auto& worker : workers_) {
+            SetTable& table = worker->tables[steps_ % 2];
+            const auto follow = [&](Slot first, std::uint32_t lane) {
+                table.for_links_of(
+                    first, worker->updater.sheet().last_link_of(first), [&](const RowLink& link) {
+                        if (lane < link.rows) {
+                            visit(table.observers[link.row + lane], index_.cohorts[link.cohort]);
+                        }
+                    });
+            };
+            follow(entity, 0);
+            if (filed.lane != 0) {
+                follow(filed.first, filed.lane);
+            }
+        }
+    }
+
+    /// Calls `work(worker, job)` for each job, on whichever worker is free.
+    template <class Work>
+    void share_out(Workers& workers, std::size_t jobs, const Work& work);
+
+    void close_removed();
+    void file_entities(Workers& workers);
+    void file_observers();
+    void update_sets(Workers& workers);
+    void update_cohorts(Worker& worker, std::size_t first, std::size_t end,
+                        Column<Change>& changes);
+    void even_out_room();
 
     InterestIndex& index_;
-    std::vector<Job> jobs_;
-    std::size_t total_cost_ = 0;
-    std::vector<Worker> workers_;
-    std::size_t parts_ = 1;
-    std::vector<Change> changes_;
+    std::uint64_t steps_ = 0;
+    std::vector<std::unique_ptr<Worker>> workers_;
+    std::vector<Output> outputs_;
+    std::vector<Slot> slots_;
+    Column<Change> changes_;
+    /// How many the step before the last made.
+    std::size_t changes_before_ = 0;
 };
 
 }  // namespace ambit::spatial

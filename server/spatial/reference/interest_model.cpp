@@ -33,9 +33,15 @@ public:
                     continue;
                 }
                 view.position = followed->second.position;
+                view.z += followed->second.z;
             }
             views_.push_back(view);
         }
+    }
+
+    /// Whether the entity would take one of the places that `max_visible` allows.
+    [[nodiscard]] bool counts_against_cap(const EntityRules& rules) const {
+        return !rules.parent && !is_always_in(rules);
     }
 
     /// All but the parent's part, the linger and the cut.
@@ -43,8 +49,8 @@ public:
                                   bool member) const {
         Judgement result;
         for (const View& view : views_) {
-            if (distance_squared(entity.position, view.position) < result.distance_squared) {
-                result.distance_squared = distance_squared(entity.position, view.position);
+            if (squared_distance(view, entity) < result.distance_squared) {
+                result.distance_squared = squared_distance(view, entity);
                 result.radius = radius_of(view, entity, member);
             }
         }
@@ -80,7 +86,7 @@ private:
         if (rules.parent) {
             return Reason::with_parent;
         }
-        if (rules.always_for != Audience::nobody && rules.always_for >= closeness(rules)) {
+        if (is_always_in(rules)) {
             return Reason::always;
         }
         Reason reason = Reason::out_of_range;
@@ -101,6 +107,10 @@ private:
         return reason;
     }
 
+    [[nodiscard]] bool is_always_in(const EntityRules& rules) const {
+        return rules.always_for != Audience::nobody && rules.always_for >= closeness(rules);
+    }
+
     /// The narrowest audience of the entity that the observer is in.
     [[nodiscard]] Audience closeness(const EntityRules& rules) const {
         if (rules.owner == id_) {
@@ -116,13 +126,23 @@ private:
         return member ? radii.leave : radii.enter;
     }
 
+    static float squared_distance(const View& view, const InterestModel::Entity& entity) {
+        const float rise = view.measure == ViewMeasure::sphere ? entity.z - view.z : 0;
+        return distance_squared(entity.position, view.position) + rise * rise;
+    }
+
     static bool holds(const View& view, const InterestModel::Entity& entity, bool member) {
         const Vec2 offset = entity.position - view.position;
         const float radius = radius_of(view, entity, member);
-        if (view.shape == ViewShape::box && !entity.rules.range) {
-            return std::abs(offset.x) <= radius && std::abs(offset.y) <= radius * view.aspect;
+        const float half_height = member ? view.half_height.leave : view.half_height.enter;
+        if (view.measure == ViewMeasure::cylinder && std::abs(entity.z - view.z) > half_height) {
+            return false;
         }
-        if (dot(offset, offset) > radius * radius) {
+        if (view.shape == ViewShape::box && !entity.rules.range) {
+            return std::abs(offset.x) <= radius && std::abs(offset.y) <= radius * view.aspect &&
+                   (view.measure != ViewMeasure::sphere || std::abs(entity.z - view.z) <= radius);
+        }
+        if (squared_distance(view, entity) > radius * radius) {
             return false;
         }
         if (view.shape != ViewShape::cone) {
@@ -260,12 +280,17 @@ std::vector<Change> InterestModel::step() {
 Explanation InterestModel::explain(ObserverId observer, EntityId entity) const {
     const Observer& held = observers.at(observer);
     const bool member = held.set.contains(entity);
-    Judgement judgement = Eyes(*this, observer).judge(entity, entities.at(entity), member);
+    const Eyes eyes(*this, observer);
+    const std::size_t places_taken = std::ranges::count_if(held.set, [&](const auto& each) {
+        const auto found = entities.find(each.first);
+        return found != entities.end() && eyes.counts_against_cap(found->second.rules);
+    });
+    Judgement judgement = eyes.judge(entity, entities.at(entity), member);
     if (judgement.reason == Reason::with_parent) {
         const EntityId parent = *entities.at(entity).rules.parent;
         judgement.visible = entities.contains(parent) &&
                             (held.rules.self == parent || explain(observer, parent).visible);
-    } else if (judgement.is_ranked() && !member && held.set.size() >= held.rules.max_visible) {
+    } else if (judgement.is_ranked() && !member && places_taken >= held.rules.max_visible) {
         judgement.visible = false;
         judgement.reason = Reason::crowded_out;
     }

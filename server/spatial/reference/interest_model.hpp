@@ -13,6 +13,7 @@ struct InterestModel {
     struct Entity {
         Vec2 position;
         EntityRules rules;
+        float z = 0;
     };
     struct Observer {
         ObserverRules rules;

@@ -5,8 +5,9 @@
 namespace ambit::spatial {
 namespace {
 
-/// So few are not worth a split, however wide their leaf.
-constexpr std::uint32_t few_entries = 2;
+/// The bounds of a leaf with more entries than this never shrink. Any number may share one spot,
+/// and measuring them all after each change would take quadratic time.
+constexpr std::uint32_t most_measured = 256;
 
 bool holds(const Box& cell, Vec2 point) {
     return cell.min.x <= point.x && point.x < cell.max.x && cell.min.y <= point.y &&
@@ -70,7 +71,8 @@ void CellTree::update(const Entry& entry) {
                           !bounds.contains(entry.bounds());
     node.leaf.set(place.index, entry);
     if (reshapes) {
-        refit(place.node);
+        refit(place.node, node.leaf.count > most_measured ? bounds.joined(entry.bounds())
+                                                          : measure(place.node));
     }
 }
 
@@ -78,12 +80,16 @@ void CellTree::erase(Slot slot) {
     AMBIT_ASSERT(stores(slot));
     const TreeStorage::Place place = storage_.places[slot];
     Leaf& leaf = nodes_[place.node].leaf;
-    const bool reshapes = touches_edge(leaf.get(place.index).bounds(), bounds_[place.node]);
+    // A stray is outside its cell, and the leaf's bounds already leave it out.
+    const Entry erased = leaf.get(place.index);
+    const bool reshapes =
+        leaf.count <= most_measured + 1 && holds(nodes_[place.node].cell, erased.anchor) &&
+        (leaf.count > most_measured || touches_edge(erased.bounds(), bounds_[place.node]));
     const Entry last = leaf.get(--leaf.count);
     leaf.set(place.index, last);
     storage_.places[last.slot] = place;
     if (reshapes) {
-        refit(place.node);
+        refit(place.node, measure(place.node));
     }
     // Merging well below the count that splits keeps a cell from doing both by turns.
     std::uint32_t sparse = place.node;
@@ -97,39 +103,22 @@ void CellTree::erase(Slot slot) {
     merge(sparse);
 }
 
-void CellTree::advance(const Vec2* positions, float longest_step, std::vector<Slot>& jumpers) {
-    storage_.strays.clear();
-    storage_.strays.reserve(size() / 8);
-    advance(0, positions, longest_step);
-    // All strays are taken out before any goes back in, since a split would misfile the others.
-    std::vector<Entry>& moving = storage_.moving;
-    moving.clear();
-    moving.reserve(size() / 8);
-    for (const Slot slot : storage_.strays) {
-        moving.push_back(entry(slot));
-        erase(slot);
-    }
-    for (const Entry& stray : moving) {
-        insert(stray);
-        if (is_nowhere(stray.opposite)) {
-            jumpers.push_back(stray.slot);
+void CellTree::move_points(std::uint32_t first_node, std::uint32_t end_node, const Vec2* positions,
+                           std::vector<Slot>& strays) {
+    for (std::uint32_t index = first_node; index != end_node; ++index) {
+        if (const Node& node = nodes_[index]; node.children == 0 && node.leaf.count != 0) {
+            bounds_[index] = spatial::move_points(node.leaf, positions, node.cell, strays);
         }
     }
 }
 
-Box CellTree::advance(std::uint32_t index, const Vec2* positions, float longest_step) {
-    const Node& node = nodes_[index];
-    if (node.children == 0) {
-        return bounds_[index] =
-                   advance_leaf(node.leaf, positions, node.cell, longest_step, storage_.strays);
-    }
-    Box bounds = empty_box;
-    for (std::uint32_t child = node.children; child != node.children + 4; ++child) {
-        if (nodes_[child].leaf.count != 0) {
-            bounds = bounds.joined(advance(child, positions, longest_step));
+void CellTree::fit_bounds(std::uint32_t index) {
+    if (const std::uint32_t children = nodes_[index].children) {
+        for (std::uint32_t child = children; child != children + 4; ++child) {
+            fit_bounds(child);
         }
+        bounds_[index] = measure(index);
     }
-    return bounds_[index] = bounds;
 }
 
 void CellTree::cells(std::vector<Box>& out) const {
@@ -145,10 +134,10 @@ std::uint32_t CellTree::child_for(const Node& node, Vec2 point) const {
 }
 
 bool CellTree::should_split(const Box& cell, std::uint32_t count) const {
-    const float width = cell.max.x - cell.min.x;
-    if (count <= options_.leaf_size && (count <= few_entries || width <= widest_leaf_)) {
+    if (count <= options_.leaf_size) {
         return false;
     }
+    const float width = cell.max.x - cell.min.x;
     // Far from the origin, a cell can be too narrow for a float to name its middle.
     const Vec2 middle = cell.centre();
     return width / 2 >= options_.smallest_cell && middle.x > cell.min.x && middle.x < cell.max.x &&
@@ -170,10 +159,10 @@ Box CellTree::measure(std::uint32_t index) const {
     return bounds;
 }
 
-void CellTree::refit(std::uint32_t index) {
-    for (Box bounds = measure(index); bounds != bounds_[index]; bounds = measure(index)) {
-        bounds_[index] = bounds;
+void CellTree::refit(std::uint32_t index, Box bounds) {
+    while (std::exchange(bounds_[index], bounds) != bounds && index != 0) {
         index = nodes_[index].parent;
+        bounds = measure(index);
     }
 }
 
@@ -279,7 +268,9 @@ bool CellTree::validate() const {
 
 bool CellTree::validate(std::uint32_t index) const {
     const Node& node = nodes_[index];
-    bool valid = bounds_[index] == measure(index);
+    bool valid = bounds_[index] == measure(index) ||
+                 (node.children == 0 && node.leaf.count > most_measured &&
+                  bounds_[index].contains(measure(index)));
     if (node.children == 0) {
         for (std::uint32_t i = 0; i < node.leaf.count; ++i) {
             const Entry entry = node.leaf.get(i);

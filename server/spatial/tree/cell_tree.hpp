@@ -19,9 +19,6 @@ struct TreeStorage {
     };
     BlockPool<Chunk> chunks;
     std::vector<Place> places;
-    /// Scratch for `advance`.
-    std::vector<Slot> strays;
-    std::vector<Entry> moving;
 };
 
 /// The quadtree under every index of the library.
@@ -36,16 +33,30 @@ public:
     CellTree& operator=(const CellTree&) = delete;
     ~CellTree();
 
-    /// Leaves wider than this split as soon as they hold a few entries.
-    void set_widest_leaf(float width) { widest_leaf_ = width; }
+    /// It applies to each leaf when that next changes.
+    void set_smallest_cell(float width) { options_.smallest_cell = width; }
 
     void insert(const Entry& entry);
     void load(std::span<const Entry> entries);
     void update(const Entry& entry);
     void erase(Slot slot);
 
-    /// For a tree of moving points: see `advance_leaf`. Appends those that jumped to `jumpers`.
-    void advance(const Vec2* positions, float longest_step, std::vector<Slot>& jumpers);
+    /// A tree of points moves them all at once, in three stages. First, `move_points` moves those
+    /// in some of the nodes to `positions[slot]`, and appends those that left their cells to
+    /// `strays`; calls for different nodes may run at once. Then `fit_bounds` is called once. Last,
+    /// all strays are erased, and only then inserted again, since a split would misfile the others.
+    void move_points(std::uint32_t first_node, std::uint32_t end_node, const Vec2* positions,
+                     std::vector<Slot>& strays);
+    void fit_bounds() { fit_bounds(0); }
+
+    /// For a walk of the caller's own. The root is node 0. Children are four nodes in a row, and a
+    /// leaf has 0 for them.
+    [[nodiscard]] std::uint32_t children_of(std::uint32_t node) const {
+        return nodes_[node].children;
+    }
+    [[nodiscard]] const Box& bounds_of(std::uint32_t node) const { return bounds_[node]; }
+    [[nodiscard]] Leaf leaf_of(std::uint32_t node) const { return nodes_[node].leaf; }
+    [[nodiscard]] std::uint32_t nodes() const { return static_cast<std::uint32_t>(nodes_.size()); }
 
     [[nodiscard]] std::uint32_t size() const { return nodes_[0].leaf.count; }
     [[nodiscard]] Entry entry(Slot slot) const {
@@ -121,9 +132,15 @@ public:
     /// For a tree of boxes: calls `visit(entry)` for each that the probe touches.
     template <class Visit>
     void for_touched(const Probe& probe, Visit visit) const {
+        for_touched(probe, false, visit);
+    }
+
+    /// The same, but it ends after a leaf in which `visit` has set `stop`.
+    template <class Visit>
+    void for_touched(const Probe& probe, const bool& stop, Visit visit) const {
         std::array<std::uint32_t, max_stack> stack;
         stack[0] = 0;
-        for (std::size_t size = 1; size != 0;) {
+        for (std::size_t size = 1; size != 0 && !stop;) {
             const Node& node = nodes_[stack[--size]];
             if (node.children == 0) {
                 for_touched(node.leaf, probe, visit);
@@ -191,12 +208,12 @@ private:
     void merge(std::uint32_t index);
     void drain(std::uint32_t children, std::uint32_t into);
     void cover(Vec2 point);
-    void refit(std::uint32_t index);
-    Box advance(std::uint32_t index, const Vec2* positions, float longest_step);
+    /// Gives a node new bounds, and fits its ancestors' to them.
+    void refit(std::uint32_t index, Box bounds);
+    void fit_bounds(std::uint32_t index);
 
     TreeStorage& storage_;
     QuadtreeOptions options_;
-    float widest_leaf_ = infinity;
     std::vector<Node> nodes_;
     /// Apart from the nodes, so that a walk reads four siblings' bounds together.
     std::vector<Box> bounds_;

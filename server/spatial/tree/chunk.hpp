@@ -21,12 +21,11 @@ inline bool is_nowhere(Vec2 point) {
     return std::isnan(point.x);
 }
 
-/// What a tree holds: a box, given by two opposite corners. A moving point is stored as the box of
-/// its last step, anchored where it is now.
+/// What a tree holds: a box, given by two opposite corners, or a point.
 struct Entry {
     /// The corner that decides which cell stores the entry.
     Vec2 anchor;
-    /// `nowhere` for a moving point that has just appeared.
+    /// `nowhere` for a point.
     Vec2 opposite;
     Slot slot = no_slot;
     Layers layers = 0;

@@ -1,5 +1,6 @@
 #include "server/spatial/walls/sight_lines.hpp"
 
+#include <span>
 #include <utility>
 
 namespace ambit::spatial {
@@ -49,6 +50,7 @@ SightLines::SightLines(Vec2 from, Vec2 to, float margin) : origin_(from), margin
     length_ = std::sqrt(offset.x * offset.x + offset.y * offset.y);
     axis_ = {offset.x / length_, offset.y / length_};
     if (are_far_enough_apart()) {
+        blockers_.reserve(256);
         half_width_ = margin_ * length_ / std::sqrt(length_ * length_ - 4 * margin_ * margin_);
     }
 }
@@ -76,7 +78,7 @@ SightLines::Cover SightLines::cover_of(Vec2 first, Vec2 second) const {
     return is_clear_of_both(a) && is_clear_of_both(b) ? Cover::all : Cover::centre;
 }
 
-bool SightLines::is_in_corridor(Point first, Point second) const {
+inline bool SightLines::is_in_corridor(Point first, Point second) const {
     const Point half{(second.x - first.x) / 2, (second.y - first.y) / 2};
     const Point middle{first.x + half.x - length_ / 2, first.y + half.y};
     const double half_length = length_ / 2 + half_width_;
@@ -126,9 +128,38 @@ void SightLines::add_edge(Vec2 first, Vec2 second) {
         a = a.x < start ? at(start) : a;
         b = b.x > end ? at(end) : b;
     }
-    blockers_.reserve(256);
     const double scale = 1 / length_;
     blockers_.push_back({{a.x * scale, a.y}, {b.x * scale, b.y}});
+}
+
+bool SightLines::is_spanned_by_corner() const {
+    // Among more edges, the search could run out of depth and say otherwise.
+    if (blockers_.size() >= max_depth) {
+        return false;
+    }
+    // 1 for a point that every line passes under, -1 for one that they all pass over, and else 0.
+    const auto side_of = [&](Point point) {
+        const double reach = 1.001 * half_width_ * std::max(std::abs(2 * point.x - 1), 1.0);
+        return static_cast<int>(point.y > reach) - static_cast<int>(point.y < -reach);
+    };
+    // The inner ends of the edges that reach out of the corridor, by the side on which they do.
+    std::array<std::array<Point, max_depth>, 2> inner_ends;
+    std::array<std::size_t, 2> counts{};
+    for (const Blocker& blocker : blockers_) {
+        const std::array ends{blocker.first, blocker.second};
+        const int first = side_of(blocker.first);
+        const int sides = first + side_of(blocker.second);
+        const std::size_t list = sides > 0 ? 1 : 0;
+        inner_ends[list][counts[list]] = ends[first != 0 ? 1 : 0];
+        counts[list] += static_cast<std::size_t>(sides & 1);
+    }
+    bool shared = false;
+    for (const Point below : std::span(inner_ends[0].data(), counts[0])) {
+        for (const Point above : std::span(inner_ends[1].data(), counts[1])) {
+            shared |= below.x == above.x && below.y == above.y;
+        }
+    }
+    return shared;
 }
 
 bool SightLines::are_all_blocked() const {

@@ -38,6 +38,9 @@ public:
     /// Ignores one outside that corridor, so it does not matter how widely the caller searched.
     void add_edge(Vec2 first, Vec2 second);
     [[nodiscard]] bool are_all_blocked() const;
+    /// A quick test that implies the last: two edges that share an end reach right across the
+    /// corridor, as at the corner of a house.
+    [[nodiscard]] bool is_spanned_by_corner() const;
 
 private:
     struct Point {

@@ -4,80 +4,115 @@
 #include "server/spatial/walls/walls_state.hpp"
 
 namespace ambit::spatial {
+namespace {
 
-void Vantage::move_to(const Walls& walls, SpaceId space, Vec2 viewpoint, float reach,
-                      float margin) {
+/// Among more edges than these, a walk down the tree for each target is quicker.
+constexpr std::size_t most_edges = 6000;
+constexpr std::size_t most_edges_per_target = 256;
+
+}  // namespace
+
+void Vantage::begin(const Walls& walls, SpaceId space) {
+    const Walls::State::Trees* const trees = walls.state_->trees_of(space);
     walls_ = &walls;
     space_ = space;
-    viewpoint_ = viewpoint;
-    reach_ = reach;
-    margin_ = margin;
-    gathered_ = false;
+    index_ = trees != nullptr ? &trees->edges : nullptr;
+    gathered_ = empty_box;
 }
 
-void Vantage::gather() {
-    gathered_ = true;
-    leaves_.clear();
-    const Walls::State& state = *walls_->state_;
-    const Walls::State::Trees* trees = state.trees_of(space_);
-    if (trees == nullptr) {
-        return;
+std::span<const std::uint32_t> Vantage::find_hidden(Vec2 viewpoint, float margin,
+                                                    std::span<const Vec2> targets) {
+    const std::size_t count = targets.size();
+    hidden_.resize(count);
+    if (index_ == nullptr || count == 0) {
+        std::fill_n(hidden_.data(), count, 0);
+        return hidden_.all();
     }
-    const float radius = reach_ + 2 * SightLines::most_margins * margin_;
-    const Probe probe = Probe::around(viewpoint_, 1.001F * radius);
-    Box all{viewpoint_, viewpoint_};
-    std::size_t edges = Chunk::lanes;
-    trees->edges.for_leaves(
-        [&](const Box& box) { return leaves_.size() <= max_leaves && probe.touches(box); },
-        [&](Leaf leaf, const Box& box) {
-            const auto index = static_cast<std::uint32_t>(leaves_.size());
-            if (index == bounds_.size() * Chunk::lanes) {
-                bounds_.resize(2 * bounds_.size() + 8);
-                leaves_.reserve(bounds_.size() * Chunk::lanes);
-            }
-            Leaf{bounds_.data()}.set(index, {box.min, box.max, index, 1});
-            leaves_.push_back(leaf);
-            all = all.joined(box);
-            edges += leaf.count;
-        });
-    if (found_.size() < edges) {
-        found_.resize(2 * edges);
+    for (Column<std::uint32_t>* column : {&pending_, &findings_}) {
+        column->resize(count);
     }
-    extent_ = radius + distance(all.min, all.max);
+    x_.resize(count);
+    y_.resize(count);
+    float furthest_squared = 0;
+    for (std::size_t at = 0; at < count; ++at) {
+        const Vec2 offset = targets[at] - viewpoint;
+        pending_[at] = static_cast<std::uint32_t>(at);
+        x_[at] = offset.x;
+        y_[at] = offset.y;
+        furthest_squared = std::max(furthest_squared, dot(offset, offset));
+    }
+    // A corridor is widest when it is short, and has square ends.
+    const float reach = 1.001F * std::max(std::sqrt(furthest_squared) + 1.2F * margin, 10 * margin);
+    if (!gather(widened({viewpoint, viewpoint}, reach),
+                std::min(most_edges, most_edges_per_target * count))) {
+        for (std::size_t at = 0; at < count; ++at) {
+            hidden_[at] = walls_->hides(viewpoint, targets[at], margin, space_) ? 1 : 0;
+        }
+        return hidden_.all();
+    }
+    see_edges(edges_.all(), viewpoint, reach, seen_);
+    glance(seen_, {x_.data(), y_.data(), count}, margin, findings_.data());
+    keep_doubtful();
+    peer(seen_, {x_.data(), y_.data(), pending_.size()}, margin, findings_.data());
+    keep_doubtful();
+    for (const std::uint32_t at : pending_.all()) {
+        const bool has_direction = distance(viewpoint, targets[at]) > 1e-5F;
+        hidden_[at] = has_direction ? hides_exactly(viewpoint, targets[at], margin)
+                                    : walls_->hides(viewpoint, targets[at], margin, space_);
+    }
+    return hidden_.all();
 }
 
-bool Vantage::hides(Vec2 target) {
-    if (!gathered_) {
-        gather();
-    }
-    // Closer than this, squares underflow and the scan would have no direction.
-    constexpr float shortest = 1e-6F;
-    const float range = distance(viewpoint_, target);
-    if (leaves_.size() > max_leaves || range > reach_ || range < shortest) {
-        return walls_->hides(viewpoint_, target, margin_, space_);
-    }
-    SightLines lines(viewpoint_, target, margin_);
-    const Corridor corridor{
-        viewpoint_, (target - viewpoint_) * (1 / range), range, margin_, lines.half_width(),
-        extent_};
-    const Leaf bounds{bounds_.data(), static_cast<std::uint32_t>(leaves_.size())};
-    const Survey survey = survey_edges(leaves_, bounds, corridor, found_.data());
-    if (survey.across == no_slot || (!survey.covers && !lines.are_far_enough_apart())) {
-        return false;
-    }
-    const std::vector<Edge>& edges = walls_->state_->edges;
-    const auto cover = lines.cover_of(edges[survey.across].from, edges[survey.across].to);
-    if (cover == SightLines::Cover::all) {
+bool Vantage::gather(const Box& needed, std::size_t most) {
+    if (gathered_.contains(needed)) {
         return true;
     }
-    // The scan errs on the generous side, and this time it was wrong.
-    if (survey.covers || cover == SightLines::Cover::none) {
-        return walls_->hides(viewpoint_, target, margin_, space_);
+    // The next viewpoints are likely to be near this one.
+    const Box wanted = needed.grown((needed.max.x - needed.min.x) / 4);
+    bool too_many = false;
+    edges_.resize(0);
+    index_->for_touched({wanted}, too_many, [&](const Edge& edge, Slot) {
+        *edges_.extend(1) = edge;
+        too_many = edges_.size() > most;
+    });
+    gathered_ = too_many ? empty_box : wanted;
+    return !too_many;
+}
+
+void Vantage::keep_doubtful() {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < pending_.size(); ++at) {
+        const std::uint32_t finding = findings_[at];
+        hidden_[pending_[at]] = finding;
+        pending_[count] = pending_[at];
+        x_[count] = x_[at];
+        y_[count] = y_[at];
+        count += finding == found_doubtful ? 1 : 0;
     }
-    for (const Slot slot : std::span(found_.data(), survey.count)) {
-        lines.add_edge(edges[slot].from, edges[slot].to);
+    pending_.resize(count);
+}
+
+bool Vantage::hides_exactly(Vec2 viewpoint, Vec2 target, float margin) {
+    SightLines lines(viewpoint, target, margin);
+    near_.resize(edges_.size());
+    near_.resize(edges_along(seen_, target - viewpoint, 1.001F * lines.half_width(), near_.data()));
+    if (lines.are_far_enough_apart()) {
+        for (const std::uint32_t at : near_.all()) {
+            lines.add_edge(edges_[at].from, edges_[at].to);
+        }
+        if (lines.is_spanned_by_corner()) {
+            return std::ranges::any_of(near_.all(), [&](std::uint32_t at) {
+                return lines.cover_of(edges_[at].from, edges_[at].to) != SightLines::Cover::none;
+            });
+        }
     }
-    return lines.are_all_blocked();
+    auto most = SightLines::Cover::none;
+    for (const std::uint32_t at : near_.all()) {
+        most = std::max(most, lines.cover_of(edges_[at].from, edges_[at].to));
+    }
+    return most == SightLines::Cover::all ||
+           (most == SightLines::Cover::centre && lines.are_far_enough_apart() &&
+            lines.are_all_blocked());
 }
 
 }  // namespace ambit::spatial

@@ -1,38 +1,45 @@
 #pragma once
 
-#include "server/spatial/tree/kernels.hpp"
+#include "server/spatial/column.hpp"
+#include "server/spatial/walls/edge_index.hpp"
+#include "server/spatial/walls/kernels.hpp"
 
 #include <ambit/spatial/walls.hpp>
 
 namespace ambit::spatial {
 
-/// The leaves of walls around one viewpoint. An observer asks about a hundred entities in a step,
-/// and a vector scan of these costs far less than a walk down the tree for each.
+/// Answers `Walls::hides` for many targets from one viewpoint. It gathers the nearby edges once,
+/// settles most targets with vector tests, and gives only the doubtful ones the exact test.
 class Vantage {
 public:
-    /// Forgets the last viewpoint. Leaves are gathered at the first question.
-    void move_to(const Walls& walls, SpaceId space, Vec2 viewpoint, float reach, float margin);
+    /// Forgets the edges that it has gathered. The walls must not change until the next call.
+    void begin(const Walls& walls, SpaceId space);
 
-    /// Always the answer of `Walls::hides`, which it falls back on beyond its reach.
-    [[nodiscard]] bool hides(Vec2 target);
+    /// For each target, 1 if walls hide it and else 0; valid until the next call.
+    std::span<const std::uint32_t> find_hidden(Vec2 viewpoint, float margin,
+                                               std::span<const Vec2> targets);
 
 private:
-    /// Among more than these, the tree is quicker.
-    static constexpr std::uint32_t max_leaves = 1024;
-
-    void gather();
+    /// Makes sure that `edges_` has all those in the box. False if there are more than `most`.
+    bool gather(const Box& needed, std::size_t most);
+    /// Takes the findings for the targets in `pending_`, and keeps only the doubtful ones.
+    void keep_doubtful();
+    bool hides_exactly(Vec2 viewpoint, Vec2 target, float margin);
 
     const Walls* walls_ = nullptr;
     SpaceId space_ = 0;
-    Vec2 viewpoint_;
-    float reach_ = 0;
-    float margin_ = 0;
-    bool gathered_ = false;
-    float extent_ = 0;
-    std::vector<Leaf> leaves_;
-    /// Of `leaves_`, as entries.
-    std::vector<Chunk> bounds_;
-    std::vector<Slot> found_;
+    /// Null for a space with no walls.
+    const EdgeIndex* index_ = nullptr;
+    Box gathered_ = empty_box;
+    Column<Edge> edges_;
+    SeenEdges seen_;
+    /// The targets that are not yet settled: their indexes, and their offsets from the viewpoint.
+    Column<std::uint32_t> pending_;
+    Column<float> x_;
+    Column<float> y_;
+    Column<std::uint32_t> findings_;
+    Column<std::uint32_t> near_;
+    Column<std::uint32_t> hidden_;
 };
 
 }  // namespace ambit::spatial

@@ -16,22 +16,6 @@ namespace {
 constexpr float slide_lift = 1e-3F;
 constexpr int max_slides = 4;
 
-Entry entry_for(const Edge& edge, Slot slot) {
-    const Box box = Entry{edge.from, edge.to}.bounds();
-    const bool rightward = edge.from.x < edge.to.x;
-    const Layers diagonal = rightward == (edge.from.y < edge.to.y) ? rising_edge : falling_edge;
-    return {box.min, box.max, slot, diagonal | (rightward ? 0 : leftward_edge)};
-}
-
-/// Reading the ends back from the tree saves a cache miss for each edge that a ray passes.
-Edge edge_of(const Entry& entry) {
-    const std::array x{entry.anchor.x, entry.opposite.x};
-    const std::array y{entry.anchor.y, entry.opposite.y};
-    const std::size_t from_x = (entry.layers & leftward_edge) != 0 ? 1 : 0;
-    const std::size_t from_y = from_x ^ ((entry.layers & falling_edge) != 0 ? 1 : 0);
-    return {{x[from_x], y[from_y]}, {x[1 - from_x], y[1 - from_y]}};
-}
-
 /// Which side of a line a point is on. Edges that share a corner get the same answer for it, and in
 /// doubles the differences are exact, so no ray slips between them.
 double side_of(Vec2 point, Vec2 origin, Vec2 direction) {
@@ -121,18 +105,19 @@ std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ra
     const auto wall_of = [&](Slot edge) { return ids.id_of(owners[edge]); };
     Contact best{ray.length};
     Slot best_edge = no_slot;
-    trees.edges.for_touched_along(Probe::along(ray), best.distance, [&](const Entry& entry) {
-        const auto contact = cast_at(edge_of(entry), ray);
-        if (!contact || contact->distance > best.distance || !counts(entry.slot, *contact)) {
-            return;
-        }
-        if (best_edge == no_slot || rank(*contact) < rank(best) ||
-            (rank(*contact) == rank(best) && wall_of(entry.slot) < wall_of(best_edge))) {
-            best = *contact;
-            best_edge = entry.slot;
-            prefetch(&owners[best_edge]);
-        }
-    });
+    trees.edges.for_touched_along(
+        Probe::along(ray), best.distance, [&](const Edge& edge, Slot slot) {
+            const auto contact = cast_at(edge, ray);
+            if (!contact || contact->distance > best.distance || !counts(slot, *contact)) {
+                return;
+            }
+            if (best_edge == no_slot || rank(*contact) < rank(best) ||
+                (rank(*contact) == rank(best) && wall_of(slot) < wall_of(best_edge))) {
+                best = *contact;
+                best_edge = slot;
+                prefetch(&owners[best_edge]);
+            }
+        });
     if (best_edge == no_slot) {
         return std::nullopt;
     }
@@ -153,7 +138,7 @@ void Walls::State::add_edge(Trees& trees, const Edge& edge, Slot wall) {
         owners[slot] = wall;
     }
     records[wall].edges.push_back(slot);
-    trees.edges.insert(entry_for(edge, slot));
+    trees.edges.insert(slot);
 }
 
 Wall Wall::box(const Box& box) {
@@ -228,7 +213,7 @@ Status Walls::remove(WallId id) {
     if (record.wall.solid) {
         trees.solids.erase(slot);
     }
-    if (trees.edges.size() == 0) {
+    if (trees.edges.empty()) {
         state_->spaces.erase(record.wall.space);
     }
     state_->ids.erase(slot);
@@ -278,8 +263,8 @@ bool Walls::blocks(Vec2 from, Vec2 to, SpaceId space) const {
     const Ray ray = ray_between(from, to);
     float limit = ray.length;
     bool blocked = false;
-    trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Entry& entry) {
-        if (!blocked && cast_thin(edge_of(entry), ray)) {
+    trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Edge& edge, Slot) {
+        if (!blocked && cast_thin(edge, ray)) {
             blocked = true;
             limit = -infinity;
         }
@@ -332,8 +317,7 @@ bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
     Ray ray = ray_between(from, to);
     auto most = SightLines::Cover::none;
     float limit = ray.length;
-    trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Entry& entry) {
-        const Edge edge = edge_of(entry);
+    trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Edge& edge, Slot) {
         most = std::max(most, lines.cover_of(edge.from, edge.to));
         if (most == SightLines::Cover::all) {
             limit = -infinity;
@@ -344,10 +328,8 @@ bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
     }
     // The corridor has square ends, which a swept circle must be wider to cover.
     ray.radius = 1.5F * lines.half_width();
-    trees->edges.for_touched(Probe::along(ray), [&](const Entry& entry) {
-        const Edge edge = edge_of(entry);
-        lines.add_edge(edge.from, edge.to);
-    });
+    trees->edges.for_touched(Probe::along(ray), false,
+                             [&](const Edge& edge, Slot) { lines.add_edge(edge.from, edge.to); });
     return lines.are_all_blocked();
 }
 

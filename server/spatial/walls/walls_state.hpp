@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/spatial/tree/cell_tree.hpp"
+#include "server/spatial/walls/edge_index.hpp"
 
 #include <ambit/spatial/walls.hpp>
 
@@ -8,21 +8,12 @@
 
 namespace ambit {
 
-namespace spatial {
-
-struct Edge {
-    Vec2 from;
-    Vec2 to;
-};
-
-}  // namespace spatial
-
 struct Walls::State {
     struct Trees {
         explicit Trees(State& state)
-            : edges(state.edge_storage, {.leaf_size = 32}), solids(state.solid_storage, {}) {}
+            : edges(state.edge_storage, state.edges), solids(state.solid_storage, {}) {}
 
-        spatial::CellTree edges;
+        spatial::EdgeIndex edges;
         /// The bounds of solid walls, to tell whether a point is inside one.
         spatial::CellTree solids;
     };

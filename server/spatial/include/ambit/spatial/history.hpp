@@ -97,7 +97,9 @@ public:
 
     Status add(EntityId entity, const Body& body, const Pose& pose);
     Status move(EntityId entity, const Pose& pose);
-    Status teleport(EntityId entity, const Pose& pose, SpaceId space = 0);
+    /// The body stays in its space, unless it is given another.
+    Status teleport(EntityId entity, const Pose& pose);
+    Status teleport(EntityId entity, const Pose& pose, SpaceId space);
     Status remove(EntityId entity);
     void advance();
 

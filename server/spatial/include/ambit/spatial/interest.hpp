@@ -32,10 +32,10 @@ struct Placement {
 /// list; one that was removed and added again is in both its `removed_` and its `changed_` list.
 struct Edits {
     std::span<const EntityId> removed_entities;
-    /// Entities that were added, or given new rules.
+    /// Entities that were added, or given new rules or a new height.
     std::span<const EntityId> changed_entities;
     std::span<const ObserverId> removed_observers;
-    /// Observers that were added, given new rules, or passed to `move_view`.
+    /// Observers that were added, given new rules, or passed to `move_view` or `set_view_height`.
     std::span<const ObserverId> changed_observers;
 };
 
@@ -52,6 +52,14 @@ public:
 
     Status add_entity(EntityId entity, Vec2 position, const EntityRules& rules = {});
     Status move_entity(EntityId entity, Vec2 position);
+    /// Moves many entities, faster than a call for each; fastest if each call lists them in the
+    /// same order. `positions`, and `heights` unless it is empty, must be as long as `entities`. If
+    /// any move is refused, none is made.
+    Status move_entities(std::span<const EntityId> entities, std::span<const Vec2> positions,
+                         std::span<const float> heights = {});
+    /// An entity's height is 0 until it is set. Only views with a `ViewMeasure` other than `column`
+    /// notice it.
+    Status set_height(EntityId entity, float z);
     Status set_entity_rules(EntityId entity, const EntityRules& rules);
     /// If the id is added again before the next step, that step reports a leave and then an enter.
     Status remove_entity(EntityId entity);
@@ -60,6 +68,8 @@ public:
     Status set_observer_rules(ObserverId observer, const ObserverRules& rules);
     /// Sets the position and facing of `views[view]`. Cheaper than `set_observer_rules`.
     Status move_view(ObserverId observer, std::size_t view, Vec2 position, Vec2 facing = {1, 0});
+    /// Sets the `z` of `views[view]`.
+    Status set_view_height(ObserverId observer, std::size_t view, float z);
     /// The next step reports a leave for each entity that was in the observer's set.
     Status remove_observer(ObserverId observer);
 
@@ -84,15 +94,17 @@ public:
     /// Whether an entity with no special rules that appeared at `place` would be visible in one of
     /// the observer's views.
     [[nodiscard]] bool sees_place(ObserverId observer, SpaceId space, Vec2 place) const;
+    [[nodiscard]] bool sees_place(ObserverId observer, SpaceId space, Vec2 place, float z) const;
 
     /// Says why the entity is in or out of the observer's set, using the current positions and
     /// rules. The last step's set still decides whether `max_visible` is reached, and whether the
     /// enter or the leave radius applies. Empty if either id is unknown.
     [[nodiscard]] std::optional<Explanation> explain(ObserverId observer, EntityId entity) const;
 
-    /// `position_of`, `entity_rules` and `observer_rules` return what the caller last set, or empty
-    /// or null for an unknown id. The pointers are valid until the next edit.
+    /// These four return what the caller last set, or empty or null for an unknown id. The pointers
+    /// are valid until the next edit.
     [[nodiscard]] std::optional<Vec2> position_of(EntityId entity) const;
+    [[nodiscard]] std::optional<float> height_of(EntityId entity) const;
     [[nodiscard]] const EntityRules* entity_rules(EntityId entity) const;
     [[nodiscard]] const ObserverRules* observer_rules(ObserverId observer) const;
     [[nodiscard]] const InterestOptions& options() const;

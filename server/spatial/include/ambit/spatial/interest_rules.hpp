@@ -56,6 +56,12 @@ struct EntityRules {
 
 enum class ViewShape : std::uint8_t { circle, box, cone };
 
+/// How a view treats height, which is z. A `column` ignores it. A `cylinder` also needs an entity
+/// to be within `View::half_height` above or below the viewpoint. A `sphere` counts it in every
+/// distance; a box then reaches up and down by half its width, and a cone's angle is still taken in
+/// the plane.
+enum class ViewMeasure : std::uint8_t { column, cylinder, sphere };
+
 /// A viewpoint, and what can be seen from it.
 struct View {
     /// The viewpoint moves with this entity, and sees nothing while the entity does not exist.
@@ -65,12 +71,17 @@ struct View {
     /// For a box, the radii are half its width.
     Radii radii;
     ViewShape shape = ViewShape::circle;
-    /// For a box, its height divided by its width.
+    /// For a box, its size along y divided by its width.
     float aspect = 1;
     /// An entity enters a cone within `enter_angle` of `facing`, and leaves beyond `leave_angle`.
     Vec2 facing{1, 0};
     float enter_angle = 0.8F;
     float leave_angle = 0.9F;
+    ViewMeasure measure = ViewMeasure::column;
+    /// The viewpoint's height: above the entity that it follows, or else above 0.
+    float z = 0;
+    /// For a cylinder. An entity's `range` does not replace it.
+    Radii half_height;
 
     friend bool operator==(const View&, const View&) = default;
 };

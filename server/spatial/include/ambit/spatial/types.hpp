@@ -32,6 +32,7 @@ enum class [[nodiscard]] Status : std::uint8_t {
     bad_parent,
     bad_moment,
     too_many,
+    bad_length,
 };
 
 /// The status in words, for an error message.

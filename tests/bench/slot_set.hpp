@@ -6,7 +6,14 @@
 #include "server/base/id_table.hpp"
 #include "server/base/prefetch.hpp"
 
-namespace ambit::spatial {
+namespace ambit::bench {
+
+/// A pair whose membership may have changed.
+struct Suspect {
+    Slot observer;
+    Slot entity;
+    float distance_squared;
+};
 
 using SetPool = BlockPool<Slot>;
 
@@ -108,4 +115,4 @@ private:
     unsigned order_ = 0;
 };
 
-}  // namespace ambit::spatial
+}  // namespace ambit::bench

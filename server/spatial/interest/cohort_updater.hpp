@@ -1,0 +1,61 @@
+#pragma once
+
+#include "server/spatial/interest/cap.hpp"
+#include "server/spatial/interest/occlusion.hpp"
+#include "server/spatial/interest/offspring.hpp"
+#include "server/spatial/interest/search.hpp"
+
+namespace ambit::spatial {
+
+/// Works out a cohort's sets afresh, one rule at a time, and lists how they differ from the last
+/// step's. Each worker has one.
+class CohortUpdater {
+public:
+    explicit CohortUpdater(InterestIndex& index) : index_(index) {}
+
+    /// With `check_keys`, it also notes which observers have strayed from the cohort.
+    void update(std::uint32_t cohort, bool check_keys, SetTable& table, Column<Change>& changes);
+
+    [[nodiscard]] Sheet& sheet() { return sheet_; }
+    [[nodiscard]] const Sheet& sheet() const { return sheet_; }
+
+private:
+    /// The bits of `now` as a rule found them, from which the reason for a leave is read.
+    struct Stage {
+        ObserverBits observers = 0;
+        Column<ObserverBits> before;
+
+        [[nodiscard]] bool reached(std::uint32_t row, ObserverBits bit) const {
+            return (observers & bit) != 0 && (before[row] & bit) != 0;
+        }
+    };
+
+    void note_strays();
+    void recall_sets();
+    void add_always();
+    void remove_selves();
+    void apply_filter();
+    /// Returns false if the rule applies to nobody.
+    bool begin_stage(Stage& stage, ObserverBits observers);
+    void apply_walls_and_cap(SetTable& table);
+    std::span<const std::uint32_t> changed_rows();
+    void list_changes(std::span<const std::uint32_t> rows, Column<Change>& changes);
+    [[nodiscard]] Reason reason_to_enter(std::uint32_t row, ObserverBits bit) const;
+    Reason reason_to_leave(std::uint32_t row, unsigned observer);
+
+    InterestIndex& index_;
+    Lookouts lookouts_{index_};
+    Sheet sheet_{index_.trees};
+    Search search_{index_, lookouts_, sheet_};
+    Occlusion occlusion_{index_, lookouts_, sheet_};
+    Cap cap_{index_.entities, lookouts_, sheet_};
+    Offspring offspring_{index_, lookouts_, sheet_};
+    /// By row: the observers in its `always_for`. Empty if no row has any.
+    Column<ObserverBits> always_;
+    Column<EntityId> ids_;
+    Stage filter_;
+    Stage walls_;
+    Stage crowding_;
+};
+
+}  // namespace ambit::spatial

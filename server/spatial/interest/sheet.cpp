@@ -1,0 +1,93 @@
+#include "server/spatial/interest/sheet.hpp"
+
+#include <stdexcept>
+
+namespace ambit::spatial {
+
+void Sheet::begin(SetTable& table, std::uint32_t cohort) {
+    if (table.entities.size() > no_row / 2) {
+        throw std::length_error("one worker's interest sets have grown past 2^31 rows");
+    }
+    table_ = &table;
+    cohort_ = cohort;
+    first_row_ = static_cast<std::uint32_t>(table.entities.size());
+    first_link_ = static_cast<std::uint32_t>(table.links.size());
+    chunks_.resize(0);
+}
+
+std::uint32_t Sheet::rows_for(Leaf leaf) {
+    if (const RowLink* known = link_of(leaf.chunks->slot[0])) {
+        return known->row - first_row_;
+    }
+    const std::uint32_t first_row = searched();
+    for (std::uint32_t first = 0; first < leaf.count; first += Chunk::lanes) {
+        const Chunk* const chunk = leaf.chunks + first / Chunk::lanes;
+        const std::uint32_t count = std::min(leaf.count - first, Chunk::lanes);
+        link(chunk->slot[0], first_row + first, count);
+        *chunks_.extend(1) = {chunk, count};
+    }
+    return first_row;
+}
+
+void Sheet::end_search() {
+    resize(searched());
+    open_rows(chunks(), entity.data(), was.data(), now.data());
+}
+
+TableRange Sheet::end() {
+    const std::uint32_t used = size_;
+    resize((used + Chunk::lanes - 1) / Chunk::lanes * Chunk::lanes);
+    std::ranges::fill(entity.subspan(used), no_slot);
+    std::ranges::fill(now.subspan(used), 0);
+    return {table_, first_row_, size_};
+}
+
+std::uint32_t Sheet::find(Slot slot) const {
+    if (const RowLink* own = link_of(slot)) {
+        return own->row - first_row_;
+    }
+    const auto [first, lane] = trees_.lane_of(slot);
+    const RowLink* const shared = lane != 0 ? link_of(first) : nullptr;
+    return shared != nullptr && lane < shared->rows ? shared->row - first_row_ + lane : no_row;
+}
+
+void Sheet::recall(const TableRange& rows, ObserverBits observers, int turn) {
+    const std::span<const Slot> slots = rows.entities();
+    const std::span<const ObserverBits> bits = rows.observers();
+    unmatched_.resize(slots.size());
+    const Recalled from{slots, bits.data(), observers, turn};
+    const Recalling to{entity.first(searched()), was.data(), last_link_.data(), table_->links.all(),
+                       first_row_};
+    for (const std::uint32_t at : recall_rows(from, to, unmatched_.data())) {
+        const std::uint32_t row = row_for(slots[at]);
+        was[row] |= std::rotl(bits[at] & observers, turn);
+    }
+}
+
+void Sheet::resize(std::uint32_t rows) {
+    size_ = rows;
+    table_->entities.resize(first_row_ + rows);
+    table_->observers.resize(first_row_ + rows);
+    was_.resize(rows);
+    listed.resize(rows);
+    entity = {table_->entities.data() + first_row_, rows};
+    now = {table_->observers.data() + first_row_, rows};
+    was = {was_.data(), rows};
+}
+
+std::uint32_t Sheet::add(Slot slot) {
+    const std::uint32_t row = size_;
+    resize(row + 1);
+    entity[row] = slot;
+    was[row] = now[row] = 0;
+    link(slot, row, 1);
+    return row;
+}
+
+inline void Sheet::link(Slot first, std::uint32_t row, std::uint32_t rows) {
+    const auto index = static_cast<std::uint32_t>(table_->links.size());
+    *table_->links.extend(1) = {first, first_row_ + row, rows, cohort_,
+                                std::exchange(last_link_[first], index)};
+}
+
+}  // namespace ambit::spatial
