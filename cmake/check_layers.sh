@@ -10,9 +10,11 @@ status=0
 
 # forbid PATTERN CAUSE GREP_ARGUMENT...: fails for each line of C++ that matches.
 forbid() {
-    if grep -rnHE --include='*.[ch]pp' "${@:3}" -e "$1" | sed "s|\$|  <- $2|" | grep .; then
-        status=1
-    fi
+    local found result=0
+    found=$(grep -rnHE --include='*.[ch]pp' "${@:3}" -e "$1") || result=$?
+    [[ -z $found ]] || echo "${found//$'\n'/  <- $2$'\n'}  <- $2"
+    # grep gives 1 for no match, and 2 if a path is missing, which would turn a rule off.
+    ((result == 1)) || status=1
 }
 
 # The folder that holds a file: the deepest in the list.

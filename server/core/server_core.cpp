@@ -2,6 +2,7 @@
 
 #include "proto/protocol.hpp"
 #include "server/core/chronicle.hpp"
+#include "server/core/connection/rounds.hpp"
 #include "server/core/dispatch.hpp"
 #include "server/core/welcome.hpp"
 #include "server/rules/movement.hpp"
@@ -10,36 +11,14 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
-
 namespace ambit::core {
 namespace {
-
-/// Workers take connections in runs of this many: enough to make taking them cheap, and few enough
-/// that none is left with a long tail.
-constexpr std::size_t connections_per_run = 32;
 
 constexpr std::array<std::pair<Counter, const char*>, 3> limit_notices{{
     {Counter::datagrams_over_limit, "ignored datagrams from a client that is over its limits"},
     {Counter::inputs_too_early, "ignored inputs from a client whose clock is far ahead"},
     {Counter::events_dropped, "dropped unreliable events that found no room in a client's budget"},
 }};
-
-/// Thousands of connections do not fit in any cache. So while one is visited, what the next points
-/// to is fetched, and the one after that itself.
-template <class Prefetch, class Visit>
-void visit_in_turn(std::span<const std::unique_ptr<Connection>> connections, Prefetch prefetch,
-                   Visit visit) {
-    for (std::size_t at = 0; at < connections.size(); ++at) {
-        if (at + 2 < connections.size()) {
-            base::prefetch(connections[at + 2].get());
-        }
-        if (at + 1 < connections.size()) {
-            prefetch(*connections[at + 1]);
-        }
-        visit(*connections[at]);
-    }
-}
 
 std::uint64_t unix_seconds(UtcTime time) {
     return std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
@@ -98,31 +77,12 @@ struct ServerCore::State {
           dispatch(world.read_only, lobby),
           overload(settings.server.tick_rate) {}
 
-    /// Calls `work(connection, workspace)` for every connection, each on one worker.
-    template <class Prefetch, class Work>
-    void for_connections(Prefetch prefetch, Work work) {
-        const auto connections = lobby.connections();
-        std::atomic<std::size_t> next = 0;
-        workers.run([&](std::size_t part) {
-            Workspace& workspace = workspaces[part];
-            for (std::size_t first = 0;
-                 (first = next.fetch_add(connections_per_run)) < connections.size();) {
-                const std::size_t count = std::min(connections_per_run, connections.size() - first);
-                visit_in_turn(connections.subspan(first, count), prefetch,
-                              [&](Connection& connection) { work(connection, workspace); });
-            }
-            workspace.transport->flush(part);
-        });
-    }
+    Rounds rounds() { return {lobby.connections(), workers, workspaces}; }
 
     void receive(std::span<const Datagram> datagrams, const TickTime& time) {
         counters[Counter::datagrams_received] += datagrams.size();
         lobby.route(datagrams, workers, time.now, unix_seconds(time.utc));
-        for_connections(
-            std::mem_fn(&Connection::prefetch_for_receive),
-            [tick = world.tick(), now = time.now](Connection& connection, Workspace& workspace) {
-                connection.receive(workspace, tick, now);
-            });
+        rounds().receive(world.tick(), time.now);
         lobby.advance(time.now, overload.level() == Overload::joins_refused);
     }
 
@@ -187,15 +147,7 @@ struct ServerCore::State {
         dispatch.run(news);
         const replication::Scene scene{world.read_only, tracks,
                                        overload.level() >= Overload::far_updates_thinned};
-        const bool halved = overload.level() >= Overload::snapshots_halved;
-        const auto prefetch = [&scene](const Connection& next) {
-            next.prefetch_for_transmit(scene.world);
-        };
-        for_connections(prefetch, [&scene, halved, now](Connection& connection,
-                                                        Workspace& workspace) {
-            const bool sits_out = halved && (scene.world.tick() + connection.client_id) % 2 != 0;
-            connection.transmit(workspace, scene, !sits_out, now);
-        });
+        rounds().transmit(scene, overload.level() >= Overload::snapshots_halved, now);
     }
 
     void record(const world::News& news, const TickTime& time) {

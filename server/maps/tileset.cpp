@@ -39,7 +39,10 @@ Point or_else(Point size, Point fallback) {
 Tileset read_tileset(pugi::xml_node node, const std::function<Object(pugi::xml_node)>& read_shape) {
     Tileset tileset;
     tileset.plain.size = {number(node, "tilewidth", 0), number(node, "tileheight", 0)};
-    tileset.count = static_cast<Gid>(whole(node, "tilecount", 0, tile_number_bits, 0));
+    // A null count is as good as none, since the count places nothing.
+    if (node.attribute("tilecount")) {
+        tileset.count = static_cast<Gid>(whole(node, "tilecount", 0, tile_number_bits, 0));
+    }
     const pugi::xml_node offset = node.child("tileoffset");
     tileset.offset = {number(offset, "x", 0), number(offset, "y", 0)};
     tileset.anchor = read_anchor(node.attribute("objectalignment").value());

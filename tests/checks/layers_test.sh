@@ -29,3 +29,10 @@ plant server/spatial/shapes.cpp '#include <ambit/rules/blob.hpp>' "may not use s
 plant client_sim/client/client.cpp '#include "server/text/text.hpp"' "may not use server/text"
 plant client_sim/bots/bot.cpp '#include <ambit/world/game.hpp>' "may not use server/world"
 plant server/rules/schema.cpp '__builtin_trap();' "compiler.hpp"
+plant server/core/connection/rounds.cpp 'void write(world::State& world);' "a worker may not write"
+
+rm "$copy/server/world/records.hpp"
+if "$root/cmake/check_layers.sh" "$copy" >/dev/null 2>&1; then
+    echo "the layer check passed without a file that one of its rules names" >&2
+    exit 1
+fi

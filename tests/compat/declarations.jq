@@ -5,11 +5,15 @@ def members:
   foreach (.inner // [])[] as $member (
     (if .tagUsed == "class" then "private" else "public" end);
     if $member.kind == "AccessSpecDecl" then $member.access else . end;
-    if . != "private" and $member.name and ($member.isImplicit | not) then $member else empty end);
+    if $member.kind == "FriendDecl" then ($member.inner // [])[] | select(.kind == "FunctionDecl")
+    elif . != "private" and $member.name and ($member.isImplicit | not) then $member else empty end);
 
-def defaults:
-  [(.inner // [])[] | select(.kind == "ParmVarDecl" and .init)] | length
-  | if . > 0 then ", with \(.) optional" else "" end;
+# A function gives one line for each number of arguments that it can be called with.
+def calls:
+  [(.inner // [])[] | select(.kind == "ParmVarDecl")] as $parameters
+  | (.type.qualType | sub("\\(.*\\)"; "(...)")) as $rest
+  | range([$parameters[] | select(.init | not)] | length; ($parameters | length) + 1)
+  | "\($rest), given (\($parameters[:.] | map(.type.qualType) | join(", ")))";
 
 def declarations($scope):
   "\($scope)\(.name)" as $name
@@ -21,8 +25,8 @@ def declarations($scope):
          (.[] | declarations("\($name)::")))
     elif .kind | test("TemplateDecl$") then
       first(members | select(.name == ($name | split("::")[-1]))) | declarations($scope)
-    elif .kind | test("Function|Method|Constructor|Conversion|VarDecl|TypeAlias") then
-      "\($name): \(.type.qualType)\(defaults)"
+    elif .kind | test("Function|Method|Constructor|Conversion") then "\($name): \(calls)"
+    elif .kind | test("VarDecl|TypeAlias") then "\($name): \(.type.qualType)"
     else empty end;
 
 select(.name == "ambit") | declarations("")

@@ -50,6 +50,7 @@ declarations_in() {
 check_headers() {
     declarations_in "$released"/{server,client_sim}/*/include >old.txt
     declarations_in "$prefix/include" >new.txt
+    grep -q '^ambit::Interest::step:' old.txt || fail "could not list the released declarations"
     require_kept declarations old.txt new.txt
 }
 

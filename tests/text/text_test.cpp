@@ -67,6 +67,10 @@ TEST(Decoding, LosesNoByte) {
     const std::string ascii(1'000'000, '0');
     EXPECT_TRUE(decode(ascii + "Zo\xEB\n") == ascii + "Zoë\n");
     EXPECT_TRUE(decode(ascii + "Zoë\n") == ascii + "Zoë\n");
+    EXPECT_EQ(decode("0,1,2,Jos\xE9"), "0,1,2,José");
+    const std::u16string chinese = u"#移动轨迹数据导出文件第一版本\ntick";
+    EXPECT_EQ(decode({reinterpret_cast<const char*>(chinese.data()), 2 * chinese.size()}),
+              "#移动轨迹数据导出文件第一版本\ntick");
     // These five have no letter in Windows-1252.
     EXPECT_EQ(decode("a\x81\x8D\x8F\x90\x9D"), "a\u0081\u008D\u008F\u0090\u009D");
     EXPECT_THROW(static_cast<void>(decode(std::string("PK\3\4\0\0", 6))), std::invalid_argument);
