@@ -12,6 +12,9 @@ void CohortUpdater::update(std::uint32_t cohort, bool check_keys, SetTable& tabl
     if (check_keys) {
         note_strays();
     }
+    const TableRange& last_rows = lookouts_.cohort->rows;
+    prefetch(last_rows.entities().data(), last_rows.count);
+    prefetch(last_rows.observers().data(), last_rows.count);
     sheet_.begin(table, cohort);
     search_.find_leaves();
     recall_sets();
@@ -81,11 +84,20 @@ void CohortUpdater::add_always() {
 }
 
 void CohortUpdater::remove_selves() {
+    // When a leaf comes or goes, all the rows after it shift alike.
+    std::uint32_t shift = 0;
     for_bits(lookouts_.cohort->used, [&](unsigned at) {
         const Slot self = lookouts_[at].self;
         std::uint32_t& row = lookouts_[at].self_row;
-        if (self == no_slot || row >= sheet_.size() || sheet_.entity[row] != self) [[unlikely]] {
-            row = self != no_slot ? sheet_.find(self) : Sheet::no_row;
+        const auto is_at = [&](std::uint32_t guess) {
+            return guess < sheet_.size() && sheet_.entity[guess] == self;
+        };
+        if (self == no_slot) {
+            return;
+        }
+        if (!is_at(row)) [[unlikely]] {
+            const std::uint32_t found = is_at(row + shift) ? row + shift : sheet_.find(self);
+            shift = found - std::exchange(row, found);
         }
         if (row != Sheet::no_row) {
             sheet_.now[row] &= ~(ObserverBits{1} << at);
@@ -153,32 +165,41 @@ std::span<const std::uint32_t> CohortUpdater::changed_rows() {
 void CohortUpdater::list_changes(std::span<const std::uint32_t> rows, Column<Change>& changes) {
     std::array<std::uint32_t, Cohort::capacity + 1> starts{};
     ObserverBits changed = 0;
+    flips_.resize(sheet_.size() * std::size_t{Cohort::capacity});
+    Flip* end = flips_.data();
     for (const std::uint32_t row : rows) {
         index_.entities.prefetch(sheet_.entity[row]);
         changed |= sheet_.was[row] ^ sheet_.now[row];
-        for_bits(sheet_.was[row] ^ sheet_.now[row], [&](unsigned at) { ++starts[at + 1]; });
+        for_bits(sheet_.was[row] ^ sheet_.now[row], [&](unsigned at) {
+            ++starts[at + 1];
+            *end++ = {row, at};
+        });
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     Change* const out = changes.extend(starts.back());
-    for (const std::uint32_t row : rows) {
+    const Entities& entities = index_.entities;
+    const std::uint32_t searched = sheet_.searched();
+    // Whether only its views can have put an ordinary entity in a set, or taken it out.
+    const bool is_plain = lookouts_.are_plain && always_.size() == 0;
+    for (const auto [row, at] : std::span(flips_.data(), end)) {
         const Slot entity = sheet_.entity[row];
-        const EntityId id = index_.entities.roster.id_of(entity);
-        const Vec2 position =
-            row < sheet_.searched() ? sheet_.position(row) : index_.entities.positions[entity];
-        const float z = index_.entities.height(entity);
-        const ObserverBits now = sheet_.now[row];
-        for_bits(sheet_.was[row] ^ now, [&](unsigned at) {
-            float nearest = infinity;
-            for (const Sight& sight : lookouts_.sights_of(at)) {
-                nearest = std::min(nearest, sight.distance_squared_to(position, z));
-            }
-            const bool entered = (now >> at & 1) != 0;
-            Cohort::Lookout& observer = lookouts_[at];
-            observer.set_size += entered ? 1 : -1;
-            out[starts[at]++] = {
-                observer.id, id, std::sqrt(nearest), entered,
-                entered ? reason_to_enter(row, ObserverBits{1} << at) : reason_to_leave(row, at)};
-        });
+        const Vec2 position = row < searched ? sheet_.position(row) : entities.positions[entity];
+        float nearest = infinity;
+        for (const Sight& sight : lookouts_.sights_of(at)) {
+            nearest =
+                std::min(nearest, sight.distance_squared_to(position, entities.height(entity)));
+        }
+        const std::uint32_t entered = sheet_.now[row] >> at & 1;
+        Cohort::Lookout& observer = lookouts_[at];
+        observer.set_size += 2 * entered - 1;
+        Reason reason = std::array{Reason::out_of_range, Reason::in_range}[entered];
+        if (!is_plain || row >= searched || !entities.is_ordinary(entity) ||
+            entity == observer.self) {
+            reason = entered != 0 ? reason_to_enter(row, ObserverBits{1} << at)
+                                  : reason_to_leave(row, at);
+        }
+        out[starts[at]++] = {observer.id, entities.roster.id_of(entity), std::sqrt(nearest),
+                             entered != 0, reason};
     }
     lookouts_.cohort->settled = ~changed;
 }

@@ -13,10 +13,15 @@ class CohortUpdater {
 public:
     explicit CohortUpdater(InterestIndex& index) : index_(index) {}
 
+    /// Call it before the first `update` of a step.
+    void begin_step() {
+        sheet_.begin_step(index_.entities.positions.size());
+        occlusion_.begin_step();
+    }
+
     /// With `check_keys`, it also notes which observers have strayed from the cohort.
     void update(std::uint32_t cohort, bool check_keys, SetTable& table, Column<Change>& changes);
 
-    [[nodiscard]] Sheet& sheet() { return sheet_; }
     [[nodiscard]] const Sheet& sheet() const { return sheet_; }
 
 private:
@@ -28,6 +33,12 @@ private:
         [[nodiscard]] bool reached(std::uint32_t row, ObserverBits bit) const {
             return (observers & bit) != 0 && (before[row] & bit) != 0;
         }
+    };
+
+    /// A bit that differs between `was` and `now`.
+    struct Flip {
+        std::uint32_t row;
+        std::uint32_t observer;
     };
 
     void note_strays();
@@ -53,6 +64,7 @@ private:
     /// By row: the observers in its `always_for`. Empty if no row has any.
     Column<ObserverBits> always_;
     Column<EntityId> ids_;
+    Column<Flip> flips_;
     Stage filter_;
     Stage walls_;
     Stage crowding_;

@@ -29,6 +29,8 @@ public:
     /// Whether it has moved or been edited since the last step.
     [[nodiscard]] bool is_touched(Slot slot) const { return touches_[slot] == Touch::touched; }
     [[nodiscard]] const EntityRules& rules(Slot slot) const { return rules_[rules_of_[slot]]; }
+    /// Whether it has the default rules.
+    [[nodiscard]] bool is_ordinary(Slot slot) const { return rules_of_[slot] == 0; }
     [[nodiscard]] float height(Slot slot) const {
         return slot < heights_.size() ? heights_[slot] : 0;
     }

@@ -22,6 +22,7 @@ std::size_t EntityTrees::begin_upkeep(const Entities& entities, float typical_ra
     jobs_.clear();
     for (auto& [kind, tree] : trees_) {
         set_smallest_cell(tree);
+        tree.points.reserve(tree.points.size());
         const std::uint32_t nodes = tree.points.nodes();
         for (std::uint32_t first = 0; first < nodes; first += nodes_per_job) {
             jobs_.push_back({&tree.points, first, std::min(first + nodes_per_job, nodes)});

@@ -121,6 +121,8 @@ void open_rows(std::span<const ChunkRows> chunks, Slot* entity, ObserverBits* wa
             hn::Store(hn::Zero(words), words, was + row);
             hn::Store(hn::Zero(words), words, now + row);
         }
+        prefetch_line(chunk->anchor_x);
+        prefetch_line(chunk->anchor_y);
     }
 }
 
@@ -146,6 +148,9 @@ std::size_t recall_rows(const Recalled& from, const Recalling& to, std::uint32_t
                 left = hn::IfThenZeroElse(same, kept);
             }
             const Mask unmatched = has_any(left, ~0U);
+            if (HWY_LIKELY(hn::AllFalse(floats, unmatched))) {
+                continue;
+            }
             const auto start = static_cast<std::uint32_t>(first + i);
             store_chosen(hn::Add(hn::Iota(words, 0), hn::Set(words, start)), unmatched,
                          out + count);
@@ -156,17 +161,14 @@ std::size_t recall_rows(const Recalled& from, const Recalling& to, std::uint32_t
 }
 
 HWY_INLINE WordVector with_bits(WordVector bits, Mask where, ObserverBits more) {
-#if AMBIT_NATIVE_COMPRESS
-    return hn::IfThenElse(hn::RebindMask(words, where), hn::Or(bits, hn::Set(words, more)), bits);
-#else
     return hn::Or(bits, hn::IfThenElseZero(hn::RebindMask(words, where), hn::Set(words, more)));
-#endif
 }
 
 /// `Sight::holds`, for the vector of rows that starts at `row`.
 template <bool with_heights, bool with_ranges, ViewShape shape>
 HWY_INLINE Mask holds(const Sight& sight, const TestedRows& rows, std::size_t row, Vector x,
-                      Vector y, WordVector was) {
+                      Vector y) {
+    const WordVector was = hn::Load(words, rows.was + row);
     const Mask member = hn::RebindMask(floats, hn::TestBit(was, hn::Set(words, sight.observer)));
     const auto ring = [&](float enter, float leave)
                           HWY_ATTR { return hn::IfThenElse(member, all(leave), all(enter)); };
@@ -207,41 +209,47 @@ HWY_INLINE Mask holds(const Sight& sight, const TestedRows& rows, std::size_t ro
     return inside;
 }
 
-/// Tests two vectors of a tile's rows, which halves the cost of reading each sight. Where the tile
-/// has only one left, `second` is the same as `first`.
-template <bool with_heights, bool with_ranges, ViewShape shape>
-HWY_INLINE void test_pair(const Tile& tile, const Sight* sights, const TestedRows& rows,
-                          SightBits tested, ObserverBits whole, std::size_t first,
-                          std::size_t second) {
-    const auto column = [&](std::size_t at, float(Chunk::* of)[Chunk::lanes]) HWY_ATTR {
-        return hn::Load(floats, (tile.leaf.chunks[at / Chunk::lanes].*of) + at % Chunk::lanes);
+/// Tests up to four vectors of a tile's rows at once, so that each sight is read only once for
+/// them.
+template <bool with_heights, bool with_ranges, ViewShape shape, std::size_t vectors>
+HWY_INLINE void test_block(const Tile& tile, const Sight* sights, const TestedRows& rows,
+                           SightBits tested, ObserverBits whole, std::size_t first) {
+    const Chunk* const chunks = tile.leaf.chunks + first / Chunk::lanes;
+    const std::size_t first_lane = 4 * hn::Lanes(floats) < Chunk::lanes ? first % Chunk::lanes : 0;
+    const std::size_t first_row = tile.first_row + first;
+    // Some CPUs' vectors cannot be kept in an array.
+    WordVector a = hn::Set(words, whole);
+    WordVector b = a;
+    WordVector c = a;
+    WordVector d = a;
+    const auto for_vectors = [&](auto visit) HWY_ATTR {
+        visit(a, 0);
+        if constexpr (vectors > 1) {
+            visit(b, hn::Lanes(floats));
+        }
+        if constexpr (vectors > 2) {
+            visit(c, 2 * hn::Lanes(floats));
+        }
+        if constexpr (vectors > 3) {
+            visit(d, 3 * hn::Lanes(floats));
+        }
     };
-    const std::size_t row = tile.first_row + first;
-    const std::size_t next_row = tile.first_row + second;
-    const Vector x = column(first, &Chunk::anchor_x);
-    const Vector y = column(first, &Chunk::anchor_y);
-    const Vector next_x = column(second, &Chunk::anchor_x);
-    const Vector next_y = column(second, &Chunk::anchor_y);
-    const WordVector was = hn::Load(words, rows.was + row);
-    const WordVector next_was = hn::Load(words, rows.was + next_row);
-    WordVector now = hn::Set(words, whole);
-    WordVector next_now = now;
     for (SightBits bits = tested; bits != 0; bits &= bits - 1) {
         const Sight& sight = sights[std::countr_zero(bits)];
-        now = with_bits(now, holds<with_heights, with_ranges, shape>(sight, rows, row, x, y, was),
-                        sight.observer);
-        next_now = with_bits(next_now,
-                             holds<with_heights, with_ranges, shape>(sight, rows, next_row, next_x,
-                                                                     next_y, next_was),
-                             sight.observer);
+        for_vectors([&](WordVector& now, std::size_t at) HWY_ATTR {
+            const Chunk& chunk = chunks[at / Chunk::lanes];
+            const std::size_t lane = first_lane + at % Chunk::lanes;
+            const Mask inside = holds<with_heights, with_ranges, shape>(
+                sight, rows, first_row + at, hn::Load(floats, chunk.anchor_x + lane),
+                hn::Load(floats, chunk.anchor_y + lane));
+            now = with_bits(now, inside, sight.observer);
+        });
     }
-    const auto add = [&](std::size_t at, WordVector bits) HWY_ATTR {
-        ObserverBits* const to = rows.now + tile.first_row + at;
-        const WordVector used = hn::IfThenElseZero(lanes_below(at, tile.leaf.count), bits);
+    for_vectors([&](WordVector& now, std::size_t at) HWY_ATTR {
+        ObserverBits* const to = rows.now + first_row + at;
+        const WordVector used = hn::IfThenElseZero(lanes_below(first + at, tile.leaf.count), now);
         hn::Store(hn::Or(hn::Load(words, to), used), words, to);
-    };
-    add(first, now);
-    add(second, next_now);
+    });
 }
 
 template <bool with_heights, bool with_ranges, ViewShape shape>
@@ -257,10 +265,21 @@ void test_shape(std::span<const Tile> tiles, const Sight* sights, SightBits of_s
         for (SightBits bits = tile.whole & of_shape; bits != 0; bits &= bits - 1) {
             whole |= sights[std::countr_zero(bits)].observer;
         }
-        for (std::size_t first = 0; first < tile.leaf.count; first += 2 * lanes) {
-            const std::size_t second = first + (first + lanes < tile.leaf.count ? lanes : 0);
-            test_pair<with_heights, with_ranges, shape>(tile, sights, rows, tile.partial & of_shape,
-                                                        whole, first, second);
+        const SightBits tested = tile.partial & of_shape;
+        std::size_t first = 0;
+        for (; first + 3 * lanes < tile.leaf.count; first += 4 * lanes) {
+            test_block<with_heights, with_ranges, shape, 4>(tile, sights, rows, tested, whole,
+                                                            first);
+        }
+        if (first + 2 * lanes < tile.leaf.count) {
+            test_block<with_heights, with_ranges, shape, 3>(tile, sights, rows, tested, whole,
+                                                            first);
+        } else if (first + lanes < tile.leaf.count) {
+            test_block<with_heights, with_ranges, shape, 2>(tile, sights, rows, tested, whole,
+                                                            first);
+        } else if (first < tile.leaf.count) {
+            test_block<with_heights, with_ranges, shape, 1>(tile, sights, rows, tested, whole,
+                                                            first);
         }
     }
 }

@@ -23,6 +23,7 @@ void Lookouts::load(std::uint32_t cohort_index) {
     ObserverBits with_margin = 0;
     ObserverBits with_cap = 0;
     bool with_height = false;
+    are_plain = true;
     for_bits(cohort->used, [&](unsigned at) {
         Cohort::Lookout& lookout = (*this)[at];
         if (lookout.has_self && is_stale(index_.entities, lookout.self)) [[unlikely]] {
@@ -31,6 +32,7 @@ void Lookouts::load(std::uint32_t cohort_index) {
         if (lookout.is_plain) {
             return;
         }
+        are_plain = false;
         with_filter |= ObserverBits{lookout.filtered} << at;
         with_margin |= ObserverBits{lookout.has_line_of_sight} << at;
         with_cap |= ObserverBits{lookout.max_visible != ObserverRules::no_limit} << at;

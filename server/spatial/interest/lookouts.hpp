@@ -38,6 +38,8 @@ public:
     ObserverBits with_line_of_sight = 0;
     ObserverBits capped = 0;
     bool measures_height = false;
+    /// Whether every one of them `is_plain`.
+    bool are_plain = false;
 
 private:
     void copy_rules();

@@ -13,6 +13,7 @@ public:
     Occlusion(InterestIndex& index, Lookouts& lookouts, Sheet& sheet)
         : index_(index), lookouts_(lookouts), sheet_(sheet) {}
 
+    void begin_step() { vantage_.forget(); }
     /// Appends the members that linger to the table.
     void apply(SetTable& table);
 

@@ -20,11 +20,20 @@ std::uint32_t Sheet::rows_for(Leaf leaf) {
         return known->row - first_row_;
     }
     const std::uint32_t first_row = searched();
-    for (std::uint32_t first = 0; first < leaf.count; first += Chunk::lanes) {
-        const Chunk* const chunk = leaf.chunks + first / Chunk::lanes;
-        const std::uint32_t count = std::min(leaf.count - first, Chunk::lanes);
-        link(chunk->slot[0], first_row + first, count);
-        *chunks_.extend(1) = {chunk, count};
+    const std::uint32_t count = (leaf.count + Chunk::lanes - 1) / Chunk::lanes;
+    const auto first_link = static_cast<std::uint32_t>(table_->links.size());
+    RowLink* const links = table_->links.extend(count);
+    ChunkRows* const chunks = chunks_.extend(count);
+    // The compiler must assume that a link could overlap a member, so the loop is given copies.
+    std::uint32_t* const last_link = last_link_.data();
+    const std::uint32_t row = first_row_ + first_row;
+    const std::uint32_t cohort = cohort_;
+    for (std::uint32_t at = 0; at < count; ++at) {
+        const Slot first = leaf.chunks[at].slot[0];
+        const std::uint32_t rows = std::min(leaf.count - at * Chunk::lanes, Chunk::lanes);
+        links[at] = {first, row + at * Chunk::lanes, rows, cohort,
+                     std::exchange(last_link[first], first_link + at)};
+        chunks[at] = {leaf.chunks + at, rows};
     }
     return first_row;
 }
@@ -80,14 +89,10 @@ std::uint32_t Sheet::add(Slot slot) {
     resize(row + 1);
     entity[row] = slot;
     was[row] = now[row] = 0;
-    link(slot, row, 1);
+    const auto link = static_cast<std::uint32_t>(table_->links.size());
+    *table_->links.extend(1) = {slot, first_row_ + row, 1, cohort_,
+                                std::exchange(last_link_[slot], link)};
     return row;
-}
-
-inline void Sheet::link(Slot first, std::uint32_t row, std::uint32_t rows) {
-    const auto index = static_cast<std::uint32_t>(table_->links.size());
-    *table_->links.extend(1) = {first, first_row_ + row, rows, cohort_,
-                                std::exchange(last_link_[first], index)};
 }
 
 }  // namespace ambit::spatial

@@ -65,7 +65,6 @@ public:
 private:
     void resize(std::uint32_t rows);
     std::uint32_t add(Slot slot);
-    void link(Slot first, std::uint32_t row, std::uint32_t rows);
     /// Null unless this cohort has a link that starts with the entity.
     [[nodiscard]] const RowLink* link_of(Slot first) const {
         const std::uint32_t at = last_link_[first];

@@ -2,6 +2,8 @@
 
 #include "server/base/prefetch.hpp"
 
+#include <atomic>
+
 namespace ambit::spatial {
 namespace {
 
@@ -9,7 +11,7 @@ namespace {
 constexpr std::size_t jobs_per_worker = 32;
 
 /// Each cohort looks for observers that have walked away from it once in this many steps.
-constexpr std::uint64_t steps_between_checks = 8;
+constexpr std::uint64_t steps_between_checks = 16;
 
 /// A first step can make a thousand times the changes of any later one, so a large list is freed if
 /// it is far larger than `usual`.
@@ -59,12 +61,19 @@ bool InterestStep::sees(Slot observer, Slot entity) const {
            (cohort->rows.observers()[row] >> index_.cohorts.place_of(observer).index & 1) != 0;
 }
 
-template <class Work>
-void InterestStep::share_out(Workers& workers, std::size_t jobs, const Work& work) {
-    const std::size_t parts = jobs > 1 ? std::max<std::size_t>(workers.count(), 1) : jobs;
-    while (workers_.size() < parts) {
+void InterestStep::add_workers(std::size_t count) {
+    while (workers_.size() < std::max<std::size_t>(count, 1)) {
         workers_.push_back(std::make_unique<Worker>(index_));
     }
+}
+
+template <class Work>
+void InterestStep::share_out(Workers& workers, std::size_t jobs, const Work& work) {
+    if (jobs == 0) {
+        return;
+    }
+    const std::size_t parts = jobs > 1 ? workers.count() : 1;
+    add_workers(parts);
     std::atomic<std::size_t> next = 0;
     const auto take_jobs = [&](std::size_t part) {
         for (std::size_t job; (job = next.fetch_add(1, std::memory_order_relaxed)) < jobs;) {
@@ -158,8 +167,12 @@ void InterestStep::file_observers() {
 
 void InterestStep::update_sets(Workers& workers) {
     ++steps_;
+    if (!index_.cohorts.in_order().empty()) {
+        add_workers(workers.count());
+    }
     for (const auto& worker : workers_) {
         worker->tables[steps_ % 2].clear();
+        worker->updater.begin_step();
     }
     const std::span<const std::uint32_t> cohorts = index_.cohorts.in_order();
     const std::size_t most_jobs = std::max<std::size_t>(workers.count(), 1) * jobs_per_worker;
@@ -188,22 +201,18 @@ void InterestStep::update_cohorts(Worker& worker, std::size_t first, std::size_t
                                   Column<Change>& changes) {
     const std::span<const std::uint32_t> order = index_.cohorts.in_order();
     const auto cohort_at = [&](std::size_t at) -> const Cohort& {
-        return index_.cohorts[order[std::min(at, order.size() - 1)]];
+        // Those past the end are another worker's to change.
+        return index_.cohorts[order[std::min(at, end - 1)]];
     };
-    worker.updater.sheet().begin_step(index_.entities.positions.size());
+    const Vec2* const positions = index_.entities.positions.data();
     for (std::size_t at = first; at != end; ++at) {
-        // Each of these needs what the one before it fetched, a cohort earlier.
-        if (at + 3 < end) {
-            prefetch(&cohort_at(at + 3));
-        }
-        if (at + 2 < end) {
-            prefetch(cohort_at(at + 2).sights.data(), cohort_at(at + 2).sights.size());
-        }
-        if (at + 1 < end) {
-            for (const Sight& sight : cohort_at(at + 1).sights) {
-                prefetch_line(index_.entities.positions.data() +
-                              (sight.anchor != no_slot ? sight.anchor : 0));
-            }
+        // The sights' anchors can be fetched only once the sights have been, a cohort earlier.
+        const Cohort& later = cohort_at(at + 2);
+        prefetch_line(&cohort_at(at + 3));
+        prefetch(later.lookouts.data(), Cohort::capacity);
+        prefetch(later.sights.data(), later.sights.size());
+        for (const Sight& sight : cohort_at(at + 1).sights) {
+            prefetch_line(positions + (sight.anchor != no_slot ? sight.anchor : 0));
         }
         worker.updater.update(order[at], (order[at] + steps_) % steps_between_checks == 0,
                               worker.tables[steps_ % 2], changes);

@@ -2,7 +2,6 @@
 
 #include "server/spatial/interest/cohort_updater.hpp"
 
-#include <atomic>
 #include <memory>
 
 namespace ambit::spatial {
@@ -88,6 +87,7 @@ private:
         }
     }
 
+    void add_workers(std::size_t count);
     /// Calls `work(worker, job)` for each job, on whichever worker is free.
     template <class Work>
     void share_out(Workers& workers, std::size_t jobs, const Work& work);

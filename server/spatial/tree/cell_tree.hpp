@@ -36,6 +36,14 @@ public:
     /// It applies to each leaf when that next changes.
     void set_smallest_cell(float width) { options_.smallest_cell = width; }
 
+    /// Makes room for the nodes that this many entries may need as they mill about.
+    void reserve(std::size_t entries) {
+        if (const std::size_t nodes = 8 * entries / options_.leaf_size; nodes_.capacity() < nodes) {
+            nodes_.reserve(2 * nodes);
+            bounds_.reserve(2 * nodes);
+        }
+    }
+
     void insert(const Entry& entry);
     void load(std::span<const Entry> entries);
     void update(const Entry& entry);

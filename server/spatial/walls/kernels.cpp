@@ -64,6 +64,9 @@ void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float reach, SeenEdg
                                           hn::Max(gap_from_zero(ay, by), all(0)));
         const Mask near = hn::And(used_lanes(at, edges.size()), hn::Le(gap, all(reach * reach)));
 
+        if (hn::AllFalse(floats, near)) {
+            continue;
+        }
         const Vector scale = hn::Div(all(1), hn::Max(size_of(along_x, along_y), all(1e-30F)));
         const Vector unit_x = hn::Mul(along_x, scale);
         const Vector unit_y = hn::Mul(along_y, scale);

@@ -7,17 +7,18 @@ namespace ambit::spatial {
 namespace {
 
 /// Among more edges than these, a walk down the tree for each target is quicker.
-constexpr std::size_t most_edges = 6000;
-constexpr std::size_t most_edges_per_target = 256;
+constexpr std::size_t most_edges = 10'000;
+constexpr std::size_t most_edges_per_target = 400;
 
 }  // namespace
 
 void Vantage::begin(const Walls& walls, SpaceId space) {
     const Walls::State::Trees* const trees = walls.state_->trees_of(space);
     walls_ = &walls;
-    space_ = space;
+    if (std::exchange(space_, space) != space) {
+        forget();
+    }
     index_ = trees != nullptr ? &trees->edges : nullptr;
-    gathered_ = empty_box;
 }
 
 std::span<const std::uint32_t> Vantage::find_hidden(Vec2 viewpoint, float margin,
@@ -68,7 +69,7 @@ bool Vantage::gather(const Box& needed, std::size_t most) {
         return true;
     }
     // The next viewpoints are likely to be near this one.
-    const Box wanted = needed.grown((needed.max.x - needed.min.x) / 4);
+    const Box wanted = needed.grown((needed.max.x - needed.min.x) / 2);
     bool too_many = false;
     edges_.resize(0);
     index_->for_touched({wanted}, too_many, [&](const Edge& edge, Slot) {

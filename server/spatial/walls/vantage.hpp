@@ -12,8 +12,10 @@ namespace ambit::spatial {
 /// settles most targets with vector tests, and gives only the doubtful ones the exact test.
 class Vantage {
 public:
-    /// Forgets the edges that it has gathered. The walls must not change until the next call.
+    /// Keeps the edges that it has gathered if the space is the same. So whenever the walls may
+    /// have changed, call `forget` first.
     void begin(const Walls& walls, SpaceId space);
+    void forget() { gathered_ = empty_box; }
 
     /// For each target, 1 if walls hide it and else 0; valid until the next call.
     std::span<const std::uint32_t> find_hidden(Vec2 viewpoint, float margin,
