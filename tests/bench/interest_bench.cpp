@@ -5,7 +5,9 @@
 #include "tests/bench/scene.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <fstream>
 #include <numeric>
 
 namespace ambit::bench {
@@ -101,6 +103,13 @@ void check_against_model(const std::string& name, std::span<std::vector<Change>>
     }
 }
 
+double resident_mb() {
+    double mapped_pages = 0;
+    double resident_pages = 0;
+    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+    return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+}
+
 Row measure(const std::string& name, const Entrant& entrant) {
     Row row{name, entrant.name};
     Scene scene(name);
@@ -125,7 +134,8 @@ Row measure(const std::string& name, const Entrant& entrant) {
     row.note = fmt::format("slowest {:.2f}", *std::max_element(samples.begin(), samples.end()));
     if (&entrant == entrants.data()) {
         if (scene.size() == 1'000'000) {
-            row.note += fmt::format("; the process has peaked at {:.0f} MB", net::peak_rss_mb());
+            row.note += fmt::format("; the process holds {:.0f} MB, and peaked at {:.0f} MB",
+                                    resident_mb(), net::peak_rss_mb());
         }
         check_against_model(name, sampled);
     }

@@ -44,7 +44,8 @@ HWY_INLINE void store_findings(Mask clear, Mask hidden, Vector length, std::uint
     hn::StoreU(choose(hn::Lt(length, all(shortest_sight)), found_doubtful, found), words, out);
 }
 
-void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float reach, SeenEdges& out) {
+void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float radius, float reach,
+               SeenEdges& out) {
     const auto size_of = [](Vector x, Vector y)
                              HWY_ATTR { return hn::Add(hn::Abs(x), hn::Abs(y)); };
     out.resize(edges.size());
@@ -62,7 +63,7 @@ void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float reach, SeenEdg
         by = hn::Sub(by, all(viewpoint.y));
         const Vector gap = length_squared(hn::Max(gap_from_zero(ax, bx), all(0)),
                                           hn::Max(gap_from_zero(ay, by), all(0)));
-        const Mask near = hn::And(used_lanes(at, edges.size()), hn::Le(gap, all(reach * reach)));
+        const Mask near = hn::And(used_lanes(at, edges.size()), hn::Le(gap, all(radius * radius)));
 
         if (hn::AllFalse(floats, near)) {
             continue;
@@ -235,8 +236,9 @@ HWY_EXPORT(glance);
 HWY_EXPORT(peer);
 HWY_EXPORT(edges_along);
 
-void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float reach, SeenEdges& out) {
-    HWY_DYNAMIC_DISPATCH(see_edges)(edges, viewpoint, reach, out);
+void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float radius, float reach,
+               SeenEdges& out) {
+    HWY_DYNAMIC_DISPATCH(see_edges)(edges, viewpoint, radius, reach, out);
 }
 
 void glance(const SeenEdges& edges, Targets targets, float margin, std::uint32_t* out) {

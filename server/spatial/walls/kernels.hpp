@@ -34,8 +34,10 @@ struct SeenEdges {
     float slack = 0;
 };
 
-/// Fills `out` with the edges whose boxes are within `reach` of the viewpoint.
-void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float reach, SeenEdges& out);
+/// Fills `out` with the edges whose boxes are within `radius` of the viewpoint. No target may be
+/// further than `reach` from it.
+void see_edges(std::span<const Edge> edges, Vec2 viewpoint, float radius, float reach,
+               SeenEdges& out);
 
 struct Targets {
     const float* x = nullptr;

@@ -10,6 +10,12 @@ namespace {
 constexpr std::size_t most_edges = 10'000;
 constexpr std::size_t most_edges_per_target = 400;
 
+/// Among more than these, it pays to try the nearest first.
+constexpr std::size_t many_edges = 128;
+
+/// `peer` costs about as much for this many edges as it is likely to save on one target.
+constexpr std::size_t edges_worth_a_target = 16;
+
 }  // namespace
 
 void Vantage::begin(const Walls& walls, SpaceId space) {
@@ -51,11 +57,21 @@ std::span<const std::uint32_t> Vantage::find_hidden(Vec2 viewpoint, float margin
         }
         return hidden_.all();
     }
-    see_edges(edges_.all(), viewpoint, reach, seen_);
-    glance(seen_, {x_.data(), y_.data(), count}, margin, findings_.data());
-    keep_doubtful();
-    peer(seen_, {x_.data(), y_.data(), pending_.size()}, margin, findings_.data());
-    keep_doubtful();
+    see_edges(edges_.all(), viewpoint, reach, reach, seen_);
+    const auto pending = [&] { return Targets{x_.data(), y_.data(), pending_.size()}; };
+    if (seen_.source.size() > many_edges) {
+        // The few edges nearby then hide most of what is hidden.
+        see_edges(edges_.all(), viewpoint, reach / 3, reach, nearby_);
+        glance(nearby_, pending(), margin, findings_.data());
+        keep_pending([](std::uint32_t finding) { return finding != found_hidden; });
+    }
+    const auto is_doubtful = [](std::uint32_t finding) { return finding == found_doubtful; };
+    glance(seen_, pending(), margin, findings_.data());
+    keep_pending(is_doubtful);
+    if (seen_.source.size() <= edges_worth_a_target * pending_.size()) {
+        peer(seen_, pending(), margin, findings_.data());
+        keep_pending(is_doubtful);
+    }
     for (const std::uint32_t at : pending_.all()) {
         const bool has_direction = distance(viewpoint, targets[at]) > 1e-5F;
         hidden_[at] = has_direction ? hides_exactly(viewpoint, targets[at], margin)
@@ -80,7 +96,8 @@ bool Vantage::gather(const Box& needed, std::size_t most) {
     return !too_many;
 }
 
-void Vantage::keep_doubtful() {
+template <class Unsettled>
+void Vantage::keep_pending(Unsettled is_unsettled) {
     std::size_t count = 0;
     for (std::size_t at = 0; at < pending_.size(); ++at) {
         const std::uint32_t finding = findings_[at];
@@ -88,7 +105,7 @@ void Vantage::keep_doubtful() {
         pending_[count] = pending_[at];
         x_[count] = x_[at];
         y_[count] = y_[at];
-        count += finding == found_doubtful ? 1 : 0;
+        count += is_unsettled(finding) ? 1 : 0;
     }
     pending_.resize(count);
 }
@@ -97,23 +114,17 @@ bool Vantage::hides_exactly(Vec2 viewpoint, Vec2 target, float margin) {
     SightLines lines(viewpoint, target, margin);
     near_.resize(edges_.size());
     near_.resize(edges_along(seen_, target - viewpoint, 1.001F * lines.half_width(), near_.data()));
+    bool all_blocked = false;
     if (lines.are_far_enough_apart()) {
         for (const std::uint32_t at : near_.all()) {
             lines.add_edge(edges_[at].from, edges_[at].to);
         }
-        if (lines.is_spanned_by_corner()) {
-            return std::ranges::any_of(near_.all(), [&](std::uint32_t at) {
-                return lines.cover_of(edges_[at].from, edges_[at].to) != SightLines::Cover::none;
-            });
-        }
+        all_blocked = lines.is_spanned_by_corner() || lines.are_all_blocked();
     }
-    auto most = SightLines::Cover::none;
-    for (const std::uint32_t at : near_.all()) {
-        most = std::max(most, lines.cover_of(edges_[at].from, edges_[at].to));
-    }
-    return most == SightLines::Cover::all ||
-           (most == SightLines::Cover::centre && lines.are_far_enough_apart() &&
-            lines.are_all_blocked());
+    const auto needed = all_blocked ? SightLines::Cover::centre : SightLines::Cover::all;
+    return std::ranges::any_of(near_.all(), [&](std::uint32_t at) {
+        return lines.cover_of(edges_[at].from, edges_[at].to) >= needed;
+    });
 }
 
 }  // namespace ambit::spatial

@@ -24,8 +24,9 @@ public:
 private:
     /// Makes sure that `edges_` has all those in the box. False if there are more than `most`.
     bool gather(const Box& needed, std::size_t most);
-    /// Takes the findings for the targets in `pending_`, and keeps only the doubtful ones.
-    void keep_doubtful();
+    /// Takes the findings for the targets in `pending_`, and keeps only the unsettled ones.
+    template <class Unsettled>
+    void keep_pending(Unsettled is_unsettled);
     bool hides_exactly(Vec2 viewpoint, Vec2 target, float margin);
 
     const Walls* walls_ = nullptr;
@@ -35,6 +36,7 @@ private:
     Box gathered_ = empty_box;
     Column<Edge> edges_;
     SeenEdges seen_;
+    SeenEdges nearby_;
     /// The targets that are not yet settled: their indexes, and their offsets from the viewpoint.
     Column<std::uint32_t> pending_;
     Column<float> x_;
