@@ -46,9 +46,17 @@ void Cap::cut(unsigned observer, const float* heights) {
     if (count <= places) {
         return;
     }
-    // Those that win the first three quarters of the places sort first in the contest for all.
-    mark_nearest({keys_.data(), count}, places * 3 / 4);
-    mark_nearest({weighted_keys_.data(), count}, places);
+    const std::span<const std::uint32_t> keys(keys_.data(), count);
+    const std::span<const std::uint32_t> weighted(weighted_keys_.data(), count);
+    const std::size_t sure_places = places * 3 / 4;
+    // In most steps the cut does not change, and showing that is quicker than finding it.
+    if (const std::uint32_t limit = limit_for_members(keys, weighted.data(), places, sure_places)) {
+        zero_below(weighted, limit, weighted_keys_.data());
+    } else {
+        // Those that win the sure places then sort first in the contest for all of them.
+        mark_nearest(keys, sure_places);
+        mark_nearest(weighted, places);
+    }
     const std::uint32_t* const ranked = sheet_.listed.data();
     const std::uint32_t* const losing = weighted_keys_.data();
     ObserverBits* const now = sheet_.now.data();

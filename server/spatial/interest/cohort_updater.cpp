@@ -9,24 +9,25 @@ namespace ambit::spatial {
 void CohortUpdater::update(std::uint32_t cohort, bool check_keys, SetTable& table,
                            Column<Change>& changes) {
     lookouts_.load(cohort);
-    if (check_keys) {
-        note_strays();
-    }
     const TableRange& last_rows = lookouts_.cohort->rows;
     prefetch(last_rows.entities().data(), last_rows.count);
     prefetch(last_rows.observers().data(), last_rows.count);
     sheet_.begin(table, cohort);
     search_.find_leaves();
+    // A sudden growth suggests that an observer has jumped away.
+    if (check_keys || sheet_.searched() > last_rows.count + last_rows.count / 4) {
+        note_strays();
+    }
+    add_always();
     recall_sets();
     search_.test_leaves();
-    add_always();
     remove_selves();
     if (begin_stage(filter_, lookouts_.filtered)) {
         apply_filter();
     }
     apply_walls_and_cap(table);
     list_changes(changed_rows(), changes);
-    lookouts_.cohort->rows = sheet_.end();
+    lookouts_.cohort->rows = sheet_.rows();
     lookouts_.cohort->arrived = 0;
 }
 
@@ -56,19 +57,11 @@ void CohortUpdater::recall_sets() {
 void CohortUpdater::add_always() {
     const Entities& entities = index_.entities;
     always_.resize(0);
-    const auto cover_sheet = [&] {
-        const std::size_t missing = sheet_.size() - always_.size();
-        std::fill_n(always_.extend(missing), missing, 0);
-    };
+    // They may be anywhere in memory, so all are listed and fetched before any is used.
+    listed_always_.resize(0);
     const auto add = [&](std::span<const Slot> slots, ObserverBits audience) {
-        for (const Slot slot : slots) {
-            if (const ObserverBits bits = audience & lookouts_.admitting(entities.rules(slot))) {
-                const std::uint32_t row = sheet_.row_for(slot);
-                cover_sheet();
-                always_[row] |= bits;
-                sheet_.now[row] |= bits;
-            }
-        }
+        std::ranges::transform(slots, listed_always_.extend(slots.size()),
+                               [&](Slot slot) { return Always{slot, audience}; });
     };
     add(entities.always_in_space.of(lookouts_.cohort->space), lookouts_.cohort->used);
     if (!entities.always_for_owner.empty()) {
@@ -79,6 +72,21 @@ void CohortUpdater::add_always() {
     if (!entities.always_in_group.empty()) {
         for (const auto [group, observers] : lookouts_.groups()) {
             add(entities.always_in_group.of(group), observers);
+        }
+    }
+    for (const auto& [slot, audience] : listed_always_.all()) {
+        prefetch_line(&entities.rules(slot));
+        prefetch_line(&entities.rules(slot).only_for);
+        sheet_.prefetch(slot);
+    }
+    for (const auto& [slot, audience] : listed_always_.all()) {
+        if (const ObserverBits bits = audience & lookouts_.admitting(entities.rules(slot))) {
+            const std::uint32_t row = sheet_.row_for(slot);
+            if (const std::size_t missing = sheet_.now.size() - always_.size(); missing != 0) {
+                std::fill_n(always_.extend(missing), missing, 0);
+            }
+            always_[row] |= bits;
+            sheet_.now[row] |= bits;
         }
     }
 }
@@ -132,7 +140,9 @@ void CohortUpdater::apply_filter() {
 
 void CohortUpdater::apply_walls_and_cap(SetTable& table) {
     // These rules apply only to what the views put in a set, so the rest steps aside.
-    for (std::size_t row = 0; row < always_.size(); ++row) {
+    const bool steps_aside = (lookouts_.with_line_of_sight | lookouts_.capped) != 0;
+    const std::size_t rows = steps_aside ? always_.size() : 0;
+    for (std::size_t row = 0; row < rows; ++row) {
         always_[row] &= sheet_.now[row];
         sheet_.now[row] &= ~always_[row];
     }
@@ -142,7 +152,7 @@ void CohortUpdater::apply_walls_and_cap(SetTable& table) {
     if (begin_stage(crowding_, lookouts_.capped)) {
         cap_.apply(search_.heights());
     }
-    for (std::size_t row = 0; row < always_.size(); ++row) {
+    for (std::size_t row = 0; row < rows; ++row) {
         sheet_.now[row] |= always_[row];
     }
 }

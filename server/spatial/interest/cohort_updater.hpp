@@ -15,7 +15,7 @@ public:
 
     /// Call it before the first `update` of a step.
     void begin_step() {
-        sheet_.begin_step(index_.entities.positions.size());
+        sheet_.begin_step(index_.entities.positions);
         occlusion_.begin_step();
     }
 
@@ -33,6 +33,12 @@ private:
         [[nodiscard]] bool reached(std::uint32_t row, ObserverBits bit) const {
             return (observers & bit) != 0 && (before[row] & bit) != 0;
         }
+    };
+
+    /// An entity, and the observers in its `always_for`.
+    struct Always {
+        Slot entity;
+        ObserverBits audience;
     };
 
     /// A bit that differs between `was` and `now`.
@@ -63,6 +69,7 @@ private:
     Offspring offspring_{index_, lookouts_, sheet_};
     /// By row: the observers in its `always_for`. Empty if no row has any.
     Column<ObserverBits> always_;
+    Column<Always> listed_always_;
     Column<EntityId> ids_;
     Column<Flip> flips_;
     Stage filter_;

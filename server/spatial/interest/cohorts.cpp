@@ -150,6 +150,7 @@ void Cohorts::regroup() {
     const std::size_t most = lines_.size() + 2 * places_.size() / most_to_join;
     if (cohorts_.capacity() < most) {
         cohorts_.reserve(2 * most);
+        prefer_large_pages(cohorts_.data(), cohorts_.capacity() * sizeof(Cohort));
     }
     spare_.reserve(cohorts_.capacity());
     in_order_.reserve(cohorts_.capacity());

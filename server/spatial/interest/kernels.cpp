@@ -98,6 +98,7 @@ std::size_t find_tiles(const CellTree& tree, const Reaches& reaches, SightBits s
         const Tile tile = tile_for(reaches, reached.sights, tree.leaf_of(reached.node),
                                    tree.bounds_of(reached.node));
         out[count] = tile;
+        out[count].node = reached.node;
         count += (tile.whole | tile.partial) != 0 ? 1 : 0;
     }
     return count;
@@ -138,7 +139,7 @@ std::size_t recall_rows(const Recalled& from, const Recalling& to, std::uint32_t
             const WordVector kept =
                 hn::And(hn::Load(words, old_bits + first + i), hn::Set(words, wanted));
             WordVector left = kept;
-            if (row < entity.size()) {
+            if (row + Chunk::lanes <= entity.size()) {
                 const auto same = hn::Eq(hn::Load(words, old_entity.data() + first + i),
                                          hn::LoadU(words, entity.data() + row + i));
                 const WordVector moved = hn::IfThenElseZero(same, kept);
@@ -388,6 +389,41 @@ HWY_INLINE Mask is_less(WordVector a, WordVector b) {
     return hn::RebindMask(floats, hn::Lt(hn::BitCast(integers, a), hn::BitCast(integers, b)));
 }
 
+std::uint32_t limit_for_members(std::span<const std::uint32_t> keys,
+                                const std::uint32_t* weighted_keys, std::size_t places,
+                                std::size_t sure_places) {
+    const auto bits = [](const std::uint32_t* from) HWY_ATTR {
+        return hn::BitCast(hn::RebindToSigned<Floats>(), hn::LoadU(words, from));
+    };
+    const hn::RebindToSigned<Floats> integers;
+    auto last_member = hn::Zero(integers);
+    auto first_other = hn::Set(integers, std::numeric_limits<std::int32_t>::max());
+    std::size_t members = 0;
+    for (std::size_t at = 0; at < keys.size(); at += hn::Lanes(words)) {
+        const auto used = hn::RebindMask(integers, used_lanes(at, keys.size()));
+        const auto key = bits(keys.data() + at);
+        const auto weighted = bits(weighted_keys + at);
+        // A member with no advantage to speak of passes for a newcomer, which only fails the test.
+        const auto is_other = hn::Gt(weighted, key);
+        const auto is_member = hn::AndNot(is_other, used);
+        last_member = hn::Max(last_member, hn::IfThenElseZero(is_member, weighted));
+        first_other =
+            hn::IfThenElse(hn::And(used, is_other), hn::Min(first_other, key), first_other);
+        members += hn::CountTrue(integers, is_member);
+    }
+    const std::int32_t limit = hn::GetLane(hn::MaxOfLanes(integers, last_member));
+    first_other = hn::MinOfLanes(integers, first_other);
+    std::size_t nearer = 0;
+    for (std::size_t at = 0; at < keys.size(); at += hn::Lanes(words)) {
+        const auto used = hn::RebindMask(integers, used_lanes(at, keys.size()));
+        nearer +=
+            hn::CountTrue(integers, hn::And(used, hn::Lt(bits(keys.data() + at), first_other)));
+    }
+    const bool stands =
+        members == places && limit <= hn::GetLane(first_other) && nearer >= sure_places;
+    return stands ? static_cast<std::uint32_t>(limit) + 1 : 0;
+}
+
 // Quickselect. Each round splits the keys around one of them, and goes on with one side.
 Cutoff find_cutoff(std::span<const std::uint32_t> keys, std::size_t place, std::uint32_t* scratch,
                    std::uint32_t* more_scratch) {
@@ -444,6 +480,7 @@ HWY_EXPORT(rows_with);
 HWY_EXPORT(rows_that_differ);
 HWY_EXPORT(find_row);
 HWY_EXPORT(list_ranks);
+HWY_EXPORT(limit_for_members);
 HWY_EXPORT(find_cutoff);
 HWY_EXPORT(zero_below);
 
@@ -488,6 +525,12 @@ std::size_t find_row(std::span<const Slot> column, Slot entity) {
 std::size_t list_ranks(std::span<const ChunkRows> chunks, std::span<const Sight> sights,
                        const TestedRows& rows, const RankColumns& out) {
     return HWY_DYNAMIC_DISPATCH(list_ranks)(chunks, sights, rows, out);
+}
+
+std::uint32_t limit_for_members(std::span<const std::uint32_t> keys,
+                                const std::uint32_t* weighted_keys, std::size_t places,
+                                std::size_t sure_places) {
+    return HWY_DYNAMIC_DISPATCH(limit_for_members)(keys, weighted_keys, places, sure_places);
 }
 
 Cutoff find_cutoff(std::span<const std::uint32_t> keys, std::size_t place, std::uint32_t* scratch,

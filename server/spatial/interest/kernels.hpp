@@ -43,6 +43,7 @@ struct Tile {
     /// Those that hold all of it, and those that may hold some.
     SightBits whole = 0;
     SightBits partial = 0;
+    std::uint32_t node = 0;
     std::uint32_t first_row = 0;
 };
 
@@ -119,6 +120,12 @@ struct RankColumns {
 /// Lists the rows that have the bit of the sights' observer in `now`, and returns how many.
 std::size_t list_ranks(std::span<const ChunkRows> chunks, std::span<const Sight> sights,
                        const TestedRows& rows, const RankColumns& out);
+
+/// If the members would keep all the places, returns a limit that only their weighted keys are
+/// below. Otherwise returns 0.
+std::uint32_t limit_for_members(std::span<const std::uint32_t> keys,
+                                const std::uint32_t* weighted_keys, std::size_t places,
+                                std::size_t sure_places);
 
 /// The key at `place` in sorted order, and how many keys are smaller than it and equal to it.
 struct Cutoff {

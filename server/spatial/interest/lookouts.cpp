@@ -120,23 +120,34 @@ std::span<const Lookouts::Sharing> Lookouts::groups() {
     if (std::exchange(knows_groups_, true)) {
         return groups_.all();
     }
+    std::size_t most = 1;
+    for_bits(cohort->used, [&](unsigned at) {
+        const std::vector<GroupId>& groups = index_.observers.rules[slot(at)].groups;
+        prefetch_line(groups.data());
+        most += groups.size();
+    });
+    group_table_.resize(std::bit_ceil(4 * most));
+    std::fill_n(group_table_.data(), group_table_.size(), 0);
     groups_.resize(0);
     for_bits(cohort->used, [&](unsigned at) {
         for (const GroupId group : index_.observers.rules[slot(at)].groups) {
-            *groups_.extend(1) = {group, ObserverBits{1} << at};
+            std::uint32_t& number = number_of(group);
+            if (number == 0) {
+                *groups_.extend(1) = {group, 0};
+                number = static_cast<std::uint32_t>(groups_.size());
+            }
+            groups_[number - 1].observers |= ObserverBits{1} << at;
         }
     });
-    std::ranges::sort(std::span(groups_.data(), groups_.size()), {}, &Sharing::key);
-    std::size_t count = 0;
-    for (const Sharing next : groups_.all()) {
-        if (count != 0 && groups_[count - 1].key == next.key) {
-            groups_[count - 1].observers |= next.observers;
-        } else {
-            groups_[count++] = next;
-        }
-    }
-    groups_.resize(count);
     return groups_.all();
+}
+
+std::uint32_t& Lookouts::number_of(GroupId group) {
+    std::size_t at = std::uint64_t{group * 0x9E3779B1U} * group_table_.size() >> 32;
+    while (group_table_[at] != 0 && groups_[group_table_[at] - 1].key != group) {
+        at = (at + 1) & (group_table_.size() - 1);
+    }
+    return group_table_[at];
 }
 
 ObserverBits Lookouts::among(Audience audience, const EntityRules& rules) {
@@ -150,8 +161,8 @@ ObserverBits Lookouts::among(Audience audience, const EntityRules& rules) {
     }
     if (audience == Audience::group && rules.group) {
         const std::span<const Sharing> known = groups();
-        const auto found = std::ranges::lower_bound(known, *rules.group, {}, &Sharing::key);
-        bits |= found != known.end() && found->key == *rules.group ? found->observers : 0;
+        const std::uint32_t number = number_of(*rules.group);
+        bits |= number != 0 ? known[number - 1].observers : 0;
     }
     return bits;
 }

@@ -23,7 +23,6 @@ public:
     [[nodiscard]] std::span<const Sight> sights_of(unsigned at) const {
         return cohort->sights.subspan((*this)[at].first_sight, (*this)[at].sights);
     }
-    /// Sorted by group.
     std::span<const Sharing> groups();
 
     /// The observers in one of the entity's audiences.
@@ -44,6 +43,8 @@ public:
 private:
     void copy_rules();
     void place_sights();
+    /// The group's cell in `group_table_`.
+    std::uint32_t& number_of(GroupId group);
     void add_layers(Layers wanted, ObserverBits bit);
 
     InterestIndex& index_;
@@ -51,6 +52,8 @@ private:
     Column<Sight> new_sights_;
     bool knows_groups_ = false;
     Column<Sharing> groups_;
+    /// A hash table of places in `groups_`, counted from 1. An empty cell has 0.
+    Column<std::uint32_t> group_table_;
 };
 
 }  // namespace ambit::spatial

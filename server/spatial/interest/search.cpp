@@ -43,7 +43,7 @@ void Search::find_in(const Tree& tree, std::span<const Sight> sights) {
     *passes_.extend(1) = {
         &tree, {sights.data(), {all & ~boxes & ~cones, boxes, cones}}, first, count};
     for (Tile& tile : std::span(tiles_.data() + first, count)) {
-        tile.first_row = sheet_.rows_for(tile.leaf);
+        tile.first_row = sheet_.rows_for(tile.leaf, tree.points.bounds_of(tile.node));
     }
 }
 

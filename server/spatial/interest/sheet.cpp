@@ -13,9 +13,11 @@ void Sheet::begin(SetTable& table, std::uint32_t cohort) {
     first_row_ = static_cast<std::uint32_t>(table.entities.size());
     first_link_ = static_cast<std::uint32_t>(table.links.size());
     chunks_.resize(0);
+    searched_bounds_ = empty_box;
 }
 
-std::uint32_t Sheet::rows_for(Leaf leaf) {
+std::uint32_t Sheet::rows_for(Leaf leaf, const Box& bounds) {
+    searched_bounds_ = searched_bounds_.joined(bounds);
     if (const RowLink* known = link_of(leaf.chunks->slot[0])) {
         return known->row - first_row_;
     }
@@ -39,21 +41,17 @@ std::uint32_t Sheet::rows_for(Leaf leaf) {
 }
 
 void Sheet::end_search() {
-    resize(searched());
+    size_ = searched();
+    resize(size_);
     open_rows(chunks(), entity.data(), was.data(), now.data());
-}
-
-TableRange Sheet::end() {
-    const std::uint32_t used = size_;
-    resize((used + Chunk::lanes - 1) / Chunk::lanes * Chunk::lanes);
-    std::ranges::fill(entity.subspan(used), no_slot);
-    std::ranges::fill(now.subspan(used), 0);
-    return {table_, first_row_, size_};
 }
 
 std::uint32_t Sheet::find(Slot slot) const {
     if (const RowLink* own = link_of(slot)) {
         return own->row - first_row_;
+    }
+    if (!searched_bounds_.contains(positions_[slot])) {
+        return no_row;
     }
     const auto [first, lane] = trees_.lane_of(slot);
     const RowLink* const shared = lane != 0 ? link_of(first) : nullptr;
@@ -65,8 +63,7 @@ void Sheet::recall(const TableRange& rows, ObserverBits observers, int turn) {
     const std::span<const ObserverBits> bits = rows.observers();
     unmatched_.resize(slots.size());
     const Recalled from{slots, bits.data(), observers, turn};
-    const Recalling to{entity.first(searched()), was.data(), last_link_.data(), table_->links.all(),
-                       first_row_};
+    const Recalling to{entity, was.data(), last_link_.data(), table_->links.all(), first_row_};
     for (const std::uint32_t at : recall_rows(from, to, unmatched_.data())) {
         const std::uint32_t row = row_for(slots[at]);
         was[row] |= std::rotl(bits[at] & observers, turn);
@@ -74,7 +71,6 @@ void Sheet::recall(const TableRange& rows, ObserverBits observers, int turn) {
 }
 
 void Sheet::resize(std::uint32_t rows) {
-    size_ = rows;
     table_->entities.resize(first_row_ + rows);
     table_->observers.resize(first_row_ + rows);
     was_.resize(rows);
@@ -85,10 +81,14 @@ void Sheet::resize(std::uint32_t rows) {
 }
 
 std::uint32_t Sheet::add(Slot slot) {
-    const std::uint32_t row = size_;
-    resize(row + 1);
+    const std::uint32_t row = size_++;
+    if (row == entity.size()) {
+        resize(row + Chunk::lanes);
+        std::fill_n(&entity[row], Chunk::lanes, no_slot);
+        std::fill_n(&was[row], Chunk::lanes, 0);
+        std::fill_n(&now[row], Chunk::lanes, 0);
+    }
     entity[row] = slot;
-    was[row] = now[row] = 0;
     const auto link = static_cast<std::uint32_t>(table_->links.size());
     *table_->links.extend(1) = {slot, first_row_ + row, 1, cohort_,
                                 std::exchange(last_link_[slot], link)};

@@ -14,14 +14,19 @@ public:
 
     explicit Sheet(const EntityTrees& trees) : trees_(trees) {}
 
-    void begin_step(std::size_t slots) { last_link_.resize(slots); }
+    void begin_step(std::span<const Vec2> positions) {
+        positions_ = positions;
+        last_link_.resize(positions.size());
+    }
     /// The rows are written at the end of `table`.
     void begin(SetTable& table, std::uint32_t cohort);
     /// Returns the first of the leaf's rows, which it adds if they are new.
-    std::uint32_t rows_for(Leaf leaf);
+    std::uint32_t rows_for(Leaf leaf, const Box& bounds);
     /// Fills the rows of the leaves. No more may be added.
     void end_search();
-    TableRange end();
+    [[nodiscard]] TableRange rows() const {
+        return {table_, first_row_, static_cast<std::uint32_t>(entity.size())};
+    }
 
     [[nodiscard]] std::uint32_t size() const { return size_; }
     [[nodiscard]] std::span<const ChunkRows> chunks() const { return chunks_.all(); }
@@ -34,6 +39,11 @@ public:
         return {chunk.anchor_x[row % Chunk::lanes], chunk.anchor_y[row % Chunk::lanes]};
     }
 
+    /// Starts fetching what `find` reads first.
+    void prefetch(Slot slot) const {
+        prefetch_line(&last_link_[slot]);
+        prefetch_line(&positions_[slot]);
+    }
     [[nodiscard]] std::uint32_t find(Slot slot) const;
     /// Adds a row with no bits, if the entity has none.
     std::uint32_t row_for(Slot slot) {
@@ -54,7 +64,7 @@ public:
         return slot < last_link_.size() ? last_link_[slot] : no_row;
     }
 
-    /// These three are by row, and last until a row is added.
+    /// These three are by row, up to a whole number of chunks, and last until a row is added.
     std::span<Slot> entity;
     /// The observers whose sets held the entity after the last step, and will after this one.
     std::span<ObserverBits> was;
@@ -74,12 +84,14 @@ private:
     }
 
     const EntityTrees& trees_;
+    std::span<const Vec2> positions_;
     SetTable* table_ = nullptr;
     std::uint32_t cohort_ = 0;
     /// Where this cohort's part of the table starts.
     std::uint32_t first_row_ = 0;
     std::uint32_t first_link_ = 0;
     std::uint32_t size_ = 0;
+    Box searched_bounds_;
     Column<ChunkRows> chunks_;
     Column<ObserverBits> was_;
     Column<std::uint32_t> unmatched_;
