@@ -1,7 +1,7 @@
 #include <ambit/spatial/interest.hpp>
 
 #include "server/spatial/interest/judge.hpp"
-#include "server/spatial/interest/step.hpp"
+#include "server/spatial/interest/step/step.hpp"
 
 namespace ambit {
 

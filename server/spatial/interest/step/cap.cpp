@@ -1,4 +1,4 @@
-#include "server/spatial/interest/cap.hpp"
+#include "server/spatial/interest/step/cap.hpp"
 
 namespace ambit::spatial {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/spatial/interest/cohort_updater.hpp"
+#include "server/spatial/interest/step/cohort_updater.hpp"
 
 #include <memory>
 

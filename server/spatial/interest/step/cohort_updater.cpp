@@ -1,4 +1,4 @@
-#include "server/spatial/interest/cohort_updater.hpp"
+#include "server/spatial/interest/step/cohort_updater.hpp"
 
 #include "server/spatial/interest/judge.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "server/spatial/interest/cap.hpp"
-#include "server/spatial/interest/occlusion.hpp"
-#include "server/spatial/interest/offspring.hpp"
-#include "server/spatial/interest/search.hpp"
+#include "server/spatial/interest/step/cap.hpp"
+#include "server/spatial/interest/step/occlusion.hpp"
+#include "server/spatial/interest/step/offspring.hpp"
+#include "server/spatial/interest/step/search.hpp"
 
 namespace ambit::spatial {
 

@@ -1,4 +1,4 @@
-#include "server/spatial/interest/occlusion.hpp"
+#include "server/spatial/interest/step/occlusion.hpp"
 
 namespace ambit::spatial {
 

@@ -1,7 +1,7 @@
-#include "server/spatial/interest/kernels.hpp"
+#include "server/spatial/interest/step/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "server/spatial/interest/kernels.cpp"
+#define HWY_TARGET_INCLUDE "server/spatial/interest/step/kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include "server/spatial/vectors.hpp"

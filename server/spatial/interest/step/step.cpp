@@ -1,4 +1,4 @@
-#include "server/spatial/interest/step.hpp"
+#include "server/spatial/interest/step/step.hpp"
 
 #include "server/base/prefetch.hpp"
 

@@ -1,4 +1,4 @@
-#include "server/spatial/interest/search.hpp"
+#include "server/spatial/interest/step/search.hpp"
 
 namespace ambit::spatial {
 

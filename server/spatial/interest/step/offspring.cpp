@@ -1,4 +1,4 @@
-#include "server/spatial/interest/offspring.hpp"
+#include "server/spatial/interest/step/offspring.hpp"
 
 namespace ambit::spatial {
 

@@ -1,4 +1,4 @@
-#include "server/spatial/interest/sheet.hpp"
+#include "server/spatial/interest/step/sheet.hpp"
 
 #include <stdexcept>
 

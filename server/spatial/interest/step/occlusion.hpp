@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/spatial/interest/lookouts.hpp"
-#include "server/spatial/interest/sheet.hpp"
+#include "server/spatial/interest/step/lookouts.hpp"
+#include "server/spatial/interest/step/sheet.hpp"
 #include "server/spatial/walls/vantage.hpp"
 
 namespace ambit::spatial {

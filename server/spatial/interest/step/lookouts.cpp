@@ -1,4 +1,4 @@
-#include "server/spatial/interest/lookouts.hpp"
+#include "server/spatial/interest/step/lookouts.hpp"
 
 namespace ambit::spatial {
 namespace {
