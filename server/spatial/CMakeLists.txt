@@ -1,4 +1,5 @@
-set(kernels interest/step/kernels.cpp tree/kernels.cpp walls/kernels.cpp)
+set(kernels interest/step/cap_kernels.cpp interest/step/row_kernels.cpp
+    interest/step/view_kernels.cpp tree/kernels.cpp walls/kernels.cpp)
 ambit_library(spatial HOT
     SOURCES shapes.cpp types.cpp history/history.cpp interest/cohorts.cpp interest/entities.cpp
         interest/entity_trees.cpp interest/interest.cpp interest/judge.cpp interest/observers.cpp

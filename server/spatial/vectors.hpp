@@ -1,6 +1,7 @@
 // What the vector kernels share. A kernel file includes itself once for each kind of CPU, and this
-// header must be read again each time, so it has Highway's kind of guard. Kernels use no fused
-// multiply-add and keep their input's order, so every CPU gives the same results.
+// header must be read again each time, so it has Highway's kind of guard. Every CPU must give the
+// same results, so a kernel keeps its input's order, and uses no fused multiply-add where rounding
+// could show. Each array that a kernel is given must have the padding of a `Column`.
 
 #if defined(AMBIT_SPATIAL_VECTORS) == defined(HWY_TARGET_TOGGLE)
 #ifdef AMBIT_SPATIAL_VECTORS
@@ -11,6 +12,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -80,6 +82,27 @@ HWY_INLINE void store_chosen(Vector values, Mask chosen, float* out) {
 
 HWY_INLINE void store_chosen(WordVector values, Mask chosen, std::uint32_t* out) {
     hn::StoreU(hn::BitCast(words, packed(hn::BitCast(floats, values), chosen)), words, out);
+}
+
+/// The lanes of the vector that starts at `first` that are among the first `count`, if any are.
+HWY_INLINE auto lanes_below(std::size_t first, std::uint32_t count) {
+    const hn::RebindToSigned<Floats> integers;
+    return hn::RebindMask(
+        words, hn::Lt(hn::Iota(integers, 0), hn::Set(integers, static_cast<int>(count - first))));
+}
+
+/// Lists the numbers below `size` whose lanes `wanted(first)` chooses, and returns how many.
+template <class Wanted>
+HWY_INLINE std::size_t list_rows(std::size_t size, std::uint32_t* out, Wanted wanted) {
+    WordVector rows = hn::Iota(words, 0);
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < size; at += hn::Lanes(floats)) {
+        const Mask chosen = hn::And(used_lanes(at, size), wanted(at));
+        store_chosen(rows, chosen, out + count);
+        count += hn::CountTrue(floats, chosen);
+        rows = hn::Add(rows, hn::Set(words, static_cast<std::uint32_t>(hn::Lanes(floats))));
+    }
+    return count;
 }
 
 }  // namespace HWY_NAMESPACE

@@ -1,5 +1,7 @@
 #include "server/spatial/interest/step/cap.hpp"
 
+#include "server/spatial/interest/step/cap_kernels.hpp"
+
 namespace ambit::spatial {
 
 void Cap::apply(const float* heights) {

@@ -2,6 +2,7 @@
 
 #include "server/spatial/interest/step/lookouts.hpp"
 #include "server/spatial/interest/step/sheet.hpp"
+#include "server/spatial/interest/step/view_kernels.hpp"
 
 namespace ambit::spatial {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/spatial/interest/entity_trees.hpp"
-#include "server/spatial/interest/step/kernels.hpp"
+#include "server/spatial/interest/step/row_kernels.hpp"
 
 namespace ambit::spatial {
 
