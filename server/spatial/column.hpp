@@ -40,9 +40,7 @@ public:
 
     void resize(std::size_t size) {
         if (size > capacity_) [[unlikely]] {
-            // It starts with more room than most cohorts need, so that the largest one so far does
-            // not allocate long after the rest have stopped.
-            reserve(std::max({2 * size, std::size_t{256}, 8192 / sizeof(Element)}));
+            reserve(2 * size);
         }
         size_ = size;
     }
@@ -59,6 +57,9 @@ public:
         if (capacity <= capacity_) {
             return;
         }
+        // It starts with more room than most cohorts need, so that the largest one so far does not
+        // allocate long after the rest have stopped.
+        capacity = std::max({capacity, std::size_t{256}, 16384 / sizeof(Element)});
         const std::size_t bytes = (capacity + column_padding) * sizeof(Element);
         auto* const grown = static_cast<Element*>(::operator new(bytes, alignment));
         prefer_large_pages(grown, bytes);

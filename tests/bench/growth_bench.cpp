@@ -164,6 +164,40 @@ double many_views(EntityId count) {
     return warm_step(interest);
 }
 
+/// Players at the standard density.
+void add_players(Interest& interest, EntityId count) {
+    sim::Random random(1);
+    for_ids(count,
+            [&](EntityId id) { return interest.add_entity(id, random.point(half_world(count))); });
+}
+
+void add_their_observers(Interest& interest, EntityId count) {
+    for_ids(count,
+            [&](EntityId id) { return interest.add_observer(id, ObserverRules::around(id)); });
+}
+
+double private_things(EntityId count) {
+    Interest interest;
+    add_players(interest, count);
+    add_their_observers(interest, count);
+    for_ids(count, [&](EntityId id) {
+        return interest.add_entity(
+            count + id, {1e6F, static_cast<float>(id)},
+            {.owner = id, .always_for = Audience::everyone, .only_for = Audience::owner});
+    });
+    return warm_step(interest);
+}
+
+double after_giant(EntityId count) {
+    Interest interest;
+    add_players(interest, count);
+    require(interest.add_observer(0, ObserverRules::around(0, {1e5F, 1e5F})));
+    interest.step();
+    require(interest.remove_observer(0));
+    add_their_observers(interest, count / 10);
+    return warm_step(interest);
+}
+
 double capped_at_rest(EntityId count) {
     Interest interest;
     for_ids(count, [&](EntityId id) {
@@ -195,6 +229,22 @@ double slides(EntityId count) {
     });
 }
 
+/// A thousand slides among scattered diagonal fences, at one density.
+double fences(EntityId count) {
+    sim::Random random(1);
+    Walls walls;
+    const float half = 10 * half_world(count);
+    for_ids(count, [&](WallId id) {
+        const Vec2 start = random.point(half);
+        return walls.add(id, {{start, start + random.direction() * 80}, false});
+    });
+    return median_ms(5, [&] {
+        for (int slide = 0; slide < 1000; ++slide) {
+            static_cast<void>(walls.slide({random.point(half), 0.3F}, random.direction() * 0.2F));
+        }
+    });
+}
+
 struct Load {
     const char* name;
     double (*run)(EntityId count);
@@ -215,6 +265,9 @@ constexpr std::array loads{
     Load{"thin_boxes", thin_boxes, 40'000, "a step for 100 views of 2 m by 20 km"},
     Load{"many_views", many_views, 64'000, "a step for 64 scattered views an observer"},
     Load{"capped_at_rest", capped_at_rest, 4'000, "a step for capped observers on one spot"},
+    Load{"fences", fences, 40'000, "1,000 slides among scattered 80 m fences"},
+    Load{"private", private_things, 40'000, "a step with an entity always for each owner alone"},
+    Load{"after_giant", after_giant, 100'000, "a step after a giant view has come and gone"},
     Load{"slides_90", slides<90>, 10'000, "1,000 slides among long upright walls"},
     Load{"slides_45", slides<45>, 10'000, "the same at 45 degrees"},
     Load{"slides_20", slides<20>, 10'000, "the same at 20 degrees"}};

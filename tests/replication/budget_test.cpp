@@ -99,7 +99,11 @@ TEST(Budget, WhenItBindsTheNearAreUpdatedMoreOftenThanTheFar) {
         crowd.mill();
         stage.run(1);
         for (const EntityId thing : tick >= 30 ? crowd.things : std::vector<EntityId>()) {
-            const std::size_t is_far = stage.world().position_of(thing).x > 250 ? 1 : 0;
+            const float past_middle = stage.world().position_of(thing).x - 250;
+            if (std::abs(past_middle) < 5) {
+                continue;
+            }
+            const std::size_t is_far = past_middle > 0 ? 1 : 0;
             total_age[is_far] += static_cast<double>(viewer.client().newest_tick() -
                                                      viewer.client().find(thing)->updated_at());
             ++samples[is_far];

@@ -46,7 +46,26 @@ TEST(Allocation, AnEmptyIndexTakesAFewKiB) {
     EXPECT_LT(allocated_bytes - before, 5 * 1024U);
 }
 
-TEST(Allocation, AWarmStepAllocatesNothing) {
+/// Runs the parts in turn, so whichever is first takes every job.
+struct TakingTurns final : Workers {
+    [[nodiscard]] std::size_t count() const override { return parts; }
+    void run(const std::function<void(std::size_t)>& task) override {
+        for (std::size_t part = 0; part < parts; ++part) {
+            task((first + part) % parts);
+        }
+    }
+
+    std::size_t parts = 1;
+    std::size_t first = 0;
+};
+
+class WarmStep : public testing::TestWithParam<std::size_t> {};
+
+INSTANTIATE_TEST_SUITE_P(Parts, WarmStep, testing::Values(1, 2));
+
+TEST_P(WarmStep, AllocatesNothing) {
+    TakingTurns workers;
+    workers.parts = GetParam();
     test::Dice dice(1);
     Walls walls;
     for (WallId id = 0; id < 100; ++id) {
@@ -81,7 +100,8 @@ TEST(Allocation, AWarmStepAllocatesNothing) {
             places[id] = places[id] + steps[id];
             require(interest.move_entity(id, places[id]));
         }
-        ASSERT_FALSE(interest.step().empty());
+        workers.first = tick / 200;
+        ASSERT_FALSE(interest.step(workers).empty());
     }
     EXPECT_EQ(allocated_bytes, warm);
 }

@@ -47,7 +47,7 @@ struct Cohort {
         bool filtered = false;
         bool has_line_of_sight = false;
         bool measures_height = false;
-        /// It has none of the last three, no cap, and every layer.
+        /// It has no filter, line of sight, height or cap, and sees every layer.
         bool is_plain = false;
     };
 

@@ -8,15 +8,16 @@ namespace {
 /// Calls `edit(lists, key)` for each list that an entity with these rules belongs in.
 template <class Edit>
 void for_lists_of(Entities& entities, const EntityRules& rules, Edit edit) {
+    const Audience audience = std::min(rules.always_for, rules.only_for);
     if (rules.parent) {
         edit(entities.children, *rules.parent);
-    } else if (rules.always_for == Audience::everyone) {
+    } else if (audience == Audience::everyone) {
         edit(entities.always_in_space, rules.space);
-    } else if (rules.always_for != Audience::nobody) {
+    } else if (audience != Audience::nobody) {
         if (rules.owner) {
             edit(entities.always_for_owner, *rules.owner);
         }
-        if (rules.group && rules.always_for == Audience::group) {
+        if (rules.group && audience == Audience::group) {
             edit(entities.always_in_group, *rules.group);
         }
     }

@@ -29,6 +29,11 @@ public:
     /// Whether it has moved or been edited since the last step.
     [[nodiscard]] bool is_touched(Slot slot) const { return touches_[slot] == Touch::touched; }
     [[nodiscard]] const EntityRules& rules(Slot slot) const { return rules_[rules_of_[slot]]; }
+    /// Whether any entity can be in a set without counting against its cap.
+    [[nodiscard]] bool are_any_exempt() const {
+        return !(children.empty() && always_in_space.empty() && always_in_group.empty() &&
+                 always_for_owner.empty());
+    }
     /// Whether it has the default rules.
     [[nodiscard]] bool is_ordinary(Slot slot) const { return rules_of_[slot] == 0; }
     [[nodiscard]] float height(Slot slot) const {

@@ -3,45 +3,53 @@
 namespace ambit::spatial {
 namespace {
 
-constexpr std::uint32_t nodes_per_job = 32;
+constexpr std::uint32_t nodes_per_batch = 16;
 
 Entry point_of(const Entities& entities, Slot slot) {
     return {entities.positions[slot], nowhere, slot, entities.rules(slot).layers};
 }
 
+/// In a dense crowd, cells far smaller than a view would save no tests, and the crowd would cross
+/// their edges all the time.
+void fit_cells(EntityTrees::Tree& tree, const Observers& observers) {
+    const float radius =
+        tree.is_ranged() ? tree.longest_range / 2 : observers.typical_radius(tree.kind.space);
+    tree.points.set_smallest_cell(std::max(radius / 2, entity_tree_options.smallest_cell));
+}
+
 }  // namespace
 
-std::size_t EntityTrees::begin_upkeep(const Entities& entities, float typical_radius) {
-    typical_radius_ = typical_radius;
+std::size_t EntityTrees::begin_upkeep(const Entities& entities, const Observers& observers) {
     filed_in_.resize(entities.positions.size());
     for (const Slot slot : entities.roster.edited()) {
         if (CellTree* points = std::exchange(filed_in_[slot], nullptr)) {
             points->erase(slot);
         }
     }
-    jobs_.clear();
+    batches_.clear();
+    batches_.reserve(trees_.size() + entities.positions.size() / 128);
     for (auto& [kind, tree] : trees_) {
-        set_smallest_cell(tree);
+        fit_cells(tree, observers);
         tree.points.reserve(tree.points.size());
         const std::uint32_t nodes = tree.points.nodes();
-        for (std::uint32_t first = 0; first < nodes; first += nodes_per_job) {
-            jobs_.push_back({&tree.points, first, std::min(first + nodes_per_job, nodes)});
+        for (std::uint32_t first = 0; first < nodes; first += nodes_per_batch) {
+            batches_.push_back({&tree.points, first, std::min(first + nodes_per_batch, nodes)});
         }
     }
-    return jobs_.size();
+    return batches_.size();
 }
 
-void EntityTrees::run_job(std::size_t job, const Entities& entities, std::vector<Slot>& strays) {
-    const auto [points, first_node, end_node] = jobs_[job];
+void EntityTrees::move_batch(std::size_t batch, const Entities& entities,
+                             std::vector<Slot>& strays) {
+    const auto [points, first_node, end_node] = batches_[batch];
     points->move_points(first_node, end_node, entities.positions.data(), strays);
 }
 
-void EntityTrees::end_upkeep(const Entities& entities, std::span<Slot> strays) {
+void EntityTrees::end_upkeep(const Entities& entities, const Observers& observers,
+                             std::span<const Slot> strays) {
     for (auto& [kind, tree] : trees_) {
         tree.points.fit_bounds();
     }
-    // The order within a leaf shows in the order of changes, which must not depend on the workers.
-    std::ranges::sort(strays);
     for (const Slot slot : strays) {
         filed_in_[slot]->erase(slot);
     }
@@ -50,20 +58,13 @@ void EntityTrees::end_upkeep(const Entities& entities, std::span<Slot> strays) {
     }
     for (const Slot slot : entities.roster.edited()) {
         if (entities.roster.is_live(slot)) {
-            file(entities, slot);
+            file(entities, observers, slot);
         }
     }
     std::erase_if(trees_, [](const auto& entry) { return entry.second.points.size() == 0; });
 }
 
-// In a dense crowd, cells far smaller than a view would save no tests, and the crowd would cross
-// their edges all the time.
-void EntityTrees::set_smallest_cell(Tree& tree) const {
-    const float radius = tree.is_ranged() ? tree.longest_range / 2 : typical_radius_;
-    tree.points.set_smallest_cell(std::max(radius / 2, entity_tree_options.smallest_cell));
-}
-
-void EntityTrees::file(const Entities& entities, Slot slot) {
+void EntityTrees::file(const Entities& entities, const Observers& observers, Slot slot) {
     const EntityRules& rules = entities.rules(slot);
     if (rules.parent || rules.layers == 0 || rules.only_for == Audience::nobody) {
         return;
@@ -75,7 +76,9 @@ void EntityTrees::file(const Entities& entities, Slot slot) {
                     rules.only_for != Audience::everyone};
     Tree& tree = trees_.try_emplace(kind, kind, storage_).first->second;
     tree.longest_range = std::max(tree.longest_range, range);
-    set_smallest_cell(tree);
+    if (tree.points.size() == 0) {
+        fit_cells(tree, observers);
+    }
     tree.points.insert(point_of(entities, slot));
     filed_in_[slot] = &tree.points;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/spatial/interest/entities.hpp"
+#include "server/spatial/interest/observers.hpp"
 #include "server/spatial/interest/tree_options.hpp"
 #include "server/spatial/tree/cell_tree.hpp"
 
@@ -36,11 +37,12 @@ public:
         float longest_range = 0;
     };
 
-    /// A step calls these in order. `begin_upkeep` returns how many jobs there are, and they may
-    /// run at once.
-    std::size_t begin_upkeep(const Entities& entities, float typical_radius);
-    void run_job(std::size_t job, const Entities& entities, std::vector<Slot>& strays);
-    void end_upkeep(const Entities& entities, std::span<Slot> strays);
+    /// A step calls these in order. `begin_upkeep` returns how many batches of nodes there are to
+    /// move, and those may be moved at once.
+    std::size_t begin_upkeep(const Entities& entities, const Observers& observers);
+    void move_batch(std::size_t batch, const Entities& entities, std::vector<Slot>& strays);
+    void end_upkeep(const Entities& entities, const Observers& observers,
+                    std::span<const Slot> strays);
 
     /// An entity's lane in its chunk, and the entity in that chunk's first lane. One that is in no
     /// tree is its own first.
@@ -67,21 +69,19 @@ public:
     }
 
 private:
-    struct Job {
+    struct Batch {
         CellTree* points;
         std::uint32_t first_node;
         std::uint32_t end_node;
     };
 
-    void set_smallest_cell(Tree& tree) const;
-    void file(const Entities& entities, Slot slot);
+    void file(const Entities& entities, const Observers& observers, Slot slot);
 
-    float typical_radius_ = 0;
     TreeStorage storage_;
     std::map<Kind, Tree> trees_;
     /// By slot; null for an entity that is in none.
     std::vector<CellTree*> filed_in_;
-    std::vector<Job> jobs_;
+    std::vector<Batch> batches_;
 };
 
 }  // namespace ambit::spatial

@@ -69,20 +69,27 @@ void Observers::remove(Slot slot) {
     roster.remove(slot);
 }
 
-float Observers::typical_radius() const {
-    return views_ == 0 ? 0 : std::ldexp(1.0F, static_cast<int>(sum_of_exponents_ / views_));
+float Observers::typical_radius(SpaceId space) const {
+    const auto found = tallies_.find(space);
+    if (found == tallies_.end()) {
+        return 0;
+    }
+    return std::ldexp(1.0F, static_cast<int>(found->second.sum_of_exponents / found->second.views));
 }
 
 void Observers::assign_rules(Slot slot, ObserverRules new_rules) {
-    const auto count = [&](std::int64_t sign) {
-        for (const View& view : rules[slot].views) {
-            views_ += sign;
-            sum_of_exponents_ += sign * std::ilogb(std::max(view.radii.leave, 1e-6F));
+    const auto count = [&](const ObserverRules& counted, std::int64_t sign) {
+        for (const View& view : counted.views) {
+            Tally& tally = tallies_[counted.space];
+            tally.sum_of_exponents += sign * std::ilogb(std::max(view.radii.leave, 1e-6F));
+            if ((tally.views += sign) == 0) {
+                tallies_.erase(counted.space);
+            }
         }
     };
-    count(-1);
+    count(new_rules, 1);
+    count(rules[slot], -1);
     rules[slot] = std::move(new_rules);
-    count(1);
 }
 
 }  // namespace ambit::spatial

@@ -3,6 +3,8 @@
 #include "server/spatial/interest/roster.hpp"
 #include "server/spatial/interest/set_table.hpp"
 
+#include <map>
+
 namespace ambit::spatial {
 
 /// The observers as the caller has left them, in arrays indexed by slot.
@@ -13,18 +15,22 @@ struct Observers {
     Status set_view(Slot slot, std::size_t which, const View& view);
     void remove(Slot slot);
 
-    /// The geometric mean of the views' leave radii, roughly; 0 if there are none.
-    [[nodiscard]] float typical_radius() const;
+    /// The geometric mean of the leave radii in a space, roughly; 0 if there are none.
+    [[nodiscard]] float typical_radius(SpaceId space) const;
 
     Roster roster;
     std::vector<ObserverRules> rules;
     std::vector<TableRange> lingering;
 
 private:
+    struct Tally {
+        std::int64_t views = 0;
+        std::int64_t sum_of_exponents = 0;
+    };
+
     void assign_rules(Slot slot, ObserverRules new_rules);
 
-    std::int64_t views_ = 0;
-    std::int64_t sum_of_exponents_ = 0;
+    std::map<SpaceId, Tally> tallies_;
 };
 
 }  // namespace ambit::spatial

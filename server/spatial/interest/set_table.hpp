@@ -22,7 +22,7 @@ struct RowLink {
     std::uint32_t earlier = 0;
 };
 
-/// The interest sets that one worker wrote in one step. Each cohort has a run of rows: one for each
+/// The interest sets that one job wrote in one step. Each cohort has a run of rows: one for each
 /// entity near it, with a bit for each observer whose set holds that entity. A run is a whole
 /// number of chunks long, and its unused rows have `no_slot` and no bits.
 struct SetTable {

@@ -35,6 +35,15 @@ CellTree::~CellTree() {
     }
 }
 
+void CellTree::set_smallest_cell(float width) {
+    const bool shrinks = width < std::exchange(options_.smallest_cell, width);
+    for (std::uint32_t index = 0; shrinks && index < nodes(); ++index) {
+        if (nodes_[index].children == 0) {
+            split(index);
+        }
+    }
+}
+
 void CellTree::insert(const Entry& entry) {
     AMBIT_ASSERT(!is_nowhere(entry.anchor));
     cover(entry.anchor);

@@ -33,8 +33,8 @@ public:
     CellTree& operator=(const CellTree&) = delete;
     ~CellTree();
 
-    /// It applies to each leaf when that next changes.
-    void set_smallest_cell(float width) { options_.smallest_cell = width; }
+    /// Leaves that may now split do so at once. Those that are now too small merge as they change.
+    void set_smallest_cell(float width);
 
     /// Makes room for the nodes that this many entries may need as they mill about.
     void reserve(std::size_t entries) {

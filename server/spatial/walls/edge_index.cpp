@@ -16,12 +16,30 @@ Vec2 transposed(Vec2 v) {
     return {v.y, v.x};
 }
 
-}  // namespace
-
-bool EdgeIndex::is_long_diagonal(const Edge& edge) {
+bool is_long_diagonal(const Edge& edge) {
     const Vec2 along = edge.to - edge.from;
     return std::min(std::abs(along.x), std::abs(along.y)) > longest_boxed;
 }
+
+/// An edge belongs to the square that holds its middle, in a grid of squares as large as it is.
+struct Bundle {
+    explicit Bundle(const Edge& edge) {
+        const Box bounds = Entry{edge.from, edge.to}.bounds();
+        const Vec2 size = bounds.max - bounds.min;
+        const int level = std::ilogb(std::max(size.x, size.y)) + 1;
+        const float width = std::ldexp(1.0F, level);
+        const Vec2 square{std::floor(bounds.centre().x / width),
+                          std::floor(bounds.centre().y / width)};
+        const auto bits = [](float place) { return static_cast<std::uint64_t>(place + 0x1p20F); };
+        key = bits(square.x) << 32 | bits(square.y) << 8 | static_cast<unsigned>(level);
+        box = widened({square * width, square * width + Vec2{width, width}}, width / 2);
+    }
+
+    std::uint64_t key;
+    Box box;
+};
+
+}  // namespace
 
 void EdgeIndex::insert(Slot slot) {
     const Edge& edge = edges_[slot];
@@ -39,7 +57,29 @@ void EdgeIndex::insert(Slot slot) {
     const Vec2 line{static_cast<float>(slope * slope_scale + (is_steep ? 1 : -1) * slope_shift),
                     static_cast<float>(from.y - slope * from.x)};
     line_slack_ = std::max(line_slack_, rounding_slack(Entry{from, to}.bounds()));
-    lines_.insert({line, nowhere, slot});
+    const Bundle bundle(edge);
+    Slot found = bundle_keys_.find(bundle.key);
+    if (found == no_slot) {
+        found = bundle_keys_.insert(bundle.key);
+        bundles_.resize(bundle_keys_.slots());
+        bundles_[found] = std::make_unique<CellTree>(storage_, QuadtreeOptions{.leaf_size = 8});
+        bundle_boxes_.insert({bundle.box.min, bundle.box.max, found, 1});
+    }
+    bundles_[found]->insert({line, nowhere, slot});
+}
+
+void EdgeIndex::erase(Slot slot) {
+    if (!is_long_diagonal(edges_[slot])) {
+        boxes_.erase(slot);
+        return;
+    }
+    const Slot found = bundle_keys_.find(Bundle(edges_[slot]).key);
+    bundles_[found]->erase(slot);
+    if (bundles_[found]->size() == 0) {
+        bundles_[found].reset();
+        bundle_boxes_.erase(found);
+        bundle_keys_.erase(found);
+    }
 }
 
 bool EdgeIndex::may_pass_through(const Box& lines, const Probe& probe) const {

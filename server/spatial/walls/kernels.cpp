@@ -13,6 +13,13 @@ namespace HWY_NAMESPACE {
 /// Nearer than this, squares underflow and a line of sight has no direction.
 constexpr float shortest_sight = 1e-6F;
 
+// Over a length of n margins, `SightLines::half_width` is n / sqrt(n² - 4) margins. It has none for
+// an n of 2.2 or less, and then only a single edge can hide a target.
+constexpr float surely_too_short = 2.19F;
+constexpr float widest_corridor = 2.41F;
+constexpr float long_corridor = 6;
+constexpr float widest_long_corridor = 1.07F;
+
 /// Rounding errors are far less than this share of the numbers involved.
 constexpr float rounding = 2e-6F;
 
@@ -130,6 +137,7 @@ void glance(const SeenEdges& edges, Targets targets, float margin, std::uint32_t
 // along each side of the corridor.
 void peer(const SeenEdges& edges, Targets targets, float margin, std::uint32_t* out) {
     const Vector slack = all(edges.slack);
+    // The bundle lies just inside the margin, and is five times as wide as the widest seam.
     const Vector bundle_offset = all(0.985F * margin);
     const Vector bundle_radius = all(0.01F * margin + edges.slack);
     for (std::size_t at = 0; at < targets.count; at += hn::Lanes(floats)) {
@@ -140,8 +148,9 @@ void peer(const SeenEdges& edges, Targets targets, float margin, std::uint32_t* 
         const Vector along_x = hn::Mul(x, inverse);
         const Vector along_y = hn::Mul(y, inverse);
         const Vector middle = hn::Mul(length, all(0.5F));
-        const Vector half_width = hn::IfThenElse(hn::Gt(length, all(6 * margin)),
-                                                 all(1.07F * margin), all(2.41F * margin));
+        const Vector half_width =
+            hn::IfThenElse(hn::Gt(length, all(long_corridor * margin)),
+                           all(widest_long_corridor * margin), all(widest_corridor * margin));
         // Within the two margins, an edge counts only if its line parts the viewpoint and target.
         const Vector between = hn::Add(hn::Sub(middle, all(margin)), slack);
         const Vector throughout = hn::Add(hn::Add(middle, half_width), slack);
@@ -193,8 +202,8 @@ void peer(const SeenEdges& edges, Targets targets, float margin, std::uint32_t* 
         }
         const float more = margin + 2 * edges.slack;
         const float less = std::max(margin - 2 * edges.slack, 0.0F);
-        const Mask passes =
-            hn::Or(hn::Gt(hn::Max(left, right), all(0)), hn::Lt(length, all(2.19F * margin)));
+        const Mask passes = hn::Or(hn::Gt(hn::Max(left, right), all(0)),
+                                   hn::Lt(length, all(surely_too_short * margin)));
         store_findings(hn::And(passes, hn::Lt(possible_cover, all(less * less))),
                        hn::Gt(sure_cover, all(more * more)), length, out + at);
     }

@@ -21,9 +21,6 @@ class SightLines {
 public:
     enum class Cover { none, centre, all };
 
-    /// `half_width` is at most this many margins.
-    static constexpr float most_margins = 2.41F;
-
     SightLines(Vec2 from, Vec2 to, float margin);
 
     /// What one edge blocks: not the line between the centres, at least that, or every line.

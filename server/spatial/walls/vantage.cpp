@@ -48,7 +48,8 @@ std::span<const std::uint32_t> Vantage::find_hidden(Vec2 viewpoint, float margin
         y_[at] = offset.y;
         furthest_squared = std::max(furthest_squared, dot(offset, offset));
     }
-    // A corridor is widest when it is short, and has square ends.
+    // A corridor's far corners are within 1.2 margins beyond its target. That fails only for a
+    // short one, which is wider, but lies wholly within ten margins.
     const float reach = 1.001F * std::max(std::sqrt(furthest_squared) + 1.2F * margin, 10 * margin);
     if (!gather(widened({viewpoint, viewpoint}, reach),
                 std::min(most_edges, most_edges_per_target * count))) {

@@ -175,7 +175,7 @@ std::span<const std::uint32_t> CohortUpdater::changed_rows() {
 void CohortUpdater::list_changes(std::span<const std::uint32_t> rows, Column<Change>& changes) {
     std::array<std::uint32_t, Cohort::capacity + 1> starts{};
     ObserverBits changed = 0;
-    flips_.resize(sheet_.size() * std::size_t{Cohort::capacity});
+    flips_.resize(rows.size() * Cohort::capacity);
     Flip* end = flips_.data();
     for (const std::uint32_t row : rows) {
         index_.entities.prefetch(sheet_.entity[row]);

@@ -8,7 +8,7 @@
 namespace ambit::spatial {
 
 /// Works out a cohort's sets afresh, one rule at a time, and lists how they differ from the last
-/// step's. Each worker has one.
+/// step's. Each job has one.
 class CohortUpdater {
 public:
     explicit CohortUpdater(InterestIndex& index) : index_(index) {}

@@ -4,7 +4,7 @@
 
 namespace ambit::spatial {
 
-/// The observers of the cohort that a worker is busy with: where their views are in this step, and
+/// The observers of the cohort that a job is busy with: where their views are in this step, and
 /// which of them have which rules.
 class Lookouts {
 public:

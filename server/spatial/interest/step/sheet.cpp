@@ -6,7 +6,7 @@ namespace ambit::spatial {
 
 void Sheet::begin(SetTable& table, std::uint32_t cohort) {
     if (table.entities.size() > no_row / 2) {
-        throw std::length_error("one worker's interest sets have grown past 2^31 rows");
+        throw std::length_error("one job's interest sets have grown past 2^31 rows");
     }
     table_ = &table;
     cohort_ = cohort;

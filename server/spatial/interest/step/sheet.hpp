@@ -5,7 +5,7 @@
 
 namespace ambit::spatial {
 
-/// The rows of one cohort, while a worker works out its sets. First come the *searched* rows, which
+/// The rows of one cohort, while a job works out its sets. First come the *searched* rows, which
 /// line up with the chunks of the leaves that its views reach. Then comes a row for each other
 /// entity that it has to do with.
 class Sheet {

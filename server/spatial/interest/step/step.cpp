@@ -7,8 +7,9 @@
 namespace ambit::spatial {
 namespace {
 
-/// Enough that workers finish together, however uneven the jobs or the threads.
-constexpr std::size_t jobs_per_worker = 32;
+/// Enough that threads finish together. Each job has four bytes for each entity, hence the limit.
+constexpr std::size_t jobs_per_part = 8;
+constexpr std::size_t most_jobs = 32;
 
 /// Each cohort looks for observers that have walked away from it once in this many steps.
 constexpr std::uint64_t steps_between_checks = 16;
@@ -23,14 +24,14 @@ void clear_and_trim(Column<Change>& changes, std::size_t usual) {
     }
 }
 
-/// Growing a large column copies it, and for a moment takes twice its memory. This grows it early,
-/// to fit what the jobs so far suggest; room that is never used costs only address space.
-template <class Element>
-void plan_room(Column<Element>& column, std::size_t jobs_done, std::size_t jobs) {
-    const std::size_t expected = column.size() * std::min<std::size_t>(jobs / jobs_done, 16);
-    if (column.size() * sizeof(Element) > (1U << 22) && column.size() > column.capacity() / 2 &&
-        expected > column.capacity()) {
-        column.reserve(2 * expected);
+/// Growing a large list copies it, and for a moment takes twice its memory. This grows it early, to
+/// fit what the cohorts so far suggest; room that is never used costs only address space.
+void plan_room(Column<Change>& changes, std::size_t cohorts_done, std::size_t cohorts) {
+    if (changes.size() > (1U << 18) && changes.size() > changes.capacity() / 4 * 3) {
+        const std::size_t scale = std::min<std::size_t>(cohorts * 16 / cohorts_done, 256);
+        if (changes.size() * scale / 16 > changes.capacity()) {
+            changes.reserve(changes.size() * scale / 8);
+        }
     }
 }
 
@@ -40,9 +41,14 @@ void InterestStep::run(Workers& workers) {
     const std::size_t last = changes_.size();
     const std::size_t usual = std::min(std::exchange(changes_before_, last), last);
     clear_and_trim(changes_, usual);
-    for (const auto& worker : workers_) {
-        clear_and_trim(worker->changes, usual);
+    for (const auto& job : jobs_) {
+        clear_and_trim(job->changes, usual);
     }
+    const std::size_t parts = workers.count();
+    const std::size_t worth_sharing =
+        index_.observers.roster.slots() / Cohort::capacity + index_.entities.roster.slots() / 4096;
+    const std::size_t wanted = std::max(std::min(jobs_per_part * parts, most_jobs), parts);
+    job_count_ = parts > 1 ? std::clamp<std::size_t>(worth_sharing, 1, wanted) : 1;
     close_removed();
     file_entities(workers);
     file_observers();
@@ -56,31 +62,34 @@ bool InterestStep::sees(Slot observer, Slot entity) const {
     if (cohort == nullptr) {
         return false;
     }
-    const std::size_t row = find_row(cohort->rows.entities(), entity);
-    return row != cohort->rows.count &&
-           (cohort->rows.observers()[row] >> index_.cohorts.place_of(observer).index & 1) != 0;
-}
-
-void InterestStep::add_workers(std::size_t count) {
-    while (workers_.size() < std::max<std::size_t>(count, 1)) {
-        workers_.push_back(std::make_unique<Worker>(index_));
+    ObserverBits bits = 0;
+    // A few rows are quicker to search than the entity's links, of which a crowd makes many.
+    if (const TableRange& rows = cohort->rows; rows.count <= 2048) {
+        const std::size_t row = find_row(rows.entities(), entity);
+        bits = row != rows.count ? rows.observers()[row] : 0;
+    } else {
+        for_rows_of(entity, [&](ObserverBits its, const Cohort& holder) {
+            bits |= &holder == cohort ? its : 0;
+        });
     }
+    return (bits >> index_.cohorts.place_of(observer).index & 1) != 0;
 }
 
 template <class Work>
-void InterestStep::share_out(Workers& workers, std::size_t jobs, const Work& work) {
-    if (jobs == 0) {
+void InterestStep::share_out(Workers& workers, std::size_t items, const Work& work) {
+    if (items == 0) {
         return;
     }
-    const std::size_t parts = jobs > 1 ? workers.count() : 1;
-    add_workers(parts);
+    while (jobs_.size() < job_count_) {
+        jobs_.push_back(std::make_unique<Job>(index_));
+    }
     std::atomic<std::size_t> next = 0;
-    const auto take_jobs = [&](std::size_t part) {
-        for (std::size_t job; (job = next.fetch_add(1, std::memory_order_relaxed)) < jobs;) {
-            work(*workers_[part], job);
+    const auto take_jobs = [&](std::size_t) {
+        for (std::size_t at; (at = next.fetch_add(1, std::memory_order_relaxed)) < job_count_;) {
+            work(*jobs_[at], items * at / job_count_, items * (at + 1) / job_count_);
         }
     };
-    if (parts > 1) {
+    if (job_count_ > 1) {
         // A reference fits inside std::function, which would allocate for the lambda.
         workers.run(std::cref(take_jobs));
     } else {
@@ -122,19 +131,21 @@ void InterestStep::close_removed() {
 
 void InterestStep::file_entities(Workers& workers) {
     const Entities& entities = index_.entities;
-    share_out(workers, index_.trees.begin_upkeep(entities, index_.observers.typical_radius()),
-              [&](Worker& worker, std::size_t job) {
-                  index_.trees.run_job(job, entities, worker.strays);
-              });
     const std::size_t room = entities.positions.size() / 8;
+    share_out(workers, index_.trees.begin_upkeep(entities, index_.observers),
+              [&](Job& job, std::size_t first, std::size_t end) {
+                  job.strays.reserve(std::min(room, 4 * room / job_count_));
+                  for (std::size_t batch = first; batch != end; ++batch) {
+                      index_.trees.move_batch(batch, entities, job.strays);
+                  }
+              });
     slots_.clear();
     slots_.reserve(room);
-    for (const auto& worker : workers_) {
-        slots_.insert(slots_.end(), worker->strays.begin(), worker->strays.end());
-        worker->strays.clear();
-        worker->strays.reserve(room);
+    for (const auto& job : jobs_) {
+        slots_.insert(slots_.end(), job->strays.begin(), job->strays.end());
+        job->strays.clear();
     }
-    index_.trees.end_upkeep(entities, slots_);
+    index_.trees.end_upkeep(entities, index_.observers, slots_);
 }
 
 void InterestStep::file_observers() {
@@ -167,41 +178,52 @@ void InterestStep::file_observers() {
 
 void InterestStep::update_sets(Workers& workers) {
     ++steps_;
-    if (!index_.cohorts.in_order().empty()) {
-        add_workers(workers.count());
+    for (const auto& job : jobs_) {
+        job->tables[steps_ % 2].clear();
     }
-    for (const auto& worker : workers_) {
-        worker->tables[steps_ % 2].clear();
-        worker->updater.begin_step();
+    share_out(workers, index_.cohorts.in_order().size(),
+              [&](Job& job, std::size_t first, std::size_t end) {
+                  update_cohorts(job, first, end, job_count_ == 1 ? changes_ : job.changes);
+              });
+    // In the order of the jobs, they are as one job would have listed them.
+    for (const auto& job : jobs_) {
+        changes_.append(job->changes.all());
     }
-    const std::span<const std::uint32_t> cohorts = index_.cohorts.in_order();
-    const std::size_t most_jobs = std::max<std::size_t>(workers.count(), 1) * jobs_per_worker;
-    const std::size_t jobs = std::min(cohorts.size(), most_jobs);
-    const bool alone = workers.count() <= 1 || jobs <= 1;
-    outputs_.reserve(jobs > 1 ? most_jobs : 0);
-    outputs_.resize(jobs);
-    share_out(workers, jobs, [&](Worker& worker, std::size_t job) {
-        Column<Change>& changes = alone ? changes_ : worker.changes;
-        const std::size_t first = cohorts.size() * job / jobs;
-        const std::size_t before = changes.size();
-        update_cohorts(worker, first, cohorts.size() * (job + 1) / jobs, changes);
-        outputs_[job] = {&worker, before, changes.size() - before};
-        plan_room(changes, job + 1, jobs);
-    });
-    if (!alone) {
-        // In the order of the jobs, they are as one worker would have listed them.
-        for (const auto [worker, first, count] : outputs_) {
-            changes_.append(worker->changes.all().subspan(first, count));
-        }
-        even_out_room();
+    if (job_count_ > 1) {
+        plan_tables();
     }
 }
 
-void InterestStep::update_cohorts(Worker& worker, std::size_t first, std::size_t end,
+// What one job needs wanders as cohorts come and go, but at a steady load the average does not. So
+// each is given three times that, and again only when that has doubled.
+void InterestStep::plan_tables() {
+    const auto plan = [&](auto column, std::size_t& planned) {
+        std::size_t total = 0;
+        for (const auto& job : jobs_) {
+            total += (job->tables[steps_ % 2].*column).size();
+        }
+        if (3 * total / job_count_ <= 2 * planned) {
+            return;
+        }
+        planned = 3 * total / job_count_;
+        for (const auto& job : jobs_) {
+            for (SetTable& table : job->tables) {
+                (table.*column).reserve(planned);
+            }
+        }
+    };
+    plan(&SetTable::entities, planned_[0]);
+    plan(&SetTable::observers, planned_[1]);
+    plan(&SetTable::links, planned_[2]);
+    plan(&SetTable::lingering, planned_[3]);
+}
+
+void InterestStep::update_cohorts(Job& job, std::size_t first, std::size_t end,
                                   Column<Change>& changes) {
+    job.updater.begin_step();
     const std::span<const std::uint32_t> order = index_.cohorts.in_order();
     const auto cohort_at = [&](std::size_t at) -> const Cohort& {
-        // Those past the end are another worker's to change.
+        // Those past the end are another job's to change.
         return index_.cohorts[order[std::min(at, end - 1)]];
     };
     const Vec2* const positions = index_.entities.positions.data();
@@ -214,31 +236,10 @@ void InterestStep::update_cohorts(Worker& worker, std::size_t first, std::size_t
         for (const Sight& sight : cohort_at(at + 1).sights) {
             prefetch_line(positions + (sight.anchor != no_slot ? sight.anchor : 0));
         }
-        worker.updater.update(order[at], (order[at] + steps_) % steps_between_checks == 0,
-                              worker.tables[steps_ % 2], changes);
+        job.updater.update(order[at], (order[at] + steps_) % steps_between_checks == 0,
+                           job.tables[steps_ % 2], changes);
+        plan_room(changes, at + 1 - first, end - first);
     }
-}
-
-// In the next step any worker may get more of the jobs than in this one, and should not allocate.
-void InterestStep::even_out_room() {
-    const auto even_out = [&](auto column_of) {
-        std::size_t total = 0;
-        for (const auto& worker : workers_) {
-            total += column_of(*worker).size();
-        }
-        const std::size_t share = std::min(total, 4 * total / workers_.size());
-        for (const auto& worker : workers_) {
-            if (column_of(*worker).capacity() < share + share / 8) {
-                column_of(*worker).reserve(2 * share);
-            }
-        }
-    };
-    const std::size_t turn = steps_ % 2;
-    even_out([](Worker& worker) -> auto& { return worker.changes; });
-    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].entities; });
-    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].observers; });
-    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].links; });
-    even_out([&](Worker& worker) -> auto& { return worker.tables[turn].lingering; });
 }
 
 }  // namespace ambit::spatial

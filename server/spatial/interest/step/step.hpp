@@ -49,8 +49,10 @@ public:
     }
 
 private:
-    struct alignas(64) Worker {
-        explicit Worker(InterestIndex& index) : updater(index) {}
+    /// One share of the cohorts, and the memory that it needs. A job keeps its memory whichever
+    /// thread runs it, so that none allocates for having been quicker than usual.
+    struct alignas(64) Job {
+        explicit Job(InterestIndex& index) : updater(index) {}
 
         CohortUpdater updater;
         /// This step's and the last's, by turns.
@@ -59,22 +61,15 @@ private:
         Column<Change> changes;
     };
 
-    /// Where one job's changes are among its worker's.
-    struct Output {
-        const Worker* worker = nullptr;
-        std::size_t first = 0;
-        std::size_t count = 0;
-    };
-
     /// Calls `visit(bits, cohort)` for each of the entity's rows.
     template <class Visit>
     void for_rows_of(Slot entity, Visit visit) const {
         const EntityTrees::Lane filed = index_.trees.lane_of(entity);
-        for (const auto& worker : workers_) {
-            SetTable& table = worker->tables[steps_ % 2];
+        for (const auto& job : jobs_) {
+            SetTable& table = job->tables[steps_ % 2];
             const auto follow = [&](Slot first, std::uint32_t lane) {
                 table.for_links_of(
-                    first, worker->updater.sheet().last_link_of(first), [&](const RowLink& link) {
+                    first, job->updater.sheet().last_link_of(first), [&](const RowLink& link) {
                         if (lane < link.rows) {
                             visit(table.observers[link.row + lane], index_.cohorts[link.cohort]);
                         }
@@ -87,23 +82,24 @@ private:
         }
     }
 
-    void add_workers(std::size_t count);
-    /// Calls `work(worker, job)` for each job, on whichever worker is free.
+    /// Calls `work(job, first, end)` for each job, with its share of `items`.
     template <class Work>
-    void share_out(Workers& workers, std::size_t jobs, const Work& work);
+    void share_out(Workers& workers, std::size_t items, const Work& work);
 
     void close_removed();
     void file_entities(Workers& workers);
     void file_observers();
     void update_sets(Workers& workers);
-    void update_cohorts(Worker& worker, std::size_t first, std::size_t end,
-                        Column<Change>& changes);
-    void even_out_room();
+    void plan_tables();
+    void update_cohorts(Job& job, std::size_t first, std::size_t end, Column<Change>& changes);
 
     InterestIndex& index_;
     std::uint64_t steps_ = 0;
-    std::vector<std::unique_ptr<Worker>> workers_;
-    std::vector<Output> outputs_;
+    std::vector<std::unique_ptr<Job>> jobs_;
+    /// How many of them this step uses.
+    std::size_t job_count_ = 0;
+    /// The room that each job's tables were last given, by column.
+    std::array<std::size_t, 4> planned_{};
     std::vector<Slot> slots_;
     Column<Change> changes_;
     /// How many the step before the last made.

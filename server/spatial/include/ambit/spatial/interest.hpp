@@ -98,7 +98,8 @@ public:
 
     /// Says why the entity is in or out of the observer's set, using the current positions and
     /// rules. The last step's set still decides whether `max_visible` is reached, and whether the
-    /// enter or the leave radius applies. Empty if either id is unknown.
+    /// enter or the leave radius applies. Empty if either id is unknown. For a set that is at its
+    /// cap, it may take as long as `set_of`.
     [[nodiscard]] std::optional<Explanation> explain(ObserverId observer, EntityId entity) const;
 
     /// These four return what the caller last set, or empty or null for an unknown id. The pointers
