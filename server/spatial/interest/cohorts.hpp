@@ -128,7 +128,7 @@ private:
     };
 
     std::uint32_t add_cohort(SpaceId space);
-    void seat(std::uint32_t cohort, Cohort::Key key);
+    void seat(std::uint32_t index, Cohort::Key key);
     void make_room(Line& line, std::size_t at);
     /// Moves observers between two neighbours, so that the first has `count` of them.
     void share(std::uint32_t first, std::uint32_t second, unsigned count);

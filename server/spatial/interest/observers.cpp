@@ -82,7 +82,8 @@ void Observers::assign_rules(Slot slot, ObserverRules new_rules) {
         for (const View& view : counted.views) {
             Tally& tally = tallies_[counted.space];
             tally.sum_of_exponents += sign * std::ilogb(std::max(view.radii.leave, 1e-6F));
-            if ((tally.views += sign) == 0) {
+            tally.views += sign;
+            if (tally.views == 0) {
                 tallies_.erase(counted.space);
             }
         }
