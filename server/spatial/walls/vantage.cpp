@@ -85,6 +85,9 @@ bool Vantage::gather(const Box& needed, std::size_t most) {
     if (gathered_.contains(needed)) {
         return true;
     }
+    if (too_dense_.contains(needed)) {
+        return false;
+    }
     // The next viewpoints are likely to be near this one.
     const Box wanted = needed.grown((needed.max.x - needed.min.x) / 2);
     bool too_many = false;
@@ -94,6 +97,7 @@ bool Vantage::gather(const Box& needed, std::size_t most) {
         too_many = edges_.size() > most;
     });
     gathered_ = too_many ? empty_box : wanted;
+    too_dense_ = edges_.size() > most_edges ? wanted : too_dense_;
     return !too_many;
 }
 

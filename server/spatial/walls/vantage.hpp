@@ -15,7 +15,7 @@ public:
     /// Keeps the edges that it has gathered if the space is the same. So whenever the walls may
     /// have changed, call `forget` first.
     void begin(const Walls& walls, SpaceId space);
-    void forget() { gathered_ = empty_box; }
+    void forget() { gathered_ = too_dense_ = empty_box; }
 
     /// For each target, 1 if walls hide it and else 0; valid until the next call.
     std::span<const std::uint32_t> find_hidden(Vec2 viewpoint, float margin,
@@ -34,6 +34,8 @@ private:
     /// Null for a space with no walls.
     const EdgeIndex* index_ = nullptr;
     Box gathered_ = empty_box;
+    /// A box with too many edges to gather, so that the next viewpoints there need not try.
+    Box too_dense_ = empty_box;
     Column<Edge> edges_;
     SeenEdges seen_;
     SeenEdges nearby_;

@@ -14,6 +14,9 @@ constexpr std::size_t most_jobs = 32;
 /// Each cohort looks for observers that have walked away from it once in this many steps.
 constexpr std::uint64_t steps_between_checks = 16;
 
+/// Up to this many rows are quicker to scan than an entity's links, of which a crowd makes many.
+constexpr std::uint32_t most_rows_to_scan = 2048;
+
 /// A first step can make a thousand times the changes of any later one, so a large list is freed if
 /// it is far larger than `usual`.
 void clear_and_trim(Column<Change>& changes, std::size_t usual) {
@@ -63,8 +66,7 @@ bool InterestStep::sees(Slot observer, Slot entity) const {
         return false;
     }
     ObserverBits bits = 0;
-    // A few rows are quicker to search than the entity's links, of which a crowd makes many.
-    if (const TableRange& rows = cohort->rows; rows.count <= 2048) {
+    if (const TableRange& rows = cohort->rows; rows.count <= most_rows_to_scan) {
         const std::size_t row = find_row(rows.entities(), entity);
         bits = row != rows.count ? rows.observers()[row] : 0;
     } else {

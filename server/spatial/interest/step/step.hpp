@@ -102,7 +102,7 @@ private:
     std::array<std::size_t, 4> planned_{};
     std::vector<Slot> slots_;
     Column<Change> changes_;
-    /// How many the step before the last made.
+    /// How many changes the step before the last made.
     std::size_t changes_before_ = 0;
 };
 
