@@ -98,6 +98,8 @@ TEST_F(InterestTest, TheCutOfACrowdDoesNotFlicker) {
     EXPECT_EQ(step_with_target_at(19.5F), "");
     EXPECT_EQ(interest.explain(player, target)->reason, Reason::crowded_out);
     EXPECT_EQ(step_with_target_at(17), "-3 crowded_out +2 in_range ");
+    require(interest.remove_entity(target));
+    EXPECT_EQ(interest.explain(player, 3)->reason, Reason::in_range) << "its place is free";
 }
 
 TEST_F(InterestTest, OnlyWhatTheViewsHoldCountsAgainstTheCap) {

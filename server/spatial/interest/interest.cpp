@@ -27,7 +27,7 @@ struct Interest::State : InterestIndex {
     [[nodiscard]] bool is_full(Slot observer) const {
         const ObserverRules& rules = observers.rules[observer];
         const bool may_be = step.set_size(observer) >= rules.max_visible;
-        if (!may_be || !entities.are_any_exempt()) {
+        if (!may_be || (!entities.are_any_exempt() && entities.roster.edited().empty())) {
             return may_be;
         }
         std::size_t counted = 0;
@@ -35,7 +35,7 @@ struct Interest::State : InterestIndex {
             const EntityRules& its = entities.rules(member);
             const bool is_exempt = its.parent || is_among(its.always_for, its,
                                                           observers.roster.id_of(observer), rules);
-            counted += is_exempt ? 0 : 1;
+            counted += is_exempt || !entities.roster.is_live(member) ? 0 : 1;
         });
         return counted >= rules.max_visible;
     }

@@ -85,11 +85,9 @@ bool Vantage::gather(const Box& needed, std::size_t most) {
     if (gathered_.contains(needed)) {
         return true;
     }
-    if (too_dense_.contains(needed)) {
-        return false;
-    }
-    // The next viewpoints are likely to be near this one.
-    const Box wanted = needed.grown((needed.max.x - needed.min.x) / 2);
+    // The next viewpoints are likely to be near this one, so it gathers for them too if it can.
+    const bool is_dense = too_dense_.contains(needed);
+    const Box wanted = needed.grown(is_dense ? 0 : (needed.max.x - needed.min.x) / 2);
     bool too_many = false;
     edges_.resize(0);
     index_->for_touched({wanted}, too_many, [&](const Edge& edge, Slot) {
@@ -97,7 +95,10 @@ bool Vantage::gather(const Box& needed, std::size_t most) {
         too_many = edges_.size() > most;
     });
     gathered_ = too_many ? empty_box : wanted;
-    too_dense_ = edges_.size() > most_edges ? wanted : too_dense_;
+    if (too_many && !is_dense) {
+        too_dense_ = wanted;
+        return gather(needed, most);
+    }
     return !too_many;
 }
 

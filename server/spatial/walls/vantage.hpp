@@ -34,7 +34,7 @@ private:
     /// Null for a space with no walls.
     const EdgeIndex* index_ = nullptr;
     Box gathered_ = empty_box;
-    /// A box with too many edges to gather, so that the next viewpoints there need not try.
+    /// A box with too many edges to gather at once.
     Box too_dense_ = empty_box;
     Column<Edge> edges_;
     SeenEdges seen_;
