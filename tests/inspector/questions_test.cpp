@@ -77,6 +77,21 @@ TEST_F(RotatedRun, SetSaysWhatItCannotKnow) {
     EXPECT_TRUE(mentions(refusal({1}, {0}), "the log starts at tick"));
 }
 
+TEST(Set, FindsATimeWhereSeveralFilesStartInOneSecond) {
+    const TempFolder temp;
+    Journal journal({.dir = temp.path(), .max_file_mb = 0.001});
+    SampleRun run(journal, 20, true);
+    run.run(90);
+    journal.close();
+    remove_all(journal.folder(), FileKind::recording);
+    ASSERT_GT(journal::files_of(journal.folder(), FileKind::log).size(), 6U);
+    for (Tick tick = 0; tick < 90; tick += 3) {
+        const UtcTime time = time_of(tick) + std::chrono::milliseconds(10);
+        const ObserverId observer = run.truth(tick).sets.begin()->first;
+        EXPECT_EQ(ask_set(journal.folder(), {observer}, {.time = time}).tick, tick);
+    }
+}
+
 TEST(Set, IsNotGuessedInsideAGap) {
     const TempFolder temp;
     Journal journal({.dir = temp.path(), .max_queue_mb = 1e-6});

@@ -17,10 +17,11 @@ Tick logged_tick_at(const std::filesystem::path& run, UtcTime time, const Progre
         throw std::invalid_argument("the run holds nothing from " + text::format_utc(time) +
                                     ": `stats` shows what it covers");
     }
-    // A start's time is cut to the second, so the file before may hold the better clock line.
-    const LogEvent& start = starts[starts.size() - std::min<std::size_t>(starts.size(), 2)];
-    const bool near_start = time - starts.back().details.time < std::chrono::seconds(2);
-    reader.open_part((near_start ? start : starts.back()).details.part);
+    // A start's time is cut to the second, so the last few files may yet have begun after `time`.
+    while (starts.size() > 1 && time - starts.back().details.time < std::chrono::seconds(1)) {
+        starts.pop_back();
+    }
+    reader.open_part(starts.back().details.part);
 
     Tick tick = starts.back().tick;
     UtcTime known = starts.back().details.time;
