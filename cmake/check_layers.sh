@@ -76,6 +76,8 @@ forbid '^#include "server/world/seating\.hpp"' "only the lobby may seat clients"
 # the const away; and the records that it is given have no member that escapes const.
 forbid '\b(World|Seating|State|Game|const_cast)\b *[&*<]' "a worker may not write to the world" \
     server/replication server/core/connection
+forbid '[wW]orkers_?(\(\))?(\.|->)run\b' "work is handed to workers only in connection/rounds.cpp" \
+    server/{world,replication,journal,core,arena} --exclude=rounds.cpp
 forbid '\bmutable\b' "a worker may not write to the world" \
     server/world/{news,read_only_world,recent_changes,records}.hpp
 exit "$status"

@@ -64,13 +64,7 @@ void Lobby::route(std::span<const Datagram> datagrams, Workers& workers, double 
                   std::uint64_t unix_now) {
     const std::size_t size = datagrams.size();
     senders_.resize(size);
-    workers.run([this, &datagrams, parts = workers.count()](std::size_t part) {
-        const std::size_t count = datagrams.size();
-        for (std::size_t at = count * part / parts; at < count * (part + 1) / parts; ++at) {
-            const auto found = by_peer_.find(datagrams[at].peer);
-            senders_[at] = found != by_peer_.end() ? found->second : nullptr;
-        }
-    });
+    find_senders(by_peer_, datagrams, senders_, workers);
     Counters& counters = parts_.workspace.counters;
     std::size_t handshakes = 0;
     for (std::size_t at = 0; at < size; ++at) {

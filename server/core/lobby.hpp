@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/core/connection/connection.hpp"
+#include "server/core/connection/rounds.hpp"
 #include "server/core/notices.hpp"
 
 #include <ambit/world/game.hpp>
@@ -82,7 +82,7 @@ private:
     bool closed_ = false;
     std::uint32_t next_index_ = 0;
     std::vector<std::unique_ptr<Connection>> connections_;
-    std::unordered_map<netcode::Peer, Connection*, netcode::PeerHash> by_peer_;
+    ConnectionsByPeer by_peer_;
     /// Scratch: the connection at each datagram's address.
     std::vector<Connection*> senders_;
     std::map<ClientId, Connection*> by_client_;

@@ -122,7 +122,7 @@ void add_keys(Settings::Hits& hits, SettingTable& table) {
     table.add("hits.max_rewind_ms", hits.max_rewind_ms,
               "How far back a shot may be judged; 0 turns rewinding off.", {0, 10000});
     table.add("hits.tolerance_ms", hits.tolerance_ms,
-              "How far a shot's claimed moment may be from what the client's delay implies.",
+              "Extra rewind that a shot may claim, beyond the client's delay plus 4 ticks.",
               {0, 10000});
 }
 

@@ -30,6 +30,7 @@ plant client_sim/client/client.cpp '#include "server/text/text.hpp"' "may not us
 plant client_sim/bots/bot.cpp '#include <ambit/world/game.hpp>' "may not use server/world"
 plant server/rules/schema.cpp '__builtin_trap();' "compiler.hpp"
 plant server/core/connection/rounds.cpp 'void write(world::State& world);' "a worker may not write"
+plant server/core/lobby.cpp 'workers.run(seat_everyone);' "handed to workers only"
 
 rm "$copy/server/world/records.hpp"
 if "$root/cmake/check_layers.sh" "$copy" >/dev/null 2>&1; then

@@ -28,6 +28,19 @@ void for_connections(const Rounds& rounds, Prefetch prefetch, Work work) {
 
 }  // namespace
 
+void find_senders(const ConnectionsByPeer& connections, std::span<const Datagram> datagrams,
+                  std::span<Connection*> senders, Workers& workers) {
+    const auto look_up = [&, parts = workers.count()](std::size_t part) {
+        const std::size_t count = datagrams.size();
+        for (std::size_t at = count * part / parts; at < count * (part + 1) / parts; ++at) {
+            const auto found = connections.find(datagrams[at].peer);
+            senders[at] = found != connections.end() ? found->second : nullptr;
+        }
+    };
+    // A reference fits inside std::function, which would allocate for the lambda.
+    workers.run(std::cref(look_up));
+}
+
 void Rounds::receive(Tick tick, double now) const {
     for_connections(*this, std::mem_fn(&Connection::prefetch_for_receive),
                     [&](Connection& connection, Workspace& workspace) {

@@ -6,6 +6,7 @@
 #include <ambit/spatial/workers.hpp>
 
 #include <memory>
+#include <unordered_map>
 
 namespace ambit::core {
 
@@ -24,6 +25,12 @@ void visit_in_turn(std::span<const std::unique_ptr<Connection>> connections, Pre
         visit(*connections[at]);
     }
 }
+
+using ConnectionsByPeer = std::unordered_map<netcode::Peer, Connection*, netcode::PeerHash>;
+
+/// Writes the connection at each datagram's address to `senders`, or null if there is none.
+void find_senders(const ConnectionsByPeer& connections, std::span<const Datagram> datagrams,
+                  std::span<Connection*> senders, Workers& workers);
 
 /// The two parts of a tick that visit every connection, each on one worker. They are apart from the
 /// rest of the tick so that nothing that could change the world is within their reach.
