@@ -27,7 +27,16 @@ std::optional<system_clock::time_point> parse_utc(std::string_view text) {
         const std::size_t kept = std::min(point + 7, end);
         spelling.erase(kept, end - kept);
     }
-    for (const std::string clock : {"%FT%T", "%FT%R"}) {
+    // If the library looks for seconds and finds no digit, it rounds a variable that it never set.
+    // So it looks only once it has read a colon, which rules out %T, and a digit must follow each.
+    const auto is_bare_colon = [](char first, char next) {
+        return first == ':' && (next < '0' || next > '9');
+    };
+    if (spelling.ends_with(':') ||
+        std::ranges::adjacent_find(spelling, is_bare_colon) != spelling.end()) {
+        return std::nullopt;
+    }
+    for (const std::string clock : {"%FT%R:%S", "%FT%R"}) {
         for (const char* zone : {"Z", "%Ez", ""}) {
             std::istringstream in(spelling);
             in.imbue(std::locale::classic());
