@@ -39,8 +39,8 @@ void Bot::arrive(std::span<const std::uint8_t> datagram, double now) {
         std::max<std::uint64_t>(traffic.peak_bytes_per_second, bytes_in_second_);
     if (shared_.link.is_perfect()) {
         receive(datagram, now);
-    } else {
-        down_.push(datagram, now, shared_.link);
+    } else if (const auto passed = bottleneck_.admit(datagram.size(), now, shared_.link)) {
+        down_.push(datagram, *passed, shared_.link);
     }
 }
 

@@ -57,6 +57,7 @@ private:
     std::unique_ptr<Player> player_;
     Client client_;
     Wiretap wiretap_;
+    Bottleneck bottleneck_;
     DelayLine down_;
     DelayLine up_;
     std::size_t referee_number_ = 0;

@@ -2,6 +2,7 @@
 
 #include "client_sim/bots/random.hpp"
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,10 +16,35 @@ struct LinkConditions {
     /// Shares, from 0 to 1.
     double loss = 0;
     double duplication = 0;
+    /// A bottleneck toward the client, or 0 for none; and how long a datagram may queue for it.
+    double bytes_per_second = 0;
+    double queue_s = 0;
 
     [[nodiscard]] bool is_perfect() const {
-        return round_trip_s == 0 && jitter_s == 0 && loss == 0 && duplication == 0;
+        return round_trip_s == 0 && jitter_s == 0 && loss == 0 && duplication == 0 &&
+               bytes_per_second == 0;
     }
+};
+
+/// A slow stretch of a link, with a queue that drops what arrives while it is full.
+class Bottleneck {
+public:
+    /// When a datagram of this size has passed, or empty if it is dropped.
+    std::optional<double> admit(std::size_t size, double now, const LinkConditions& link) {
+        constexpr std::size_t ip_and_udp_header_bytes = 28;
+        if (link.bytes_per_second == 0) {
+            return now;
+        }
+        if (free_at_ - now > link.queue_s) {
+            return std::nullopt;
+        }
+        free_at_ = std::max(free_at_, now) +
+                   static_cast<double>(size + ip_and_udp_header_bytes) / link.bytes_per_second;
+        return free_at_;
+    }
+
+private:
+    double free_at_ = 0;
 };
 
 /// One direction of a bad link.
