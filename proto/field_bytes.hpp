@@ -22,6 +22,11 @@ constexpr std::size_t number_field_bytes(int field, std::uint64_t value) {
     return tag_bytes(field) + varint_bytes(value);
 }
 
+/// One that is left out when it is 0.
+constexpr std::size_t optional_number_bytes(int field, std::uint64_t value) {
+    return value != 0 ? number_field_bytes(field, value) : 0;
+}
+
 /// A message, bytes or packed field whose contents take `size`.
 constexpr std::size_t sized_field_bytes(int field, std::size_t size) {
     return tag_bytes(field) + varint_bytes(size) + size;

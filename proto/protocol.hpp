@@ -18,6 +18,15 @@ inline constexpr std::size_t max_message_bytes = max_event_bytes + 64;
 inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr std::size_t max_goodbye_bytes = 256;
 
+/// In `Hello.walls_held`.
+inline constexpr std::size_t max_held_runs = 4096;
+
+/// How long either end goes on delivering its last messages before it says goodbye.
+inline constexpr double drain_s = 1;
+
+/// What a client may send to a server that does not say.
+inline constexpr std::uint32_t usual_upload_bytes_per_second = 128'000;
+
 inline constexpr std::size_t max_inputs_per_packet = 24;
 inline constexpr double view_lag_steps = 64;
 

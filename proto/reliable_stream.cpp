@@ -38,7 +38,7 @@ void compact(std::string& buffer, std::size_t& from) {
 
 bool ReliableStream::send(std::string_view message) {
     const std::size_t size = varint_bytes(message.size()) + message.size();
-    if (message.size() > max_message_bytes || backlog_ + size > max_backlog_bytes) {
+    if (message.size() > max_message_bytes || backlog() + size > max_backlog_bytes) {
         return false;
     }
     std::size_t length = message.size();
@@ -47,12 +47,19 @@ bool ReliableStream::send(std::string_view message) {
     }
     unsent_.push_back(static_cast<char>(length));
     unsent_ += message;
-    backlog_ += size;
+    queued_ += size;
     return true;
 }
 
 bool ReliableStream::is_overdue(const Segment& segment, double now, double round_trip_s) {
-    return !segment.acknowledged && now - segment.sent_at > 1.25 * round_trip_s + 0.08;
+    const double patience_s = segment.repeats_soon ? 0.04 : 1.25 * round_trip_s + 0.08;
+    return !segment.acknowledged && now - segment.sent_at > patience_s;
+}
+
+bool ReliableStream::is_nearly_done() const {
+    constexpr std::ptrdiff_t few = 10;
+    return std::count_if(in_flight_.begin(), in_flight_.end(),
+                         [](const Segment& segment) { return !segment.acknowledged; }) <= few;
 }
 
 bool ReliableStream::is_due(double now, double round_trip_s) const {
@@ -82,7 +89,7 @@ std::size_t ReliableStream::write(wire::Stream& out, std::size_t room, double no
 
     for (std::size_t i = 0; i < window && room > segment_overhead; ++i) {
         if (i == in_flight_.size()) {
-            const std::size_t size = std::min(unsent_.size() - unsent_from_, segment_bytes);
+            const std::size_t size = std::min(unsent(), segment_bytes);
             if (size == 0 || size + segment_overhead > room) {
                 break;
             }
@@ -98,6 +105,7 @@ std::size_t ReliableStream::write(wire::Stream& out, std::size_t room, double no
         }
         room -= segment.data.size() + segment_overhead;
         segment.sent_at = now;
+        segment.repeats_soon = is_hurried_ && !segment.repeats_soon && is_nearly_done();
         wire::Stream::Segment& written = *out.add_segments();
         written.set_index(first_in_flight_ + i);
         written.set_data(segment.data);
@@ -117,8 +125,8 @@ bool ReliableStream::read(const wire::Stream& in) {
     }
     auto done = in_flight_.begin();
     for (; done != in_flight_.end() && done->acknowledged; ++done) {
-        AMBIT_ASSERT(backlog_ >= done->data.size());
-        backlog_ -= done->data.size();
+        delivered_ += done->data.size();
+        AMBIT_ASSERT(delivered_ <= queued_);
         ++first_in_flight_;
     }
     in_flight_.erase(in_flight_.begin(), done);

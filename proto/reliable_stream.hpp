@@ -41,20 +41,32 @@ public:
     [[nodiscard]] bool is_broken() const { return broken_; }
 
     /// Bytes that the peer has not acknowledged.
-    [[nodiscard]] std::size_t backlog() const { return backlog_; }
+    [[nodiscard]] std::size_t backlog() const { return queued_ - delivered_; }
+    /// Those of them that have not been in a packet yet.
+    [[nodiscard]] std::size_t unsent() const { return unsent_.size() - unsent_from_; }
+    /// Positions in the stream: the end of the last message, and of what the peer has read.
+    [[nodiscard]] std::uint64_t queued() const { return queued_; }
+    [[nodiscard]] std::uint64_t delivered() const { return delivered_; }
+
+    /// While someone is waiting for the stream, its last few segments are sent twice, since each
+    /// loss would cost them a round trip.
+    void set_hurried(bool hurried) { is_hurried_ = hurried; }
 
 private:
     struct Segment {
         std::string data;
         double sent_at = 0;
         bool acknowledged = false;
+        bool repeats_soon = false;
     };
 
     static bool is_overdue(const Segment& segment, double now, double round_trip_s);
+    [[nodiscard]] bool is_nearly_done() const;
 
     std::string unsent_;
     std::size_t unsent_from_ = 0;
-    std::size_t backlog_ = 0;
+    std::uint64_t queued_ = 0;
+    std::uint64_t delivered_ = 0;
     std::vector<Segment> in_flight_;
     std::uint64_t first_in_flight_ = 0;
 
@@ -64,6 +76,7 @@ private:
     std::size_t incoming_from_ = 0;
     int acknowledgements_due_ = 0;
     bool broken_ = false;
+    bool is_hurried_ = false;
 };
 
 }  // namespace ambit::protocol

@@ -1,7 +1,9 @@
 #include "client_sim/client/scratch.hpp"
 #include "client_sim/client/state.hpp"
 #include "proto/codec/schema_codec.hpp"
+#include "proto/codec/wall_codec.hpp"
 #include "proto/goodbye.hpp"
+#include "proto/protocol.hpp"
 #include "server/spatial/shapes.hpp"
 
 // What a client does with the server's payloads.
@@ -15,19 +17,20 @@ constexpr Tick max_tick = Tick{1} << 44;
 }  // namespace
 
 void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, double now) {
-    highest_sequence = std::max(highest_sequence, sequence);
+    protocol::ReliableStream& stream = link->stream;
+    link->highest_sequence = std::max(link->highest_sequence, sequence);
     Scratch scratch;
     auto& incoming = scratch.make<wire::ServerPacket>();
     bool valid = incoming.ParseFromArray(payload.data(), static_cast<int>(payload.size())) &&
                  incoming.tick() < max_tick;
     if (valid && incoming.has_goodbye()) {
-        end(protocol::name_of(incoming.goodbye().reason()), incoming.goodbye().text());
+        read_goodbye(incoming.goodbye());
         return;
     }
     if (valid && incoming.has_stream()) {
         valid = stream.read(incoming.stream());
         while (const std::optional<std::string> message = valid ? stream.receive() : std::nullopt) {
-            valid = read_message(*message);
+            valid = leaves_by || read_message(*message, true);
         }
     }
     if (!valid || stream.is_broken()) {
@@ -35,19 +38,42 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
         return;
     }
     const bool has_snapshot =
-        incoming.tick() != 0 && play->info.observer != 0 && sequence >= play->first_sequence;
+        incoming.tick() != 0 && link->is_welcomed && !leaves_by && sequence >= play->first_sequence;
     if (!has_snapshot || read_snapshot(incoming, sequence, now)) {
-        acks.add(sequence);
+        link->acks.add(sequence);
     }
 }
 
-bool State::read_message(const std::string& bytes) {
+void State::read_goodbye(const wire::Goodbye& goodbye) {
+    const bool keeps_place = goodbye.reason() == wire::Goodbye::TIMED_OUT ||
+                             goodbye.reason() == wire::Goodbye::UNRESPONSIVE;
+    if (keeps_place && may_resume()) {
+        link->is_lost = true;
+    } else {
+        end(protocol::name_of(goodbye.reason()), goodbye.text());
+    }
+}
+
+bool State::read_message(const std::string& bytes, bool may_be_part) {
     wire::ServerMessage message;
     if (!message.ParseFromString(bytes)) {
         return false;
     }
     if (message.has_event()) {
         tell_event(message.event());
+    }
+    if (message.has_part()) {
+        link->parts += message.part().data();
+        return may_be_part && link->parts.size() <= protocol::max_message_bytes &&
+               (!message.part().last() || read_message(std::exchange(link->parts, {}), false));
+    }
+    if (message.body_case() == wire::ServerMessage::kTicket) {
+        const std::vector<std::uint8_t> token(message.ticket().begin(), message.ticket().end());
+        ticket = netcode::read_connect_token(token) ? netcode::to_base64(token) : "";
+        return !ticket.empty();
+    }
+    if (message.has_wall_batch()) {
+        return codec::read_walls(message.wall_batch(), play->walls);
     }
     if (message.has_welcome()) {
         return welcome(message.welcome());
@@ -56,7 +82,8 @@ bool State::read_message(const std::string& bytes) {
 }
 
 bool State::welcome(const wire::Welcome& in) {
-    if (in.tick_rate() == 0 || in.tick_rate() > 1000 || in.bounds_size() != 4) {
+    if (in.tick_rate() == 0 || in.tick_rate() > 1000 || in.bounds_size() != 4 ||
+        in.snapshot_rate() > in.tick_rate()) {
         return false;
     }
     ServerInfo info{
@@ -69,6 +96,11 @@ bool State::welcome(const wire::Welcome& in) {
     if (spatial::check(info.bounds) != Status::ok) {
         return false;
     }
+    info.snapshot_rate = in.snapshot_rate() != 0 ? in.snapshot_rate() : in.tick_rate();
+    info.linger_s = in.linger_s();
+    if (in.upload_bytes_per_second() != 0) {
+        upload_bytes_per_second = in.upload_bytes_per_second();
+    }
     for (const wire::Kind& kind : in.kinds()) {
         info.kinds.push_back(codec::read_kind(kind));
     }
@@ -77,7 +109,12 @@ bool State::welcome(const wire::Welcome& in) {
     }
     const std::unique_ptr<PlayState> old =
         std::exchange(play, std::make_unique<PlayState>(std::move(info), rule));
-    play->first_sequence = highest_sequence + 1;
+    play->first_sequence = link->highest_sequence + 1;
+    link->is_welcomed = true;
+    link->stream.set_hurried(false);
+    if (in.keeps_walls()) {
+        std::swap(play->walls, old->walls);
+    }
     for (const Replica* entity : old->replicas.in_view()) {
         player.on_leave(client, *entity, false);
     }
@@ -88,6 +125,8 @@ bool State::read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequ
     const Tick tick = incoming.tick();
     if (incoming.has_round_trip_ms()) {
         round_trip_s = std::min(incoming.round_trip_ms() / 1000.0, 5.0);
+        play->is_short_of_budget = incoming.short_of_budget();
+        play->has_custom_views = incoming.custom_views();
     }
     if (!play->input.is_running()) {
         play->input.start(tick, round_trip_s, now);

@@ -9,8 +9,12 @@
 namespace ambit::client {
 namespace {
 
-/// With the inputs, this stays within a server's default limit at any tick rate.
-constexpr double stream_bytes_per_second = 48'000;
+/// Of the server's limit. The rest allows for packets that arrive bunched together.
+constexpr double upload_share = 0.9;
+
+/// What a packet takes with no inputs and no segment, and with one segment.
+constexpr double header_bytes = 40;
+constexpr double segment_packet_bytes = 500;
 
 /// Leaves room for a segment of the stream.
 constexpr std::size_t max_input_bytes = 600;
@@ -28,7 +32,18 @@ std::size_t most_bytes_of(const Blob& input) {
 
 }  // namespace
 
-void State::write_inputs(wire::ClientPacket& outgoing) const {
+double State::next_packet_due() const {
+    const protocol::ReliableStream& stream = link->stream;
+    const double now = std::max(last_update, last_packet);
+    const bool has_segments = stream.has_segments_due(now, round_trip_s);
+    // Even without a new input, acknowledgements must keep flowing.
+    const double idle_s = (makes_inputs() ? 1.5 : 1) / play->info.tick_rate;
+    const double pause_s = has_new_input || (leaves_by && has_segments) ? 0 : idle_s;
+    const double lacking = (has_segments ? segment_packet_bytes : 0) - allowance;
+    return last_packet + std::max(pause_s, lacking / (upload_share * upload_bytes_per_second));
+}
+
+void State::write_inputs(wire::ClientPacket& outgoing, double spare_bytes) {
     const std::span<const Prediction::PendingInput> pending = play->prediction.pending();
     std::size_t first = pending.size();
     for (std::size_t bytes = 0;
@@ -37,11 +52,15 @@ void State::write_inputs(wire::ClientPacket& outgoing) const {
         bytes += most_bytes_of(earlier.input);
         const bool follows_on =
             first == pending.size() || earlier.number + 1 == pending[first].number;
-        if (earlier.number <= play->input_acked || !follows_on || bytes > max_input_bytes) {
+        const bool is_affordable =
+            earlier.number > play->input_sent || static_cast<double>(bytes) <= spare_bytes;
+        if (earlier.number <= play->input_acked || !follows_on || !is_affordable ||
+            bytes > max_input_bytes) {
             break;
         }
         outgoing.set_first_input(earlier.number);
     }
+    play->input_sent = play->input.last();
     for (const Prediction::PendingInput& each : pending.subspan(first)) {
         const double lag =
             (static_cast<Moment>(each.number) - each.moment) * protocol::view_lag_steps;
@@ -53,28 +72,32 @@ void State::write_inputs(wire::ClientPacket& outgoing) const {
 }
 
 std::size_t State::write_packet(double now) {
-    const double elapsed = now - std::exchange(last_packet, now);
-    stream_allowance = std::min(stream_allowance + elapsed * stream_bytes_per_second,
-                                double{netcode::safe_payload_bytes});
+    protocol::ReliableStream& stream = link->stream;
+    const double rate = upload_share * upload_bytes_per_second;
+    allowance = std::min(allowance + (now - std::exchange(last_packet, now)) * rate, rate / 2);
     has_new_input = false;
     Scratch scratch;
     auto& outgoing = scratch.make<wire::ClientPacket>();
-    outgoing.set_ack(acks.next);
-    outgoing.set_ack_missing(acks.missing);
-    write_inputs(outgoing);
+    outgoing.set_ack(link->acks.next);
+    outgoing.set_ack_missing(link->acks.missing);
+    if (makes_inputs()) {
+        const bool has_segments = stream.has_segments_due(now, round_trip_s);
+        write_inputs(outgoing, allowance - (has_segments ? segment_packet_bytes : header_bytes));
+    }
     std::size_t size = outgoing.ByteSizeLong();
     // A payload cannot be empty.
     if (size == 0 || stream.is_due(now, round_trip_s)) {
-        const std::size_t room = std::min(netcode::safe_payload_bytes - size,
-                                          static_cast<std::size_t>(stream_allowance));
-        stream_allowance -=
-            static_cast<double>(stream.write(*outgoing.mutable_stream(), room, now, round_trip_s));
+        const auto affordable = static_cast<std::size_t>(std::max(allowance, header_bytes));
+        stream.write(*outgoing.mutable_stream(),
+                     std::min(netcode::safe_payload_bytes - size, affordable), now, round_trip_s);
         size = outgoing.ByteSizeLong();
     }
     netcode::PacketBuffer payload;
     AMBIT_ASSERT(size <= netcode::safe_payload_bytes);
     std::uint8_t* const end = outgoing.SerializeWithCachedSizesToArray(payload.data());
-    return connector.send({payload.data(), end}, now, datagram);
+    size = link->connector.send({payload.data(), end}, now, datagram);
+    allowance -= static_cast<double>(size);
+    return size;
 }
 
 }  // namespace ambit::client

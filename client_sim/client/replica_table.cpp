@@ -148,6 +148,11 @@ bool ReplicaTable::change(const wire::Entity& in, const Arrival& arrival) {
             arrival.notifications.push_back({Notification::Type::changed, entity});
         }
     }
+    if (in.destroyed()) {
+        const Tick tick = Keyframe::read(in.keyframe(), arrival.tick).tick;
+        return leave(in.handle(), Notification::Type::destroyed,
+                     {tick, arrival.sequence, arrival.server, arrival.notifications});
+    }
     return usable;
 }
 

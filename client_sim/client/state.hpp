@@ -1,20 +1,21 @@
 #pragma once
 
+#include "client_sim/client/connection.hpp"
 #include "client_sim/client/input_clock.hpp"
 #include "client_sim/client/prediction.hpp"
 #include "client_sim/client/replica_table.hpp"
 #include "client_sim/client/view_clock.hpp"
-#include "proto/acks.hpp"
 #include "proto/messages.pb.h"
-#include "proto/netcode/connector.hpp"
-#include "proto/reliable_stream.hpp"
 
 namespace ambit::client {
 
 /// All that a welcome starts afresh.
 struct PlayState {
     PlayState(ServerInfo server, const MovementRule& rule)
-        : info(std::move(server)), view(info.tick_rate), input(info.tick_rate), prediction(rule) {}
+        : info(std::move(server)),
+          view(info.tick_rate, info.snapshot_ticks()),
+          input(info.tick_rate),
+          prediction(rule) {}
 
     ServerInfo info;
     Walls walls;
@@ -25,45 +26,85 @@ struct PlayState {
     /// Snapshots in packets before this sequence belong to an earlier welcome.
     std::uint64_t first_sequence = 0;
     Tick own_tick = 0;
-    /// The highest input number that the server is known to have.
+    /// The highest input number that the server is known to have, and that has been in a packet.
     Tick input_acked = 0;
+    Tick input_sent = 0;
+    bool is_short_of_budget = false;
+    bool has_custom_views = false;
 };
 
 struct State {
     State(Client& owner, const GameRules& rules, Player& game_player, netcode::ConnectToken token,
-          double now);
+          std::string_view name, double now);
 
+    [[nodiscard]] bool is_playing() const {
+        return link->is_open() && link->is_welcomed && play->input.is_running();
+    }
+    [[nodiscard]] bool makes_inputs() const { return is_playing() && !leaves_by; }
+    void end(std::string reason, std::string text);
+
+    // In lifeline.cpp: beginning, keeping and ending connections.
+    void say_hello();
+    void receive(netcode::ByteView bytes, double now);
+    void note_end(double now);
+    /// Also calls the player.
+    void watch_link(double now);
+    [[nodiscard]] double next_link_check() const;
+    [[nodiscard]] bool may_resume() const;
+    void start_leaving();
+    void note_link_up(LinkChange change);
+
+    // In incoming.cpp.
     void read_payload(netcode::ByteView payload, std::uint64_t sequence, double now);
-    bool read_message(const std::string& bytes);
+    void read_goodbye(const wire::Goodbye& goodbye);
+    bool read_message(const std::string& bytes, bool may_be_part);
     bool welcome(const wire::Welcome& in);
     bool read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now);
     void read_own(const wire::ServerPacket& incoming);
     void tell_notifications();
     void tell_event(const wire::Event& event);
-    void write_inputs(wire::ClientPacket& outgoing) const;
+
+    // In outgoing.cpp.
+    [[nodiscard]] double next_packet_due() const;
+    void write_inputs(wire::ClientPacket& outgoing, double spare_bytes);
     std::size_t write_packet(double now);
-    void end(std::string reason, std::string text);
-    void note_connector_end();
 
     Client& client;
     Player& player;
     MovementRule rule;
-    netcode::Connector connector;
-    protocol::ReliableStream stream;
-    protocol::Acks acks;
-    std::uint64_t highest_sequence = 0;
+    wire::Hello hello;
+    /// Never null.
+    std::unique_ptr<Connection> link;
     std::unique_ptr<PlayState> play;
     std::string end_reason;
     std::string end_text;
     double round_trip_s = 0.2;
     double last_update;
+
     double last_packet = -HUGE_VAL;
     bool has_new_input = false;
-    /// What the reliable stream may still send, in bytes.
-    double stream_allowance = 0;
+    /// The server's limit, and what may still be sent under it, as of the last packet.
+    double upload_bytes_per_second;
+    double allowance = 0;
+
+    /// In base64.
+    std::string ticket;
+    bool resumes = false;
+    bool has_played = false;
+    bool is_link_down = false;
+    /// Whether the connection has been replaced since the link went down.
+    bool is_resuming = false;
+    double last_heard;
+    /// A handshake with the ticket, beside a connection that is silent.
+    std::unique_ptr<netcode::Connector> attempt;
+    /// While the last messages are delivered: when to give up.
+    std::optional<double> leaves_by;
 
     std::vector<ReplicaTable::Notification> notifications;
     netcode::PacketBuffer datagram{};
 };
+
+/// Throws std::invalid_argument unless the text is a connect token.
+netcode::ConnectToken read_token(std::string_view base64);
 
 }  // namespace ambit::client

@@ -73,7 +73,7 @@ void Keyframe::write(wire::Keyframe& out, Tick now) const {
 std::size_t Keyframe::wire_bytes(Tick now) const {
     std::size_t bytes = 0;
     const auto add = [&](int field, std::uint64_t value) {
-        bytes += value != 0 ? protocol::number_field_bytes(field, value) : 0;
+        bytes += protocol::optional_number_bytes(field, value);
     };
     add(wire::Keyframe::kAgeFieldNumber, now - tick);
     add(wire::Keyframe::kXFieldNumber, zigzag(x));

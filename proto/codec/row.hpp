@@ -78,26 +78,48 @@ inline void write_leave(std::uint32_t handle, bool destroyed, wire::ServerPacket
     (destroyed ? packet.mutable_destroyed() : packet.mutable_leaves())->Add(handle);
 }
 
-inline std::size_t entity_bytes(const wire::Entity& entity, bool is_enter) {
-    const int field = is_enter ? int{wire::ServerPacket::kEntersFieldNumber}
-                               : int{wire::ServerPacket::kChangesFieldNumber};
-    return protocol::sized_field_bytes(field, entity.ByteSizeLong());
-}
+/// An enter or a change, for sizing it without building it.
+struct EntityOutline {
+    std::uint32_t handle = 0;
+    /// An enter has an id, and a change has none.
+    EntityId entity = 0;
+    std::uint32_t kind = 0;
+    /// May be null.
+    const Keyframe* keyframe = nullptr;
+    /// The sum of its `property_bytes`.
+    std::size_t property_bytes = 0;
+    bool destroyed = false;
 
-inline wire::Entity& add_entity(bool is_enter, wire::ServerPacket& packet) {
-    return is_enter ? *packet.add_enters() : *packet.add_changes();
-}
+    [[nodiscard]] std::size_t bytes(Tick now) const {
+        using namespace protocol;
+        using wire::Entity;
+        const std::size_t keyframe_bytes =
+            keyframe != nullptr
+                ? sized_field_bytes(Entity::kKeyframeFieldNumber, keyframe->wire_bytes(now))
+                : 0;
+        return sized_field_bytes(
+            entity != 0 ? int{wire::ServerPacket::kEntersFieldNumber}
+                        : int{wire::ServerPacket::kChangesFieldNumber},
+            optional_number_bytes(Entity::kHandleFieldNumber, handle) +
+                optional_number_bytes(Entity::kEntityFieldNumber, entity) +
+                optional_number_bytes(Entity::kKindFieldNumber, kind) + keyframe_bytes +
+                property_bytes +
+                optional_number_bytes(Entity::kDestroyedFieldNumber, destroyed ? 1 : 0));
+    }
 
-/// `entity_bytes` of a change that holds only a keyframe, without building it. Exact unless the
-/// handle is 0.
-inline std::size_t most_keyframe_change_bytes(std::uint32_t handle, const Keyframe& keyframe,
-                                              Tick now) {
-    using namespace protocol;
-    return sized_field_bytes(
-        wire::ServerPacket::kChangesFieldNumber,
-        number_field_bytes(wire::Entity::kHandleFieldNumber, handle) +
-            sized_field_bytes(wire::Entity::kKeyframeFieldNumber, keyframe.wire_bytes(now)));
-}
+    /// Adds all of it but the properties.
+    wire::Entity& write(wire::ServerPacket& packet, Tick now) const {
+        wire::Entity& out = entity != 0 ? *packet.add_enters() : *packet.add_changes();
+        out.set_handle(handle);
+        out.set_entity(entity);
+        out.set_kind(kind);
+        if (keyframe != nullptr) {
+            keyframe->write(*out.mutable_keyframe(), now);
+        }
+        out.set_destroyed(destroyed);
+        return out;
+    }
+};
 
 /// Exact unless a field is 0 or empty.
 inline std::size_t most_event_bytes(std::uint32_t type, std::string_view data, EntityId about) {

@@ -1,5 +1,6 @@
 #include "proto/codec/schema_codec.hpp"
 
+#include "proto/field_bytes.hpp"
 #include "proto/messages.pb.h"
 #include "server/rules/schema.hpp"
 
@@ -52,37 +53,23 @@ void write_value(const Value& value, const Property& property, wire::Property& o
     }
 }
 
+std::size_t property_bytes(const Value& value, const Property& property, std::uint32_t index) {
+    using namespace protocol;
+    std::size_t bytes = optional_number_bytes(wire::Property::kIndexFieldNumber, index);
+    if (rules::is_numeric(property)) {
+        const auto steps = static_cast<std::int64_t>(rules::steps_of(value, property));
+        const auto zigzagged = static_cast<std::uint64_t>((steps << 1) ^ (steps >> 63));
+        bytes += optional_number_bytes(wire::Property::kNumberFieldNumber, zigzagged);
+    } else if (!value.bytes.empty()) {
+        bytes += sized_field_bytes(wire::Property::kDataFieldNumber, value.bytes.size());
+    }
+    return sized_field_bytes(wire::Entity::kPropertiesFieldNumber, bytes);
+}
+
 Value read_value(const wire::Property& in, const Property& property) {
     return rules::is_numeric(property)
                ? Value(rules::number_of(static_cast<double>(in.number()), property))
                : Value(in.data());
-}
-
-void write_wall(WallId id, const Wall* wall, wire::WallChanges& out) {
-    wire::WallChanges::Wall& written = *out.add_walls();
-    written.set_id(id);
-    if (wall != nullptr) {
-        for (const Vec2 point : wall->points) {
-            written.add_points(point.x);
-            written.add_points(point.y);
-        }
-        written.set_solid(wall->solid);
-        written.set_space(wall->space);
-    }
-}
-
-bool read_walls(const wire::WallChanges& in, Walls& walls) {
-    for (const wire::WallChanges::Wall& change : in.walls()) {
-        static_cast<void>(walls.remove(change.id()));
-        Wall wall{{}, change.solid(), change.space()};
-        for (int at = 0; at + 1 < change.points_size(); at += 2) {
-            wall.points.push_back({change.points(at), change.points(at + 1)});
-        }
-        if (!wall.points.empty() && walls.add(change.id(), wall) != Status::ok) {
-            return false;
-        }
-    }
-    return true;
 }
 
 }  // namespace ambit::codec

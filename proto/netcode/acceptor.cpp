@@ -14,9 +14,20 @@ namespace {
 // A sweep visits every handshake, so it is not run for every datagram.
 constexpr double sweep_interval_s = 0.1;
 
+// Anyone who overhears a ticket's request can repeat it. These bound the handshakes that it can
+// hold.
+constexpr double ticket_interval_s = 0.25;
+constexpr double ticket_patience_s = 5;
+
+struct Ticket {
+    TokenId id;
+    double next_handshake = -std::numeric_limits<double>::infinity();
+};
+
 struct Handshake {
     TokenId token;
     KeyPair keys;
+    Salt client_salt;
     Salt server_nonce;
     double deadline;
     std::int32_t timeout_s;
@@ -27,6 +38,12 @@ struct Handshake {
 
 /// Those of one peer, oldest first.
 using Handshakes = std::vector<Handshake>;
+
+Salt random_salt() {
+    Salt salt{};
+    fill_random(salt);
+    return salt;
+}
 
 }  // namespace
 
@@ -67,6 +84,20 @@ public:
         }
     }
 
+    ConnectToken issue_ticket(std::uint64_t client_id, std::int32_t timeout_s) {
+        ConnectToken token = mint_token({.protocol_id = options_.protocol_id,
+                                         .client_id = client_id,
+                                         .addresses = options_.public_addresses,
+                                         .timeout_s = timeout_s,
+                                         .lifetime_s = 1},
+                                        ticket_key_, ticket_expiry - 1);
+        token.created = options_.started_unix;
+        tickets_.insert_or_assign(client_id, Ticket{TokenId(token.sealed)});
+        return token;
+    }
+
+    void void_ticket(std::uint64_t client_id) { tickets_.erase(client_id); }
+
     [[nodiscard]] std::size_t handshake_count() const { return handshake_count_; }
     [[nodiscard]] std::size_t token_count() const { return history_.size(); }
 
@@ -84,9 +115,14 @@ private:
         if (history_.has_expired(expiry, unix_now)) {
             return {Refusal::token_expired};
         }
-        const auto token = open_private_token(request.token, options_.private_key);
+        const bool is_ticket = expiry == ticket_expiry;
+        const auto token =
+            open_private_token(request.token, is_ticket ? ticket_key_ : options_.private_key);
         if (!token) {
             return {Refusal::token_unreadable};
+        }
+        if (is_ticket) {
+            return answer_ticket(from, request, *token, now);
         }
         if (!names_this_server(token->route)) {
             return {Refusal::wrong_server};
@@ -115,25 +151,50 @@ private:
             return {Refusal::token_claimed};
         }
 
-        const Refusal denial = ask_for_room({from, token.client_id, id.expiry});
-        const Handshake* handshake = find_handshake(from, id);
+        const Refusal denial = ask_for_room(from, token.client_id, id);
+        const Handshake* handshake = find_handshake(from, request);
         if (denial == Refusal::none && handshake == nullptr && !can_add_handshake(from)) {
             return {Refusal::too_many_handshakes};
         }
         if (claim == nullptr) {
-            Salt server_nonce{};
-            fill_random(server_nonce);
-            claim = &history_.add(id, {from, request.client_salt, server_nonce, deadline});
+            claim = &history_.add(id, {from, request.client_salt, random_salt(), deadline});
         }
-        const Salt& nonce = claim->server_nonce;
-        const KeyPair keys = derive_keys(token.route.keys, claim->client_salt, nonce);
+        return challenge_or_deny(request, token, *claim, denial, handshake);
+    }
+
+    Outcome answer_ticket(const Peer& from, const Request& request, const PrivateToken& token,
+                          double now) {
+        const Refusal denial = ask_for_room(from, token.client_id, TokenId(request.token));
+        const Handshake* handshake = find_handshake(from, request);
+        if (denial == Refusal::none && handshake == nullptr) {
+            Ticket& ticket = tickets_.at(token.client_id);
+            if (now < ticket.next_handshake ||
+                (options_.is_heard && options_.is_heard(token.client_id))) {
+                return {Refusal::ticket_in_use};
+            }
+            if (!can_add_handshake(from)) {
+                return {Refusal::too_many_handshakes};
+            }
+            ticket.next_handshake = now + ticket_interval_s;
+        }
+        const Salt nonce = handshake != nullptr ? handshake->server_nonce : random_salt();
+        return challenge_or_deny(request, token,
+                                 {from, request.client_salt, nonce, now + ticket_patience_s},
+                                 denial, handshake);
+    }
+
+    /// With no denial, a null `handshake` is begun.
+    Outcome challenge_or_deny(const Request& request, const PrivateToken& token,
+                              const TokenClaim& claim, Refusal denial, const Handshake* handshake) {
+        const Salt& nonce = claim.server_nonce;
+        const KeyPair keys = derive_keys(token.route.keys, claim.client_salt, nonce);
         if (denial != Refusal::none) {
             return {denial, reply(PacketType::denied, {}, keys, nonce)};
         }
         if (handshake == nullptr) {
-            handshake = &handshakes_[from].emplace_back(
-                Handshake{id, keys, nonce, claim->deadline, token.route.timeout_s, token.client_id,
-                          token.user_data, new_challenge(token)});
+            handshake = &handshakes_[claim.peer].emplace_back(Handshake{
+                TokenId(request.token), keys, claim.client_salt, nonce, claim.deadline,
+                token.route.timeout_s, token.client_id, token.user_data, new_challenge(token)});
             ++handshake_count_;
         }
         return {Refusal::none, reply(PacketType::challenge, handshake->challenge, keys, nonce)};
@@ -164,7 +225,7 @@ private:
 
     Outcome admit(const Peer& from, const Handshake& handshake) {
         const KeyPair& keys = handshake.keys;
-        const Refusal denial = ask_for_room({from, handshake.client_id, handshake.token.expiry});
+        const Refusal denial = ask_for_room(from, handshake.client_id, handshake.token);
         if (denial != Refusal::none) {
             return {denial, reply(PacketType::denied, {}, keys, handshake.server_nonce)};
         }
@@ -194,8 +255,16 @@ private:
                                   route.addresses.end()) != ours.end();
     }
 
-    [[nodiscard]] Refusal ask_for_room(const Applicant& applicant) const {
-        const Room room = options_.room ? options_.room(applicant) : Room::available;
+    [[nodiscard]] Refusal ask_for_room(const Peer& from, std::uint64_t client_id,
+                                       const TokenId& token) const {
+        if (token.expiry == ticket_expiry) {
+            const auto ticket = tickets_.find(client_id);
+            if (ticket == tickets_.end() || ticket->second.id != token) {
+                return Refusal::ticket_void;
+            }
+        }
+        const Room room =
+            options_.room ? options_.room({from, client_id, token.expiry}) : Room::available;
         if (room == Room::available) {
             return Refusal::none;
         }
@@ -207,9 +276,10 @@ private:
         return entry == handshakes_.end() ? std::span<const Handshake>() : entry->second;
     }
 
-    [[nodiscard]] const Handshake* find_handshake(const Peer& peer, const TokenId& token) const {
+    [[nodiscard]] const Handshake* find_handshake(const Peer& peer, const Request& request) const {
         for (const Handshake& handshake : handshakes_of(peer)) {
-            if (handshake.token == token) {
+            if (handshake.token == TokenId(request.token) &&
+                handshake.client_salt == request.client_salt) {
                 return &handshake;
             }
         }
@@ -235,6 +305,8 @@ private:
 
     AcceptorOptions options_;
     Key challenge_key_ = random_key();
+    Key ticket_key_ = random_key();
+    std::unordered_map<std::uint64_t, Ticket> tickets_;
     std::uint64_t next_challenge_ = 0;
     // Replies share their key with the session to come, which counts from 0.
     std::uint64_t next_reply_sequence_ = std::uint64_t{1} << 63;
@@ -253,6 +325,14 @@ Acceptor::~Acceptor() = default;
 
 Outcome Acceptor::receive(const Peer& from, ByteView datagram, double now, std::uint64_t unix_now) {
     return state_->receive(from, datagram, now, unix_now);
+}
+
+ConnectToken Acceptor::issue_ticket(std::uint64_t client_id, std::int32_t timeout_s) {
+    return state_->issue_ticket(client_id, timeout_s);
+}
+
+void Acceptor::void_ticket(std::uint64_t client_id) {
+    state_->void_ticket(client_id);
 }
 
 void Acceptor::expire(double now, std::uint64_t unix_now) {

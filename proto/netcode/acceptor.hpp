@@ -35,6 +35,9 @@ struct AcceptorOptions {
     /// Asked at a request, and again at its response. It must change nothing. If unset, there is
     /// always room.
     std::function<Room(const Applicant&)> room;
+    /// Whether this client's connection is still being heard. While it is, its ticket is not
+    /// answered, so that a short outage does not cost the connection. May be unset.
+    std::function<bool(std::uint64_t client_id)> is_heard;
 };
 
 /// A client that has completed its handshake. The caller ends any live connection with this peer
@@ -74,6 +77,11 @@ public:
     /// Takes any datagram for which `is_handshake` holds, even from the address of a live
     /// connection. `now` is in seconds from any origin, and never falls.
     Outcome receive(const Peer& from, ByteView datagram, double now, std::uint64_t unix_now);
+
+    /// A token for this run of this server, good any number of times until `void_ticket` or the
+    /// client's next ticket.
+    [[nodiscard]] ConnectToken issue_ticket(std::uint64_t client_id, std::int32_t timeout_s);
+    void void_ticket(std::uint64_t client_id);
 
     /// Forgets timed-out handshakes and expired tokens. `receive` does so too; call this to keep
     /// the counts true while nothing arrives.

@@ -33,11 +33,27 @@ struct AssociatedData {
 }  // namespace
 
 std::string_view to_string(Refusal refusal) {
-    constexpr auto names = std::to_array<std::string_view>(
-        {"none", "malformed", "wrong_type", "replayed", "forged", "wrong_version", "wrong_protocol",
-         "token_expired", "token_unreadable", "wrong_server", "token_predates_start",
-         "token_claimed", "token_spent", "history_full", "too_many_handshakes", "no_handshake",
-         "wrong_challenge", "server_full", "superseded"});
+    constexpr auto names = std::to_array<std::string_view>({"none",
+                                                            "malformed",
+                                                            "wrong_type",
+                                                            "replayed",
+                                                            "forged",
+                                                            "wrong_version",
+                                                            "wrong_protocol",
+                                                            "token_expired",
+                                                            "token_unreadable",
+                                                            "wrong_server",
+                                                            "token_predates_start",
+                                                            "token_claimed",
+                                                            "token_spent",
+                                                            "history_full",
+                                                            "too_many_handshakes",
+                                                            "no_handshake",
+                                                            "wrong_challenge",
+                                                            "server_full",
+                                                            "superseded",
+                                                            "ticket_void",
+                                                            "ticket_in_use"});
     static_assert(names.size() == refusal_count);
     return names.at(static_cast<std::size_t>(refusal));
 }

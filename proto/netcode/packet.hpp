@@ -63,8 +63,12 @@ enum class Refusal : std::uint8_t {
     server_full,
     /// The client is connected already, with a token that expires later.
     superseded,
+    /// The ticket's client has quit, or has connected with another token since.
+    ticket_void,
+    /// The ticket's connection is still heard, or its last handshake has only just begun.
+    ticket_in_use,
 };
-inline constexpr std::size_t refusal_count = static_cast<std::size_t>(Refusal::superseded) + 1;
+inline constexpr std::size_t refusal_count = static_cast<std::size_t>(Refusal::ticket_in_use) + 1;
 
 /// The enumerator's name, for a counter or a log.
 std::string_view to_string(Refusal refusal);

@@ -8,6 +8,9 @@ namespace ambit::netcode {
 inline constexpr std::size_t connect_token_bytes = 2048;
 inline constexpr std::size_t max_token_addresses = 32;
 
+/// The expiry that marks a ticket: a token that a server mints for a client to come back with.
+inline constexpr std::uint64_t ticket_expiry = std::uint64_t{1} << 52;
+
 using UserData = std::array<std::uint8_t, 256>;
 using TokenNonce = std::array<std::uint8_t, 24>;
 using PrivateTokenBytes = std::array<std::uint8_t, 1024>;

@@ -49,12 +49,13 @@ JournalOptions journal_options(const Settings& settings, const Box& bounds,
 void chronicle(const world::News& news, const world::ReadOnlyWorld& world, UtcTime time,
                std::vector<Placement>& moves, Journal& journal) {
     for (const world::News::Spawned& spawn : news.spawns) {
-        if (world.entities[spawn.slot].alive) {
+        if (const world::Entity& entity = world.entities[spawn.slot];
+            entity.alive || entity.must_be_seen) {
             const Kind& kind = world.rules.kinds[spawn.kind];
             journal.describe(spawn.entity, kind.name, kind.hitboxes);
         }
     }
-    for (const WallId id : news.walls) {
+    for (const auto [id, space] : news.walls) {
         if (const Wall* wall = world.walls.find(id)) {
             journal.wall_added(id, *wall);
         } else {

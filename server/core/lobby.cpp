@@ -23,9 +23,6 @@ constexpr std::size_t max_inbox = 1024;
 /// Each costs about a microsecond of the tick's thread, so a flood delays joins and not play.
 constexpr std::size_t max_handshakes_per_tick = 4096;
 
-/// Walls are queued no faster than they are delivered, so a large map needs no large backlog.
-constexpr std::size_t loading_backlog = 32'000;
-
 /// A disconnect that overtook the goodbye would leave the client without its reason.
 constexpr double hang_up_after_s = 0.25;
 
@@ -35,6 +32,40 @@ bool earns_grace(const Connection::Ending& ending) {
            ending.reason == Goodbye::UNRESPONSIVE || ending.reason == Goodbye::BACKLOG;
 }
 
+/// Whether the server chose to end a working connection, so that its last events can be delivered.
+bool is_sent_off(const Connection::Ending& ending) {
+    return ending.reason == Goodbye::KICKED || ending.reason == Goodbye::REFUSED ||
+           ending.reason == Goodbye::SERVER_STOPPING;
+}
+
+/// Why the client cannot play this game at all, if it cannot.
+std::optional<Connection::Ending> objection_to(const wire::Hello& hello, const GameRules& rules) {
+    if (hello.protocol() != protocol::version) {
+        return {{Goodbye::WRONG_PROTOCOL,
+                 fmt::format("the server speaks protocol {}, and the client {}", protocol::version,
+                             hello.protocol())}};
+    }
+    if (hello.game() != rules.name || hello.game_version() != rules.version) {
+        return {{Goodbye::WRONG_GAME, fmt::format("the server runs version {} of the game \"{}\"",
+                                                  rules.version, rules.name)}};
+    }
+    for (const std::string& feature : rules.needed_features) {
+        if (std::count(hello.features().begin(), hello.features().end(), feature) == 0) {
+            return {{Goodbye::WRONG_PROTOCOL,
+                     fmt::format("the game needs the feature \"{}\", which this client lacks",
+                                 feature)}};
+        }
+    }
+    if (hello.name().size() > protocol::max_name_bytes) {
+        return {{Goodbye::BAD_MESSAGE, "the name is over 64 bytes"}};
+    }
+    if (hello.walls_held_size() > 2 * int{protocol::max_held_runs} ||
+        !codec::IdRuns::read(hello.walls_held())) {
+        return {{Goodbye::BAD_MESSAGE, "the list of walls held is not valid"}};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Lobby::Lobby(const Parts& parts, netcode::AcceptorOptions options)
@@ -42,6 +73,7 @@ Lobby::Lobby(const Parts& parts, netcode::AcceptorOptions options)
           options.room = [this](const netcode::Applicant& applicant) {
               return room_for(applicant);
           };
+          options.is_heard = [this](ClientId client) { return is_heard(client); };
           return std::move(options);
       }()) {}
 
@@ -50,8 +82,9 @@ netcode::Room Lobby::room_for(const netcode::Applicant& applicant) const {
         return netcode::Room::full;
     }
     if (const auto live = by_client_.find(applicant.client_id); live != by_client_.end()) {
-        return applicant.token_expiry >= live->second->token_expiry ? netcode::Room::available
-                                                                    : netcode::Room::superseded;
+        const Connection& old = *live->second;
+        const bool takes_over = old.has_ticket() || applicant.token_expiry >= old.token_expiry;
+        return takes_over ? netcode::Room::available : netcode::Room::superseded;
     }
     // A seat that waits for its client keeps that client's place.
     const bool has_room =
@@ -60,8 +93,17 @@ netcode::Room Lobby::room_for(const netcode::Applicant& applicant) const {
     return has_room ? netcode::Room::available : netcode::Room::full;
 }
 
+bool Lobby::is_heard(ClientId client) const {
+    constexpr double lately_s = 0.25;
+    const auto live = by_client_.find(client);
+    // After the server has stalled, what every client sent meanwhile is still unread.
+    return live != by_client_.end() &&
+           (now_ - live->second->link.last_heard() < lately_s || !live->second->inbox.empty());
+}
+
 void Lobby::route(std::span<const Datagram> datagrams, Workers& workers, double now,
                   std::uint64_t unix_now) {
+    now_ = now;
     const std::size_t size = datagrams.size();
     senders_.resize(size);
     find_senders(by_peer_, datagrams, senders_, workers);
@@ -108,6 +150,7 @@ void Lobby::connect(const netcode::Peer& peer, netcode::Accepted accepted, doubl
             old.end(Goodbye::REPLACED, same_account ? "the account connected from somewhere else"
                                                     : "another client connected from this address");
             detach(old, now);
+            say_goodbye(old, now);
         }
     };
     replace(by_client_, accepted.client_id, true);
@@ -115,6 +158,9 @@ void Lobby::connect(const netcode::Peer& peer, netcode::Accepted accepted, doubl
     Connection& connection = *connections_.emplace_back(std::make_unique<Connection>(
         peer, std::move(accepted), parts_.world.settings, next_index_++, now));
     AMBIT_ASSERT(!by_peer_.contains(peer) && !by_client_.contains(connection.client_id));
+    if (!connection.has_ticket()) {
+        acceptor_.void_ticket(connection.client_id);
+    }
     by_peer_[peer] = &connection;
     by_client_[connection.client_id] = &connection;
     connection.link.send_keep_alive(parts_.workspace, now);
@@ -141,21 +187,12 @@ void Lobby::advance(double now, bool refuses_joins) {
             continue;
         }
         if (connection.phase == Phase::deciding && connection.seat->accepted) {
-            connection.phase = Phase::loading;
-            connection.send(welcome_for(world, connection.seat->info));
-            connection.walls_to_send =
-                wall_ids_up_to_ == world.next_wall ? wall_ids_.lock() : nullptr;
-            if (connection.walls_to_send == nullptr) {
-                auto ids = std::make_shared<std::vector<WallId>>();
-                world.walls.ids(*ids);
-                wall_ids_ = connection.walls_to_send = std::move(ids);
-                wall_ids_up_to_ = world.next_wall;
-            }
+            welcome(connection);
         }
         if (connection.phase == Phase::deciding && now - connection.connected_at > max_deciding_s) {
             connection.end(Goodbye::REFUSED, "the game did not answer in time");
-        } else if (connection.phase == Phase::loading) {
-            load(connection);
+        } else if (connection.phase == Phase::loading && connection.has_loaded()) {
+            start_playing(connection);
         } else if (connection.phase == Phase::playing && world.settings.interest.line_of_sight) {
             parts_.seating.note_round_trip(*connection.seat, connection.round_trip_s());
         }
@@ -165,20 +202,18 @@ void Lobby::advance(double now, bool refuses_joins) {
 void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses_joins) {
     const world::ReadOnlyWorld& world = parts_.world;
     const world::Seat* const known = world.find_seat(connection.client_id);
-    if (hello.protocol() != protocol::version) {
-        connection.end(Goodbye::WRONG_PROTOCOL,
-                       fmt::format("the server speaks protocol {}, and the client {}",
-                                   protocol::version, hello.protocol()));
-    } else if (hello.game() != world.rules.name || hello.game_version() != world.rules.version) {
-        connection.end(Goodbye::WRONG_GAME,
-                       fmt::format("the server runs version {} of the game \"{}\"",
-                                   world.rules.version, world.rules.name));
-    } else if (hello.name().size() > protocol::max_name_bytes) {
-        connection.end(Goodbye::BAD_MESSAGE, "the name is over 64 bytes");
+    connection.recipient.features = protocol::Features::named(hello.features());
+    if (const auto objection = objection_to(hello, world.rules)) {
+        connection.end(*objection->reason, objection->text);
     } else if (known != nullptr) {
         connection.phase = Phase::deciding;
         connection.seat = known;
         grace_ends_.erase(connection.client_id);
+        if (connection.keeps_walls()) {
+            connection.recipient.walls.assume(*codec::IdRuns::read(hello.walls_held()));
+        }
+    } else if (connection.has_ticket()) {
+        connection.end(Goodbye::REFUSED, "the ticket's player has left the game");
     } else if (refuses_joins) {
         connection.end(Goodbye::OVERLOADED,
                        "the server is too busy for new players; try again soon");
@@ -191,24 +226,16 @@ void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses
     std::string().swap(connection.user_data);
 }
 
-void Lobby::load(Connection& connection) {
-    if (connection.walls_to_send == nullptr) {
-        if (connection.backlog() == 0) {
-            start_playing(connection);
-        }
-        return;
-    }
-    std::span<const WallId> rest =
-        std::span(*connection.walls_to_send).subspan(connection.walls_sent);
-    while (!rest.empty() && connection.backlog() < loading_backlog) {
-        connection.send(next_walls(parts_.world.walls, rest));
-    }
-    connection.walls_sent = connection.walls_to_send->size() - rest.size();
-    if (rest.empty()) {
-        connection.walls_to_send.reset();
-        wire::ServerMessage ready;
-        ready.mutable_ready();
-        connection.send(ready);
+void Lobby::welcome(Connection& connection) {
+    const protocol::Features features = connection.recipient.features;
+    connection.phase = Phase::loading;
+    wire::ServerMessage message = welcome_for(parts_.world, connection.seat->info, features);
+    message.mutable_welcome()->set_keeps_walls(connection.keeps_walls());
+    connection.send(message);
+    if (features.has(protocol::Feature::tickets) && !connection.has_ticket()) {
+        const netcode::ConnectTokenBytes ticket = netcode::write_connect_token(
+            acceptor_.issue_ticket(connection.client_id, parts_.world.settings.net.timeout_s));
+        connection.ticket.assign(ticket.begin(), ticket.end());
     }
 }
 
@@ -231,6 +258,17 @@ void Lobby::start_playing(Connection& connection) {
     parts_.game.on_ready(parts_.game_world, seat.info);
 }
 
+void Lobby::hand_out(std::span<const Change> changes) {
+    for (std::size_t first = 0, last = 0; first < changes.size(); first = last) {
+        while (last < changes.size() && changes[last].observer == changes[first].observer) {
+            ++last;
+        }
+        if (const Slot slot = observers_.find(changes[first].observer); slot != no_slot) {
+            by_observer_[slot]->recipient.add_changes(changes.subspan(first, last - first));
+        }
+    }
+}
+
 void Lobby::dismiss(double now) {
     // The game may kick others as it hears of one going.
     do {
@@ -244,8 +282,13 @@ void Lobby::dismiss(double now) {
             quit(dismissal.client, protocol::name_of(reason));
         }
         for (std::unique_ptr<Connection>& connection : connections_) {
-            if (connection->ending) {
-                detach(*connection, now);
+            if (!connection->ending) {
+                continue;
+            }
+            detach(*connection, now);
+            if (connection->phase != Phase::draining ||
+                connection->has_drained(parts_.world.tick(), now)) {
+                say_goodbye(*connection, now);
                 parting_.emplace_back(now + hang_up_after_s, std::move(connection));
             }
         }
@@ -274,13 +317,11 @@ void Lobby::close(double now) {
 }
 
 void Lobby::detach(Connection& connection, double now) {
-    const auto listed = by_peer_.find(connection.link.peer());
-    if (listed == by_peer_.end() || listed->second != &connection) {
+    const auto listed = by_client_.find(connection.client_id);
+    if (listed == by_client_.end() || listed->second != &connection) {
         return;
     }
-    by_peer_.erase(listed);
-    by_client_.erase(connection.client_id);
-    connection.say_goodbye(parts_.workspace, now);
+    by_client_.erase(listed);
     const Connection::Ending& ending = *connection.ending;
     const std::string reason = ending.reason ? protocol::name_of(*ending.reason) : "left";
     ++parts_.counters.disconnects[reason];
@@ -295,8 +336,11 @@ void Lobby::detach(Connection& connection, double now) {
     if (seat == nullptr) {
         return;
     }
-    const bool was_playing = std::exchange(connection.phase, Phase::greeting) == Phase::playing;
-    if (was_playing) {
+    const bool was_playing = connection.phase == Phase::playing;
+    if (was_playing && is_sent_off(ending)) {
+        connection.start_draining(parts_.world, *seat, now);
+        ++draining_;
+    } else if (was_playing) {
         observers_.erase(observers_.find(seat->info.observer));
     }
     if (!seat->observing || !earns_grace(ending) || closed_) {
@@ -309,6 +353,18 @@ void Lobby::detach(Connection& connection, double now) {
     }
 }
 
+void Lobby::say_goodbye(Connection& connection, double now) {
+    if (connection.phase == Phase::closed) {
+        return;
+    }
+    if (connection.phase == Phase::draining) {
+        observers_.erase(observers_.find(std::exchange(connection.seat, nullptr)->info.observer));
+        --draining_;
+    }
+    by_peer_.erase(connection.link.peer());
+    connection.say_goodbye(parts_.workspace, now);
+}
+
 void Lobby::quit(ClientId client, std::string_view reason) {
     const world::Seat* const seat = parts_.world.find_seat(client);
     if (seat == nullptr) {
@@ -319,6 +375,7 @@ void Lobby::quit(ClientId client, std::string_view reason) {
         parts_.journal->quit(seat->info.observer, reason);
     }
     grace_ends_.erase(client);
+    acceptor_.void_ticket(client);
     parts_.seating.remove(client);
 }
 

@@ -53,48 +53,50 @@ public:
 
     /// Says goodbye to everyone, has them quit, and takes no more.
     void close(double now);
-    /// Whether a client has had its goodbye, but not yet the disconnect that follows it.
-    [[nodiscard]] bool is_parting() const { return !parting_.empty(); }
+    /// Whether a client that has been sent off has yet to get its goodbye, or the disconnect after.
+    [[nodiscard]] bool is_parting() const { return draining_ != 0 || !parting_.empty(); }
+
+    /// Gives each client its share of a tick's enters and leaves, for its worker to send.
+    void hand_out(std::span<const Change> changes);
 
     /// In order of arrival.
     [[nodiscard]] std::span<const std::unique_ptr<Connection>> connections() const {
         return connections_;
     }
-    /// Null unless that client is in play.
-    [[nodiscard]] Connection* playing_as(ObserverId observer) const {
-        const Slot slot = observers_.find(observer);
-        return slot == no_slot ? nullptr : by_observer_[slot];
-    }
-    [[nodiscard]] std::size_t playing() const { return observers_.size(); }
+    [[nodiscard]] std::size_t playing() const { return observers_.size() - draining_; }
 
 private:
     [[nodiscard]] netcode::Room room_for(const netcode::Applicant& applicant) const;
+    [[nodiscard]] bool is_heard(ClientId client) const;
     void shake_hands(const Datagram& datagram, double now, std::uint64_t unix_now);
     void connect(const netcode::Peer& peer, netcode::Accepted accepted, double now);
     void greet(Connection& connection, const wire::Hello& hello, bool refuses_joins);
-    void load(Connection& connection);
+    void welcome(Connection& connection);
     void start_playing(Connection& connection);
+    /// The first parts a connection that has ended from its seat. The second says goodbye.
     void detach(Connection& connection, double now);
+    void say_goodbye(Connection& connection, double now);
     void quit(ClientId client, std::string_view reason);
 
     Parts parts_;
     netcode::Acceptor acceptor_;
     bool closed_ = false;
     std::uint32_t next_index_ = 0;
+    std::size_t draining_ = 0;
+    /// Of the tick, for the acceptor's questions.
+    double now_ = 0;
     std::vector<std::unique_ptr<Connection>> connections_;
     ConnectionsByPeer by_peer_;
     /// Scratch: the connection at each datagram's address.
     std::vector<Connection*> senders_;
     std::map<ClientId, Connection*> by_client_;
+    /// The clients that are in play or draining.
     IdTable observers_;
     std::vector<Connection*> by_observer_;
     /// Connections that have been told why they ended, and when to hang up on each.
     std::deque<std::pair<double, std::unique_ptr<Connection>>> parting_;
     /// When each seat whose client is away will be given up.
     std::map<ClientId, double> grace_ends_;
-    /// Shared by the clients that are loading, until a wall changes.
-    std::weak_ptr<const std::vector<WallId>> wall_ids_;
-    WallId wall_ids_up_to_ = 0;
 };
 
 }  // namespace ambit::core

@@ -3,7 +3,7 @@
 #include "proto/protocol.hpp"
 #include "server/core/chronicle.hpp"
 #include "server/core/connection/rounds.hpp"
-#include "server/core/dispatch.hpp"
+#include "server/core/lobby.hpp"
 #include "server/core/welcome.hpp"
 #include "server/rules/movement.hpp"
 #include "server/world/setup.hpp"
@@ -65,6 +65,7 @@ struct ServerCore::State {
           world(settings, game.rules(), load_world(settings, options), options.first_tick),
           journal(open_journal(world.read_only, options)),
           tracks(settings.replication.max_error_m, settings.server.tick_rate),
+          walls(world.walls),
           workspaces(make_workspaces(workers.count(), transport)),
           lobby({world.read_only, world.seating, game, world.world, journal.get(), notices,
                  counters, workspaces[0]},
@@ -74,7 +75,6 @@ struct ServerCore::State {
                  .started_unix = unix_seconds(options.started),
                  .token_lifetime_s = settings.auth.token_lifetime_s,
                  .max_handshakes = settings.net.max_handshakes}),
-          dispatch(world.read_only, lobby),
           overload(settings.server.tick_rate) {}
 
     Rounds rounds() { return {lobby.connections(), workers, workspaces}; }
@@ -144,8 +144,10 @@ struct ServerCore::State {
 
     void replicate(const world::News& news, double now) {
         tracks.update(news, world.rules.kinds);
-        dispatch.run(news);
-        const replication::Scene scene{world.read_only, tracks,
+        events.update(news, world.read_only);
+        walls.update(news);
+        lobby.hand_out(news.set_changes);
+        const replication::Scene scene{world.read_only, tracks, events, walls,
                                        overload.level() >= Overload::far_updates_thinned};
         rounds().transmit(scene, overload.level() >= Overload::snapshots_halved, now);
     }
@@ -156,7 +158,7 @@ struct ServerCore::State {
             for (const auto& [cause, times] : workspace.counters.refusals) {
                 // Stragglers and duplicates are no news.
                 if (cause != "no_connection" && cause != "replayed" && cause != "no_handshake" &&
-                    cause != "token_spent") {
+                    cause != "token_spent" && !cause.starts_with("ticket_")) {
                     notices.say(cause, fmt::format("refused {} datagrams: {}", times, cause),
                                 time.now);
                 }
@@ -211,9 +213,10 @@ struct ServerCore::State {
     world::State world;
     std::unique_ptr<Journal> journal;
     replication::Tracks tracks;
+    replication::EventIndex events;
+    replication::WallCatalog walls;
     std::vector<Workspace> workspaces;
     Lobby lobby;
-    Dispatch dispatch;
     OverloadControl overload;
     std::vector<Input> inputs;
     std::vector<Placement> moves;
@@ -227,7 +230,9 @@ struct ServerCore::State {
 ServerCore::ServerCore(Game& game, const Settings& settings, const CoreOptions& options,
                        Transport& transport, Workers& workers)
     : state_(std::make_unique<State>(game, settings, options, transport, workers)) {
-    if (welcome_for(state_->world.read_only, {}).ByteSizeLong() > protocol::max_event_bytes) {
+    const wire::ServerMessage welcome = welcome_for(
+        state_->world.read_only, {}, protocol::Features::named(protocol::feature_names));
+    if (welcome.ByteSizeLong() > protocol::max_event_bytes) {
         throw std::invalid_argument("the game's kinds and constants take over 64 KiB");
     }
     game.on_start(state_->world.world);

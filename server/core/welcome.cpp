@@ -4,7 +4,8 @@
 
 namespace ambit::core {
 
-wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientInfo& client) {
+wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientInfo& client,
+                                protocol::Features features) {
     const Settings& settings = world.settings;
     wire::ServerMessage message;
     wire::Welcome& welcome = *message.mutable_welcome();
@@ -23,6 +24,12 @@ wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientI
     welcome.set_bytes_per_second(settings.replication.bytes_per_second);
     welcome.set_timeout_s(static_cast<float>(settings.net.timeout_s));
     welcome.set_grace_s(static_cast<float>(settings.net.grace_s));
+    features.for_names([&](std::string_view name) { welcome.add_features()->assign(name); });
+    if (features.has(protocol::Feature::snapshot_rate)) {
+        welcome.set_snapshot_rate(settings.replication.snapshot_rate);
+    }
+    welcome.set_upload_bytes_per_second(settings.net.max_bytes_per_second);
+    welcome.set_linger_s(static_cast<float>(settings.interest.linger_ms / 1000));
     for (const Kind& kind : world.rules.kinds) {
         codec::write_kind(kind, *welcome.add_kinds());
     }
@@ -30,18 +37,6 @@ wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientI
         wire::Constant& constant = *welcome.add_constants();
         constant.set_name(name);
         constant.set_value(value);
-    }
-    return message;
-}
-
-wire::ServerMessage next_walls(const Walls& walls, std::span<const WallId>& ids) {
-    // With one more wall of the largest size, this is still within a message's limit.
-    constexpr std::size_t enough_points = 512;
-    wire::ServerMessage message;
-    for (std::size_t points = 0; !ids.empty() && points < enough_points; ids = ids.subspan(1)) {
-        const Wall* wall = walls.find(ids.front());
-        codec::write_wall(ids.front(), wall, *message.mutable_walls());
-        points += wall != nullptr ? wall->points.size() : 1;
     }
     return message;
 }

@@ -138,7 +138,12 @@ int run(Game& game, int argc, const char* const* argv) {
     if (token->parsed()) {
         request.client_id = client_id_of(client_id);
         print_secret(token_for(settings, request));
-    } else if (check_only) {
+        return 0;
+    }
+    for (const std::string& doubt : doubts_about(settings)) {
+        std::cerr << doubt << '\n';
+    }
+    if (check_only) {
         check(game, settings, table);
     } else {
         net::serve(game, settings,

@@ -1,4 +1,4 @@
 ambit_library(replication HOT
-    SOURCES outbox.cpp pairs.cpp recipient.cpp sent_log.cpp snapshot.cpp tracks.cpp
-    PUBLIC ambit::world
-    PRIVATE ambit::proto)
+    SOURCES congestion.cpp event_index.cpp outbox.cpp pairs.cpp priority.cpp properties.cpp
+        recipient.cpp sent_log.cpp snapshot.cpp tracks.cpp wall_catalog.cpp wall_feed.cpp
+    PUBLIC ambit::proto ambit::world)

@@ -1,80 +1,109 @@
 #include "server/replication/outbox.hpp"
 
 #include "proto/codec/row.hpp"
-#include "proto/reliable_stream.hpp"
 
 namespace ambit::replication {
 namespace {
 
+constexpr std::size_t part_bytes = 1200;
+
+/// No more than it takes in the stream.
+std::size_t least_bytes_of(const world::GameEvent& event) {
+    return event.data.size() + 3;
+}
+
 enum class Readiness : std::uint8_t { ready, waiting, moot };
 
-Readiness readiness_of(const world::GameEvent& event, const world::ReadOnlyWorld& world,
-                       const Pairs& pairs) {
-    if (event.about == 0) {
+Readiness readiness_of(EntityId entity, Handle handle, const Pairs& pairs) {
+    if (handle == no_handle) {
         return Readiness::ready;
     }
-    const Slot slot = world.slots.find(event.about);
-    if (const Handle handle = slot != no_slot ? pairs.find(slot) : no_handle; handle != no_handle) {
-        return pairs.pairs[handle].delivered ? Readiness::ready : Readiness::waiting;
+    const Pair& pair = pairs.pairs[handle];
+    if (pair.entity != entity) {
+        return Readiness::moot;
     }
-    // An event about an entity that was destroyed in this tick is still sent, along with the leave.
-    const Handle handle = pairs.find_leaving(event.about);
-    const bool just_destroyed =
-        handle != no_handle && slot != no_slot && pairs.pairs[handle].destroyed;
-    return just_destroyed && pairs.pairs[handle].delivered ? Readiness::ready : Readiness::moot;
+    if (pair.is_in_set()) {
+        return pair.delivered ? Readiness::ready : Readiness::waiting;
+    }
+    // An event about an entity that has just been destroyed is still sent, along with the leave.
+    return pair.destroyed && pair.delivered ? Readiness::ready : Readiness::moot;
 }
 
 }  // namespace
 
-void Outbox::add(const std::shared_ptr<const world::GameEvent>& event, Tick now) {
-    if (event->reliable) {
-        reliable_.push_back({event, now});
-    } else if (unreliable_.size() < max_waiting) {
-        unreliable_.push_back({event, now});
+void Outbox::add_reliable(std::shared_ptr<const world::GameEvent> event, Handle about,
+                          std::uint32_t revision, Pairs& pairs) {
+    if (about != no_handle) {
+        pairs.owe_event(about, revision);
+    }
+    backlog_ += least_bytes_of(*event);
+    reliable_.push({std::move(event), about, revision});
+}
+
+void Outbox::add_unreliable(const world::GameEvent& event, Handle about, Tick now) {
+    if (unreliable_.size() < max_unreliable) {
+        unreliable_.push_back({&event, now, event.about, about});
     } else {
         ++dropped_;
     }
 }
 
-bool Outbox::release_reliable(const world::ReadOnlyWorld& world, const Pairs& pairs,
-                              protocol::ReliableStream& stream) {
-    auto next = reliable_.begin();
-    for (; next != reliable_.end(); ++next) {
-        const world::GameEvent& event = *next->event;
-        const Readiness readiness = readiness_of(event, world, pairs);
-        if (readiness == Readiness::waiting) {
-            break;
-        }
-        if (readiness == Readiness::ready) {
-            wire::ServerMessage message;
-            codec::write_event(event.type, event.data, event.about, *message.mutable_event());
-            if (!stream.send(message.SerializeAsString())) {
-                return false;
-            }
-        }
-    }
-    reliable_.erase(reliable_.begin(), next);
-    return reliable_.size() <= max_waiting;
+bool Outbox::is_ready(const Pairs& pairs) const {
+    return !reliable_.empty() &&
+           (reliable_.front().about == no_handle ||
+            pairs.has_delivered(reliable_.front().about, reliable_.front().revision));
 }
 
-std::size_t Outbox::write_unreliable(const world::ReadOnlyWorld& world, const Pairs& pairs,
-                                     std::size_t room, wire::ServerPacket& packet) {
+void Outbox::send_next(bool in_parts, protocol::ReliableStream& stream) {
+    const world::GameEvent& event = *reliable_.front().event;
+    const bool is_long = in_parts && event.data.size() > part_bytes;
+    wire::ServerMessage message;
+    if (unsent_parts_.empty()) {
+        codec::write_event(event.type, event.data, event.about, *message.mutable_event());
+        unsent_parts_ = is_long ? message.SerializeAsString() : "";
+    }
+    if (is_long) {
+        message.mutable_part()->set_data(unsent_parts_.substr(0, part_bytes));
+        message.mutable_part()->set_last(unsent_parts_.erase(0, part_bytes).empty());
+    }
+    [[maybe_unused]] const bool fits = stream.send(message.SerializeAsString());
+    AMBIT_ASSERT(fits);
+    if (unsent_parts_.empty()) {
+        unsent_parts_.shrink_to_fit();
+        backlog_ -= least_bytes_of(event);
+        if (const Handle about = reliable_.pop().about; about != no_handle) {
+            in_stream_.push({stream.queued(), about});
+        }
+    }
+}
+
+void Outbox::note_delivered(const protocol::ReliableStream& stream, Pairs& pairs) {
+    while (!in_stream_.empty() && in_stream_.front().end <= stream.delivered()) {
+        pairs.note_event_delivered(in_stream_.pop().about);
+    }
+}
+
+std::size_t Outbox::write_unreliable(const Pairs& pairs, Tick now, Tick lifetime, std::size_t room,
+                                     wire::ServerPacket& packet) {
     std::size_t used = 0;
-    std::erase_if(unreliable_, [&](const QueuedEvent& waiting) {
-        const world::GameEvent& event = *waiting.event;
-        if (world.tick() - waiting.since > world.settings.server.tick_rate) {
+    std::erase_if(unreliable_, [&](const Unreliable& waiting) {
+        const Readiness readiness = readiness_of(waiting.entity, waiting.about, pairs);
+        if (now - waiting.since > lifetime) {
             // One that waited for a silent client to acknowledge an enter did not lack room.
-            dropped_ += readiness_of(event, world, pairs) == Readiness::ready ? 1 : 0;
+            dropped_ += readiness == Readiness::ready ? 1 : 0;
             return true;
         }
-        const std::size_t size = codec::most_event_bytes(event.type, event.data, event.about);
-        const Readiness readiness =
-            used + size <= room ? readiness_of(event, world, pairs) : Readiness::waiting;
-        if (readiness == Readiness::ready) {
-            codec::write_event(event.type, event.data, event.about, *packet.add_events());
-            used += size;
+        if (readiness != Readiness::ready) {
+            return readiness == Readiness::moot;
         }
-        return readiness != Readiness::waiting;
+        const world::GameEvent& event = *waiting.event;
+        const std::size_t size = codec::most_event_bytes(event.type, event.data, event.about);
+        if (used + size > room) {
+            return false;
+        }
+        codec::write_event(event.type, event.data, event.about, *packet.add_events());
+        used += size;
+        return true;
     });
     return used;
 }

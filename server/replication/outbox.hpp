@@ -1,36 +1,39 @@
 #pragma once
 
-#include "server/base/prefetch.hpp"
+#include "proto/reliable_stream.hpp"
+#include "server/base/ring.hpp"
 #include "server/replication/pairs.hpp"
-#include "server/world/read_only_world.hpp"
-
-namespace ambit::wire {
-class ServerPacket;
-}
-
-namespace ambit::protocol {
-class ReliableStream;
-}
 
 namespace ambit::replication {
 
 /// The events on their way to one client. One that is about an entity waits until the client has
-/// acknowledged that entity's enter, and is dropped if the entity leaves first.
+/// acknowledged that entity's enter; a reliable one waits for its properties too.
 class Outbox {
 public:
-    /// Of each delivery. Past it, an unreliable event is dropped and a reliable one is a backlog.
-    static constexpr std::size_t max_waiting = 4096;
+    /// Past this many, an unreliable event is dropped.
+    static constexpr std::size_t max_unreliable = 4096;
 
-    void add(const std::shared_ptr<const world::GameEvent>& event, Tick now);
+    /// `about` is the pair of the entity that it is about, or `no_handle`. `revision` is that
+    /// entity's.
+    void add_reliable(std::shared_ptr<const world::GameEvent> event, Handle about,
+                      std::uint32_t revision, Pairs& pairs);
+    /// The event must stay valid for `lifetime` ticks, as given to `write_unreliable`.
+    void add_unreliable(const world::GameEvent& event, Handle about, Tick now);
 
-    /// Moves the reliable events that are ready into the stream. False if they are too many.
-    [[nodiscard]] bool release_reliable(const world::ReadOnlyWorld& world, const Pairs& pairs,
-                                        protocol::ReliableStream& stream);
+    /// Whether the next reliable event may go.
+    [[nodiscard]] bool is_ready(const Pairs& pairs) const;
+    /// Puts that event in the stream or, with `in_parts`, the next part of a long one.
+    void send_next(bool in_parts, protocol::ReliableStream& stream);
+    /// Lets go the leaves that were waiting for what the stream has now delivered.
+    void note_delivered(const protocol::ReliableStream& stream, Pairs& pairs);
+
+    /// The size of the reliable events that are not yet in the stream.
+    [[nodiscard]] std::size_t backlog() const { return backlog_; }
 
     /// Writes the unreliable events that are ready and fit, and returns the bytes used. One that
-    /// has waited a second is dropped.
-    std::size_t write_unreliable(const world::ReadOnlyWorld& world, const Pairs& pairs,
-                                 std::size_t room, wire::ServerPacket& packet);
+    /// has waited for more than `lifetime` ticks is dropped.
+    std::size_t write_unreliable(const Pairs& pairs, Tick now, Tick lifetime, std::size_t room,
+                                 wire::ServerPacket& packet);
 
     void prefetch() const { base::prefetch_line(unreliable_.data()); }
 
@@ -38,14 +41,30 @@ public:
     std::uint32_t take_dropped() { return std::exchange(dropped_, 0); }
 
 private:
-    struct QueuedEvent {
+    struct Reliable {
         std::shared_ptr<const world::GameEvent> event;
+        Handle about = no_handle;
+        std::uint32_t revision = 0;
+    };
+    struct Unreliable {
+        const world::GameEvent* event = nullptr;
         Tick since = 0;
+        EntityId entity = 0;
+        Handle about = no_handle;
+    };
+    /// An event about an entity, and where it ends in the stream.
+    struct InStream {
+        std::uint64_t end = 0;
+        Handle about = no_handle;
     };
 
-    std::vector<QueuedEvent> reliable_;
-    std::vector<QueuedEvent> unreliable_;
+    std::vector<Unreliable> unreliable_;
     std::uint32_t dropped_ = 0;
+    std::size_t backlog_ = 0;
+    Ring<Reliable> reliable_;
+    Ring<InStream> in_stream_;
+    /// What is left of the first reliable event's message, once its first part has gone.
+    std::string unsent_parts_;
 };
 
 }  // namespace ambit::replication

@@ -7,23 +7,23 @@ namespace ambit::replication {
 using Phase = Pair::Phase;
 
 void Pairs::enter(EntityId entity, Slot slot, std::uint64_t sequence) {
-    AMBIT_ASSERT(slot != no_slot && find(slot) == no_handle);
-    Handle handle = find_leaving(entity);
-    const bool returning = handle != no_handle;
-    if (returning) {
-        std::erase(leaving_, handle);
-    } else if (free_.empty()) {
-        handle = static_cast<Handle>(pairs.size());
-        pairs.emplace_back();
-        cursors.emplace_back();
-    } else {
-        std::pop_heap(free_.begin(), free_.end(), std::greater());
-        handle = free_.back();
-        free_.pop_back();
+    AMBIT_ASSERT(slot != no_slot);
+    Handle handle = find(entity);
+    if (handle == no_handle) {
+        handle = allocate(entity);
+    } else if (pairs[handle].is_in_set()) {
+        AMBIT_ASSERT(!pairs[handle].entered_twice);
+        pairs[handle].entered_twice = true;
+        return;
     }
-    pairs[handle] = {.entity = entity, .announced = returning};
+    ++size_;
+    pairs[handle].delivered = false;
     cursors[handle].slot = slot;
     reenter(handle, sequence);
+    if (pairs[handle].has_debts) {
+        debts_of(handle).farewell.reset();
+        try_to_leave(release_parent(handle));
+    }
 }
 
 void Pairs::reenter(Handle handle, std::uint64_t sequence) {
@@ -35,38 +35,78 @@ void Pairs::reenter(Handle handle, std::uint64_t sequence) {
     cursors[handle].stamp = 0;
 }
 
-void Pairs::leave(Slot slot, bool destroyed, std::uint64_t sequence) {
-    const Handle handle = find(slot);
-    AMBIT_ASSERT(handle != no_handle);
+void Pairs::part(Handle handle, bool destroyed, std::uint64_t sequence) {
     Pair& pair = pairs[handle];
-    if (!pair.announced) {
-        release(handle);
-        return;
-    }
-    pair.phase = Phase::leaving;
+    AMBIT_ASSERT(pair.is_in_set());
+    --size_;
+    pair.phase = Phase::parting;
     pair.since = sequence;
     pair.owed = true;
     pair.destroyed = destroyed;
     cursors[handle] = {no_slot, 0};
-    leaving_.push_back(handle);
+}
+
+void Pairs::hold_parent(Handle child, Handle parent) {
+    if (pairs[parent].phase == Phase::leaving) {
+        return;
+    }
+    // A game may swap a parent and its child, and then neither may wait for the other.
+    const Debts* const own = find_debts(child);
+    for (Handle above = parent; own != nullptr && own->children != 0 && above != no_handle;) {
+        if (above == child) {
+            return;
+        }
+        const Debts* const debts = find_debts(above);
+        above = debts != nullptr ? debts->parent : no_handle;
+    }
+    if (parent != child) {
+        debts_of(child).parent = parent;
+        ++debts_of(parent).children;
+    }
+}
+
+void Pairs::try_to_leave(Handle handle) {
+    while (handle != no_handle && pairs[handle].phase == Phase::parting) {
+        Pair& pair = pairs[handle];
+        const Debts* const debts = find_debts(handle);
+        if (debts != nullptr && debts->events + debts->children != 0) {
+            return;
+        }
+        if (!pair.announced) {
+            handle = release(handle);
+            continue;
+        }
+        if (debts == nullptr || !debts->owes_farewell() || !pair.destroyed || sends_final_state) {
+            pair.phase = Phase::leaving;
+            pair.owed = true;
+            cursors[handle].stamp = 0;
+        }
+        return;
+    }
 }
 
 void Pairs::acknowledge(const SentItem& item, std::uint64_t sequence) {
     Pair& pair = pairs[item.handle];
-    if (sequence < pair.since || pair.phase == Phase::free) {
+    if (sequence < pair.since) {
         return;
     }
-    if (pair.phase == Phase::leaving) {
-        std::erase(leaving_, item.handle);
-        release(item.handle);
-        return;
+    if (pair.is_in_set()) {
+        // Packets are settled in order, so each says more than the last. While a pair is entering,
+        // every packet that speaks of it carries all of it.
+        if (item.has_properties &&
+            (pair.phase == Phase::entering || has_reached(item.revision, pair.acked_revision))) {
+            pair.acked_revision = item.revision;
+        }
+        pair.acked_keyframe = item.has_keyframe ? item.keyframe : pair.acked_keyframe;
+        pair.phase = Phase::live;
+        pair.delivered = true;
+    } else if (pair.phase == Phase::parting) {
+        pair.delivered = true;
+        debts_of(item.handle).farewell->is_acknowledged = true;
+        try_to_leave(item.handle);
+    } else if (pair.phase == Phase::leaving && item.is_leave) {
+        try_to_leave(release(item.handle));
     }
-    // Packets are settled in order, so each says more than the last. While a pair is entering,
-    // every packet that speaks of it carries all of it.
-    pair.phase = Phase::live;
-    pair.delivered = true;
-    pair.acked_keyframe = item.has_keyframe ? item.keyframe : pair.acked_keyframe;
-    pair.acked_revision = item.has_properties ? item.revision : pair.acked_revision;
 }
 
 void Pairs::lose(const SentItem& item, std::uint64_t sequence) {
@@ -83,34 +123,99 @@ void Pairs::lose(const SentItem& item, std::uint64_t sequence) {
             pair.owed_twice = true;
         }
     } else {
-        pair.owed = pair.owed || was_latest || pair.phase == Phase::leaving;
+        pair.owed = pair.owed || was_latest || pair.phase != Phase::entering;
         pair.owed_twice = pair.owed;
-        if (std::find(lost_enters_.begin(), lost_enters_.end(), item.handle) ==
-            lost_enters_.end()) {
-            lost_enters_.push_back(item.handle);
-        }
+        lost_enters_.push_back(item.handle);
     }
     cursors[item.handle].stamp = 0;
 }
 
-Handle Pairs::find(Slot slot) const {
-    const auto found = std::find_if(cursors.begin(), cursors.end(),
-                                    [&](const Cursor& cursor) { return cursor.slot == slot; });
-    return found == cursors.end() ? no_handle : static_cast<Handle>(found - cursors.begin());
+void Pairs::owe_event(Handle handle, std::uint32_t revision) {
+    Debts& debts = debts_of(handle);
+    ++debts.events;
+    debts.revision = revision;
 }
 
-Handle Pairs::find_leaving(EntityId entity) const {
-    const auto found = std::find_if(leaving_.begin(), leaving_.end(),
-                                    [&](Handle handle) { return pairs[handle].entity == entity; });
-    return found == leaving_.end() ? no_handle : *found;
+void Pairs::note_event_delivered(Handle handle) {
+    AMBIT_ASSERT(debts_of(handle).events != 0);
+    --debts_of(handle).events;
+    try_to_leave(handle);
 }
 
-void Pairs::release(Handle handle) {
+bool Pairs::has_delivered(Handle handle, std::uint32_t revision) const {
+    const Pair& pair = pairs[handle];
+    if (pair.phase == Phase::parting) {
+        return !debts_.at(handle).owes_farewell();
+    }
+    return pair.phase == Phase::live && has_reached(pair.acked_revision, revision);
+}
+
+Debts& Pairs::debts_of(Handle handle) {
+    pairs[handle].has_debts = true;
+    return debts_[handle];
+}
+
+std::size_t Pairs::bucket_of(EntityId entity) const {
+    return ((entity * 0x9E3779B97F4A7C15ULL) >> 32) & (buckets_.size() - 1);
+}
+
+Handle Pairs::find(EntityId entity) const {
+    Handle handle = buckets_[bucket_of(entity)];
+    while (handle != no_handle && pairs[handle].entity != entity) {
+        handle = pairs[handle].next;
+    }
+    return handle;
+}
+
+Handle Pairs::allocate(EntityId entity) {
+    const auto link = [&](Handle handle) {
+        pairs[handle].next = std::exchange(buckets_[bucket_of(pairs[handle].entity)], handle);
+    };
+    auto handle = static_cast<Handle>(pairs.size());
+    if (free_.empty()) {
+        if (2 * pairs.size() >= buckets_.size()) {
+            buckets_.assign(2 * buckets_.size(), no_handle);
+            for (Handle each = 0; each < handle; ++each) {
+                link(each);
+            }
+        }
+        pairs.emplace_back();
+        cursors.emplace_back();
+    } else {
+        std::pop_heap(free_.begin(), free_.end(), std::greater());
+        handle = free_.back();
+        free_.pop_back();
+    }
+    pairs[handle].entity = entity;
+    link(handle);
+    return handle;
+}
+
+Handle Pairs::release_parent(Handle handle) {
+    const Handle parent = std::exchange(debts_of(handle).parent, no_handle);
+    if (parent != no_handle) {
+        --debts_of(parent).children;
+    }
+    return parent;
+}
+
+Handle Pairs::release(Handle handle) {
     AMBIT_ASSERT(pairs[handle].phase != Phase::free);
+    Handle parent = no_handle;
+    if (pairs[handle].has_debts) {
+        parent = release_parent(handle);
+        debts_.erase(handle);
+    }
+    Handle* link = &buckets_[bucket_of(pairs[handle].entity)];
+    while (*link != handle) {
+        link = &pairs[*link].next;
+    }
+    *link = pairs[handle].next;
     pairs[handle] = {};
     cursors[handle] = {};
     free_.push_back(handle);
     std::push_heap(free_.begin(), free_.end(), std::greater());
+    return parent;
 }
 
 }  // namespace ambit::replication

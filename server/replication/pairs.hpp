@@ -1,15 +1,24 @@
 #pragma once
 
+#include "proto/messages.pb.h"
 #include "server/replication/tracks.hpp"
+
+#include <unordered_map>
 
 namespace ambit::replication {
 
 using Handle = std::uint32_t;
 inline constexpr Handle no_handle = ~Handle{0};
 
+/// Whether a count that may wrap has reached another.
+constexpr bool has_reached(std::uint32_t count, std::uint32_t other) {
+    return static_cast<std::int32_t>(count - other) >= 0;
+}
+
 /// What one client has been sent about one entity, from its enter until its leave is acknowledged.
 struct Pair {
-    enum class Phase : std::uint8_t { free, entering, live, leaving };
+    /// A `parting` entity is out of the set, but its leave must wait for its `Debts`.
+    enum class Phase : std::uint8_t { free, entering, live, parting, leaving };
 
     EntityId entity = 0;
     /// Packets before this sequence spoke of an earlier phase or occupant.
@@ -20,21 +29,53 @@ struct Pair {
     std::uint32_t sent_revision = 0;
     std::uint32_t acked_revision = 0;
     std::uint32_t sent_drift = 0;
-    /// Grows while the budget holds the pair's news back.
-    float priority = 0;
-    std::uint16_t ticks_waiting = 0;
+    /// The next pair in its bucket of the index by entity.
+    Handle next = no_handle;
+    /// Counts the snapshots in which the budget has held the pair's news back.
+    std::uint16_t times_held = 0;
     Phase phase = Phase::free;
     /// The narrowest audience of the entity that the client is in.
     Audience access = Audience::everyone;
-    /// The enter, leave or keyframe must be sent, or sent again.
+    /// The enter, leave, farewell or keyframe must be sent, or sent again.
     bool owed : 1 = false;
     /// An enter, leave or property was lost. It goes twice, as each loss costs a round trip.
     bool owed_twice : 1 = false;
     /// Some enter has been sent, so the client may hold the entity.
-    bool announced = false;
+    bool announced : 1 = false;
     /// Some enter has been acknowledged, so it does.
-    bool delivered = false;
-    bool destroyed = false;
+    bool delivered : 1 = false;
+    bool destroyed : 1 = false;
+    /// For a moment, an entity can be both the client's own and in its set.
+    bool entered_twice : 1 = false;
+    bool has_debts : 1 = false;
+
+    [[nodiscard]] bool is_in_set() const {
+        return phase == Phase::entering || phase == Phase::live;
+    }
+};
+
+/// The last state of an entity that has left the set, for a client that still lacks it.
+struct Farewell {
+    /// Whether the client may not hold the entity.
+    bool is_enter = false;
+    std::uint32_t kind = 0;
+    std::optional<codec::Keyframe> keyframe;
+    /// Holds only the properties.
+    wire::Entity properties;
+    bool is_acknowledged = false;
+};
+
+/// What a client must have before an entity's leave. Few pairs have any.
+struct Debts {
+    /// Reliable events about the entity that are not delivered, and its revision at the latest.
+    std::uint32_t events = 0;
+    std::uint32_t revision = 0;
+    /// Children whose leaves are not acknowledged; and the pair that counts this one so.
+    std::uint32_t children = 0;
+    Handle parent = no_handle;
+    std::optional<Farewell> farewell;
+
+    [[nodiscard]] bool owes_farewell() const { return farewell && !farewell->is_acknowledged; }
 };
 
 /// What a packet said of a pair, kept until the packet is acknowledged or lost.
@@ -44,6 +85,7 @@ struct SentItem {
     std::uint32_t revision = 0;
     bool has_keyframe = false;
     bool has_properties = false;
+    bool is_leave = false;
 };
 
 /// One client's pairs, by handle.
@@ -57,21 +99,35 @@ public:
         std::uint32_t stamp = 1;
     };
 
-    /// `sequence` is that of the next packet. An entity that is still leaving keeps its handle.
+    /// `sequence` is that of the next packet. An entity that has not quite left keeps its handle.
     void enter(EntityId entity, Slot slot, std::uint64_t sequence);
-    void leave(Slot slot, bool destroyed, std::uint64_t sequence);
     /// Sends the pair whole again, as when the client's access to its properties has changed.
     void reenter(Handle handle, std::uint64_t sequence);
+
+    /// Makes the pair `parting`. Add its debts, and then call `try_to_leave`.
+    void part(Handle handle, bool destroyed, std::uint64_t sequence);
+    /// Has the parent's leave wait for the child's.
+    void hold_parent(Handle child, Handle parent);
+    /// Lets the leave of a parting pair go, unless it has debts.
+    void try_to_leave(Handle handle);
 
     void acknowledge(const SentItem& item, std::uint64_t sequence);
     void lose(const SentItem& item, std::uint64_t sequence);
 
-    [[nodiscard]] Handle find(Slot slot) const;
-    [[nodiscard]] Handle find_leaving(EntityId entity) const;
-    [[nodiscard]] std::size_t leaving() const { return leaving_.size(); }
+    void owe_event(Handle handle, std::uint32_t revision);
+    void note_event_delivered(Handle handle);
+    /// Whether the client has the entity, with its properties as of that revision.
+    [[nodiscard]] bool has_delivered(Handle handle, std::uint32_t revision) const;
+
+    [[nodiscard]] Handle find(EntityId entity) const;
+    /// The first makes them if need be, and the second gives null.
+    Debts& debts_of(Handle handle);
+    [[nodiscard]] const Debts* find_debts(Handle handle) const {
+        return pairs[handle].has_debts ? &debts_.at(handle) : nullptr;
+    }
 
     /// Those that are entering or live.
-    [[nodiscard]] std::size_t size() const { return pairs.size() - free_.size() - leaving_.size(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
 
     /// Calls `visit(entity)` for each whose enter was lost, and has not arrived since.
     template <class Visit>
@@ -79,6 +135,9 @@ public:
         std::erase_if(lost_enters_, [&](Handle handle) {
             return pairs[handle].phase != Pair::Phase::entering || pairs[handle].delivered;
         });
+        std::sort(lost_enters_.begin(), lost_enters_.end());
+        lost_enters_.erase(std::unique(lost_enters_.begin(), lost_enters_.end()),
+                           lost_enters_.end());
         for (const Handle handle : lost_enters_) {
             visit(pairs[handle].entity);
         }
@@ -86,14 +145,23 @@ public:
 
     std::vector<Cursor> cursors;
     std::vector<Pair> pairs;
+    /// Whether the client takes a farewell and a destroy as one change.
+    bool sends_final_state = false;
 
 private:
-    void release(Handle handle);
+    Handle allocate(EntityId entity);
+    /// Each gives the parent that was waiting for the pair, or `no_handle`.
+    Handle release(Handle handle);
+    Handle release_parent(Handle handle);
+    [[nodiscard]] std::size_t bucket_of(EntityId entity) const;
 
+    std::size_t size_ = 0;
+    /// The index by entity: the first pair of each bucket.
+    std::vector<Handle> buckets_ = std::vector<Handle>(8, no_handle);
     /// A heap with the lowest on top, which keeps handles small and close together.
     std::vector<Handle> free_;
-    std::vector<Handle> leaving_;
     std::vector<Handle> lost_enters_;
+    std::unordered_map<Handle, Debts> debts_;
 };
 
 }  // namespace ambit::replication

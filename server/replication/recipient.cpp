@@ -1,18 +1,31 @@
 #include "server/replication/recipient.hpp"
 
-#include "proto/protocol.hpp"
 #include "server/base/assert.hpp"
+#include "server/replication/properties.hpp"
 
 namespace ambit::replication {
 namespace {
 
-constexpr std::size_t max_unacknowledged_leaves = 16384;
+Farewell farewell_of(const Scene& scene, const Recipient::Leaver& leaver, const Pair& pair) {
+    Farewell farewell{!leaver.was_live, scene.world.entities[leaver.slot].kind};
+    if (pair.destroyed) {
+        // It is at rest, so a later tick puts it in the same place, and says when it was destroyed.
+        farewell.keyframe = scene.tracks.keyframe(leaver.slot);
+        farewell.keyframe->tick = scene.world.tick();
+    } else if (farewell.is_enter) {
+        // Where it has gone to may be a secret.
+        farewell.keyframe = scene.tracks.keyframe_before(leaver.slot, scene.world.tick());
+    }
+    OwedProperties(scene.world, leaver.slot, pair, farewell.is_enter).write(farewell.properties);
+    return farewell;
+}
 
 }  // namespace
 
 void Recipient::start(const world::ReadOnlyWorld& world, const world::Seat& seat,
                       std::uint64_t sequence) {
     seat_revision_ = seat.revision;
+    pairs.sends_final_state = features.has(protocol::Feature::final_state);
     std::vector<EntityId> members;
     static_cast<void>(world.interest.set_of(seat.info.observer, members));
     for (const EntityId entity : members) {
@@ -20,48 +33,144 @@ void Recipient::start(const world::ReadOnlyWorld& world, const world::Seat& seat
     }
 }
 
-void Recipient::update(const Scene& scene, const world::Seat& seat, std::uint64_t sequence) {
+void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_events,
+                       std::uint64_t sequence, Scratch& scratch) {
     const world::ReadOnlyWorld& world = scene.world;
-    // An entity that the client gives up or takes over moves between being its own and being in its
-    // set. Leaving before entering makes that one pair throughout.
-    const bool own_changed = own_ != seat.entity;
-    if (own_changed && own_ != no_slot) {
-        pairs.leave(own_, !world.entities[own_].alive, sequence);
-    }
-    for (const std::span<const Change> run : changes_) {
-        for (const Change& change : run) {
-            const Slot slot = world.slots.find(change.entity);
-            if (change.entered) {
-                pairs.enter(change.entity, slot, sequence);
-            } else {
-                pairs.leave(slot, change.reason == Reason::destroyed, sequence);
+    const auto for_changes = [&](bool entered, auto visit) {
+        for (const std::span<const Change> run : changes_) {
+            for (const Change& change : run) {
+                if (change.entered == entered) {
+                    visit(change);
+                }
             }
         }
-    }
-    changes_.clear();
-    own_ = seat.entity;
-    if (own_changed && own_ != no_slot) {
+    };
+    // Events are taken between the enters and the leaves, so that they reach a client whose set
+    // held their entity before this tick's step, or holds it after.
+    const Slot old_own = std::exchange(own_, seat.entity);
+    if (own_ != old_own && own_ != no_slot) {
         pairs.enter(world.entities[own_].id, own_, sequence);
     }
+    for_changes(true, [&](const Change& change) {
+        pairs.enter(change.entity, world.slots.find(change.entity), sequence);
+    });
+    if (takes_events) {
+        take_events(scene, seat, scratch);
+    }
+    scratch.leavers.clear();
+    if (own_ != old_own && old_own != no_slot) {
+        const world::Entity& entity = world.entities[old_own];
+        leave(scene, seat, entity.id, !entity.alive, sequence, scratch);
+    }
+    for_changes(false, [&](const Change& change) {
+        leave(scene, seat, change.entity, change.reason == Reason::destroyed, sequence, scratch);
+    });
+    see_off(scene, scratch.leavers);
+    changes_.clear();
+
     if (std::exchange(seat_revision_, seat.revision) != seat.revision) {
-        recheck_access(scene, seat, pairs, sequence);
+        for (Handle handle = 0; handle < pairs.pairs.size(); ++handle) {
+            const Slot slot = pairs.cursors[handle].slot;
+            if (slot != no_slot &&
+                access_to(world.entities[slot], seat) != pairs.pairs[handle].access) {
+                pairs.reenter(handle, sequence);
+            }
+        }
     }
     AMBIT_ASSERT(set_size() == world.interest.set_size(seat.info.observer));
 }
 
-bool Recipient::is_too_far_behind() const {
-    return pairs.leaving() > max_unacknowledged_leaves ||
-           pairs.pairs.size() > protocol::max_handles;
+void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch& scratch) {
+    scene.events.find(scene.world, seat, pairs, scratch.events);
+    for (const auto [index, about] : scratch.events) {
+        const std::shared_ptr<const world::GameEvent>& event = scene.events[index];
+        if (event->reliable) {
+            const std::uint32_t revision =
+                about != no_handle ? scene.tracks.track(pairs.cursors[about].slot).revision : 0;
+            outbox.add_reliable(event, about, revision, pairs);
+        } else {
+            outbox.add_unreliable(*event, about, scene.world.tick());
+        }
+    }
 }
 
-void Recipient::prefetch(const world::ReadOnlyWorld& world, std::uint64_t sequence) const {
+void Recipient::leave(const Scene& scene, const world::Seat& seat, EntityId entity, bool destroyed,
+                      std::uint64_t sequence, Scratch& scratch) {
+    const Handle handle = pairs.find(entity);
+    AMBIT_ASSERT(handle != no_handle);
+    Pair& pair = pairs.pairs[handle];
+    if (pair.entered_twice) {
+        pair.entered_twice = false;
+        return;
+    }
+    const Slot slot = pairs.cursors[handle].slot;
+    const Track& track = scene.tracks.track(slot);
+    const Audience access = access_to(scene.world.entities[slot], seat);
+    const bool was_live =
+        std::exchange(pair.access, access) == access && pair.phase == Pair::Phase::live;
+    const Debts* const debts = pairs.find_debts(handle);
+    const bool lacks_last_state =
+        destroyed && pair.announced &&
+        !(was_live && pair.acked_keyframe == track.number && pair.acked_revision == track.revision);
+    const bool lacks_event_state =
+        debts != nullptr && debts->events != 0 && !pairs.has_delivered(handle, debts->revision);
+    scratch.leavers.push_back({handle, slot, lacks_last_state || lacks_event_state, was_live});
+    pairs.part(handle, destroyed, sequence);
+}
+
+void Recipient::see_off(const Scene& scene, std::span<const Leaver> leavers) {
+    for (const Leaver& leaver : leavers) {
+        const std::optional<EntityId> parent = scene.world.entities[leaver.slot].parent;
+        if (const Handle handle = parent ? pairs.find(*parent) : no_handle; handle != no_handle) {
+            pairs.hold_parent(leaver.handle, handle);
+        }
+    }
+    for (const Leaver& leaver : leavers) {
+        const Pair& pair = pairs.pairs[leaver.handle];
+        const Debts* const debts = pairs.find_debts(leaver.handle);
+        // A child may still have to enter, for the sake of an event, and its parent must be first.
+        // A destroy that waits says when it happened, so that the entity is not drawn meanwhile.
+        const bool has_children = debts != nullptr && debts->children != 0;
+        const bool waits = has_children || (debts != nullptr && debts->events != 0);
+        const bool is_needed = leaver.needs_farewell || (has_children && !pair.delivered);
+        if (is_needed || (waits && pair.destroyed)) {
+            Farewell& farewell =
+                pairs.debts_of(leaver.handle).farewell.emplace(farewell_of(scene, leaver, pair));
+            farewell.is_acknowledged = !is_needed;
+        }
+    }
+    for (const Leaver& leaver : leavers) {
+        pairs.try_to_leave(leaver.handle);
+    }
+}
+
+void Recipient::fill(protocol::ReliableStream& stream, const WallCatalog& catalog,
+                     std::size_t bytes) {
+    while (stream.unsent() < bytes) {
+        const bool has_event = outbox.is_ready(pairs);
+        if (!has_event && !walls.is_behind()) {
+            return;
+        }
+        walls_lead_ = has_event && walls.is_behind() ? walls_lead_ : 0;
+        const std::uint64_t before = stream.queued();
+        if (walls.is_behind() && walls_lead_ <= 0) {
+            walls.send_step(catalog, features.has(protocol::Feature::wall_batches), stream);
+            walls_lead_ += static_cast<std::int64_t>(stream.queued() - before);
+        } else {
+            outbox.send_next(features.has(protocol::Feature::parts), stream);
+            walls_lead_ -= static_cast<std::int64_t>(stream.queued() - before);
+        }
+    }
+}
+
+void Recipient::prefetch(const world::ReadOnlyWorld& world) const {
     if (own_ != no_slot) {
         base::prefetch(&world.entities[own_]);
     }
     base::prefetch(pairs.cursors);
     base::prefetch(changes_);
     outbox.prefetch();
-    sent.prefetch_next(sequence);
+    sent.prefetch_next();
 }
 
 }  // namespace ambit::replication

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "proto/features.hpp"
 #include "server/replication/outbox.hpp"
-#include "server/replication/snapshot.hpp"
+#include "server/replication/scene.hpp"
+#include "server/replication/sent_log.hpp"
+#include "server/replication/wall_feed.hpp"
 
 namespace ambit::replication {
 
@@ -9,32 +12,64 @@ namespace ambit::replication {
 /// acknowledged. `sequence` is always that of the next packet.
 class Recipient {
 public:
+    /// An entity that has left the set in this tick.
+    struct Leaver {
+        Handle handle = no_handle;
+        Slot slot = no_slot;
+        /// Whether the client may lack its last state, or the state that its events speak of.
+        bool needs_farewell = false;
+        bool was_live = false;
+    };
+    /// A worker's buffers for `update`.
+    struct Scratch {
+        std::vector<EventIndex::Found> events;
+        std::vector<Leaver> leavers;
+    };
+
+    explicit Recipient(const Settings& settings) : sent(1.0 / settings.server.tick_rate) {}
+
     /// Starts with whatever the seat's set already holds.
     void start(const world::ReadOnlyWorld& world, const world::Seat& seat, std::uint64_t sequence);
 
     /// Takes this client's part of the tick's enters and leaves, for the next `update`.
     void add_changes(std::span<const Change> changes) { changes_.push_back(changes); }
-    /// Brings the pairs up to date with those changes, and with the seat's entity and groups.
-    void update(const Scene& scene, const world::Seat& seat, std::uint64_t sequence);
+    /// Brings the pairs up to date with those changes, and with the seat's entity and groups. With
+    /// `takes_events`, it queues the client's share of the tick's events.
+    void update(const Scene& scene, const world::Seat& seat, bool takes_events,
+                std::uint64_t sequence, Scratch& scratch);
 
-    /// Whether the client owes so many acknowledgements that it must be dropped.
-    [[nodiscard]] bool is_too_far_behind() const;
+    /// Fills the stream until `bytes` are waiting to be sent, from the walls and the reliable
+    /// events in equal shares. Nothing is queued sooner than that, so neither waits long behind the
+    /// other.
+    void fill(protocol::ReliableStream& stream, const WallCatalog& catalog, std::size_t bytes);
 
     /// The entity that the client controlled at the last `update`, or `no_slot`.
     [[nodiscard]] Slot own() const { return own_; }
     [[nodiscard]] std::size_t set_size() const { return pairs.size() - (own_ != no_slot ? 1 : 0); }
 
     /// Starts fetching what `update` and a snapshot will need.
-    void prefetch(const world::ReadOnlyWorld& world, std::uint64_t sequence) const;
+    void prefetch(const world::ReadOnlyWorld& world) const;
 
+    protocol::Features features;
+    /// Whose turn it is when the budget binds: the nearest updates, or those that have waited
+    /// longest.
+    bool favours_near = true;
     Pairs pairs;
     SentLog sent;
     Outbox outbox;
+    WallFeed walls;
 
 private:
+    void take_events(const Scene& scene, const world::Seat& seat, Scratch& scratch);
+    void leave(const Scene& scene, const world::Seat& seat, EntityId entity, bool destroyed,
+               std::uint64_t sequence, Scratch& scratch);
+    void see_off(const Scene& scene, std::span<const Leaver> leavers);
+
     std::vector<std::span<const Change>> changes_;
     Slot own_ = no_slot;
     std::uint32_t seat_revision_ = 0;
+    /// How many more bytes the stream has had of walls than of events, while both were waiting.
+    std::int64_t walls_lead_ = 0;
 };
 
 }  // namespace ambit::replication

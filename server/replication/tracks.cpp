@@ -48,7 +48,7 @@ void Tracks::update(const world::News& news, std::span<const Kind> kinds) {
         add_keyframe(spawn.slot, Keyframe::of(news.tick, path.pose, {}, path.jumps));
     }
     for (const Slot slot : news.despawns) {
-        paths_[slot].alive = false;
+        stop(slot, news.tick);
     }
     std::erase_if(moving_, [&](Slot slot) {
         paths_[slot].moving = paths_[slot].alive && follow(slot, news.tick);
@@ -77,6 +77,17 @@ bool Tracks::follow(Slot slot, Tick now) {
         add_keyframe(slot, next);
     }
     return !still;
+}
+
+void Tracks::stop(Slot slot, Tick now) {
+    Path& path = paths_[slot];
+    path.alive = false;
+    const Keyframe& last = keyframe(slot);
+    const Keyframe next = Keyframe::of(now, path.pose, {}, path.jumps);
+    if (!last.is_resting() || next.x != last.x || next.y != last.y ||
+        next.heading != last.heading) {
+        add_keyframe(slot, next);
+    }
 }
 
 void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {

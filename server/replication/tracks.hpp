@@ -42,6 +42,11 @@ public:
     [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
         return paths_[slot].keyframes[tracks_[slot].number % ring];
     }
+    /// The latest from before that tick, unless the entity was spawned in it.
+    [[nodiscard]] const codec::Keyframe& keyframe_before(Slot slot, Tick tick) const {
+        const codec::Keyframe& earlier = paths_[slot].keyframes[(tracks_[slot].number - 1) % ring];
+        return keyframe(slot).tick == tick && earlier.tick != 0 ? earlier : keyframe(slot);
+    }
 
 private:
     static constexpr std::uint32_t ring = Track::baselines + 1;
@@ -60,6 +65,8 @@ private:
 
     /// False once the entity rests just where its keyframe says.
     bool follow(Slot slot, Tick now);
+    /// Gives a despawned entity a last keyframe, at rest where it ended.
+    void stop(Slot slot, Tick now);
     void add_keyframe(Slot slot, const codec::Keyframe& keyframe);
     void restamp(Slot slot) { stamps_[slot] = std::max(stamps_[slot] + 1, 1U); }
 

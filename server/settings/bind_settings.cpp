@@ -116,6 +116,11 @@ void add_keys(Settings::Replication& replication, SettingTable& table) {
               "Bytes sent to each client, at most.", {4000, 1e9});
     table.add("replication.max_error_m", replication.max_error_m,
               "A position is sent when the client's estimate would be this far out.", {0, 100});
+    table.add("replication.snapshot_rate", replication.snapshot_rate,
+              "Snapshots a second for each client; 0 for one in each tick.", {0, 120});
+    table.add("replication.loading_bytes_per_second", replication.loading_bytes_per_second,
+              "Bytes sent to a client that waits for walls or a goodbye, if that is more.",
+              {4000, 1e9});
 }
 
 void add_keys(Settings::Hits& hits, SettingTable& table) {

@@ -13,4 +13,7 @@ void bind_settings(Settings& settings, SettingTable& table);
 /// `server.threads`. Throws std::invalid_argument, naming the keys at fault.
 void resolve_settings(Settings& settings, unsigned cores);
 
+/// A warning for each way in which valid settings will serve players badly.
+std::vector<std::string> doubts_about(const Settings& settings);
+
 }  // namespace ambit

@@ -43,9 +43,43 @@ void check_relations(const Settings& settings) {
     // A client sends its input every tick, and more while it catches up or sends messages.
     require_at_least("net.max_packets_per_second", net.max_packets_per_second,
                      "twice server.tick_rate", 2 * settings.server.tick_rate);
+    require_at_least("server.tick_rate", settings.server.tick_rate, "replication.snapshot_rate",
+                     settings.replication.snapshot_rate);
 }
 
 }  // namespace
+
+std::vector<std::string> doubts_about(const Settings& settings) {
+    constexpr std::uint32_t usual_round_trip_ms = 150;
+    const std::uint32_t tick_rate = settings.server.tick_rate;
+    std::vector<std::string> doubts;
+
+    // A player sees the world two snapshots and a tick late, and their inputs are two ticks early.
+    const std::uint32_t rewind_ms =
+        usual_round_trip_ms + 1000 * (2 * settings.snapshot_ticks() + 4) / tick_rate;
+    if (settings.hits.max_rewind_ms != 0 && settings.hits.max_rewind_ms < rewind_ms) {
+        doubts.push_back(
+            "warning: at this server.tick_rate and replication.snapshot_rate, a "
+            "player with a 150 ms round trip aims up to " +
+            std::to_string(rewind_ms) +
+            " ms in the past, and will miss; raise hits.max_rewind_ms to that, or "
+            "raise the rates");
+    }
+
+    // Each packet repeats the inputs of a round trip, at about 22 bytes each for the stock game.
+    const std::uint32_t inputs = 2 + tick_rate * usual_round_trip_ms / 1000;
+    const std::uint32_t upload = tick_rate * (30 + 22 * inputs);
+    if (settings.net.max_bytes_per_second < upload) {
+        doubts.push_back(
+            "warning: at this server.tick_rate, a player with a 150 ms round trip "
+            "sends about " +
+            std::to_string(upload) +
+            " bytes a second; under a lower net.max_bytes_per_second, Ambit's clients "
+            "repeat fewer inputs and so lose some, and a client that does not adapt "
+            "is dropped");
+    }
+    return doubts;
+}
 
 void resolve_settings(Settings& settings, unsigned cores) {
     SettingTable table;

@@ -42,7 +42,14 @@ struct News {
     };
     struct AddressedEvent {
         To::Any to;
+        /// Of the client, if it is to one.
+        ObserverId observer = 0;
         std::shared_ptr<const GameEvent> event;
+    };
+    /// A wall that was added or removed.
+    struct WallChange {
+        WallId wall = 0;
+        SpaceId space = 0;
     };
     struct FiredShot {
         std::uint64_t id = 0;
@@ -55,8 +62,7 @@ struct News {
     std::vector<Spawned> spawns;
     std::vector<Move> moves;
     std::vector<Revision> revisions;
-    /// Added or removed.
-    std::vector<WallId> walls;
+    std::vector<WallChange> walls;
     std::vector<AddressedEvent> events;
     std::vector<FiredShot> shots;
     std::vector<Slot> despawns;

@@ -22,10 +22,12 @@ struct ReadOnlyWorld {
     const IdTable& slots;
     const std::vector<Entity>& entities;
     const std::unordered_map<ClientId, Seat>& seats;
-    /// Rises whenever a wall is added.
-    const WallId& next_wall;
 
     [[nodiscard]] Tick tick() const { return history.now(); }
+
+    [[nodiscard]] SpaceId space_of(const Seat& seat) const {
+        return seat.entity != no_slot ? entities[seat.entity].space : seat.space;
+    }
 
     /// Null if there is no such client.
     [[nodiscard]] const Seat* find_seat(ClientId client) const {

@@ -21,13 +21,22 @@ struct HeldValue {
 struct Entity {
     EntityId id = 0;
     std::uint32_t kind = 0;
-    /// A despawned entity keeps its slot until the end of the tick.
+    /// A despawned entity keeps its slot until the end of the tick whose news lists it.
     bool alive = false;
     bool hittable = false;
     /// Whether it is already listed in this tick's `News::moves` and `News::revisions`.
     bool moved = false;
     bool revised = false;
+    /// Spawned in this tick.
+    bool is_new = true;
+    /// It is new, and a reliable event is about it or its descendant. If it is despawned at once,
+    /// it stays in the interest index for one step, which finds who would have seen it.
+    bool must_be_seen = false;
+    /// Copies of its rules, which outlast it in the interest index.
     SpaceId space = 0;
+    std::optional<ObserverId> owner;
+    std::optional<GroupId> group;
+    std::optional<EntityId> parent;
     /// Counts teleports.
     std::uint32_t jumps = 0;
     /// Counts changes to properties, and to who may see them.

@@ -38,7 +38,7 @@ void Seating::note_round_trip(const Seat& seat, double round_trip_s) {
     // By the time that an update is drawn, the client's own body has gone on for a round trip, the
     // lead of its inputs and its drawing delay. Half a metre covers a body's width; the cap keeps a
     // slow or lying client from seeing round every corner.
-    constexpr double lead_and_drawing_ticks = 5;
+    const double lead_and_drawing_ticks = 3 + 2 * state_.settings.snapshot_ticks();
     constexpr float body_m = 0.5F;
     constexpr double longest_round_trip_s = 1.0 / 3;
     const double delay_s = std::min(round_trip_s, longest_round_trip_s) +

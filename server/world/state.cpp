@@ -1,5 +1,6 @@
 #include "server/world/state.hpp"
 
+#include "proto/features.hpp"
 #include "server/base/assert.hpp"
 #include "server/rules/schema.hpp"
 
@@ -26,6 +27,12 @@ State::State(const Settings& run_settings, GameRules game_rules, maps::Map map, 
                 .linger_steps = ticks_in_ms(settings.interest.linger_ms, settings)}),
       history({.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1}, first_tick) {
     rules::check_kinds(rules.kinds);
+    for (const std::string& name : rules.needed_features) {
+        if (std::ranges::count(protocol::feature_names, name) == 0) {
+            throw std::invalid_argument("the game needs the feature \"" + name +
+                                        "\", which the protocol does not have");
+        }
+    }
     for (const Kind& kind : rules.kinds) {
         if (const Status status = history.add_shape(kind.hitboxes, shapes.emplace_back());
             status != Status::ok) {
@@ -109,6 +116,18 @@ void State::note_revision(Slot slot) {
     }
 }
 
+void State::keep_until_seen(Slot slot) {
+    while (slot != no_slot && entities[slot].alive && entities[slot].is_new &&
+           !std::exchange(entities[slot].must_be_seen, true)) {
+        slot = entities[slot].parent ? slots.find(*entities[slot].parent) : no_slot;
+    }
+}
+
+void State::remove(Slot slot) {
+    require(interest.remove_entity(entities[slot].id));
+    news.despawns.push_back(slot);
+}
+
 void State::run_posted() {
     std::vector<std::function<void(World&)>> work;
     {
@@ -129,7 +148,7 @@ const News& State::publish(Workers& workers) {
         entity.moved = false;
         move.jumps = entity.jumps;
         move.to = {entity.motion.position, entity.motion.heading};
-        move.despawned = !entity.alive;
+        move.despawned = !entity.alive && !entity.must_be_seen;
     }
     for (News::Revision& revision : news.revisions) {
         entities[revision.slot].revised = false;
@@ -147,8 +166,19 @@ void State::end_tick() {
         AMBIT_ASSERT(!entities[slot].alive);
         slots.erase(slot);
     }
+    std::vector<Slot> overdue;
+    for (const News::Spawned& spawn : news.spawns) {
+        Entity& entity = entities[spawn.slot];
+        entity.is_new = false;
+        if (std::exchange(entity.must_be_seen, false) && !entity.alive) {
+            overdue.push_back(spawn.slot);
+        }
+    }
     news.clear();
     history.advance();
+    for (const Slot slot : overdue) {
+        remove(slot);
+    }
 }
 
 }  // namespace ambit::world

@@ -29,6 +29,11 @@ struct State {
     void note_move(Slot slot);
     void note_revision(Slot slot);
 
+    /// Sets `Entity::must_be_seen` on the entity and its ancestors, as far as they are new.
+    void keep_until_seen(Slot slot);
+    /// Takes a despawned entity out of the interest index, and lists it in the news.
+    void remove(Slot slot);
+
     void run_posted();
     /// Runs the interest step, and completes the tick's news. Nothing may change the world from
     /// here until `end_tick`.
@@ -68,8 +73,8 @@ struct State {
     // The three ways in: the game's, the lobby's and everyone else's.
     World world{*this};
     Seating seating{*this};
-    const ReadOnlyWorld read_only{settings,       rules, bounds,   walls, interest, history,
-                                  recent_changes, slots, entities, seats, next_wall};
+    const ReadOnlyWorld read_only{settings, rules,          bounds, walls,    interest,
+                                  history,  recent_changes, slots,  entities, seats};
 };
 
 }  // namespace ambit::world

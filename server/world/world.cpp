@@ -72,25 +72,33 @@ void World::send(const To::Any& to, std::uint32_t type, std::string_view data, D
     }
     world::GameEvent event{type, std::string(data),
                            delivery == Delivery::reliable || data.size() > max_unreliable_bytes};
+    ObserverId observer = 0;
     if (const auto* viewers = std::get_if<To::Viewers>(&to)) {
-        event.about = state_.entities[state_.slot_of(viewers->entity)].id;
+        const Slot slot = state_.slot_of(viewers->entity);
+        event.about = viewers->entity;
+        if (event.reliable) {
+            state_.keep_until_seen(slot);
+        }
     } else if (const auto* client = std::get_if<To::Client>(&to)) {
-        static_cast<void>(state_.seat_of(client->id));
+        observer = state_.seat_of(client->id).info.observer;
     }
-    state_.news.events.push_back({to, std::make_shared<const world::GameEvent>(std::move(event))});
+    state_.news.events.push_back(
+        {to, observer, std::make_shared<const world::GameEvent>(std::move(event))});
 }
 
 WallId World::add_wall(const Wall& wall) {
     require(state_.walls.add(state_.next_wall, wall));
-    state_.news.walls.push_back(state_.next_wall);
+    state_.news.walls.push_back({state_.next_wall, wall.space});
     return state_.next_wall++;
 }
 
 void World::remove_wall(WallId wall) {
-    if (state_.walls.remove(wall) != Status::ok) {
+    const Wall* const found = state_.walls.find(wall);
+    if (found == nullptr) {
         throw std::invalid_argument("there is no wall " + std::to_string(wall));
     }
-    state_.news.walls.push_back(wall);
+    state_.news.walls.push_back({wall, found->space});
+    require(state_.walls.remove(wall));
 }
 
 const Walls& World::walls() const {

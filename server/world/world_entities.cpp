@@ -27,6 +27,9 @@ EntityId spawn_as(State& state, EntityId id, const Spawn& spawn) {
                             .kind = static_cast<std::uint32_t>(kind - kinds.begin()),
                             .alive = true,
                             .space = spawn.rules.space,
+                            .owner = spawn.rules.owner,
+                            .group = spawn.rules.group,
+                            .parent = spawn.rules.parent,
                             .values = std::vector<world::HeldValue>(kind->properties.size()),
                             .motion = {spawn.position, spawn.heading}};
     state.news.spawns.push_back({slot, id, state.entities[slot].kind});
@@ -75,13 +78,12 @@ void World::despawn(EntityId entity) {
     const Slot slot = state_.slot_of(entity);
     if (const std::optional<ClientId> client = state_.entities[slot].controller) {
         control(*client, std::nullopt);
-        // It is kept so that this tick's events about the entity still reach that client.
-        state_.entities[slot].controller = client;
     }
     set_hittable(entity, false);
-    require(state_.interest.remove_entity(entity));
     state_.entities[slot].alive = false;
-    state_.news.despawns.push_back(slot);
+    if (!state_.entities[slot].must_be_seen) {
+        state_.remove(slot);
+    }
 }
 
 bool World::exists(EntityId entity) const {
@@ -120,12 +122,14 @@ void World::set_state(EntityId entity, const Blob& state) {
 
 void World::set_rules(EntityId entity, const EntityRules& rules) {
     const Slot slot = state_.slot_of(entity);
-    const EntityRules old = rules_of(entity);
     require(state_.interest.set_entity_rules(entity, rules));
     Entity& changed = state_.entities[slot];
-    if (rules.owner != old.owner || rules.group != old.group) {
+    if (rules.owner != changed.owner || rules.group != changed.group) {
         revise(state_, slot);
     }
+    changed.owner = rules.owner;
+    changed.group = rules.group;
+    changed.parent = rules.parent;
     if (std::exchange(changed.space, rules.space) != rules.space) {
         teleport(entity, changed.motion.position);
         if (changed.controller) {

@@ -187,12 +187,14 @@ TEST(Lobby, WallsArriveBeforeTheSpawnAndFollowDoors) {
         }
     }
     const Actor actor = stage.invite();
-    stage.run(30);
+    ASSERT_TRUE(stage.run_until([&] { return actor.client().walls().size() != 0; }));
     ASSERT_EQ(actor.client().phase(), Phase::loading);
     world.remove_wall(1);
     world.remove_wall(2000);
     const WallId door = world.add_wall(Wall::box({{252, 240}, {253, 260}}));
     ASSERT_TRUE(stage.run_until([&] { return stage.server().entity_count() == 1; }, 900));
+    EXPECT_GE(actor.client().walls().size(), 1999U);
+    stage.run(30);
     EXPECT_EQ(actor.client().walls().size(), 1999U);
 
     actor.puppet.controls.move = {1, 0};

@@ -1,5 +1,7 @@
 #include "proto/codec/row.hpp"
 
+#include "proto/codec/schema_codec.hpp"
+
 #include <gtest/gtest.h>
 
 #include <random>
@@ -62,7 +64,7 @@ TEST_F(Sizes, TheFramingOfLongColumnsIsCounted) {
     EXPECT_EQ(packet.ByteSizeLong(), counted);
 }
 
-TEST_F(Sizes, AWholeKeyframeTakesWhatItSays) {
+TEST_F(Sizes, AnEnterOrAChangeTakesWhatItSays) {
     constexpr Tick now = Tick{1} << 40;
     for (int count = 0; count < 2000; ++count) {
         const Keyframe moving{now - any(40),
@@ -73,15 +75,19 @@ TEST_F(Sizes, AWholeKeyframeTakesWhatItSays) {
                               static_cast<std::uint32_t>(any(32)),
                               static_cast<std::uint8_t>(any(8))};
         const Keyframe keyframe = count == 0 ? Keyframe{now} : moving;
-        const auto handle = static_cast<std::uint32_t>(any(20));
         const bool is_enter = count % 2 != 0;
+        const Property property{.type = count % 4 < 2 ? PropertyType::number : PropertyType::bytes};
+        const Value value = count % 4 < 2 ? Value(any_signed(31)) : Value(std::string(any(9), 'x'));
+        const auto index = static_cast<std::uint32_t>(any(6));
+        const EntityOutline outline{
+            static_cast<std::uint32_t>(any(20)),    is_enter ? 1 + any(52) : 0,
+            static_cast<std::uint32_t>(any(9)),     count % 7 != 1 ? &keyframe : nullptr,
+            property_bytes(value, property, index), count % 3 == 0};
         wire::ServerPacket packet;
-        wire::Entity& entity = add_entity(is_enter, packet);
-        entity.set_handle(handle);
-        keyframe.write(*entity.mutable_keyframe(), now);
-        ASSERT_EQ(packet.ByteSizeLong(), entity_bytes(entity, is_enter));
-        ASSERT_TRUE(is_enter ||
-                    packet.ByteSizeLong() == most_keyframe_change_bytes(handle, keyframe, now));
+        wire::Property& written = *outline.write(packet, now).add_properties();
+        written.set_index(index);
+        write_value(value, property, written);
+        ASSERT_EQ(packet.ByteSizeLong(), outline.bytes(now));
     }
 }
 

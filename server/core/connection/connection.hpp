@@ -24,6 +24,10 @@ public:
         deciding,
         loading,
         playing,
+        /// Sent off, but given a moment to receive its last reliable events.
+        draining,
+        /// It has had its goodbye.
+        closed,
     };
 
     struct Ending {
@@ -37,9 +41,9 @@ public:
 
     /// Reads the datagrams in `inbox`.
     void receive(Workspace& workspace, Tick tick, double now);
-    /// Brings the recipient up to date, and sends what the budget allows.
-    void transmit(Workspace& workspace, const replication::Scene& scene, bool with_snapshot,
-                  double now);
+    /// Brings the recipient up to date, and sends what the budget allows. With `halved`, it leaves
+    /// out every other snapshot.
+    void transmit(Workspace& workspace, const replication::Scene& scene, bool halved, double now);
 
     /// Each starts fetching what that call will need.
     void prefetch_for_receive() const;
@@ -53,10 +57,23 @@ public:
     /// The first cause stands.
     void end(GoodbyeReason reason, std::string_view text);
 
+    /// Whether the client has acknowledged its welcome, its walls and the `Ready` after them.
+    [[nodiscard]] bool has_loaded() const {
+        return ready_at_ != 0 && stream_.delivered() >= ready_at_;
+    }
     void start_playing(const world::ReadOnlyWorld& world);
 
-    [[nodiscard]] std::size_t backlog() const { return stream_.backlog(); }
-    [[nodiscard]] double round_trip_s() const { return recipient.sent.round_trip_s(); }
+    /// Call before the seat is given up. This tick's events still reach the client.
+    void start_draining(const world::ReadOnlyWorld& world, const world::Seat& given_up, double now);
+    /// Whether a draining client has all that it was sent, or has had its time.
+    [[nodiscard]] bool has_drained(Tick tick, double now) const;
+
+    /// Whether the client came back with a ticket, and so with walls of this very run.
+    [[nodiscard]] bool has_ticket() const { return token_expiry == netcode::ticket_expiry; }
+    [[nodiscard]] bool keeps_walls() const {
+        return has_ticket() && recipient.features.has(protocol::Feature::wall_batches);
+    }
+    [[nodiscard]] double round_trip_s() const { return recipient.sent.congestion().round_trip_s(); }
 
     const ClientId client_id;
     const std::uint64_t token_expiry;
@@ -78,18 +95,27 @@ public:
 
     /// Until the hello has been passed on.
     std::string user_data;
-    /// While loading: the walls that were there at the welcome, and how many have been sent.
-    std::shared_ptr<const std::vector<WallId>> walls_to_send;
-    std::size_t walls_sent = 0;
+    /// Until it has been sent, after the walls.
+    std::string ticket;
 
 private:
+    struct Drain {
+        /// Stands in for the seat, which is gone. It does not observe.
+        world::Seat seat;
+        Tick began = 0;
+        double deadline = 0;
+    };
+
     void read_payload(netcode::ByteView payload, Workspace& workspace, Tick tick, double now);
     void read_stream(const wire::Stream& stream, double now);
     void read_inputs(Workspace& workspace, Tick tick);
     void check_liveness(double now);
-    void update_recipient(const replication::Scene& scene);
-    void send_packets(Workspace& workspace, const replication::Scene& scene, double now);
-    void report_held_back(Workspace& workspace);
+    void update_recipient(Workspace& workspace, const replication::Scene& scene);
+    void send_stream(Workspace& workspace, const replication::Scene& scene, double now);
+    void finish_welcome();
+    [[nodiscard]] bool is_snapshot_due(Tick tick, bool halved) const;
+    void send_snapshot(Workspace& workspace, const replication::Scene& scene, double now);
+    void report_held_back(Workspace& workspace, Tick tick);
     void report(Workspace& workspace, Tick tick);
 
     const Settings& settings_;
@@ -99,6 +125,18 @@ private:
     double last_progress_;
     double last_delivery_;
     std::uint32_t held_back_this_second_ = 0;
+    Tick short_of_budget_until_ = 0;
+    /// The round trip that the client was last told, and for how many more snapshots it is.
+    double told_round_trip_s_ = 0;
+    std::uint32_t tellings_left_ = 0;
+    std::uint32_t snapshots_ = 0;
+    /// Where `Ready` ends in the stream; 0 until it is queued.
+    std::uint64_t ready_at_ = 0;
+    /// The client is loading more walls than one tick's ordinary budget carries.
+    bool has_many_walls_ = false;
+    /// The client sent `Leave`, and waits to hear that it arrived.
+    bool has_left_ = false;
+    std::unique_ptr<Drain> drain_;
 };
 
 }  // namespace ambit::core

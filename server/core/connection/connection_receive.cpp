@@ -10,6 +10,7 @@ Connection::Connection(const netcode::Peer& from, netcode::Accepted accepted,
       token_expiry(accepted.token_expiry),
       connected_at(now),
       link(from, std::move(accepted.session), settings, index, now),
+      recipient(settings),
       user_data(accepted.user_data.begin(), accepted.user_data.end()),
       settings_(settings),
       last_progress_(now),
@@ -32,7 +33,7 @@ void Connection::receive(Workspace& workspace, Tick tick, double now) {
     link.refill_allowance(now);
     for (const netcode::ByteView datagram : inbox) {
         const auto [type, payload] = link.open(datagram, workspace, now);
-        if (ending || type == Type::nothing) {
+        if ((ending && phase != Phase::draining) || type == Type::nothing) {
             continue;
         }
         if (type == Type::payload) {
@@ -78,8 +79,14 @@ void Connection::read_stream(const wire::Stream& stream, double now) {
     const std::size_t backlog = stream_.backlog();
     bool valid = stream_.read(stream);
     last_delivery_ = stream_.backlog() < backlog ? now : last_delivery_;
+    recipient.outbox.note_delivered(stream_, recipient.pairs);
     while (const std::optional<std::string> message = valid ? stream_.receive() : std::nullopt) {
         valid = messages.emplace_back().ParseFromString(*message);
+        if (valid && messages.back().has_leave()) {
+            ending.emplace();
+            has_left_ = true;
+            return;
+        }
     }
     if (!valid || stream_.is_broken()) {
         end(wire::Goodbye::BAD_MESSAGE, "the reliable stream is not valid");
@@ -116,17 +123,20 @@ void Connection::check_liveness(double now) {
     // One segment can be lost many times running on a link that is otherwise alive.
     constexpr double max_stall_s = 30;
     const double timeout_s = settings_.net.timeout_s;
+    const bool is_loading =
+        phase == Phase::loading || (phase == Phase::playing && recipient.walls.is_loading(stream_));
     if (now - link.last_heard() > timeout_s) {
         end(wire::Goodbye::TIMED_OUT, "nothing was heard from the client");
     } else if (phase == Phase::greeting && now - connected_at > timeout_s && messages.empty()) {
         end(wire::Goodbye::UNRESPONSIVE, "the client sent no hello");
     } else if (phase >= Phase::loading && link.last_heard() - last_progress_ > timeout_s) {
         end(wire::Goodbye::UNRESPONSIVE, "the client acknowledges nothing");
-    } else if (phase == Phase::loading && now - last_delivery_ > std::max(timeout_s, max_stall_s)) {
+    } else if (is_loading && now - last_delivery_ > std::max(timeout_s, max_stall_s)) {
         end(wire::Goodbye::UNRESPONSIVE, "the client has stopped loading");
     } else if (phase < Phase::loading) {
-        last_progress_ = last_delivery_ = now;
+        last_progress_ = now;
     }
+    last_delivery_ = is_loading ? last_delivery_ : now;
 }
 
 }  // namespace ambit::core

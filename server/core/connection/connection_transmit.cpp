@@ -1,3 +1,4 @@
+#include "proto/protocol.hpp"
 #include "server/base/assert.hpp"
 #include "server/core/connection/connection.hpp"
 #include "server/core/connection/packet_planner.hpp"
@@ -20,59 +21,140 @@ void Connection::start_playing(const world::ReadOnlyWorld& world) {
     recipient.start(world, *seat, link.next_sequence());
 }
 
+void Connection::start_draining(const world::ReadOnlyWorld& world, const world::Seat& given_up,
+                                double now) {
+    AMBIT_ASSERT(phase == Phase::playing && ending.has_value());
+    phase = Phase::draining;
+    drain_ = std::make_unique<Drain>(Drain{given_up, world.tick(), now + protocol::drain_s});
+    world::Seat& last = drain_->seat;
+    last.space = world.space_of(last);
+    if (const Slot own = std::exchange(last.entity, no_slot); own != no_slot) {
+        last.views = {{.position = world.entities[own].motion.position}};
+    }
+    last.observing = false;
+    seat = &last;
+}
+
+bool Connection::has_drained(Tick tick, double now) const {
+    const bool is_delivered = recipient.outbox.backlog() + stream_.backlog() == 0;
+    return tick != drain_->began && (is_delivered || now >= drain_->deadline || !ending->reason);
+}
+
 void Connection::prefetch_for_transmit(const world::ReadOnlyWorld& world) const {
     if (seat != nullptr) {
         base::prefetch(seat);
     }
-    recipient.prefetch(world, link.next_sequence());
+    recipient.prefetch(world);
 }
 
-void Connection::transmit(Workspace& workspace, const Scene& scene, bool with_snapshot,
-                          double now) {
-    link.refill_budget(now, recipient.sent.loss());
+void Connection::transmit(Workspace& workspace, const Scene& scene, bool halved, double now) {
+    const Tick tick = scene.world.tick();
+    const bool is_draining = phase == Phase::draining;
     recipient.sent.expire(now, recipient.pairs);
-    if (phase == Phase::playing) {
-        update_recipient(scene);
+    if (phase >= Phase::loading) {
+        update_recipient(workspace, scene);
     }
-    if (ending) {
+    if (ending && !is_draining) {
         return;
     }
+    // A client that has changed space is sent no snapshots until it has the walls there.
+    const bool is_loading =
+        phase < Phase::playing || (!is_draining && recipient.walls.is_loading(stream_));
+    const bool has_bulk_to_wait_for = is_draining || (is_loading && has_many_walls_);
+    stream_.set_hurried(is_loading || is_draining);
+    link.refill_budget(now, recipient.sent.congestion(), has_bulk_to_wait_for);
     if (!link.is_confirmed()) {
         if (link.is_idle(now)) {
             link.send_keep_alive(workspace, now);
         }
-    } else if (phase == Phase::playing) {
-        if (with_snapshot) {
-            send_packets(workspace, scene, now);
-            report_held_back(workspace);
-        }
-        report(workspace, scene.world.tick());
-    } else if (stream_.is_due(now, round_trip_s()) || link.is_idle(now)) {
-        send_packets(workspace, scene, now);
+    } else if (is_loading) {
+        send_stream(workspace, scene, now);
+    } else if (is_snapshot_due(tick, halved)) {
+        send_snapshot(workspace, scene, now);
+    }
+    if (phase == Phase::playing) {
+        report(workspace, tick);
     }
 }
 
-void Connection::update_recipient(const Scene& scene) {
-    recipient.update(scene, *seat, link.next_sequence());
-    if (!recipient.outbox.release_reliable(scene.world, recipient.pairs, stream_)) {
+void Connection::update_recipient(Workspace& workspace, const Scene& scene) {
+    if (phase == Phase::draining) {
+        recipient.update(scene, *seat, scene.world.tick() == drain_->began, link.next_sequence(),
+                         workspace.scratch);
+        return;
+    }
+    recipient.walls.follow(scene.world.space_of(*seat), scene.walls);
+    if (phase == Phase::playing) {
+        recipient.update(scene, *seat, true, link.next_sequence(), workspace.scratch);
+    }
+    if (recipient.outbox.backlog() > protocol::ReliableStream::max_backlog_bytes) {
         end(wire::Goodbye::BACKLOG, "the client fell too far behind on reliable messages");
-    } else if (recipient.is_too_far_behind()) {
+    } else if (recipient.pairs.pairs.size() > protocol::max_handles) {
         end(wire::Goodbye::BACKLOG, "the client fell too far behind on its interest set");
     }
 }
 
-void Connection::send_packets(Workspace& workspace, const Scene& scene, double now) {
-    const world::Seat* const playing = phase == Phase::playing ? seat : nullptr;
-    PacketPlanner({link, stream_, recipient, inputs, playing}, scene, workspace, now).send();
+void Connection::send_stream(Workspace& workspace, const Scene& scene, double now) {
+    recipient.fill(stream_, scene.walls, link.budget().available() + 1);
+    if (phase == Phase::loading && ready_at_ == 0 && !recipient.walls.is_behind()) {
+        finish_welcome();
+    }
+    // A small map stays within the ordinary budget, and so does a client's first second with it.
+    has_many_walls_ = recipient.walls.is_behind() || (has_many_walls_ && stream_.backlog() != 0);
+    if (stream_.is_due(now, round_trip_s()) || link.is_idle(now)) {
+        PacketPlanner({link, stream_, recipient, inputs}, scene, workspace, now).send();
+    }
 }
 
-void Connection::report_held_back(Workspace& workspace) {
+void Connection::finish_welcome() {
+    wire::ServerMessage message;
+    if (!ticket.empty()) {
+        message.set_ticket(std::exchange(ticket, {}));
+        send(message);
+    }
+    message.mutable_ready();
+    send(message);
+    ready_at_ = stream_.queued();
+}
+
+bool Connection::is_snapshot_due(Tick tick, bool halved) const {
+    const std::uint64_t tick_rate = settings_.server.tick_rate;
+    const std::uint64_t rate = recipient.features.has(protocol::Feature::snapshot_rate)
+                                   ? settings_.snapshots_per_second()
+                                   : tick_rate;
+    // Clients take turns, so that each tick sends to an equal share of them.
+    return (tick + link.index()) * rate % (halved ? 2 * tick_rate : tick_rate) < rate;
+}
+
+void Connection::send_snapshot(Workspace& workspace, const Scene& scene, double now) {
+    // The client's clocks follow the round trip, so it is told of a change at once.
+    const bool has_changed =
+        std::abs(round_trip_s() - told_round_trip_s_) > 0.02 + told_round_trip_s_ / 4;
+    if (snapshots_++ % settings_.snapshots_per_second() == 0 || has_changed ||
+        inputs.newest() == 0) {
+        told_round_trip_s_ = round_trip_s();
+        tellings_left_ = 2;
+    }
+    const Tick tick = scene.world.tick();
+    const bool tells = tellings_left_ != 0;
+    tellings_left_ -= tells ? 1 : 0;
+    has_many_walls_ = false;
+    PacketPlanner({link, stream_, recipient, inputs, seat, tells, tick < short_of_budget_until_},
+                  scene, workspace, now)
+        .send();
+    report_held_back(workspace, tick);
+}
+
+void Connection::report_held_back(Workspace& workspace, Tick tick) {
     const std::span<const Snapshot::Item> held_back = workspace.snapshot.held_back();
     for (const Snapshot::Item& item : held_back) {
         const replication::Pair& pair = recipient.pairs.pairs[item.sent.handle];
         if (item.form == Snapshot::Item::Form::enter && !pair.delivered) {
             workspace.undelivered.push_back({seat->info.observer, pair.entity, Holdup::budget});
         }
+    }
+    if (!held_back.empty()) {
+        short_of_budget_until_ = tick + settings_.server.tick_rate;
     }
     held_back_this_second_ += static_cast<std::uint32_t>(held_back.size());
     workspace.counters[Counter::updates_held_back] += held_back.size();
@@ -87,7 +169,7 @@ void Connection::report(Workspace& workspace, Tick tick) {
     });
     if ((tick + link.index()) % settings_.server.tick_rate == 0) {
         workspace.links.push_back({observer, static_cast<float>(1000 * round_trip_s()),
-                                   static_cast<float>(recipient.sent.loss()),
+                                   static_cast<float>(recipient.sent.congestion().loss()),
                                    link.take_bytes_sent(),
                                    std::exchange(held_back_this_second_, 0)});
     }
@@ -95,7 +177,11 @@ void Connection::report(Workspace& workspace, Tick tick) {
 
 void Connection::say_goodbye(Workspace& workspace, double now) {
     AMBIT_ASSERT(ending.has_value());
+    phase = Phase::closed;
     if (!ending->reason) {
+        for (int repeat = 0; has_left_ && repeat < netcode::goodbye_count; ++repeat) {
+            link.send_disconnect(workspace, now);
+        }
         return;
     }
     workspace.outgoing.Clear();

@@ -14,7 +14,7 @@ Link::Link(const netcode::Peer& peer, netcode::Session session, const Settings& 
       last_heard_(now),
       last_refill_(now),
       allowance_(limits()),
-      budget_(settings.replication.bytes_per_second, settings.server.tick_rate),
+      budget_(settings.replication.bytes_per_second, settings.snapshots_per_second()),
       session_(std::move(session)) {}
 
 Link::Allowance Link::limits() const {
@@ -29,11 +29,15 @@ void Link::refill_allowance(double now) {
                   std::min(allowance_.bytes + limit.bytes * elapsed, limit.bytes)};
 }
 
-void Link::refill_budget(double now, double loss) {
+void Link::refill_budget(double now, const replication::Congestion& congestion, bool is_waiting) {
+    const Settings::Replication& limits = settings_.replication;
+    budget_.set_ceiling(
+        std::max(limits.bytes_per_second, is_waiting ? limits.loading_bytes_per_second : 0));
     // A late tick earns no more than a punctual one, so the ceiling holds by ticks and by the
     // clock.
     const double tick_s = 1.0 / settings_.server.tick_rate;
-    budget_.refill(std::min(now - std::exchange(last_refill_, now), tick_s), loss);
+    budget_.refill(std::min(now - std::exchange(last_refill_, now), tick_s), congestion.loss(),
+                   congestion.limit());
 }
 
 Link::Received Link::open(netcode::ByteView datagram, Workspace& workspace, double now) {
@@ -59,7 +63,7 @@ Link::Received Link::open(netcode::ByteView datagram, Workspace& workspace, doub
     return {opened.type == PacketType::payload ? Type::payload : Type::nothing, opened.body};
 }
 
-void Link::send_payload(Workspace& workspace, double now) {
+std::size_t Link::send_payload(Workspace& workspace, double now) {
     wire::ServerPacket& packet = workspace.outgoing;
     // A payload cannot be empty.
     if (packet.tick() == 0 && !packet.has_goodbye()) {
@@ -69,7 +73,7 @@ void Link::send_payload(Workspace& workspace, double now) {
         throw std::logic_error("a packet outgrew its datagram");
     }
     std::uint8_t* const end = packet.SerializeWithCachedSizesToArray(workspace.plain.data());
-    seal_and_send(workspace, PacketType::payload, {workspace.plain.data(), end}, now);
+    return seal_and_send(workspace, PacketType::payload, {workspace.plain.data(), end}, now);
 }
 
 void Link::send_keep_alive(Workspace& workspace, double now) {
@@ -80,8 +84,8 @@ void Link::send_disconnect(Workspace& workspace, double now) {
     seal_and_send(workspace, PacketType::disconnect, {}, now);
 }
 
-void Link::seal_and_send(Workspace& workspace, PacketType type, netcode::ByteView body,
-                         double now) {
+std::size_t Link::seal_and_send(Workspace& workspace, PacketType type, netcode::ByteView body,
+                                double now) {
     const std::size_t size = session_.seal(type, body, workspace.sealed);
     workspace.transport->send(workspace.part, {peer_, {workspace.sealed.data(), size}});
     last_sent_ = now;
@@ -91,6 +95,7 @@ void Link::seal_and_send(Workspace& workspace, PacketType type, netcode::ByteVie
     ++counters[Counter::datagrams_sent];
     counters[Counter::bytes_sent] += size;
     counters.largest_datagram = std::max(counters.largest_datagram, size);
+    return size;
 }
 
 }  // namespace ambit::core

@@ -30,15 +30,16 @@ public:
     Link(const netcode::Peer& peer, netcode::Session session, const Settings& settings,
          std::uint32_t index, double now);
 
-    /// Call once in each tick: the first before `open`, and the second before sending. `loss` is
-    /// the share of recent packets that were lost.
+    /// Call once in each tick: the first before `open`, and the second before sending. A client
+    /// that `is_waiting` is sent to at the loading rate.
     void refill_allowance(double now);
-    void refill_budget(double now, double loss);
+    void refill_budget(double now, const replication::Congestion& congestion, bool is_waiting);
 
     Received open(netcode::ByteView datagram, Workspace& workspace, double now);
 
-    /// Sends `workspace.outgoing`. Throws std::logic_error if it does not fit a datagram.
-    void send_payload(Workspace& workspace, double now);
+    /// Sends `workspace.outgoing`, and returns the datagram's size. Throws std::logic_error if it
+    /// does not fit a datagram.
+    std::size_t send_payload(Workspace& workspace, double now);
     void send_keep_alive(Workspace& workspace, double now);
     void send_disconnect(Workspace& workspace, double now);
 
@@ -65,8 +66,8 @@ private:
     };
 
     [[nodiscard]] Allowance limits() const;
-    void seal_and_send(Workspace& workspace, netcode::PacketType type, netcode::ByteView body,
-                       double now);
+    std::size_t seal_and_send(Workspace& workspace, netcode::PacketType type,
+                              netcode::ByteView body, double now);
 
     const Settings& settings_;
     netcode::Peer peer_;

@@ -35,6 +35,7 @@ void PacketPlanner::send() {
     const replication::Budget& budget = parts_.link.budget();
     const std::size_t total = std::min(budget.available(), max_packets_per_tick * datagram_bytes);
     message_bytes_ = std::max(less_or_zero(total, snapshot.bytes_wanted()), budget.for_events());
+    parts_.recipient.fill(parts_.stream, scene_.walls, message_bytes_ + 1);
 
     while (open_packet()) {
         if (write_messages() == 0 || !stream_gets_another_packet()) {
@@ -65,12 +66,12 @@ void PacketPlanner::write_header() {
     const Tick tick = scene_.world.tick();
     const Tick newest_input = parts_.inputs.newest();
     packet.set_tick(tick);
-    if (newest_input == 0 ||
-        (tick + parts_.link.index()) % scene_.world.settings.server.tick_rate < 2) {
-        packet.set_round_trip_ms(
-            static_cast<std::uint32_t>(1000 * parts_.recipient.sent.round_trip_s()));
+    if (parts_.tells_round_trip) {
+        packet.set_round_trip_ms(static_cast<std::uint32_t>(1000 * round_trip_s()));
+        packet.set_short_of_budget(parts_.is_short_of_budget);
+        packet.set_custom_views(!parts_.seat->views.empty());
     }
-    if (packets_sent_ == 0 && newest_input != 0) {
+    if (packets_sent_ == 0 && newest_input != 0 && parts_.seat->observing) {
         const auto lead = static_cast<std::int64_t>(newest_input - tick);
         packet.set_input_lead(static_cast<std::int32_t>(std::max<std::int64_t>(lead, INT32_MIN)));
     }
@@ -96,25 +97,25 @@ void PacketPlanner::write_own_state() {
 
 void PacketPlanner::close_packet() {
     AMBIT_ASSERT(workspace_.outgoing.ByteSizeLong() + netcode::max_overhead_bytes <= limit_);
-    parts_.recipient.sent.close_packet(parts_.link.next_sequence(), workspace_.outgoing.tick(),
-                                       now_);
-    parts_.link.send_payload(workspace_, now_);
+    const std::uint64_t sequence = parts_.link.next_sequence();
+    const std::size_t bytes = parts_.link.send_payload(workspace_, now_);
+    parts_.recipient.sent.close_packet(sequence, workspace_.outgoing.tick(), bytes, now_);
     ++packets_sent_;
 }
 
 std::size_t PacketPlanner::write_messages() {
     wire::ServerPacket& packet = workspace_.outgoing;
     replication::Recipient& recipient = parts_.recipient;
-    const double round_trip_s = recipient.sent.round_trip_s();
     const std::size_t room = std::min(room_, message_bytes_);
     std::size_t used = 0;
-    if (parts_.stream.is_due(now_, round_trip_s)) {
-        used = parts_.stream.write(*packet.mutable_stream(), room, now_, round_trip_s);
+    if (parts_.stream.is_due(now_, round_trip_s())) {
+        used = parts_.stream.write(*packet.mutable_stream(), room, now_, round_trip_s());
     }
     AMBIT_ASSERT(used <= room);
     if (parts_.seat != nullptr) {
-        used +=
-            recipient.outbox.write_unreliable(scene_.world, recipient.pairs, room - used, packet);
+        used += recipient.outbox.write_unreliable(
+            recipient.pairs, scene_.world.tick(),
+            replication::unreliable_ticks(scene_.world.settings), room - used, packet);
     }
     room_ -= used;
     parts_.link.budget().note_events(used);
@@ -123,7 +124,7 @@ std::size_t PacketPlanner::write_messages() {
 }
 
 bool PacketPlanner::stream_waits() const {
-    return parts_.stream.has_segments_due(now_, parts_.recipient.sent.round_trip_s());
+    return parts_.stream.has_segments_due(now_, round_trip_s());
 }
 
 bool PacketPlanner::stream_gets_another_packet() const {
@@ -147,7 +148,7 @@ void PacketPlanner::send_snapshot() {
     replication::Recipient& recipient = parts_.recipient;
     wire::ServerPacket& packet = workspace_.outgoing;
     const std::size_t bytes = snapshot_bytes();
-    snapshot.choose(scene_, recipient.pairs, bytes);
+    snapshot.choose(scene_, recipient, bytes);
 
     // Headers alone could use up a small budget, and what is waiting would then never fit.
     const bool is_only_a_header =
@@ -156,7 +157,7 @@ void PacketPlanner::send_snapshot() {
         return;
     }
     do {
-        snapshot.encode(scene_, recipient.pairs, room_, packet, recipient.sent);
+        snapshot.encode(scene_, recipient, room_, packet);
         close_packet();
     } while (!snapshot.is_done() && open_packet());
 }

@@ -3,7 +3,7 @@
 #include "proto/reliable_stream.hpp"
 #include "server/core/connection/input_queue.hpp"
 #include "server/core/connection/link.hpp"
-#include "server/replication/recipient.hpp"
+#include "server/replication/snapshot.hpp"
 
 namespace ambit::core {
 
@@ -19,8 +19,11 @@ public:
         protocol::ReliableStream& stream;
         replication::Recipient& recipient;
         const InputQueue& inputs;
-        /// Null until the client is in play. Before that it is sent only the stream.
-        const world::Seat* seat;
+        /// Null while the client is loading, when it is sent only the stream.
+        const world::Seat* seat = nullptr;
+        /// Whether the header gives the round trip, and if so whether the budget has been binding.
+        bool tells_round_trip = false;
+        bool is_short_of_budget = false;
     };
 
     PacketPlanner(const Parts& parts, const replication::Scene& scene, Workspace& workspace,
@@ -36,6 +39,10 @@ private:
     void write_header();
     void write_own_state();
     void close_packet();
+
+    [[nodiscard]] double round_trip_s() const {
+        return parts_.recipient.sent.congestion().round_trip_s();
+    }
 
     /// Returns the bytes used.
     std::size_t write_messages();

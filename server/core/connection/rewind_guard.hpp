@@ -8,9 +8,6 @@ namespace ambit::core {
 /// Decides how far back one client's shots may be judged.
 class RewindGuard {
 public:
-    /// What a client may add to its delay to draw smoothly, beyond `hits.tolerance_ms`.
-    static constexpr double drawing_ticks = 4;
-
     /// Notes that the input meant for one tick came with an acknowledgement of an earlier one. The
     /// span between is the client's whole delay, and is measured by the server alone.
     void measure(Tick input_number, Tick acked_tick) {
@@ -24,6 +21,8 @@ public:
     Moment allow(Moment claimed, Tick input_number, Tick now, const Settings& settings) {
         const double ticks_per_ms = settings.server.tick_rate / 1000.0;
         const auto present = static_cast<Moment>(now);
+        // What a client may add to its delay to draw smoothly, beyond `hits.tolerance_ms`.
+        const double drawing_ticks = 2 + 2 * settings.snapshot_ticks();
         const Moment by_cap = present - settings.hits.max_rewind_ms * ticks_per_ms;
         const Moment by_delay = static_cast<Moment>(input_number) - delay_ticks_ - drawing_ticks -
                                 settings.hits.tolerance_ms * ticks_per_ms;

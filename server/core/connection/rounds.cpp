@@ -51,8 +51,7 @@ void Rounds::receive(Tick tick, double now) const {
 void Rounds::transmit(const replication::Scene& scene, bool halved, double now) const {
     const auto prefetch = [&](const Connection& next) { next.prefetch_for_transmit(scene.world); };
     for_connections(*this, prefetch, [&](Connection& connection, Workspace& workspace) {
-        const bool sits_out = halved && (scene.world.tick() + connection.client_id) % 2 != 0;
-        connection.transmit(workspace, scene, !sits_out, now);
+        connection.transmit(workspace, scene, halved, now);
     });
 }
 

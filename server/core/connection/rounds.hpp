@@ -36,7 +36,7 @@ void find_senders(const ConnectionsByPeer& connections, std::span<const Datagram
 /// rest of the tick so that nothing that could change the world is within their reach.
 struct Rounds {
     void receive(Tick tick, double now) const;
-    /// With `halved`, each client is sent a snapshot only in every other tick.
+    /// With `halved`, each client is sent only every other snapshot.
     void transmit(const replication::Scene& scene, bool halved, double now) const;
 
     std::span<const std::unique_ptr<Connection>> connections;

@@ -24,6 +24,7 @@ struct alignas(64) Workspace {
     std::vector<Undelivered> undelivered;
     std::vector<LinkRecord> links;
 
+    replication::Recipient::Scratch scratch;
     replication::Snapshot snapshot;
     wire::ClientPacket incoming;
     wire::ServerPacket outgoing;

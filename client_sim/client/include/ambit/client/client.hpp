@@ -20,6 +20,18 @@ struct Event {
     std::optional<EntityId> entity;
 };
 
+/// What has happened to the link to the server.
+enum class LinkChange : std::uint8_t {
+    /// Nothing has been heard for a second.
+    down,
+    /// The same connection is heard again, and nothing was lost.
+    up,
+    /// The client is in play on a new connection. Its entities have left and are entering again,
+    /// and
+    /// messages that were under way in either direction may be lost.
+    resumed,
+};
+
 /// The callbacks that a game implements on a client, for a person or a bot. They run inside
 /// `Client::receive` and `Client::update`, and may call any `Client` method but those two.
 class Player {
@@ -34,6 +46,7 @@ public:
     /// Called when some of the entity's properties have changed.
     virtual void on_change(Client& /*client*/, const Replica& /*entity*/) {}
     virtual void on_event(Client& /*client*/, const Event& /*event*/) {}
+    virtual void on_link(Client& /*client*/, LinkChange /*change*/) {}
 };
 
 /// The contents of the server's `Welcome` message.
@@ -52,6 +65,15 @@ struct ServerInfo {
     float grace_s = 0;
     std::vector<Kind> kinds;
     Constants constants;
+    /// Snapshots a second: `tick_rate` or fewer.
+    std::uint32_t snapshot_rate = 30;
+    /// With line of sight, how long an entity stays in view once walls hide it.
+    float linger_s = 0;
+
+    /// The most ticks from one snapshot to the next.
+    [[nodiscard]] std::uint32_t snapshot_ticks() const {
+        return (tick_rate + snapshot_rate - 1) / snapshot_rate;
+    }
 };
 
 /// The client's own entity, exactly as the server had it at the end of a tick.
@@ -109,8 +131,20 @@ public:
     /// Queues a reliable message for the server's `Game::on_message`. False if the client is not in
     /// play, the data is over 64 KiB, or half a megabyte is already queued.
     [[nodiscard]] bool send(std::uint32_t type, std::string_view data);
-    /// Ends the connection. Keep calling `next_datagram` to send the disconnect packets.
+    /// Ends the connection. Keep calling `next_datagram` to send the disconnect packets. If
+    /// messages are still under way, the phase is `ended` only once they are delivered or a second
+    /// has passed; the player is called no more meanwhile.
     void disconnect();
+
+    /// Has the client reconnect by itself when its link fails or its address changes, for as long
+    /// as the server keeps its entity. Otherwise it ends as "timed_out". While the link is down,
+    /// `send` may return false, and the phase may go back to `loading`.
+    void resume_automatically(bool on = true);
+    /// From `LinkChange::down` until `up` or `resumed`.
+    [[nodiscard]] bool is_link_down() const;
+    /// A token with which a new `Client` takes over this one's entity, as after a restart. Keep it
+    /// as secret as any token. Empty until the client is in play.
+    [[nodiscard]] std::string_view ticket() const;
 
     [[nodiscard]] Phase phase() const;
     /// Why the connection ended, as a code such as "kicked" or "timed_out". Empty until it has.
@@ -119,9 +153,15 @@ public:
     [[nodiscard]] std::string_view end_text() const;
 
     [[nodiscard]] const ServerInfo& info() const;
+    /// Those of the client's space, and those of its last few spaces as they were when it left.
     [[nodiscard]] const Walls& walls() const;
     [[nodiscard]] Surroundings surroundings() const;
     [[nodiscard]] double round_trip_s() const;
+    /// Whether the server has lately delayed updates for want of bandwidth.
+    [[nodiscard]] bool is_short_of_budget() const;
+    /// Whether the game has replaced this client's circular view, so that `info().radii` do not
+    /// apply. Both of these may be a second out of date.
+    [[nodiscard]] bool has_custom_views() const;
 
     /// The entities in the interest set and the client's own entity, as last received.
     [[nodiscard]] std::span<const Replica* const> entities() const;
@@ -143,6 +183,9 @@ public:
     [[nodiscard]] const Motion& predicted() const;
     /// What `predicted()` would be after one more input. Changes nothing.
     [[nodiscard]] Motion predict(const Blob& input) const;
+    /// The heading at which a shot made with `input` passes through `target`. A shot starts where
+    /// the input's move ends, which is ahead of where the body is drawn.
+    [[nodiscard]] float aim_at(Vec2 target, const Blob& input) const;
     /// The number of the input that `Player::input` is being asked for, or else of the last input.
     [[nodiscard]] Tick input_number() const;
 

@@ -55,6 +55,9 @@ struct GameRules {
     /// A client gets `kinds` and `constants` from the server, and ignores the values set here.
     std::vector<Kind> kinds;
     Constants constants;
+    /// The features of docs/protocol.md that a client must have, such as "wall_batches". The server
+    /// refuses one that lacks any, and tells it which.
+    std::vector<std::string> needed_features;
 };
 
 }  // namespace ambit

@@ -77,6 +77,9 @@ struct Settings {
     struct Replication {
         std::uint32_t bytes_per_second = 32000;
         float max_error_m = 0.05F;
+        /// 0 means one in each tick.
+        std::uint32_t snapshot_rate = 0;
+        std::uint32_t loading_bytes_per_second = 256000;
     } replication;
 
     struct Hits {
@@ -99,6 +102,14 @@ struct Settings {
         bool enabled = true;
         double max_total_mb = 2000;
     } recording;
+
+    [[nodiscard]] std::uint32_t snapshots_per_second() const {
+        return replication.snapshot_rate != 0 ? replication.snapshot_rate : server.tick_rate;
+    }
+    /// The most ticks from one snapshot to the next.
+    [[nodiscard]] std::uint32_t snapshot_ticks() const {
+        return (server.tick_rate + snapshots_per_second() - 1) / snapshots_per_second();
+    }
 };
 
 }  // namespace ambit

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace ambit::protocol {
+
+/// What has been added to protocol 1. docs/protocol.md says what each does.
+enum class Feature : std::uint8_t { wall_batches, tickets, parts, final_state, snapshot_rate };
+
+/// In the order of `Feature`.
+inline constexpr auto feature_names = std::to_array<std::string_view>(
+    {"wall_batches", "tickets", "parts", "final_state", "snapshot_rate"});
+
+/// The features that both ends of a connection have.
+class Features {
+public:
+    Features() = default;
+
+    /// Names that are not known are skipped.
+    template <class Names>
+    static Features named(const Names& names) {
+        Features features;
+        for (std::size_t index = 0; index < feature_names.size(); ++index) {
+            const bool listed =
+                std::find(names.begin(), names.end(), feature_names[index]) != names.end();
+            features.bits_ |= listed ? 1U << index : 0;
+        }
+        return features;
+    }
+
+    [[nodiscard]] bool has(Feature feature) const {
+        return ((bits_ >> static_cast<unsigned>(feature)) & 1) != 0;
+    }
+
+    template <class Visit>
+    void for_names(Visit visit) const {
+        for (std::size_t index = 0; index < feature_names.size(); ++index) {
+            if (has(static_cast<Feature>(index))) {
+                visit(feature_names[index]);
+            }
+        }
+    }
+
+private:
+    std::uint32_t bits_ = 0;
+};
+
+}  // namespace ambit::protocol

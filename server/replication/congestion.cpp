@@ -1,0 +1,92 @@
+#include "server/replication/congestion.hpp"
+
+#include <algorithm>
+
+namespace ambit::replication {
+namespace {
+
+constexpr double period_s = 0.12;
+constexpr int least_period_ticks = 3;
+
+/// After a silence this long, what arrived in it says nothing of the link's capacity.
+constexpr double outage_s = 0.5;
+
+/// Bytes a second: enough for the client's own state, and something more.
+constexpr double least_limit = 2000;
+
+}  // namespace
+
+void Congestion::note_fate(bool arrived, std::size_t bytes) {
+    loss_ += ((arrived ? 0 : 1) - loss_) / 64;
+    period_.bytes += arrived ? static_cast<double>(bytes) : 0;
+}
+
+void Congestion::note_round_trip(double sent_at, double now) {
+    const double sample = now - sent_at;
+    const bool is_first = last_sampled_ == -HUGE_VAL;
+    // Two samples in a row that are far off are a new link, and one is only jitter.
+    const auto is_far_off = [&](double each) { return std::abs(each - round_trip_s_) > 0.1; };
+    const double gain = is_far_off(sample) && is_far_off(last_sample_s_) ? 0.3 : 0.1;
+    round_trip_s_ += (sample - round_trip_s_) * (is_first ? 1 : gain);
+    jitter_s_ += is_first ? 0 : (std::min(std::abs(sample - last_sample_s_), 0.1) - jitter_s_) / 16;
+    base_s_ = std::min(base_s_, sample);
+    last_sample_s_ = sample;
+
+    if (now - last_sampled_ > outage_s + 2 * tick_s_) {
+        period_ = {now};
+    }
+    period_.least_s = std::min(period_.least_s, sample);
+    period_.ticks += now != last_sampled_ ? 1 : 0;
+    last_sampled_ = now;
+    if (now - period_.began >= period_s && period_.ticks >= least_period_ticks) {
+        decide(sent_at, now);
+        period_ = {now};
+    }
+}
+
+void Congestion::decide(double sent_at, double now) {
+    const double seconds = now - period_.began;
+    const double rate = period_.bytes / seconds;
+    const double queue_s = period_.least_s - base_s_;
+    const double tolerated_s = 0.03 + tick_s_ + 2 * jitter_s_;
+    const bool is_queued = queue_s > (drain_.is_under_way ? 0.6 : 1) * tolerated_s;
+    if (drain_.is_under_way && !is_queued) {
+        drain_.is_under_way = false;
+        limit_ = 0.95 * delivery_rate_;
+        calm_since_ = now;
+    }
+    delivery_rate_ += (rate - delivery_rate_) * (delivery_rate_ == 0 ? 1 : 0.3);
+    if (is_queued) {
+        drain(queue_s, sent_at, now);
+    } else if (loss_ > 0.3) {
+        // A link with a short queue shows no delay. The factor leaves random loss of up to a third
+        // without effect, where it would otherwise lower the limit again and again.
+        limit_ = 1.5 * delivery_rate_;
+        calm_since_ = now;
+    } else {
+        // It creeps past the capacity that was last found, and speeds up if that has grown.
+        const double calm_s = now - calm_since_;
+        limit_ *= 1 + seconds * (0.03 + 0.03 * calm_s * calm_s);
+    }
+    limit_ = std::max(limit_, least_limit);
+}
+
+void Congestion::drain(double queue_s, double sent_at, double now) {
+    if (!drain_.is_under_way) {
+        drain_ = {true, now, limit_};
+    }
+    drain_.longest_s = std::max(drain_.longest_s, period_.least_s);
+    const double share = std::clamp(1 - queue_s, 0.5, 0.8);
+    const double expected_fall_s = (sent_at - drain_.began) * (1 - share);
+    // If sending less does not shorten the round trip, the queue is not ours: the route has
+    // changed, or other traffic fills it.
+    if (expected_fall_s > 0.25 && drain_.longest_s - period_.least_s < 0.08) {
+        base_s_ = period_.least_s;
+        limit_ = drain_.limit_before;
+        drain_.is_under_way = false;
+    } else {
+        limit_ = share * delivery_rate_;
+    }
+}
+
+}  // namespace ambit::replication

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+namespace ambit::replication {
+
+/// Measures one client's link from the fate of its packets, and says how fast it may be sent to.
+///
+/// A link that is given more than it can carry queues the excess, often for a second, before it
+/// loses any. So the sign of congestion is a round trip longer than the shortest seen. While a
+/// queue stands, packets arrive at the link's capacity, and sending below that drains it.
+class Congestion {
+public:
+    /// Round trips are measured in steps of the server's tick.
+    explicit Congestion(double tick_s) : tick_s_(tick_s) {}
+
+    void note_fate(bool arrived, std::size_t bytes);
+    /// The newest acknowledged packet was sent at `sent_at`.
+    void note_round_trip(double sent_at, double now);
+
+    /// Includes the wait for the client's next packet and the server's next tick.
+    [[nodiscard]] double round_trip_s() const { return round_trip_s_; }
+    /// The share of recent packets that were lost.
+    [[nodiscard]] double loss() const { return loss_; }
+    /// In bytes a second. Infinite until the link has shown a limit.
+    [[nodiscard]] double limit() const { return limit_; }
+
+private:
+    /// The samples since the last decision. Their least is nearly free of jitter.
+    struct Period {
+        double began = -HUGE_VAL;
+        double least_s = HUGE_VAL;
+        double bytes = 0;
+        int ticks = 0;
+    };
+    /// An attempt to drain a queue.
+    struct Drain {
+        bool is_under_way = false;
+        double began = 0;
+        double limit_before = 0;
+        double longest_s = 0;
+    };
+
+    void decide(double sent_at, double now);
+    void drain(double queue_s, double sent_at, double now);
+
+    double tick_s_;
+    double round_trip_s_ = 0.2;
+    double last_sample_s_ = 0;
+    double last_sampled_ = -HUGE_VAL;
+    double jitter_s_ = 0;
+    double loss_ = 0;
+    Period period_;
+
+    double limit_ = HUGE_VAL;
+    /// The round trip with no queue.
+    double base_s_ = HUGE_VAL;
+    /// Bytes a second that have lately arrived.
+    double delivery_rate_ = 0;
+    double calm_since_ = 0;
+    Drain drain_;
+};
+
+}  // namespace ambit::replication

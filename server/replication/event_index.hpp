@@ -1,0 +1,54 @@
+#pragma once
+
+#include "server/replication/pairs.hpp"
+#include "server/world/news.hpp"
+#include "server/world/read_only_world.hpp"
+
+#include <deque>
+
+namespace ambit::replication {
+
+/// How long an unreliable event may wait for room: a second.
+inline Tick unreliable_ticks(const Settings& settings) {
+    return settings.server.tick_rate;
+}
+
+/// A tick's events, filed so that each client's worker can find that client's own.
+class EventIndex {
+public:
+    struct Found {
+        /// The event's place in the tick's news.
+        std::uint32_t index = 0;
+        /// Of the entity that it is about, if any.
+        Handle about = no_handle;
+    };
+
+    /// An unreliable event stays valid for `unreliable_ticks` after its own, so that the clients
+    /// that are waiting to send it need not count references to it.
+    void update(const world::News& news, const world::ReadOnlyWorld& world);
+
+    /// Replaces `out` with the events for a client that has these pairs, in the order of sending.
+    void find(const world::ReadOnlyWorld& world, const world::Seat& seat, const Pairs& pairs,
+              std::vector<Found>& out) const;
+
+    [[nodiscard]] const std::shared_ptr<const world::GameEvent>& operator[](
+        std::uint32_t index) const {
+        return events_[index].event;
+    }
+
+private:
+    static constexpr std::uint32_t none = ~std::uint32_t{0};
+
+    std::span<const world::News::AddressedEvent> events_;
+    /// The last event about each slot, and for each event the one before it about the same slot.
+    std::vector<std::uint32_t> last_about_;
+    std::vector<std::uint32_t> earlier_;
+    std::vector<Slot> subjects_;
+    /// Sorted.
+    std::vector<std::pair<ObserverId, std::uint32_t>> to_clients_;
+    /// Those to a group, a place or everyone.
+    std::vector<std::uint32_t> to_many_;
+    std::deque<std::pair<Tick, std::shared_ptr<const world::GameEvent>>> unreliable_;
+};
+
+}  // namespace ambit::replication

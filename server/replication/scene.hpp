@@ -1,0 +1,20 @@
+#pragma once
+
+#include "server/replication/event_index.hpp"
+#include "server/replication/tracks.hpp"
+#include "server/replication/wall_catalog.hpp"
+#include "server/world/read_only_world.hpp"
+
+namespace ambit::replication {
+
+/// What a tick's packets are made from. Nothing in it changes while they are.
+struct Scene {
+    const world::ReadOnlyWorld& world;
+    const Tracks& tracks;
+    const EventIndex& events;
+    const WallCatalog& walls;
+    /// Under overload: far entities are updated half as often.
+    bool thin_far_updates = false;
+};
+
+}  // namespace ambit::replication
