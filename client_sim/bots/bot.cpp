@@ -3,6 +3,12 @@
 #include <utility>
 
 namespace ambit::sim {
+namespace {
+
+constexpr double sample_interval_s = 0.1;
+constexpr double early_play_s = 5;
+
+}  // namespace
 
 Bot::Bot(Shared& shared, std::unique_ptr<Player> player, std::string_view token,
          std::string_view name, std::uint64_t seed, double now)
@@ -13,6 +19,7 @@ Bot::Bot(Shared& shared, std::unique_ptr<Player> player, std::string_view token,
       down_(Random(seed).next()),
       up_(Random(~seed).next()),
       last_time_(now),
+      created_at_(now),
       tenth_(static_cast<std::int64_t>(now * 10)) {
     if (shared_.referee != nullptr) {
         referee_number_ = shared_.referee->add(client_);
@@ -40,6 +47,7 @@ void Bot::arrive(std::span<const std::uint8_t> datagram, double now) {
     if (shared_.link.is_perfect()) {
         receive(datagram, now);
     } else if (const auto passed = bottleneck_.admit(datagram.size(), now, shared_.link)) {
+        queued_s_ = *passed - now;
         down_.push(datagram, *passed, shared_.link);
     }
 }
@@ -66,6 +74,7 @@ void Bot::step(double now, const Sender& send) {
     down_.deliver(now, [&](std::span<const std::uint8_t> datagram) { receive(datagram, now); });
     const Tick last_input = client_.input_number();
     client_.update(now);
+    note_waits(now);
     for (auto datagram = client_.next_datagram(now); !datagram.empty();
          datagram = client_.next_datagram(now)) {
         netcode::PacketBuffer rewritten;
@@ -80,6 +89,26 @@ void Bot::step(double now, const Sender& send) {
                 [&](std::span<const std::uint8_t> datagram) { send(datagram, client_.server()); });
     if (shared_.referee != nullptr && client_.input_number() != last_input) {
         shared_.referee->judge(referee_number_, now);
+    }
+}
+
+void Bot::note_waits(double now) {
+    Waits& waits = shared_.waits;
+    if (client_.phase() != Client::Phase::playing) {
+        next_sample_at_ = now;
+        return;
+    }
+    if (!joined_at_) {
+        joined_at_ = next_sample_at_ = now;
+        waits.join_s.add(now - created_at_);
+    }
+    // The server's measure is smoothed, and reaches the client through the queue, so by itself it
+    // would understate a queue that is growing.
+    const double round_trip_s =
+        std::max(client_.round_trip_s(), shared_.link.round_trip_s + queued_s_);
+    for (; next_sample_at_ <= now; next_sample_at_ += sample_interval_s) {
+        const bool is_early = next_sample_at_ < *joined_at_ + early_play_s;
+        (is_early ? waits.early_round_trip_ms : waits.later_round_trip_ms).add(1000 * round_trip_s);
     }
 }
 

@@ -20,6 +20,20 @@ struct Traffic {
     double last_arrival = 0;
 };
 
+/// How long the bots have had to wait.
+struct Waits {
+    /// From a bot's creation until it is in play.
+    Percentiles join_s{0.001};
+    /// Sampled ten times a second from each bot in play. A bot's first seconds are kept apart,
+    /// since the server is still finding out what its link can carry.
+    Percentiles early_round_trip_ms{1};
+    Percentiles later_round_trip_ms{1};
+
+    [[nodiscard]] const Percentiles& round_trip_ms() const {
+        return later_round_trip_ms.count() != 0 ? later_round_trip_ms : early_round_trip_ms;
+    }
+};
+
 /// A real client behind a bad link. Like the client, it has no socket or clock of its own.
 class Bot {
 public:
@@ -32,6 +46,7 @@ public:
         /// May be null.
         Referee* referee = nullptr;
         Traffic traffic;
+        Waits waits;
     };
 
     Bot(Shared& shared, std::unique_ptr<Player> player, std::string_view token,
@@ -52,6 +67,7 @@ public:
 
 private:
     void receive(std::span<const std::uint8_t> datagram, double now);
+    void note_waits(double now);
 
     Shared& shared_;
     std::unique_ptr<Player> player_;
@@ -62,6 +78,11 @@ private:
     DelayLine up_;
     std::size_t referee_number_ = 0;
     double last_time_;
+    double created_at_;
+    std::optional<double> joined_at_;
+    double next_sample_at_ = 0;
+    /// How long the latest datagram takes to pass the bottleneck.
+    double queued_s_ = 0;
     std::int64_t tenth_ = 0;
     std::array<std::uint32_t, 10> bytes_by_tenth_{};
     std::uint32_t bytes_in_second_ = 0;

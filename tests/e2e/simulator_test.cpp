@@ -30,6 +30,21 @@ TEST(Programs, BotsPassTheRefereeOverEitherTransport) {
     }
 }
 
+TEST(Programs, ABottleneckShowsInTheReport) {
+    Server server({});
+    Simulator simulator(server, {"--bots=2", "--duration=0.5", "--no-referee", "--rtt=40",
+                                 "--bandwidth=64", "--queue=1000"});
+    ASSERT_EQ(simulator.wait(), 0) << simulator.err();
+    const Json report = simulator.report();
+    EXPECT_GT(report["join_s"]["p50"], 0);
+    EXPECT_GT(report["round_trip_ms"]["p50"], 40);
+    EXPECT_TRUE(contains(simulator.out(), "round trip")) << simulator.out();
+
+    Simulator mistaken(server, {"--queue=100"});
+    EXPECT_EQ(mistaken.wait(), 2);
+    EXPECT_TRUE(contains(mistaken.err(), "--bandwidth")) << mistaken.err();
+}
+
 /// Runs until the server has done this many ticks with the bots, however slow the machine.
 Json report_with_planted(const char* fault, const char* world) {
     Server server({world, "arena.damage=false"});

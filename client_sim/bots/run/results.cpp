@@ -4,6 +4,13 @@
 #include <nlohmann/json.hpp>
 
 namespace ambit::sim {
+namespace {
+
+nlohmann::ordered_json p50_and_p99(const Percentiles& samples) {
+    return {{"p50", ratio(samples.at(0.5), 1)}, {"p99", ratio(samples.at(0.99), 1)}};
+}
+
+}  // namespace
 
 std::vector<std::string> Results::failures() const {
     std::vector<std::string> lines;
@@ -37,9 +44,9 @@ std::string Results::json() const {
         {"connected", connected},
         {"dropped", dropped},
         {"bytes_per_entity_tick", ratio(traffic.bytes, traffic.entity_ticks)},
-        {"position_error_m",
-         {{"p50", ratio(findings.position_error_m.at(0.5), 1)},
-          {"p99", ratio(findings.position_error_m.at(0.99), 1)}}},
+        {"position_error_m", p50_and_p99(findings.position_error_m)},
+        {"join_s", p50_and_p99(waits.join_s)},
+        {"round_trip_ms", p50_and_p99(waits.round_trip_ms())},
         {"view_delay_ms", ratio(1000 * traffic.view_delay_s, traffic.client_ticks)},
         {"ghosts", findings.ghosts},
         {"missing", findings.missing},
@@ -94,6 +101,11 @@ std::string Results::text() const {
         ratio(traffic.bytes, traffic.entity_ticks),
         ratio(traffic.entity_ticks, traffic.client_ticks),
         ratio(1000 * traffic.view_delay_s, traffic.client_ticks));
+    out += fmt::format(
+        "link      joined in {:.2f} s median, {:.2f} s p99; round trip {:.0f} ms median, {:.0f} ms "
+        "p99\n",
+        waits.join_s.at(0.5), waits.join_s.at(0.99), waits.round_trip_ms().at(0.5),
+        waits.round_trip_ms().at(0.99));
     if (refereed) {
         out += fmt::format(
             "referee   {} pairs judged: {} ghosts, {} missing, {} wrong properties\n",

@@ -17,6 +17,7 @@ struct Results {
     /// The share of the time that the simulator was working.
     double busy = 0;
     Traffic traffic;
+    Waits waits;
     bool refereed = false;
     Findings findings;
     HitTally hits;

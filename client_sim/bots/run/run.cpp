@@ -132,6 +132,7 @@ private:
         idle_before_s_ = swarm_.idle_s();
         shared_.traffic = {.peak_bytes_per_second = shared_.traffic.peak_bytes_per_second,
                            .last_arrival = shared_.traffic.last_arrival};
+        shared_.waits = {.join_s = shared_.waits.join_s};
         Findings& found = referee_.findings;
         found = {.ghosts = found.ghosts,
                  .missing = found.missing,
@@ -237,6 +238,7 @@ private:
         results_.last_drop_text = swarm_.last_drop_text();
         results_.busy = busy();
         results_.traffic = shared_.traffic;
+        results_.waits = shared_.waits;
         results_.refereed = options_.referee;
         results_.findings = referee_.findings;
         results_.hits = hits_;

@@ -52,6 +52,8 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
     double round_trip_ms = 0;
     double jitter_ms = 0;
     double loss_percent = 0;
+    double bandwidth_kbit = 0;
+    double queue_ms = 200;
     bool no_referee = false;
 
     CLI::App app("Floods an Ambit server with bots, and checks what they are sent.");
@@ -84,6 +86,15 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
     app.add_option("--loss", loss_percent, "In each direction")
         ->type_name("PERCENT")
         ->check(between(0, 100));
+    CLI::Option* bandwidth =
+        app.add_option("--bandwidth", bandwidth_kbit, "A bottleneck toward each bot, in kbit/s")
+            ->type_name("KBIT")
+            ->check(between(1, 1e7));
+    app.add_option("--queue", queue_ms, "How long a datagram may wait for the bottleneck")
+        ->type_name("MS")
+        ->check(between(0, 10000))
+        ->capture_default_str()
+        ->needs(bandwidth);
     app.add_option("--transport", transport)
         ->check(CLI::IsMember({"udp", "websocket"}))
         ->capture_default_str();
@@ -121,7 +132,11 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
     }
 
     options.scenario = sim::load_scenario(scenario);
-    options.link = {round_trip_ms / 1000, jitter_ms / 1000, loss_percent / 100};
+    options.link = {.round_trip_s = round_trip_ms / 1000,
+                    .jitter_s = jitter_ms / 1000,
+                    .loss = loss_percent / 100,
+                    .bytes_per_second = bandwidth_kbit * 1000 / 8,
+                    .queue_s = queue_ms / 1000};
     options.duration_s = *duration ? std::optional(duration_s) : std::nullopt;
     options.referee = !no_referee && !options.ramp;
     options.swarm.websocket = transport == "websocket";
