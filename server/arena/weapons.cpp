@@ -31,6 +31,22 @@ float reach_of(const Shot& shot, float range) {
     return shot.wall ? shot.wall->distance : range;
 }
 
+/// `World::judge` tests a body that the shooter was not shown at the present. One that has spawned
+/// since the shot's moment was nowhere when the shot was made, so the shot passes through it.
+Shot sparing_newcomers(const World& world, Shot shot, std::size_t max_hits) {
+    if (shot.hits.empty()) {
+        return shot;
+    }
+    std::erase_if(shot.hits,
+                  [&](const Hit& hit) { return !world.history().pose_at(hit.entity, shot.used); });
+    shot.hits.resize(std::min(shot.hits.size(), max_hits));
+    if (std::none_of(shot.hits.begin(), shot.hits.end(), std::mem_fn(&Hit::alive))) {
+        shot.verdict = "miss";
+        shot.reason = shot.hits.empty() ? "not_yet_spawned" : "already_dead";
+    }
+    return shot;
+}
+
 void send_verdict(World& world, ClientId client, Tick input, const Shot& shot) {
     const ClientInfo* const shooter = world.find_client(client);
     if (shooter == nullptr) {
@@ -52,11 +68,11 @@ Shot Weapons::aim(const World& world, const Input& input, Weapon weapon) const {
     const Vec2 direction = direction_of(input.pose.heading);
     if (weapon == Weapon::melee) {
         const float half_angle = settings_.melee.arc_degrees / 720 * turn;
-        return world.judge(input, Cone{muzzle, direction, half_angle, settings_.melee.range},
-                           SIZE_MAX);
+        const Cone cone{muzzle, direction, half_angle, settings_.melee.range};
+        return sparing_newcomers(world, world.judge(input, cone, SIZE_MAX), SIZE_MAX);
     }
-    return world.judge(input,
-                       Ray{muzzle, direction, weapon == Weapon::rifle ? settings_.rifle.range : 0});
+    const Ray ray{muzzle, direction, weapon == Weapon::rifle ? settings_.rifle.range : 0};
+    return sparing_newcomers(world, world.judge(input, ray, SIZE_MAX), 1);
 }
 
 double Weapons::interval_of(Weapon weapon) const {

@@ -51,10 +51,18 @@ Shot judge(const ReadOnlyWorld& world, Shot shot, std::size_t max_hits) {
     return shot;
 }
 
+bool has_just_spawned(const ReadOnlyWorld& world, const Shot& shot) {
+    return !world.history.pose_at(shot.shooter, shot.used) &&
+           world.history.pose_at(shot.shooter, static_cast<Moment>(world.tick()));
+}
+
+/// A client draws its own body as soon as it has it, among others as they were a few ticks before.
+/// So a shooter that has spawned since the moment was shown its new set at that moment.
 bool was_in_set(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
     const std::optional<bool> held =
         world.recent_changes.held_at(*shot.observer, entity, shot.used);
-    return held ? *held : world.interest.sees(*shot.observer, entity);
+    return held ? *held || has_just_spawned(world, shot)
+                : world.interest.sees(*shot.observer, entity);
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-ambit_test(bots SOURCES bot_test.cpp referee_test.cpp LIBRARIES test_support)
+ambit_test(bots SOURCES bot_test.cpp hits_test.cpp referee_test.cpp LIBRARIES test_support)
