@@ -24,7 +24,7 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
     bool valid = incoming.ParseFromArray(payload.data(), static_cast<int>(payload.size())) &&
                  incoming.tick() < max_tick;
     if (valid && incoming.has_goodbye()) {
-        read_goodbye(incoming.goodbye());
+        read_goodbye(incoming.goodbye(), now);
         return;
     }
     if (valid && incoming.has_stream()) {
@@ -44,9 +44,12 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
     }
 }
 
-void State::read_goodbye(const wire::Goodbye& goodbye) {
+void State::read_goodbye(const wire::Goodbye& goodbye, double now) {
+    // The connection that took this one's place may be the client's own attempt to resume.
+    const bool replaced_itself =
+        goodbye.reason() == wire::Goodbye::REPLACED && now - challenged_at < play->info.timeout_s;
     const bool keeps_place = goodbye.reason() == wire::Goodbye::TIMED_OUT ||
-                             goodbye.reason() == wire::Goodbye::UNRESPONSIVE;
+                             goodbye.reason() == wire::Goodbye::UNRESPONSIVE || replaced_itself;
     if (keeps_place && may_resume()) {
         link->is_lost = true;
     } else {

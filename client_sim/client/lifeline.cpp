@@ -112,11 +112,14 @@ void State::receive(netcode::ByteView bytes, double now) {
             note_link_up(is_resuming ? LinkChange::resumed : LinkChange::up);
         }
     } else if (attempt != nullptr && attempt->receive(bytes, now, plain)) {
-        // It is a challenge or a denial. Either way, the old connection is over.
-        last_heard = now;
-        link = std::make_unique<Connection>(std::move(*std::exchange(attempt, nullptr)));
-        is_resuming = true;
-        say_hello();
+        challenged_at = now;
+        if (attempt->state() != ConnectorState::responding) {
+            // It has connected, or been denied.
+            last_heard = now;
+            link = std::make_unique<Connection>(std::move(*std::exchange(attempt, nullptr)));
+            is_resuming = true;
+            say_hello();
+        }
     }
     watch_link(now);
 }
@@ -145,10 +148,9 @@ double State::next_link_check() const {
     if (!has_played || (is_link_down && !may_resume())) {
         return HUGE_VAL;
     }
-    // A slow server may be silent for a tick, and a handshake takes a round trip.
+    // A server with a low rate is silent for longer than that of its own accord.
     const double patience_s = std::max(down_after_s, 3.0 / play->info.snapshot_rate);
-    return link->is_lost ? last_heard
-                         : last_heard + (is_resuming ? 1 + patience_s + round_trip_s : patience_s);
+    return link->is_lost ? last_heard : last_heard + patience_s;
 }
 
 void State::note_end(double now) {
@@ -156,12 +158,10 @@ void State::note_end(double now) {
     if (leaves_by && (now >= *leaves_by || link->stream.backlog() == 0 || !link->is_open())) {
         end("left", "the client said goodbye");
     }
-    const bool has_timed_out = state == ConnectorState::timed_out ||
-                               state == ConnectorState::response_timed_out || link->is_lost;
+    const bool has_timed_out = state == ConnectorState::timed_out || link->is_lost;
     const double patience_s = play->info.timeout_s + play->info.grace_s + down_after_s;
     if (has_timed_out && (!may_resume() || now - last_heard > patience_s)) {
-        const auto cause = has_played ? ConnectorState::timed_out : state;
-        end(std::string(to_string(cause)), text_for(cause, link->connector.server()));
+        end("timed_out", text_for(ConnectorState::timed_out, link->connector.server()));
     } else if (link->connector.ended() && !has_timed_out && end_reason.empty()) {
         end(std::string(to_string(state)), text_for(state, link->connector.server()));
     }
@@ -169,7 +169,11 @@ void State::note_end(double now) {
 
 void State::watch_link(double now) {
     note_end(now);
-    if (attempt != nullptr && (attempt->ended() || !may_resume())) {
+    // The server answers a response only from the address that it challenged, which may have
+    // changed.
+    const bool is_stuck = attempt != nullptr && attempt->state() == ConnectorState::responding &&
+                          now - challenged_at > 2 + round_trip_s;
+    if (attempt != nullptr && (attempt->ended() || is_stuck || !may_resume())) {
         attempt.reset();
     }
     if (attempt != nullptr || now < next_link_check()) {

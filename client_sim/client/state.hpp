@@ -56,7 +56,7 @@ struct State {
 
     // In incoming.cpp.
     void read_payload(netcode::ByteView payload, std::uint64_t sequence, double now);
-    void read_goodbye(const wire::Goodbye& goodbye);
+    void read_goodbye(const wire::Goodbye& goodbye, double now);
     bool read_message(const std::string& bytes, bool may_be_part);
     bool welcome(const wire::Welcome& in);
     bool read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now);
@@ -97,6 +97,7 @@ struct State {
     double last_heard;
     /// A handshake with the ticket, beside a connection that is silent.
     std::unique_ptr<netcode::Connector> attempt;
+    double challenged_at = -HUGE_VAL;
     /// While the last messages are delivered: when to give up.
     std::optional<double> leaves_by;
 

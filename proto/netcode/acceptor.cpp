@@ -168,8 +168,7 @@ private:
         const Handshake* handshake = find_handshake(from, request);
         if (denial == Refusal::none && handshake == nullptr) {
             Ticket& ticket = tickets_.at(token.client_id);
-            if (now < ticket.next_handshake ||
-                (options_.is_heard && options_.is_heard(token.client_id))) {
+            if (now < ticket.next_handshake || is_heard(token.client_id)) {
                 return {Refusal::ticket_in_use};
             }
             if (!can_add_handshake(from)) {
@@ -218,6 +217,9 @@ private:
                 sodium_memcmp(body->data(), handshake.challenge.data(), body->size()) != 0) {
                 return {Refusal::wrong_challenge};
             }
+            if (handshake.token.expiry == ticket_expiry && is_heard(handshake.client_id)) {
+                return {Refusal::ticket_in_use};
+            }
             return admit(from, handshake);
         }
         return {Refusal::forged};
@@ -247,6 +249,10 @@ private:
             handshakes_.erase(from);
         }
         return outcome;
+    }
+
+    [[nodiscard]] bool is_heard(std::uint64_t client_id) const {
+        return options_.is_heard && options_.is_heard(client_id);
     }
 
     [[nodiscard]] bool names_this_server(const Route& route) const {

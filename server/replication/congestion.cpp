@@ -1,6 +1,7 @@
 #include "server/replication/congestion.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 namespace ambit::replication {
 namespace {
@@ -11,8 +12,8 @@ constexpr int least_period_ticks = 3;
 /// After a silence this long, what arrived in it says nothing of the link's capacity.
 constexpr double outage_s = 0.5;
 
-/// Bytes a second: enough for the client's own state, and something more.
-constexpr double least_limit = 2000;
+/// Bytes a second: a full datagram.
+constexpr double least_limit = 1200;
 
 }  // namespace
 
@@ -55,7 +56,9 @@ void Congestion::decide(double sent_at, double now) {
         limit_ = 0.95 * delivery_rate_;
         calm_since_ = now;
     }
-    delivery_rate_ += (rate - delivery_rate_) * (delivery_rate_ == 0 ? 1 : 0.3);
+    // Behind a long queue, the rate is exactly the link's capacity.
+    const double gain = queue_s > 2 * tolerated_s ? 0.6 : 0.3;
+    delivery_rate_ += (rate - delivery_rate_) * (delivery_rate_ == 0 ? 1 : gain);
     if (is_queued) {
         drain(queue_s, sent_at, now);
     } else if (loss_ > 0.3) {
@@ -69,13 +72,23 @@ void Congestion::decide(double sent_at, double now) {
         limit_ *= 1 + seconds * (0.03 + 0.03 * calm_s * calm_s);
     }
     limit_ = std::max(limit_, least_limit);
+    if (getenv("CC")) {
+        fprintf(stderr,
+                "%.2f least %.3f base %.3f tol %.3f rate %.0f avg %.0f limit %.0f loss %.2f %s\n",
+                now, period_.least_s, base_s_, tolerated_s, rate, delivery_rate_, limit_, loss_,
+                drain_.is_under_way ? "D" : "");
+    }
 }
 
 void Congestion::drain(double queue_s, double sent_at, double now) {
     if (!drain_.is_under_way) {
         drain_ = {true, now, limit_};
     }
-    drain_.longest_s = std::max(drain_.longest_s, period_.least_s);
+    // While the queue still grows, nothing has yet been sent below the link's capacity.
+    if (period_.least_s > drain_.longest_s + tick_s_ / 2) {
+        drain_.longest_s = period_.least_s;
+        drain_.began = now;
+    }
     const double share = std::clamp(1 - queue_s, 0.5, 0.8);
     const double expected_fall_s = (sent_at - drain_.began) * (1 - share);
     // If sending less does not shorten the round trip, the queue is not ours: the route has

@@ -42,33 +42,18 @@ codec::EntityOutline outline_of(const Farewell& farewell, const Snapshot::Item& 
             item.form == Form::final_state};
 }
 
-/// The pair that must enter before this one, or `no_handle`.
-Handle parent_of(const Scene& scene, const Pairs& pairs, Handle handle) {
-    if (const Slot slot = pairs.cursors[handle].slot; slot != no_slot) {
-        const std::optional<EntityId> parent = scene.world.entities[slot].parent;
-        return parent ? pairs.find(*parent) : no_handle;
+/// The parent that must enter before this pair, and that the client may not hold; or `no_handle`.
+Handle awaited_by(const Scene& scene, const Pairs& pairs, Handle handle) {
+    Handle parent = no_handle;
+    if (const Slot slot = pairs.cursors[handle].slot; slot == no_slot) {
+        parent = pairs.find_debts(handle)->parent;
+    } else if (const std::optional<EntityId> id = scene.world.entities[slot].parent) {
+        parent = pairs.find(*id);
+        // The client's own entity stays when its parent has left the set.
+        parent = parent != no_handle && pairs.pairs[parent].is_in_set() ? parent : no_handle;
     }
-    const Debts* const debts = pairs.find_debts(handle);
-    return debts != nullptr ? debts->parent : no_handle;
-}
-
-/// The parent for which an enter must wait, or `no_handle`.
-Handle awaited_by(const Scene& scene, const world::Seat& seat, const Pairs& pairs, Handle handle) {
-    const Handle parent = parent_of(scene, pairs, handle);
-    if (parent == no_handle || pairs.pairs[parent].delivered ||
-        pairs.pairs[parent].phase == Phase::leaving) {
-        return no_handle;
-    }
-    // A client's own entity is the only one that it can hold though it is its own ancestor.
-    if (seat.entity != no_slot && pairs.cursors[handle].slot == seat.entity) {
-        Handle above = parent;
-        for (std::size_t left = pairs.pairs.size();
-             above != no_handle && above != handle && left != 0; --left) {
-            above = parent_of(scene, pairs, above);
-        }
-        return above == handle ? no_handle : parent;
-    }
-    return parent;
+    const bool is_held = parent == no_handle || pairs.pairs[parent].delivered;
+    return pairs.pairs[handle].delivered || is_held ? no_handle : parent;
 }
 
 void encode_departure(const Snapshot::Item& item, Pairs& pairs, Tick now,
@@ -152,7 +137,7 @@ inline void Snapshot::list_update(const Scene& scene, Pairs& pairs, Handle handl
         item.form = Form::enter;
         item.sent.has_keyframe = item.sent.has_properties =
             item.sent.has_keyframe || item.sent.has_properties;
-        item.follows = pair.delivered ? no_handle : awaited_by(scene, *seat_, pairs, handle);
+        item.follows = awaited_by(scene, pairs, handle);
         property_bytes = OwedProperties(scene.world, slot, pair, true).bytes();
     } else if (item.sent.has_properties) {
         property_bytes = OwedProperties(scene.world, slot, pair, false).bytes();
@@ -193,8 +178,7 @@ void Snapshot::list_departure(const Scene& scene, Pairs& pairs, Handle handle) {
         item.bytes = static_cast<std::uint16_t>(codec::leave_bytes(handle));
     } else {
         item.form = is_leave ? Form::final_state : Form::farewell;
-        item.follows =
-            is_leave || pair.delivered ? no_handle : awaited_by(scene, *seat_, pairs, handle);
+        item.follows = is_leave ? no_handle : awaited_by(scene, pairs, handle);
         item.bytes = static_cast<std::uint16_t>(
             outline_of(*debts->farewell, item, pair).bytes(scene.world.tick()));
     }

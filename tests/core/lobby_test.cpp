@@ -113,6 +113,76 @@ TEST(Lobby, ARefusalSaysWhichVersionIsWrong) {
     EXPECT_TRUE(stage.game.calls.empty());
 }
 
+struct DemandingGame : BareGame {
+    [[nodiscard]] GameRules rules() const override {
+        GameRules rules = BareGame::rules();
+        rules.needed_features = {"parts"};
+        return rules;
+    }
+};
+
+TEST(Lobby, AClientThatLacksANeededFeatureIsToldWhich) {
+    Stage<DemandingGame> stage;
+    const Actor able = stage.invite();
+    const Actor unable = stage.invite();
+    able.list_features({"parts", "from_the_future"});
+    unable.list_features({"tickets"});
+    stage.settle();
+
+    EXPECT_EQ(able.client().phase(), Phase::playing);
+    EXPECT_EQ(unable.client().end_reason(), "wrong_protocol");
+    EXPECT_EQ(unable.client().end_text(),
+              "the game needs the feature \"parts\", which this client lacks");
+}
+
+TEST(Lobby, EventsToAnyAddressOutrunAKick) {
+    Stage<> stage({.link = bad_link});
+    World& world = stage.world();
+    const Actor actor = stage.add(7);
+    world.set_groups(7, {3});
+    world.send(To::Client{7}, 1, std::string(20'000, 'x'));
+    world.send(To::Group{3}, 2, "");
+    world.send(To::Place{stage.game.start}, 3, "");
+    world.set(actor.entity(), "health", 1);
+    world.send(To::Viewers{actor.entity()}, 4, "");
+    world.kick(7, "");
+    stage.run(1);
+    EXPECT_EQ(stage.game.calls.back(), "quit 7");
+    EXPECT_EQ(stage.server().clients_playing(), 0U);
+    stage.run(40);
+
+    EXPECT_EQ(actor.puppet.events.size(), 4U);
+    EXPECT_EQ(actor.client().end_reason(), "kicked");
+}
+
+TEST(Lobby, MessagesOutrunADisconnectEvenIfTheClientStopsAtOnce) {
+    Stage<> stage;
+    const Actor actor = stage.add(7);
+    ASSERT_TRUE(actor.client().send(1, std::string(10'000, 'x')));
+    actor.client().disconnect();
+    EXPECT_FALSE(actor.client().send(1, ""));
+    for (auto out = actor.client().next_datagram(stage.now()); !out.empty();
+         out = actor.client().next_datagram(stage.now())) {
+        stage.inject(actor.member.peer, out);
+    }
+    actor.member.bot.reset();
+    stage.run(1);
+
+    EXPECT_EQ(stage.game.messages.size(), 1U);
+    EXPECT_EQ(stage.game.calls.back(), "quit 7");
+}
+
+TEST(Lobby, ADisconnectOnADeadLinkTakesASecond) {
+    Stage<> stage;
+    const Actor actor = stage.add();
+    actor.cut_link(true, true);
+    ASSERT_TRUE(actor.client().send(1, ""));
+    actor.client().disconnect();
+    stage.run(31);
+
+    EXPECT_EQ(actor.client().end_reason(), "left");
+}
+
 struct HesitantGame : BareGame {
     bool has_saved = false;
 

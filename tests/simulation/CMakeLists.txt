@@ -1,1 +1,3 @@
-ambit_test(simulation SOURCES simulation.cpp simulation_test.cpp LIBRARIES test_support)
+ambit_test(simulation
+    SOURCES convergence.cpp probes.cpp simulation.cpp simulation_test.cpp witness.cpp
+    LIBRARIES test_support)

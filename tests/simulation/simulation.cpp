@@ -1,50 +1,80 @@
 #include "tests/simulation/simulation.hpp"
 
-#include <sstream>
-
 namespace ambit::test {
 namespace {
 
-RigOptions choose_options(Dice& dice, Workers* workers, std::optional<sim::LinkConditions> link) {
-    const sim::LinkConditions drawn{dice.between(0, 0.5F), dice.between(0, 0.08F),
-                                    dice.between(0, 0.25F), dice.between(0, 0.2F)};
-    return {.settings = {"world.size=120", "interest.enter_radius=30",
-                         dice.chance(0.3F) ? "interest.max_visible=8" : "interest.max_visible=999",
-                         dice.chance(0.3F) ? "interest.line_of_sight=true"
-                                           : "interest.line_of_sight=false",
-                         dice.chance(0.3F) ? "replication.bytes_per_second=8000"
-                                           : "replication.bytes_per_second=32000"},
-            .link = link.value_or(drawn),
-            .workers = workers,
+sim::LinkConditions any_link(Dice& dice) {
+    sim::LinkConditions link{dice.between(0, 0.5F), dice.between(0, 0.08F), dice.between(0, 0.25F),
+                             dice.between(0, 0.2F)};
+    if (dice.chance(0.2F)) {
+        link.bytes_per_second = dice.between(8000, 40'000);
+        link.queue_s = dice.between(0.05F, 1);
+    } else if (dice.chance(0.1F)) {
+        link.round_trip_s = 1.2;
+    }
+    return link;
+}
+
+RigOptions choose_options(Dice& dice, const Simulation::Options& options) {
+    const auto setting = [&](const std::string& key, const char* rare, const char* usual) {
+        return key + '=' + (dice.chance(0.3F) ? rare : usual);
+    };
+    // A blackout, a jump in latency and a full queue may all come at once.
+    return {.settings = {"world.size=120", "interest.enter_radius=30", "net.timeout_s=8",
+                         setting("interest.max_visible", "8", "999"),
+                         setting("interest.line_of_sight", "true", "false"),
+                         setting("replication.bytes_per_second", "8000", "32000"),
+                         setting("replication.snapshot_rate", "12", "0")},
+            .link = options.link.value_or(any_link(dice)),
+            .workers = options.workers,
             .steps_per_tick = 2,
             .seed = dice.below(1 << 30)};
 }
 
 }  // namespace
 
-Simulation::Simulation(std::uint64_t seed, Workers* workers,
-                       std::optional<sim::LinkConditions> link)
-    : dice_(seed), stage_(choose_options(dice_, workers, link)) {
+Simulation::Simulation(std::uint64_t seed, Options options)
+    : options_(std::move(options)), dice_(seed), stage_(choose_options(dice_, options_)) {
     stage_.game.start = {60, 60};
     for (std::uint32_t count = 20 + dice_.below(100); count != 0; --count) {
-        things_.push_back(world_.spawn({"thing", anywhere()}));
+        things_.push_back(spawn(anywhere()));
+    }
+    for (int count = 0; count < 12; ++count) {
+        change_a_wall();
     }
     // Workers take clients in runs, so it needs many to give each worker some.
-    for (std::uint32_t count = workers != nullptr ? 100 : 2 + dice_.below(6); count != 0; --count) {
+    for (std::uint32_t count = options_.workers != nullptr ? 100 : 2 + dice_.below(6); count != 0;
+         --count) {
         admit(std::nullopt);
     }
     stage_.settle();
 }
 
 void Simulation::admit(std::optional<ClientId> id) {
-    const Actor& actor = actors_.emplace_back(stage_.invite(id));
-    const auto is_dark = [this, client = actor.member.id] {
-        return stage_.now() < dark_until_[client];
-    };
+    Guest& guest = guests_.emplace_back(Guest{stage_.invite(id), Witness(ledger_)});
+    const Actor& actor = guest.actor;
+    actor.puppet.witness = &guest.witness;
+    guest.witness.note_space(0, space_of(guest));
+    const auto is_dark = [this, &guest] { return stage_.now() < guest.dark_until; };
     actor.member.loses_down = is_dark;
     actor.member.loses_up = [is_dark, both_ways = dice_.chance(0.5F)] {
         return both_ways && is_dark();
     };
+    if (options_.tamper) {
+        options_.tamper(actor);
+    } else if (dice_.chance(0.3F)) {
+        guest.is_released = true;
+        actor.list_features({});
+    } else if (dice_.chance(0.5F)) {
+        guest.resumes = true;
+        actor.client().resume_automatically();
+    }
+}
+
+SpaceId Simulation::space_of(const Guest& guest) const {
+    const ClientId id = guest.actor.member.id;
+    const auto entity = world_.find_client(id) != nullptr ? world_.entity_of(id) : std::nullopt;
+    return entity ? world_.rules_of(*entity).space : 0;
 }
 
 void Simulation::storm(Tick ticks) {
@@ -63,28 +93,97 @@ void Simulation::storm(Tick ticks) {
             change_a_client();
         }
         if (dice_.chance(0.1F)) {
-            world_.send(To::Everyone{}, ++announcements_, std::string(dice_.below(300), 'x'));
+            announce(dice_.below(300));
+        }
+        if (dice_.chance(0.05F)) {
+            live_briefly();
+        }
+        if (dice_.chance(0.05F)) {
+            change_a_wall();
+        }
+        if (dice_.chance(0.007F)) {
+            burst();
+        }
+        if (dice_.chance(0.005F) && !options_.link) {
+            stage_.shared.link = any_link(dice_);
         }
         stage_.run(1);
     }
 }
 
+EntityId Simulation::spawn(Vec2 position, EntityRules rules) {
+    const EntityId thing = world_.spawn({"thing", position, 0, rules});
+    ledger_.things[thing].parent = rules.parent.value_or(0);
+    return thing;
+}
+
+void Simulation::despawn(EntityId thing) {
+    if (dice_.chance(0.5F)) {
+        world_.set(thing, "charge", dice_.below(100));
+    }
+    if (dice_.chance(0.3F)) {
+        speak_of(thing);
+    }
+    ledger_.things[thing].last_position = world_.position_of(thing);
+    ledger_.things[thing].last_charge = world_.get(thing, "charge").number;
+    world_.despawn(thing);
+}
+
+void Simulation::speak_of(EntityId thing) {
+    world_.set(thing, "health", ++events_);
+    world_.send(To::Viewers{thing}, events_, "");
+    for (Guest& guest : guests_) {
+        const Client& client = guest.actor.client();
+        if (client.phase() == Client::Phase::playing &&
+            world_.interest().sees(client.info().observer, thing)) {
+            guest.witness.expect(events_);
+        }
+    }
+}
+
+void Simulation::announce(std::size_t bytes) {
+    world_.send(To::Everyone{}, ++events_, std::string(bytes, 'x'));
+    for (Guest& guest : guests_) {
+        if (guest.actor.client().phase() == Client::Phase::playing) {
+            guest.witness.expect(events_);
+        }
+    }
+}
+
+void Simulation::live_briefly() {
+    Guest& guest = any_guest();
+    if (guest.actor.client().own() == nullptr) {
+        return;
+    }
+    // No cap or wall keeps an entity from its owner.
+    const EntityId thing = spawn(
+        anywhere(),
+        {.space = space_of(guest), .owner = guest.actor.entity(), .always_for = Audience::owner});
+    const EntityId child = spawn(anywhere(), {.space = space_of(guest), .parent = thing});
+    speak_of(dice_.chance(0.5F) ? thing : child);
+    if (guest.actor.client().phase() == Client::Phase::playing) {
+        guest.witness.expect(events_);
+    }
+    despawn(thing);
+    despawn(child);
+}
+
 void Simulation::change_a_thing() {
     EntityId& thing = things_[dice_.below(things_.size())];
-    switch (dice_.below(10)) {
-    case 0:
-        world_.despawn(std::exchange(thing, world_.spawn({"thing", anywhere()})));
+    switch (dice_.below(11)) {
+    case 0: {
+        const EntityId parent = things_[dice_.below(things_.size())];
+        despawn(std::exchange(
+            thing, spawn(anywhere(),
+                         {.parent = dice_.chance(0.4F) ? std::optional(parent) : std::nullopt})));
         break;
+    }
     case 1:
         world_.teleport(thing, anywhere());
+        ledger_.things[thing].has_jumped = true;
         break;
     case 2:
-        world_.set_rules(thing,
-                         {.space = dice_.chance(0.1F) ? 1U : 0U,
-                          .owner = actors_[dice_.below(actors_.size())].client().info().observer,
-                          .group = dice_.below(3),
-                          .always_for = dice_.chance(0.1F) ? Audience::group : Audience::nobody,
-                          .only_for = dice_.chance(0.2F) ? Audience::group : Audience::everyone});
+        change_rules(thing);
         break;
     case 3:
         world_.set(thing, "label", std::string(dice_.below(65), 'a'));
@@ -93,137 +192,111 @@ void Simulation::change_a_thing() {
         world_.set(thing, "orders", std::string(dice_.below(3), '\0'));
         break;
     case 5:
-        world_.send(To::Viewers{thing}, 0, "", static_cast<Delivery>(dice_.below(2)));
+        world_.send(To::Viewers{thing}, 0, "", Delivery::unreliable);
+        break;
+    case 6:
+    case 7:
+        speak_of(thing);
         break;
     default:
-        world_.set(thing, std::array{"health", "charge", "lit", "secret"}[dice_.below(4)],
-                   dice_.below(2));
+        world_.set(thing, std::array{"charge", "lit", "secret"}[dice_.below(3)], dice_.below(2));
     }
 }
 
+void Simulation::change_rules(EntityId thing) {
+    const EntityRules old = world_.rules_of(thing);
+    EntityRules rules{.space = dice_.chance(0.2F) ? dice_.below(spaces) : 0,
+                      .owner = any_guest().actor.client().info().observer,
+                      .group = dice_.below(3),
+                      .always_for = dice_.chance(0.1F) ? Audience::group : Audience::nobody,
+                      .only_for = dice_.chance(0.2F) ? Audience::group : Audience::everyone,
+                      .parent = old.parent};
+    // A parent always has the lower id, so this makes no cycle.
+    if (const EntityId parent = things_[dice_.below(things_.size())];
+        parent < thing && dice_.chance(0.2F)) {
+        rules.parent = parent;
+        ledger_.things[thing].parent = 0;
+    }
+    world_.set_rules(thing, rules);
+    ledger_.things[thing].has_jumped |= rules.space != old.space;
+}
+
 void Simulation::change_a_client() {
-    const std::size_t index = dice_.below(actors_.size());
-    const Actor actor = actors_[index];
+    const auto place = std::next(guests_.begin(), dice_.below(guests_.size()));
+    Guest& guest = *place;
+    const Actor& actor = guest.actor;
     const ClientId id = actor.member.id;
     if (actor.client().own() == nullptr) {
         return;
     }
     const std::uint32_t choice = dice_.below(20);
     // Blackouts are short and apart, so that no client has cause to time out.
-    const bool has_been_lit = stage_.now() > dark_until_[id] + 3;
+    const bool has_been_lit = stage_.now() > guest.dark_until + 3;
     if (choice == 0 && has_been_lit) {
+        earlier_complaint_ += guest.witness.complaint();
         actor.member.bot.reset();
-        std::vector<Actor> others;
-        std::copy_if(actors_.begin(), actors_.end(), std::back_inserter(others),
-                     [&](const Actor& each) { return each.member.id != id; });
-        actors_.swap(others);
+        guests_.erase(place);
         admit(id);
+    } else if (choice == 1 && has_been_lit && guest.resumes) {
+        actor.change_address();
+        guest.dark_until = stage_.now();
     } else if (choice < 4 && has_been_lit) {
-        dark_until_[id] = stage_.now() + dice_.between(0.1F, 2);
+        guest.dark_until = stage_.now() + dice_.between(0.1F, 2);
     } else if (choice < 6) {
         world_.set_groups(id, groups_[id] = {dice_.below(3)});
     } else if (choice < 8) {
         world_.teleport(actor.entity(), anywhere());
-    } else if (choice == 8) {
-        const Vec2 corner = anywhere();
-        walls_.push_back(world_.add_wall({{corner, corner + dice_.point(30)}, false}));
-    } else if (choice == 9 && !walls_.empty()) {
-        world_.remove_wall(walls_.back());
-        walls_.pop_back();
+    } else if (choice < 11) {
+        EntityRules rules = world_.rules_of(actor.entity());
+        const SpaceId space = dice_.chance(0.5F) ? 0 : dice_.below(spaces);
+        if (std::exchange(rules.space, space) != space) {
+            world_.set_rules(actor.entity(), rules);
+            guest.witness.note_space(world_.tick(), space);
+        }
     } else {
         actor.puppet.controls.move = dice_.direction();
     }
 }
 
-void Simulation::heal() {
-    stage_.shared.link = {.round_trip_s = stage_.shared.link.round_trip_s};
-    dark_until_.clear();
-    for (const Actor& actor : actors_) {
-        actor.puppet.controls = {};
-    }
-    // One that was still shaking hands is given its time from when it is in play.
-    stage_.settle();
-    stage_.run(ticks_to_converge);
+WallId Simulation::add_wall(Wall wall, SpaceId space) {
+    wall.space = space;
+    ledger_.last_wall = world_.add_wall(wall);
+    ledger_.walls[ledger_.last_wall] = space;
+    return ledger_.last_wall;
 }
 
-std::string Simulation::difference() {
-    for (const Actor& actor : actors_) {
-        const Client& client = actor.client();
-        const std::string who = "observer " + std::to_string(client.info().observer);
-        if (client.phase() != Client::Phase::playing) {
-            return who + " was dropped: " + std::string(client.end_text());
-        }
-        std::vector<EntityId> due;
-        require(world_.interest().set_of(client.info().observer, due));
-        due.push_back(actor.entity());
-        for (const EntityId entity : due) {
-            const Replica* const copy = client.find(entity);
-            if (const std::string wrong = copy != nullptr ? difference_in(actor, *copy) : "absence";
-                !wrong.empty()) {
-                return (std::ostringstream() << who << ", entity " << entity << ": " << wrong)
-                    .str();
-            }
-        }
-        if (client.entities().size() != due.size()) {
-            return who + " holds a ghost";
-        }
-        if (client.walls().size() != walls_.size()) {
-            return who + " has the wrong walls";
-        }
-        if (client.predicted() != world_.motion_of(actor.entity())) {
-            return who + " predicts the wrong motion";
-        }
-        std::uint32_t last = 0;
-        for (const Puppet::Heard& event : actor.puppet.events) {
-            if (event.type != 0 && last != 0 && event.type != last + 1) {
-                return who + " heard reliable events out of turn";
-            }
-            last = std::max(last, event.type);
-        }
-        if (last != 0 && last != announcements_) {
-            return who + " lacks the last reliable event";
-        }
+void Simulation::change_a_wall() {
+    if (dice_.chance(0.6F) || ledger_.walls.empty()) {
+        const Vec2 corner = anywhere();
+        add_wall({{corner, corner + dice_.point(30)}, false}, dice_.below(spaces));
+        return;
     }
-    return {};
+    const auto wall = std::next(ledger_.walls.begin(), dice_.below(ledger_.walls.size()));
+    world_.remove_wall(wall->first);
+    ledger_.walls.erase(wall);
 }
 
-std::string Simulation::difference_in(const Actor& actor, const Replica& copy) {
-    if (distance(actor.sees_at(copy.id()), world_.position_of(copy.id())) > 0.012F) {
-        return "position";
-    }
-    const EntityRules rules = world_.rules_of(copy.id());
-    const std::vector<GroupId>& groups = groups_[actor.member.id];
-    Audience access = Audience::everyone;
-    if (rules.owner == actor.client().info().observer) {
-        access = Audience::owner;
-    } else if (std::count(groups.begin(), groups.end(), rules.group) != 0) {
-        access = Audience::group;
-    }
-    for (const Property& property : copy.kind().properties) {
-        const Value due =
-            property.audience >= access ? world_.get(copy.id(), property.name) : Value();
-        if (copy.get(property.name) != due) {
-            return property.name;
+void Simulation::burst() {
+    const std::uint32_t choice = dice_.below(3);
+    if (!crowd_.empty()) {
+        for (const EntityId thing : std::exchange(crowd_, {})) {
+            despawn(thing);
+        }
+    } else if (choice == 0) {
+        for (int count = 0; count < 200; ++count) {
+            crowd_.push_back(spawn(anywhere()));
+        }
+    } else if (choice == 1) {
+        announce(1000 + dice_.below(15'000));
+    } else {
+        // They stand outside the world, so that line of sight does not slow the test.
+        const SpaceId space = dice_.below(spaces);
+        for (int count = 0; count < 300; ++count) {
+            const Vec2 corner{200 + static_cast<float>(dice_.below(50)),
+                              static_cast<float>(dice_.below(50))};
+            add_wall(Wall::box({corner, corner + Vec2{1, 1}}), space);
         }
     }
-    return {};
-}
-
-std::string Simulation::describe_world() {
-    std::ostringstream text;
-    std::vector<Placement> entities;
-    std::vector<ObserverId> observers;
-    world_.interest().entities(entities);
-    for (const auto [entity, position] : entities) {
-        text << entity << std::hexfloat << ' ' << position.x << ' ' << position.y;
-        require(world_.interest().observers_of(entity, observers));
-        for (const ObserverId observer : observers) {
-            text << ' ' << observer;
-        }
-        text << '\n';
-    }
-    text << stage_.count(core::Counter::bytes_sent);
-    return text.str();
 }
 
 }  // namespace ambit::test

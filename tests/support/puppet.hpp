@@ -26,24 +26,47 @@ public:
     /// For each entity, a letter for each call: entered, changed, left or destroyed.
     std::map<EntityId, std::string> news;
     std::vector<Heard> events;
+    std::vector<LinkChange> link_changes;
+    /// If set, it is told everything too.
+    Player* witness = nullptr;
 
     Blob input(Client& client) override {
         if (before_input) {
             before_input(client);
+        }
+        if (witness != nullptr) {
+            witness->input(client);
         }
         const Blob input = Blob::of(controls);
         controls.fire = arena::Weapon::none;
         return input;
     }
 
-    void on_enter(Client&, const Replica& entity) override { news[entity.id()] += 'e'; }
+    void on_enter(Client& client, const Replica& entity) override {
+        news[entity.id()] += 'e';
+        tell(&Player::on_enter, client, entity);
+    }
     void on_change(Client&, const Replica& entity) override { news[entity.id()] += 'c'; }
-    void on_leave(Client&, const Replica& entity, bool destroyed) override {
+    void on_leave(Client& client, const Replica& entity, bool destroyed) override {
         news[entity.id()] += destroyed ? 'd' : 'l';
+        tell(&Player::on_leave, client, entity, destroyed);
     }
     void on_event(Client& client, const Event& event) override {
         events.push_back({event.type, std::string(event.data), event.entity,
                           event.entity && client.find(*event.entity) != nullptr});
+        tell(&Player::on_event, client, event);
+    }
+    void on_link(Client& client, LinkChange change) override {
+        link_changes.push_back(change);
+        tell(&Player::on_link, client, change);
+    }
+
+private:
+    template <class Callback, class... Arguments>
+    void tell(Callback callback, Client& client, const Arguments&... arguments) {
+        if (witness != nullptr) {
+            (witness->*callback)(client, arguments...);
+        }
     }
 };
 

@@ -117,7 +117,7 @@ void Rig::tick() {
         for (const auto& [peer, bytes] : datagrams_) {
             const Member* member =
                 peer.address.port < listeners_.size() ? listeners_[peer.address.port] : nullptr;
-            if (member != nullptr && member->bot != nullptr &&
+            if (member != nullptr && member->bot != nullptr && member->peer == peer &&
                 passes(bytes, member->intercepts_down, member->loses_down)) {
                 member->bot->arrive(bytes, now_);
             }

@@ -54,6 +54,25 @@ struct Actor {
         return client().find(entity)->pose_at(latest).value().position;
     }
 
+    /// Has the hello list only these features. With none, the client is served as a released one.
+    void list_features(const std::vector<std::string>& features) const {
+        wiretap().on_outgoing = [features](wire::ClientPacket& packet) {
+            if (packet.stream().segments_size() == 0 || packet.stream().segments(0).index() != 0) {
+                return;
+            }
+            std::string& data = *packet.mutable_stream()->mutable_segments(0)->mutable_data();
+            wire::ClientMessage message;
+            if (message.ParseFromString(data.substr(1))) {
+                message.mutable_hello()->mutable_features()->Assign(features.begin(),
+                                                                    features.end());
+                data = framed(message);
+            }
+        };
+    }
+
+    /// As when a phone leaves its Wi-Fi. What is sent to the old address is lost.
+    void change_address() const { ++member.peer.address.bytes[3]; }
+
     /// Loses the next datagrams from the server.
     void lose_next(int count) const {
         member.loses_down = [count]() mutable { return count-- > 0; };

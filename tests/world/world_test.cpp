@@ -157,7 +157,8 @@ TEST_F(WorldTest, TheNewsHoldsEachChangeOfATickOnce) {
     ASSERT_EQ(news.revisions.size(), 1U);
     EXPECT_EQ(news.revisions[0].slot, state.slots.find(resting));
     EXPECT_EQ(news.despawns, std::vector{state.slots.find(doomed)});
-    EXPECT_EQ(news.walls, std::vector{wall});
+    ASSERT_EQ(news.walls.size(), 1U);
+    EXPECT_EQ(news.walls[0].wall, wall);
     EXPECT_EQ(news.events.at(0).event->data, "hello");
 }
 
