@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include <utility>
-
 namespace ambit::sim {
 
 using arena::Controls;
@@ -100,6 +98,7 @@ void ArenaBot::shoot(const Client& client, Controls& controls) {
         return;
     }
     const Vec2 muzzle = client.predict(Blob::of(controls)).position;
+    const SpaceId space = client.own()->space;
     const float range =
         constant(client, group_.weapon == Weapon::melee ? "melee.range" : "rifle.range");
     client.draw(bodies_);
@@ -107,23 +106,26 @@ void ArenaBot::shoot(const Client& client, Controls& controls) {
         return body.entity->id() == client.own()->entity ||
                distance(body.pose.position, muzzle) > range + 1 || !is_living_body(*body.entity);
     });
+    Ray ray{muzzle, direction_of(controls.aim), range};
     if (group_.aims) {
         const std::size_t start = bodies_.empty() ? 0 : random_.below(bodies_.size());
         std::rotate(bodies_.begin(), bodies_.begin() + start, bodies_.end());
         const auto target = std::find_if(bodies_.begin(), bodies_.end(), [&](const Drawn& body) {
-            return !client.walls().blocks(muzzle, body.pose.position);
+            return !client.walls().blocks(muzzle, body.pose.position, space);
         });
         if (target == bodies_.end()) {
             return;
         }
         const Vec2 offset = target->pose.position - muzzle;
-        controls.aim = aim_ =
-            angle_of(offset + normalised({-offset.y, offset.x}) * random_.between(-1, 1));
+        const Vec2 crosshair =
+            target->pose.position + normalised({-offset.y, offset.x}) * random_.between(-1, 1);
+        controls.aim = aim_ = client.aim_at(crosshair, Blob::of(controls));
+        // A person sees the crosshair and not the heading, so a wrong heading must show as a miss.
+        ray.direction = normalised(crosshair - muzzle);
     }
     controls.fire = group_.weapon;
     if (group_.weapon == Weapon::rifle && group_.cheat == Cheat::none) {
-        Ray ray{muzzle, direction_of(controls.aim), range};
-        if (const auto wall = client.walls().cast(ray)) {
+        if (const auto wall = client.walls().cast(ray, space)) {
             ray.length = wall->distance;
         }
         if (pending_.size() == max_pending) {
