@@ -1,7 +1,7 @@
 ambit_library(sim
     SOURCES arena_bot.cpp bot.cpp scenario.cpp tampering.cpp wiretap.cpp referee/hit_tally.cpp
-        referee/referee.cpp run/junk.cpp run/process.cpp run/results.cpp run/run.cpp
-        run/simulator.cpp run/swarm.cpp
+        referee/referee.cpp referee/truth.cpp run/junk.cpp run/process.cpp run/results.cpp
+        run/run.cpp run/simulator.cpp run/swarm.cpp
     PUBLIC ambit::client
     PRIVATE ambit::client_net ambit::text ambit::tokens Boost::headers CLI11::CLI11 fmt::fmt
         nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

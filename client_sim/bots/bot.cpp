@@ -56,6 +56,8 @@ void Bot::receive(std::span<const std::uint8_t> datagram, double now) {
     const Tick before = client_.newest_tick();
     netcode::PacketBuffer rewritten;
     client_.receive(wiretap_.to_client(datagram, rewritten), now);
+    note_outage(now);
+    snapshot_at_ = client_.newest_tick() > before ? now : snapshot_at_;
     if (before != 0 && client_.newest_tick() > before) {
         const Tick ticks = client_.newest_tick() - before;
         const bool holds_own = client_.own() != nullptr && !client_.entities().empty();
@@ -74,6 +76,7 @@ void Bot::step(double now, const Sender& send) {
     down_.deliver(now, [&](std::span<const std::uint8_t> datagram) { receive(datagram, now); });
     const Tick last_input = client_.input_number();
     client_.update(now);
+    note_outage(now);
     note_waits(now);
     for (auto datagram = client_.next_datagram(now); !datagram.empty();
          datagram = client_.next_datagram(now)) {
@@ -89,6 +92,23 @@ void Bot::step(double now, const Sender& send) {
                 [&](std::span<const std::uint8_t> datagram) { send(datagram, client_.server()); });
     if (shared_.referee != nullptr && client_.input_number() != last_input) {
         shared_.referee->judge(referee_number_, now);
+    }
+}
+
+void Bot::note_outage(double now) {
+    const bool is_playing = client_.phase() == Client::Phase::playing;
+    if (client_.is_link_down() && joined_at_) {
+        outage_ = outage_.value_or(Outage{snapshot_at_, now});
+        outage_->has_left_play = outage_->has_left_play || !is_playing;
+    } else if (outage_ && is_playing) {
+        Waits& waits = shared_.waits;
+        waits.longest_outage_s = std::max(waits.longest_outage_s, now - outage_->silent_since);
+        // Only a new connection has to load again.
+        if (outage_->has_left_play) {
+            waits.resume_s.add(now - outage_->down_since);
+            ++resumes_;
+        }
+        outage_.reset();
     }
 }
 

@@ -28,6 +28,10 @@ struct Waits {
     /// since the server is still finding out what its link can carry.
     Percentiles early_round_trip_ms{1};
     Percentiles later_round_trip_ms{1};
+    /// From the link going down until the bot is in play on a new connection.
+    Percentiles resume_s{0.001};
+    /// From the last snapshot before a link went down until the bot was in play again.
+    double longest_outage_s = 0;
 
     [[nodiscard]] const Percentiles& round_trip_ms() const {
         return later_round_trip_ms.count() != 0 ? later_round_trip_ms : early_round_trip_ms;
@@ -64,9 +68,18 @@ public:
     [[nodiscard]] Player& player() { return *player_; }
     [[nodiscard]] Wiretap& wiretap() { return wiretap_; }
     [[nodiscard]] std::size_t referee_number() const { return referee_number_; }
+    /// How often it has come back into play on a new connection.
+    [[nodiscard]] std::size_t resumes() const { return resumes_; }
 
 private:
+    struct Outage {
+        double silent_since;
+        double down_since;
+        bool has_left_play = false;
+    };
+
     void receive(std::span<const std::uint8_t> datagram, double now);
+    void note_outage(double now);
     void note_waits(double now);
 
     Shared& shared_;
@@ -83,6 +96,9 @@ private:
     double next_sample_at_ = 0;
     /// How long the latest datagram takes to pass the bottleneck.
     double queued_s_ = 0;
+    double snapshot_at_ = 0;
+    std::optional<Outage> outage_;
+    std::size_t resumes_ = 0;
     std::int64_t tenth_ = 0;
     std::array<std::uint32_t, 10> bytes_by_tenth_{};
     std::uint32_t bytes_in_second_ = 0;

@@ -1,3 +1,4 @@
+#include "tests/bots/spaces.hpp"
 #include "tests/support/troupe.hpp"
 
 #include <gtest/gtest.h>
@@ -42,6 +43,55 @@ TEST(Waits, AQueueShowsBeforeTheServerCanTellOfIt) {
 
     EXPECT_LT(actor.client().round_trip_s(), 0.2);
     EXPECT_GT(stage.shared.waits.round_trip_ms().max(), 900);
+}
+
+TEST(Waits, OnlyANewConnectionIsAResume) {
+    Stage<> stage({.settings = {"net.timeout_s=2"}, .link = {0.1}});
+    const sim::Waits& waits = stage.shared.waits;
+    const Actor actor = stage.add();
+    actor.client().resume_automatically();
+    const auto cut_for = [&](Tick ticks) {
+        actor.cut_link(true, true);
+        stage.run(ticks);
+        actor.cut_link(false, false);
+        stage.run(60);
+    };
+
+    cut_for(39);
+    EXPECT_EQ(waits.resume_s.count(), 0U);
+    EXPECT_NEAR(waits.longest_outage_s, 1.3, 0.1);
+
+    cut_for(90);
+    EXPECT_EQ(waits.resume_s.count(), 1U);
+    EXPECT_NEAR(waits.longest_outage_s, 3.5, 0.5);
+    EXPECT_NEAR(waits.resume_s.max(), waits.longest_outage_s - 1, 0.05);
+}
+
+TEST(Bots, HoldFireBehindAWallOfTheirOwnSpace) {
+    Troupe troupe("combat", 2, {.settings = {"arena.damage=false"}});
+    World& world = troupe.world();
+    Wall wall = Wall::box({{109, 0}, {111, 200}});
+    wall.space = 1;
+    const WallId between = world.add_wall(wall);
+    send_to_space(world, *world.entity_of(troupe.members()[0].id), {100, 100}, 1);
+    send_to_space(world, *world.entity_of(troupe.members()[1].id), {120, 100}, 1);
+    troupe.run(15);
+    troupe.tallies[0] = {};
+    troupe.run(60);
+    EXPECT_EQ(troupe.tallies[0].shots_fired, 0U);
+
+    world.remove_wall(between);
+    troupe.run(60);
+    EXPECT_GT(troupe.tallies[0].shots_fired, 0U);
+}
+
+TEST(Bots, InASkirmishHurtAPlayerInTheOpen) {
+    Troupe troupe("skirmish", 12, {.settings = {"world.size=50"}});
+    const Actor person = troupe.add();
+
+    EXPECT_TRUE(troupe.run_until(
+        [&] { return troupe.world().get(person.entity(), "health").number < 100; }, 900));
+    EXPECT_GT(troupe.hits.clear_hits, 0U);
 }
 
 }  // namespace

@@ -45,6 +45,19 @@ TEST(Programs, ABottleneckShowsInTheReport) {
     EXPECT_TRUE(contains(mistaken.err(), "--bandwidth")) << mistaken.err();
 }
 
+TEST(Programs, RoamingBotsResumeOverEitherTransport) {
+    for (const char* transport : {"udp", "websocket"}) {
+        Server server({"world.size=30"});
+        Simulator simulator(server,
+                            {"--bots=8", "--duration=2.1", "--roam=2", "--transport", transport});
+        expect_clean(simulator, 8);
+        const Json report = simulator.report();
+        EXPECT_GE(report["reconnects"], 8);
+        EXPECT_GT(report["resume_s"]["p50"], 0);
+        EXPECT_GT(report["longest_outage_ms"], 0);
+    }
+}
+
 /// Runs until the server has done this many ticks with the bots, however slow the machine.
 Json report_with_planted(const char* fault, const char* world) {
     Server server({world, "arena.damage=false"});

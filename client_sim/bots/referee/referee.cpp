@@ -7,17 +7,17 @@
 namespace ambit::sim {
 namespace {
 
-/// A fault counts once it is this far past a radius and has lasted this long.
+/// A fault counts once it is this far past a radius.
 constexpr float slack_m = 1;
-constexpr double patience_s = 1;
-
-/// A bot that has not heard of itself for this long is not where we think it is.
-constexpr double stale_s = 0.5;
-
-/// With line of sight, a ghost is hidden from everywhere within this of both bodies.
-constexpr float ghost_margin_m = 4;
 
 constexpr Vec2 nowhere{HUGE_VALF, HUGE_VALF};
+
+/// With line of sight, a ghost is hidden from everywhere within this of both bodies. It is at least
+/// half a metre more than the server's margin, which grows with speed and with rarer snapshots.
+float ghost_margin_m(const ServerInfo& info, float top_speed) {
+    const double longest_delay_s = 1.0 / 3 + (3.0 + 2 * info.snapshot_ticks()) / info.tick_rate;
+    return std::max(4.0F, 1 + top_speed * static_cast<float>(longest_delay_s));
+}
 
 const Replica* own_replica(const Client& client) {
     return client.own() != nullptr ? client.find(client.own()->entity) : nullptr;
@@ -32,14 +32,23 @@ std::size_t hash_of(std::span<const Value> values) {
     return hash;
 }
 
+bool has_private_value(const Replica& shown) {
+    const std::vector<Property>& properties = shown.kind().properties;
+    for (std::size_t index = 0; index < properties.size(); ++index) {
+        if (properties[index].audience < Audience::group && shown.values()[index] != Value()) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// `own` is the entity as its owner has it.
 bool has_wrong_value(const Replica& shown, const Replica& own) {
     const std::vector<Property>& properties = shown.kind().properties;
     for (std::size_t index = 0; index < properties.size() && index < own.values().size(); ++index) {
         const Value& value = shown.values()[index];
         const bool may_be_blank = properties[index].audience != Audience::everyone;
-        const bool may_be_true = properties[index].audience >= Audience::group;
-        if (!(may_be_true && value == own.values()[index]) && !(may_be_blank && value == Value())) {
+        if (value != own.values()[index] && !(may_be_blank && value == Value())) {
             return true;
         }
     }
@@ -67,8 +76,7 @@ void Referee::remove(std::size_t bot, double now) {
     positions_[bot] = nowhere;
     spare_.push_back(bot);
     if (by_entity_.erase(gone.truth.entity) != 0) {
-        const ServerInfo& info = gone.client->info();
-        departed_at_[gone.truth.entity] = now + info.timeout_s + info.grace_s + patience_s;
+        departed_at_[gone.truth.entity] = now + gone.truth.kept_s + patience_s(gone.client->info());
     }
     // A ghost that outlasts this will have been counted.
     if (departed_at_.size() % 256 == 255) {
@@ -100,10 +108,11 @@ EntityId Referee::furthest_from(std::size_t bot) const {
 void Referee::judge(std::size_t bot, double now) {
     Contestant& observer = contestants_[bot];
     const ServerInfo& info = observer.client->info();
+    observer.truth.note_prediction(*observer.client);
     // Stepping into sight takes one tick. Nothing else needs looking at on each.
     const Tick every = info.line_of_sight ? 1 : std::max(info.tick_rate / 10, 1U);
     if (!observer.is_observer || (observer.client->input_number() + bot) % every != 0 ||
-        now - observer.truth.heard_at > stale_s || own_replica(*observer.client) == nullptr) {
+        observer.truth.is_stale(now) || own_replica(*observer.client) == nullptr) {
         return;
     }
     list_neighbours(observer);
@@ -169,17 +178,22 @@ void Referee::judge_strays(Contestant& observer, double now) {
 void Referee::judge_pair(Contestant& observer, const Neighbour& target, bool required, double now) {
     const Truth& truth = target.bot->truth;
     const Replica* const own = own_replica(*target.bot->client);
-    if (own == nullptr || now - truth.heard_at > stale_s ||
+    if (own == nullptr || truth.is_stale(now) ||
         (game_.is_judged && !game_.is_judged(*own_replica(*observer.client), *own))) {
         return;
     }
-    ++findings.pairs_judged;
     const Replica* const shown = observer.client->find(truth.entity);
+    const bool knows_view = !observer.client->has_custom_views();
+    findings.pairs_with_custom_views += knows_view ? 0 : 1;
+    if (!knows_view && shown == nullptr) {
+        return;
+    }
+    ++findings.pairs_judged;
     if (shown != nullptr) {
         measure(observer, *target.bot, *shown, now);
     }
     const Fault fault = fault_of(observer, target, shown, required);
-    const bool follows_sight = observer.client->info().line_of_sight;
+    const bool follows_sight = knows_view && observer.client->info().line_of_sight;
     if (fault == Fault::none && !follows_sight) {
         return;
     }
@@ -194,23 +208,35 @@ void Referee::judge_pair(Contestant& observer, const Neighbour& target, bool req
         pair.fault = fault;
         pair.values = values;
         pair.fault_since = now;
-        pair.counted = false;
+        pair.counted = pair.excused = false;
     }
+    if (fault != Fault::none && !pair.counted) {
+        pursue(observer, target, pair, now);
+    }
+}
+
+void Referee::pursue(const Contestant& observer, const Neighbour& target, Case& pair, double now) {
+    const Client& client = *observer.client;
+    const Truth& truth = target.bot->truth;
     const double since =
         std::max({pair.fault_since, truth.steady_since, observer.truth.steady_since});
-    if (fault == Fault::none || pair.counted || now - since <= patience_s) {
+    const double linger_s = pair.fault == Fault::hidden ? client.info().linger_s : 0;
+    if (now - since <= patience_s(client.info()) + linger_s) {
         return;
     }
-    // A few rays miss a narrow slit, so the past second gets a closer look before it counts.
-    const bool by_walls = fault == Fault::ghost &&
-                          target.distance <= observer.client->info().radii.leave + slack_m &&
-                          truth.space == observer.truth.space;
-    if (by_walls && !has_stayed_hidden(observer, truth)) {
+    // Values are compared with the target's own copy, and the budget can delay that too.
+    const bool is_delayed =
+        client.is_short_of_budget() ||
+        (pair.fault == Fault::property && target.bot->client->is_short_of_budget());
+    if (pair.fault == Fault::hidden && !has_stayed_hidden(observer, truth)) {
         pair.fault_since = now;
-        return;
+    } else if (is_delayed && pair.fault != Fault::leak) {
+        pair.fault_since = now;
+        findings.late_for_budget += std::exchange(pair.excused, true) ? 0 : 1;
+    } else {
+        pair.counted = true;
+        count(pair.fault, observer, truth.entity, target.distance);
     }
-    pair.counted = true;
-    count(fault, observer, truth.entity, target.distance);
 }
 
 Referee::Fault Referee::fault_of(const Contestant& observer, const Neighbour& target,
@@ -226,18 +252,25 @@ Referee::Fault Referee::fault_of(const Contestant& observer, const Neighbour& ta
               client.walls().blocks(observer.truth.position, truth.position, truth.space));
         return due ? Fault::missing : Fault::none;
     }
-    if (!same_space || target.distance > info.radii.leave + slack_m ||
-        (info.line_of_sight &&
-         is_hidden_from_all_near(observer, observer.truth.position, truth.position, 24))) {
+    const bool knows_view = !client.has_custom_views();
+    if (!same_space || (knows_view && target.distance > info.radii.leave + slack_m)) {
         return Fault::ghost;
+    }
+    if (has_private_value(*shown)) {
+        return Fault::leak;
+    }
+    if (knows_view && info.line_of_sight &&
+        is_hidden_from_all_near(observer, observer.truth.position, truth.position, 24)) {
+        return Fault::hidden;
     }
     return has_wrong_value(*shown, *own_replica(*target.bot->client)) ? Fault::property
                                                                       : Fault::none;
 }
 
 bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec2 to, int rays) {
+    const float margin_m = ghost_margin_m(observer.client->info(), game_.rules.top_speed);
     const auto near = [&](Vec2 centre) {
-        return centre + random_.direction() * (ghost_margin_m * std::sqrt(random_.between(0, 1)));
+        return centre + random_.direction() * (margin_m * std::sqrt(random_.between(0, 1)));
     };
     const Walls& walls = observer.client->walls();
     bool blocked = walls.blocks(from, to, observer.truth.space);
@@ -247,12 +280,14 @@ bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec
     return blocked;
 }
 
+/// A few rays miss a narrow slit, so each quarter of a second gets a closer look.
 bool Referee::has_stayed_hidden(const Contestant& observer, const Truth& target) {
     constexpr int rays = 20'000;
     const auto latest = static_cast<Moment>(std::min(observer.truth.tick, target.tick));
-    for (const double share : {0.75, 0.5, 0.25}) {
-        const Moment moment =
-            std::max(latest - share * patience_s * observer.client->info().tick_rate, 0.0);
+    const ServerInfo& info = observer.client->info();
+    const auto quarters = static_cast<int>(std::ceil(4 * (patience_s(info) + info.linger_s)));
+    for (int quarter = quarters - 1; quarter > 0; --quarter) {
+        const Moment moment = std::max(latest - quarter / 4.0 * info.tick_rate, 0.0);
         const std::optional<Vec2> from = observer.truth.at(moment, 4);
         const std::optional<Vec2> to = target.at(moment, 4);
         if (from && to && !is_hidden_from_all_near(observer, *from, *to, rays)) {
@@ -297,7 +332,7 @@ void Referee::follow_sight(const Contestant& observer, const Neighbour& target,
         !client.walls().blocks(client.predicted().position, *position, observer.truth.space);
     const double since = std::max(
         {pair.in_range_since, observer.truth.steady_since, target.bot->truth.steady_since});
-    if (in_sight && pair.in_sight == false && now - since >= patience_s) {
+    if (in_sight && pair.in_sight == false && now - since >= patience_s(client.info())) {
         ++findings.came_into_sight;
         findings.already_held += shown != nullptr && shown->pose_at(client.moment()) ? 1 : 0;
     }
@@ -305,13 +340,20 @@ void Referee::follow_sight(const Contestant& observer, const Neighbour& target,
 }
 
 void Referee::count(Fault fault, const Contestant& observer, EntityId target, float distance) {
-    const auto index = static_cast<std::size_t>(fault) - 1;
-    ++*std::array{&findings.ghosts, &findings.missing, &findings.wrong_properties}[index];
+    const char* what = "has a wrong property of";
+    if (fault == Fault::ghost || fault == Fault::hidden) {
+        ++findings.ghosts;
+        what = "is still shown";
+    } else if (fault == Fault::missing) {
+        ++findings.missing;
+        what = "is not shown";
+    } else {
+        ++findings.wrong_properties;
+    }
     if (findings.examples.size() < 5) {
         findings.examples.push_back(fmt::format(
             "tick {}: observer {} {} entity {}, {}", observer.client->newest_tick(),
-            observer.client->info().observer,
-            std::array{"is still shown", "is not shown", "has a wrong property of"}[index], target,
+            observer.client->info().observer, what, target,
             std::isinf(distance) ? "which has left" : fmt::format("{:.1f} m away", distance)));
     }
 }

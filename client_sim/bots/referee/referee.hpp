@@ -18,6 +18,10 @@ struct Findings {
     std::uint64_t missing = 0;
     /// A value that stayed wrong for over a second, or one that was for its owner alone.
     std::uint64_t wrong_properties = 0;
+    /// What would have been a fault, had the server not been short of bandwidth for that client.
+    std::uint64_t late_for_budget = 0;
+    /// Pairs in which distance and walls were not judged, since the observer's views are unknown.
+    std::uint64_t pairs_with_custom_views = 0;
     Percentiles position_error_m{0.001};
     /// The longest that an entity in view moved with no news of it.
     double longest_silence_s = 0;
@@ -55,12 +59,23 @@ public:
     Findings findings;
 
 private:
-    enum class Fault : std::uint8_t { none, ghost, missing, property };
+    enum class Fault : std::uint8_t {
+        none,
+        /// Shown, though too far away or in another space.
+        ghost,
+        /// Shown, though behind walls.
+        hidden,
+        missing,
+        property,
+        /// Shown with a property that is for its owner alone.
+        leak,
+    };
 
     /// What is remembered of a pair between two judgements.
     struct Case {
         Fault fault = Fault::none;
         bool counted = false;
+        bool excused = false;
         std::optional<bool> in_sight;
         double fault_since = 0;
         double in_range_since = HUGE_VAL;
@@ -83,6 +98,7 @@ private:
     void judge_pair(Contestant& observer, const Neighbour& target, bool required, double now);
     Fault fault_of(const Contestant& observer, const Neighbour& target, const Replica* shown,
                    bool required);
+    void pursue(const Contestant& observer, const Neighbour& target, Case& pair, double now);
     void measure(const Contestant& observer, const Contestant& target, const Replica& shown,
                  double now);
     void follow_sight(const Contestant& observer, const Neighbour& target, const Replica* shown,

@@ -2,55 +2,25 @@
 
 #include <ambit/client/client.hpp>
 
-#include <array>
-
 namespace ambit::sim {
+
+/// How long a wrong view must last to count as a fault: a second, or four snapshots if that is
+/// more.
+double patience_s(const ServerInfo& info);
 
 /// Where one bot has really been, from the exact states that the server sends to it alone.
 class Truth {
 public:
     /// Call after the bot's client has received anything.
-    void update(const Client& client, double now) {
-        const OwnState* own = client.own();
-        if (own == nullptr || own->tick == tick) {
-            return;
-        }
-        if (own->entity != entity || own->jumps != jumps) {
-            steady_since = now;
-        }
-        const bool moved = own->motion.position != position;
-        moving_since = moved && moving_since != HUGE_VAL ? moving_since : (moved ? now : HUGE_VAL);
-        entity = own->entity;
-        jumps = own->jumps;
-        space = own->space;
-        tick = own->tick;
-        position = own->motion.position;
-        heard_at = now;
-        samples_[tick % samples_.size()] = {tick, position, jumps};
-    }
+    void update(const Client& client, double now);
+    /// Call after it has made an input.
+    void note_prediction(const Client& client);
 
-    /// Empty unless a tick on each side is known, at most `max_gap` apart and with no teleport
-    /// between.
-    [[nodiscard]] std::optional<Vec2> at(Moment moment, Tick max_gap = 1) const {
-        Tick before = static_cast<Tick>(moment);
-        Tick after = before + 1;
-        while (after - before <= max_gap) {
-            const Sample& from = samples_[before % samples_.size()];
-            const Sample& to = samples_[after % samples_.size()];
-            if (from.tick != before) {
-                --before;
-            } else if (to.tick != after) {
-                ++after;
-            } else if (from.jumps != to.jumps) {
-                break;
-            } else {
-                const double share =
-                    (moment - static_cast<Moment>(before)) / static_cast<double>(after - before);
-                return lerp(from.position, to.position, static_cast<float>(share));
-            }
-        }
-        return std::nullopt;
-    }
+    /// Empty unless a tick on each side is known, at most `max_snapshots` apart and with no
+    /// teleport between.
+    [[nodiscard]] std::optional<Vec2> at(Moment moment, Tick max_snapshots = 1) const;
+    /// Whether the bot has not heard of itself for so long that it may be somewhere else.
+    [[nodiscard]] bool is_stale(double now) const { return now > stale_at_; }
 
     /// 0 until the bot has one.
     EntityId entity = 0;
@@ -58,9 +28,10 @@ public:
     SpaceId space = 0;
     std::uint32_t jumps = 0;
     Tick tick = 0;
+    /// How long the server keeps the entity once the bot falls silent.
+    double kept_s = 0;
     // By the simulator's clock.
-    double heard_at = -HUGE_VAL;
-    /// Since it spawned or was last teleported.
+    /// Since it spawned, was last teleported or was last stale.
     double steady_since = 0;
     double moving_since = HUGE_VAL;
 
@@ -69,9 +40,17 @@ private:
         Tick tick = 0;
         Vec2 position;
         std::uint32_t jumps = 0;
+        /// False for a prediction that the server has not borne out.
+        bool is_known = false;
     };
 
-    std::array<Sample, 64> samples_;
+    void add_sample(const OwnState& own);
+
+    /// A ring, indexed by tick. Empty until the bot has an entity.
+    std::vector<Sample> samples_;
+    Tick snapshot_ticks_ = 1;
+    bool was_as_predicted_ = false;
+    double stale_at_ = -HUGE_VAL;
 };
 
 }  // namespace ambit::sim

@@ -47,10 +47,16 @@ std::string Results::json() const {
         {"position_error_m", p50_and_p99(findings.position_error_m)},
         {"join_s", p50_and_p99(waits.join_s)},
         {"round_trip_ms", p50_and_p99(waits.round_trip_ms())},
+        {"reconnects", waits.resume_s.count()},
+        {"resume_s", p50_and_p99(waits.resume_s)},
+        {"longest_outage_ms", ratio(1000 * waits.longest_outage_s, 1)},
         {"view_delay_ms", ratio(1000 * traffic.view_delay_s, traffic.client_ticks)},
         {"ghosts", findings.ghosts},
         {"missing", findings.missing},
         {"pairs_judged", findings.pairs_judged},
+        {"unjudged",
+         {{"custom_views", findings.pairs_with_custom_views},
+          {"late_for_budget", findings.late_for_budget}}},
         {"hits",
          {{"clear_hits", hits.clear_hits},
           {"confirmed", hits.confirmed},
@@ -106,6 +112,12 @@ std::string Results::text() const {
         "p99\n",
         waits.join_s.at(0.5), waits.join_s.at(0.99), waits.round_trip_ms().at(0.5),
         waits.round_trip_ms().at(0.99));
+    if (waits.resume_s.count() != 0) {
+        out += fmt::format(
+            "resumes   {} in {:.2f} s median, {:.2f} s p99; the longest outage was {:.2f} s\n",
+            waits.resume_s.count(), waits.resume_s.at(0.5), waits.resume_s.at(0.99),
+            waits.longest_outage_s);
+    }
     if (refereed) {
         out += fmt::format(
             "referee   {} pairs judged: {} ghosts, {} missing, {} wrong properties\n",
@@ -113,6 +125,17 @@ std::string Results::text() const {
         out += fmt::format("error     {:.1f} cm median, {:.1f} cm p99\n",
                            100 * findings.position_error_m.at(0.5),
                            100 * findings.position_error_m.at(0.99));
+    }
+    if (findings.pairs_with_custom_views != 0) {
+        out += fmt::format(
+            "unjudged  distance and walls in {} pairs, since the game sets views of its own\n",
+            findings.pairs_with_custom_views);
+    }
+    if (findings.late_for_budget != 0) {
+        out += fmt::format(
+            "unjudged  {} late updates, since the budget ran short: "
+            "replication.bytes_per_second, or a slow link\n",
+            findings.late_for_budget);
     }
     if (findings.pairs_in_range != 0) {
         out += fmt::format(

@@ -48,9 +48,10 @@ public:
             step_while([&] {
                 return network_.now() < end && (swarm_.playing() != 0 || !swarm_.has_settled());
             });
-            // Those that churn has just replaced get to finish joining.
+            // Those that are joining or resuming get to finish, or to count as dropped.
             options_.scenario.churn = 0;
-            step_while([&] { return !swarm_.has_settled(); });
+            swarm_.stop_roaming();
+            step_while([&] { return !swarm_.has_settled() || swarm_.is_any_roaming(); });
         }
         collect();
         swarm_.disconnect_all();
@@ -132,11 +133,12 @@ private:
         idle_before_s_ = swarm_.idle_s();
         shared_.traffic = {.peak_bytes_per_second = shared_.traffic.peak_bytes_per_second,
                            .last_arrival = shared_.traffic.last_arrival};
-        shared_.waits = {.join_s = shared_.waits.join_s};
+        shared_.waits.early_round_trip_ms = shared_.waits.later_round_trip_ms = Percentiles(1);
         Findings& found = referee_.findings;
         found = {.ghosts = found.ghosts,
                  .missing = found.missing,
                  .wrong_properties = found.wrong_properties,
+                 .late_for_budget = found.late_for_budget,
                  .examples = found.examples};
         hits_ = {};
         results_.junk_sent = 0;

@@ -65,7 +65,8 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
         ->transform(decimal())
         ->check(between(1, 1e6))
         ->capture_default_str();
-    app.add_option("--scenario", scenario, "wander, combat, crowd, churn, brawl, cheats, or a file")
+    app.add_option("--scenario", scenario,
+                   "wander, combat, crowd, churn, brawl, skirmish, cheats, or a file")
         ->type_name("NAME|FILE")
         ->capture_default_str();
     const CLI::Option* duration =
@@ -106,10 +107,17 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
         ->check(CLI::IsMember({"ghost", "omission"}))
         ->excludes(unrefereed)
         ->excludes(ramp);
-    app.add_option("--junk", options.junk_per_second,
-                   "Bad datagrams a second to send beside the bots; only to loopback")
-        ->type_name("N")
-        ->check(between(0, 1e6));
+    CLI::Option* junk =
+        app.add_option("--junk", options.junk_per_second,
+                       "Bad datagrams a second to send beside the bots; only to loopback")
+            ->type_name("N")
+            ->check(between(0, 1e6));
+    // A copy of a request with a ticket is not junk: the server may answer it.
+    app.add_option("--roam", options.swarm.roam_s,
+                   "Each bot changes its address this often, and resumes")
+        ->type_name("S")
+        ->check(between(2, 1e9))
+        ->excludes(junk);
     CLI::Option* key =
         app.add_option("--key-file", key_file,
                        "Mint tokens with the server's key, rather than join as guests")

@@ -100,6 +100,16 @@ void Swarm::create(const std::string& token) {
     Member& member = members_[slot] = {};
     member.bot = std::make_unique<Bot>(shared_, options_.make_player(number, seed), token,
                                        "bot" + std::to_string(number + 1), seed, network_.now());
+    member.bot->client().resume_automatically(options_.roam_s > 0);
+    open_channel(slot);
+    deadlines_[slot] = 0;
+    if (options_.on_create) {
+        options_.on_create(number, *member.bot);
+    }
+}
+
+void Swarm::open_channel(std::size_t slot) {
+    Member& member = members_[slot];
     const auto receiver = [this, slot,
                            bot = member.bot.get()](std::span<const std::uint8_t> datagram) {
         bot->arrive(datagram, network_.now());
@@ -107,15 +117,17 @@ void Swarm::create(const std::string& token) {
     };
     member.channel = options_.websocket ? network_.open_websocket(options_.server, receiver)
                                         : network_.open_udp(receiver);
-    deadlines_[slot] = 0;
-    if (options_.on_create) {
-        options_.on_create(number, *member.bot);
-    }
 }
 
 void Swarm::step_member(std::size_t slot) {
     Member& member = members_[slot];
     Client& client = member.bot->client();
+    if (options_.roam_s > 0 && member.standing == Standing::playing &&
+        network_.now() >= member.roams_at) {
+        member.roams_at = network_.now() + options_.roam_s;
+        member.resumes_due = member.bot->resumes() + 1;
+        open_channel(slot);
+    }
     member.bot->step(network_.now(),
                      [&](std::span<const std::uint8_t> datagram, const Endpoint& to) {
                          member.channel->send(datagram, to);
@@ -129,6 +141,9 @@ void Swarm::step_member(std::size_t slot) {
         --joining_;
         ++playing_;
         any_has_played_ = true;
+        if (options_.roam_s > 0) {
+            member.roams_at = network_.now() + options_.roam_s * random_.between(0, 1);
+        }
     } else if (client.phase() == Client::Phase::ended) {
         // The rest would each wait as long, to learn the same.
         if (!any_has_played_ && client.end_reason() == "request_timed_out") {
@@ -190,6 +205,12 @@ void Swarm::disconnect_all() {
             deadlines_[slot] = due += 1 / (40 * joins_per_second);
         }
     }
+}
+
+bool Swarm::is_any_roaming() const {
+    return std::any_of(members_.begin(), members_.end(), [](const Member& member) {
+        return member.standing == Standing::playing && member.bot->resumes() < member.resumes_due;
+    });
 }
 
 Channel* Swarm::channel_of(std::size_t slot) {

@@ -11,6 +11,8 @@ struct SwarmOptions {
     std::string server = "http://127.0.0.1:7780";
     bool websocket = false;
     std::uint64_t seed = 1;
+    /// If above 0, each bot takes a new socket this often, and resumes.
+    double roam_s = 0;
     /// With a key, the swarm mints its own tokens from `token`, rather than asking for guests'.
     std::optional<netcode::Key> key;
     netcode::TokenOptions token;
@@ -33,6 +35,7 @@ public:
     void add(std::size_t count) { wanted_ += count; }
     /// Has one that is in play leave, if there is one.
     void remove_any(bool says_goodbye);
+    void stop_roaming() { options_.roam_s = 0; }
     void disconnect_all();
 
     /// Does what is due, and sleeps a moment if that was all. Throws std::runtime_error if the
@@ -46,6 +49,8 @@ public:
     [[nodiscard]] std::size_t dropped() const { return dropped_; }
     /// Whether every bot asked for is in play, or has been dropped.
     [[nodiscard]] bool has_settled() const { return wanted_ + joining_ == 0; }
+    /// Whether a bot has changed its address and not yet resumed.
+    [[nodiscard]] bool is_any_roaming() const;
     [[nodiscard]] bool is_empty() const { return members_.size() == spare_.size(); }
     /// Time spent asleep, for telling how busy the simulator is.
     [[nodiscard]] double idle_s() const { return idle_s_; }
@@ -61,11 +66,15 @@ private:
         std::unique_ptr<Bot> bot;
         std::unique_ptr<Channel> channel;
         Standing standing = Standing::joining;
+        double roams_at = HUGE_VAL;
+        /// What `Bot::resumes` will be once it has got over its last change of address.
+        std::size_t resumes_due = 0;
     };
 
     void start_joins();
     void on_token(const std::optional<std::string>& token, const std::string& error);
     void create(const std::string& token);
+    void open_channel(std::size_t slot);
     void step_member(std::size_t slot);
     void set_leaving(Member& member);
     void destroy(std::size_t slot);

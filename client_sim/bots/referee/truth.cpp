@@ -1,0 +1,81 @@
+#include "client_sim/bots/referee/truth.hpp"
+
+#include <bit>
+
+namespace ambit::sim {
+
+double patience_s(const ServerInfo& info) {
+    return std::max(1.0, 4.0 * info.snapshot_ticks() / info.tick_rate);
+}
+
+void Truth::update(const Client& client, double now) {
+    const OwnState* own = client.own();
+    if (own == nullptr || own->tick == tick) {
+        return;
+    }
+    const ServerInfo& info = client.info();
+    if (samples_.empty()) {
+        // Room to look back over a fault, and for the predictions that run ahead.
+        const double seconds = 2 * patience_s(info) + (info.line_of_sight ? info.linger_s : 0);
+        samples_.resize(std::bit_ceil(static_cast<std::size_t>(seconds * info.tick_rate) + 1));
+        snapshot_ticks_ = info.snapshot_ticks();
+        kept_s = info.timeout_s + info.grace_s;
+    }
+    add_sample(*own);
+    if (own->entity != entity || own->jumps != jumps || own->space != space || is_stale(now)) {
+        steady_since = now;
+        moving_since = HUGE_VAL;
+    }
+    moving_since = own->motion.position != position ? std::min(moving_since, now) : HUGE_VAL;
+    entity = own->entity;
+    jumps = own->jumps;
+    space = own->space;
+    tick = own->tick;
+    position = own->motion.position;
+    stale_at_ = now + patience_s(info) / 2;
+}
+
+void Truth::note_prediction(const Client& client) {
+    const Tick number = client.input_number();
+    if (snapshot_ticks_ > 1 && number > tick) {
+        samples_[number % samples_.size()] = {number, client.predicted().position, jumps};
+    }
+}
+
+/// A straight line between two snapshots would cut corners, and charge that to the observers. If
+/// the bot predicted both exactly, then its predictions are the path between them.
+void Truth::add_sample(const OwnState& own) {
+    Sample& latest = samples_[own.tick % samples_.size()];
+    const bool is_as_predicted = latest.tick == own.tick && latest.position == own.motion.position;
+    if (is_as_predicted && was_as_predicted_ && own.tick - tick <= snapshot_ticks_) {
+        for (Tick between = tick + 1; between < own.tick; ++between) {
+            Sample& sample = samples_[between % samples_.size()];
+            sample.is_known = sample.is_known || sample.tick == between;
+        }
+    }
+    was_as_predicted_ = is_as_predicted;
+    latest = {own.tick, own.motion.position, own.jumps, true};
+}
+
+std::optional<Vec2> Truth::at(Moment moment, Tick max_snapshots) const {
+    Tick before = static_cast<Tick>(moment);
+    Tick after = before + 1;
+    while (!samples_.empty() && after - before <= max_snapshots * snapshot_ticks_) {
+        const Sample& from = samples_[before % samples_.size()];
+        const Sample& to = samples_[after % samples_.size()];
+        if (from.tick != before || !from.is_known) {
+            --before;
+        } else if (to.tick != after || !to.is_known) {
+            ++after;
+        } else if (from.jumps != to.jumps) {
+            break;
+        } else {
+            const double share =
+                (moment - static_cast<Moment>(before)) / static_cast<double>(after - before);
+            return lerp(from.position, to.position, static_cast<float>(share));
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace ambit::sim
