@@ -23,7 +23,8 @@ std::string text_for(ConnectorState state, const netcode::Address& server) {
     case ConnectorState::request_timed_out:
     case ConnectorState::response_timed_out:
         return "no answer from " + server.to_string() +
-               "; check that UDP reaches it, and that the token was made with its key and address";
+               "; check that it can be reached, and that the token was made with its key and "
+               "address";
     case ConnectorState::token_expired:
         return "the token expired before the server answered";
     case ConnectorState::closed_by_server:

@@ -1,7 +1,6 @@
 #include "server/replication/congestion.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace ambit::replication {
 namespace {
@@ -49,15 +48,17 @@ void Congestion::decide(double sent_at, double now) {
     const double seconds = now - period_.began;
     const double rate = period_.bytes / seconds;
     const double queue_s = period_.least_s - base_s_;
-    const double tolerated_s = 0.03 + tick_s_ + 2 * jitter_s_;
-    const bool is_queued = queue_s > (drain_.is_under_way ? 0.6 : 1) * tolerated_s;
+    const double tolerated_s = 0.015 + tick_s_ + 3 * jitter_s_;
+    const bool is_queued = queue_s > tolerated_s - (drain_.is_under_way ? 0.01 : 0);
     if (drain_.is_under_way && !is_queued) {
         drain_.is_under_way = false;
-        limit_ = 0.95 * delivery_rate_;
-        calm_since_ = now;
+        // A queue that showed for only one period was jitter.
+        limit_ = period_.began == drain_.began ? drain_.limit_before : 0.95 * delivery_rate_;
+        tried_s_ = 0;
     }
-    // Behind a long queue, the rate is exactly the link's capacity.
-    const double gain = queue_s > 2 * tolerated_s ? 0.6 : 0.3;
+    // Behind a queue, the rate is the link's capacity, and what came before matters less.
+    const bool is_telling = queue_s > 2 * tolerated_s || (is_queued && rate > delivery_rate_);
+    const double gain = is_telling ? 0.6 : 0.3;
     delivery_rate_ += (rate - delivery_rate_) * (delivery_rate_ == 0 ? 1 : gain);
     if (is_queued) {
         drain(queue_s, sent_at, now);
@@ -65,35 +66,32 @@ void Congestion::decide(double sent_at, double now) {
         // A link with a short queue shows no delay. The factor leaves random loss of up to a third
         // without effect, where it would otherwise lower the limit again and again.
         limit_ = 1.5 * delivery_rate_;
-        calm_since_ = now;
+        tried_s_ = 0;
     } else {
-        // It creeps past the capacity that was last found, and speeds up if that has grown.
-        const double calm_s = now - calm_since_;
-        limit_ *= 1 + seconds * (0.03 + 0.03 * calm_s * calm_s);
+        // It creeps past the capacity that was last found, and speeds up if that has grown. A limit
+        // that is not being used is not being tried, and barely moves.
+        const bool is_used = delivery_rate_ > 0.85 * (1 - loss_) * limit_;
+        tried_s_ = std::max(tried_s_ + (is_used ? seconds : -seconds), 0.0);
+        limit_ *= 1 + seconds * (is_used ? 0.02 + 0.025 * tried_s_ * tried_s_ : 0.005);
     }
     limit_ = std::max(limit_, least_limit);
-    if (getenv("CC")) {
-        fprintf(stderr,
-                "%.2f least %.3f base %.3f tol %.3f rate %.0f avg %.0f limit %.0f loss %.2f %s\n",
-                now, period_.least_s, base_s_, tolerated_s, rate, delivery_rate_, limit_, loss_,
-                drain_.is_under_way ? "D" : "");
-    }
 }
 
 void Congestion::drain(double queue_s, double sent_at, double now) {
     if (!drain_.is_under_way) {
         drain_ = {true, now, limit_};
     }
-    // While the queue still grows, nothing has yet been sent below the link's capacity.
-    if (period_.least_s > drain_.longest_s + tick_s_ / 2) {
-        drain_.longest_s = period_.least_s;
-        drain_.began = now;
+    // While the queue still grows, nothing has yet been sent below the link's capacity, and while
+    // it shrinks, all is well.
+    if (std::abs(period_.least_s - drain_.level_s) > 0.02 + tick_s_) {
+        drain_.level_s = period_.least_s;
+        drain_.level_since = now;
     }
     const double share = std::clamp(1 - queue_s, 0.5, 0.8);
-    const double expected_fall_s = (sent_at - drain_.began) * (1 - share);
+    const double expected_fall_s = (sent_at - drain_.level_since) * (1 - share);
     // If sending less does not shorten the round trip, the queue is not ours: the route has
     // changed, or other traffic fills it.
-    if (expected_fall_s > 0.25 && drain_.longest_s - period_.least_s < 0.08) {
+    if (expected_fall_s > 0.2) {
         base_s_ = period_.least_s;
         limit_ = drain_.limit_before;
         drain_.is_under_way = false;

@@ -39,7 +39,9 @@ private:
         bool is_under_way = false;
         double began = 0;
         double limit_before = 0;
-        double longest_s = 0;
+        /// The round trip has been about this long since then.
+        double level_s = 0;
+        double level_since = 0;
     };
 
     void decide(double sent_at, double now);
@@ -58,7 +60,8 @@ private:
     double base_s_ = HUGE_VAL;
     /// Bytes a second that have lately arrived.
     double delivery_rate_ = 0;
-    double calm_since_ = 0;
+    /// How long the link has carried all that the limit allows, with no queue.
+    double tried_s_ = 0;
     Drain drain_;
 };
 

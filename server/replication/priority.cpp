@@ -40,7 +40,9 @@ std::uint32_t error_cm_of(const Snapshot::Item& item, const Pair& pair, const Tr
     if (!pair.delivered) {
         return absence_cm;
     }
-    return std::max({std::min(track.drift - pair.sent_drift, absence_cm),
+    // A keyframe mends one tick's error. Until it is sent, that error is made again in each tick.
+    const std::uint32_t drift_cm = std::min(track.drift - pair.sent_drift, absence_cm);
+    return std::max({std::min(drift_cm * pair.times_held, absence_cm),
                      item.sent.has_properties ? stale_property_cm : 0,
                      pair.owed ? lost_keyframe_cm : 0});
 }

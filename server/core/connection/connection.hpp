@@ -3,7 +3,7 @@
 #include "proto/netcode/acceptor.hpp"
 #include "proto/reliable_stream.hpp"
 #include "server/core/connection/input_queue.hpp"
-#include "server/core/connection/link.hpp"
+#include "server/core/connection/packet_planner.hpp"
 #include "server/core/connection/rewind_guard.hpp"
 #include "server/replication/recipient.hpp"
 
@@ -126,8 +126,8 @@ private:
     double last_delivery_;
     std::uint32_t held_back_this_second_ = 0;
     Tick short_of_budget_until_ = 0;
-    /// The round trip that the client was last told, and for how many more snapshots it is.
-    double told_round_trip_s_ = 0;
+    /// What the client was last told, and in how many more snapshots it will be.
+    LinkStatus told_;
     std::uint32_t tellings_left_ = 0;
     std::uint32_t snapshots_ = 0;
     /// Where `Ready` ends in the stream; 0 until it is queued.

@@ -1,7 +1,6 @@
 #include "proto/protocol.hpp"
 #include "server/base/assert.hpp"
 #include "server/core/connection/connection.hpp"
-#include "server/core/connection/packet_planner.hpp"
 
 namespace ambit::core {
 
@@ -127,20 +126,20 @@ bool Connection::is_snapshot_due(Tick tick, bool halved) const {
 }
 
 void Connection::send_snapshot(Workspace& workspace, const Scene& scene, double now) {
-    // The client's clocks follow the round trip, so it is told of a change at once.
-    const bool has_changed =
-        std::abs(round_trip_s() - told_round_trip_s_) > 0.02 + told_round_trip_s_ / 4;
-    if (snapshots_++ % settings_.snapshots_per_second() == 0 || has_changed ||
-        inputs.newest() == 0) {
-        told_round_trip_s_ = round_trip_s();
-        tellings_left_ = 2;
-    }
     const Tick tick = scene.world.tick();
+    const LinkStatus status{round_trip_s(), tick < short_of_budget_until_, !seat->views.empty()};
+    // The client's clocks follow the round trip, so it is told of a change at once, and told again
+    // in case of loss.
+    const bool has_changed = status.differs_from(told_) || inputs.newest() == 0;
+    if (snapshots_++ % settings_.snapshots_per_second() == 0 || has_changed) {
+        told_ = status;
+        tellings_left_ = std::max(tellings_left_, has_changed ? 5U : 2U);
+    }
     const bool tells = tellings_left_ != 0;
     tellings_left_ -= tells ? 1 : 0;
     has_many_walls_ = false;
-    PacketPlanner({link, stream_, recipient, inputs, seat, tells, tick < short_of_budget_until_},
-                  scene, workspace, now)
+    PacketPlanner({link, stream_, recipient, inputs, seat, tells ? &status : nullptr}, scene,
+                  workspace, now)
         .send();
     report_held_back(workspace, tick);
 }

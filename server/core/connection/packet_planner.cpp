@@ -66,10 +66,10 @@ void PacketPlanner::write_header() {
     const Tick tick = scene_.world.tick();
     const Tick newest_input = parts_.inputs.newest();
     packet.set_tick(tick);
-    if (parts_.tells_round_trip) {
-        packet.set_round_trip_ms(static_cast<std::uint32_t>(1000 * round_trip_s()));
-        packet.set_short_of_budget(parts_.is_short_of_budget);
-        packet.set_custom_views(!parts_.seat->views.empty());
+    if (const LinkStatus* status = parts_.status) {
+        packet.set_round_trip_ms(static_cast<std::uint32_t>(1000 * status->round_trip_s));
+        packet.set_short_of_budget(status->is_short_of_budget);
+        packet.set_custom_views(status->has_custom_views);
     }
     if (packets_sent_ == 0 && newest_input != 0 && parts_.seat->observing) {
         const auto lead = static_cast<std::int64_t>(newest_input - tick);

@@ -7,6 +7,19 @@
 
 namespace ambit::core {
 
+/// What a snapshot's header says now and then.
+struct LinkStatus {
+    double round_trip_s = 0;
+    bool is_short_of_budget = false;
+    bool has_custom_views = false;
+
+    [[nodiscard]] bool differs_from(const LinkStatus& told) const {
+        return std::abs(round_trip_s - told.round_trip_s) > 0.02 + told.round_trip_s / 4 ||
+               is_short_of_budget != told.is_short_of_budget ||
+               has_custom_views != told.has_custom_views;
+    }
+};
+
 /// Shares one tick's byte budget for one client between its messages (the reliable stream and
 /// unreliable events) and its snapshot, and cuts the result into packets.
 ///
@@ -21,9 +34,8 @@ public:
         const InputQueue& inputs;
         /// Null while the client is loading, when it is sent only the stream.
         const world::Seat* seat = nullptr;
-        /// Whether the header gives the round trip, and if so whether the budget has been binding.
-        bool tells_round_trip = false;
-        bool is_short_of_budget = false;
+        /// Null in most snapshots.
+        const LinkStatus* status = nullptr;
     };
 
     PacketPlanner(const Parts& parts, const replication::Scene& scene, Workspace& workspace,
