@@ -11,6 +11,7 @@
 #include "server/net/thread_pool.hpp"
 #include "server/net/tick_schedule.hpp"
 #include "server/net/udp_socket.hpp"
+#include "server/net/websocket/websocket_transport.hpp"
 
 #include <utility>
 
@@ -49,7 +50,7 @@ public:
     Ways(Transport& udp, Transport& websockets) : udp_(udp), websockets_(websockets) {}
 
     void send(std::size_t part, const core::Datagram& datagram) override {
-        static_assert(UdpSocket::channels == HttpServer::first_channel);
+        static_assert(UdpSocket::channels == WebSocketTransport::first_channel);
         (datagram.peer.channel < UdpSocket::channels ? udp_ : websockets_).send(part, datagram);
     }
 
@@ -73,10 +74,11 @@ public:
           workers_(*settings.server.threads),
           udp_(bound(settings.net.bind, settings.net.udp_port), workers_),
           addresses_(protocol::parse_addresses(settings.net.public_address, udp_.port())),
+          websockets_(workers_),
           players_({bound(settings.net.bind, settings.net.http_port), "net.http_port",
                     settings.net.max_http_connections,
-                    player_routes(settings, key_, addresses_, board_), workers_.count()}),
-          ways_(udp_, players_) {
+                    player_routes(settings, key_, addresses_, board_), &websockets_}),
+          ways_(udp_, websockets_) {
         // Every port is bound before the core makes a folder for a run that could not start.
         admin_.emplace(
             HttpOptions{bound(settings.admin.bind, settings.admin.port), "admin.port", 64,
@@ -164,7 +166,7 @@ private:
     void tick(TickSchedule& schedule) {
         const double began = steady_seconds();
         udp_.drain(datagrams_);
-        players_.drain(datagrams_);
+        websockets_.drain(datagrams_);
         core_->tick(datagrams_, {began, std::chrono::system_clock::now()});
         const double ended = steady_seconds();
         const double busy_s = ended - began;
@@ -199,7 +201,8 @@ private:
                 notices_.say(line, line, now);
             }
         };
-        follow(status_.http_over_limit, players_.over_limit() + admin_->over_limit(),
+        follow(status_.http_over_limit,
+               players_.over_limit() + websockets_.over_limit() + admin_->over_limit(),
                "turned away HTTP or WebSocket traffic that was over a limit");
         follow(status_.udp_lost_in, udp_.lost_in(),
                "the kernel dropped datagrams before the tick could read them");
@@ -243,6 +246,7 @@ private:
     ThreadPool workers_;
     UdpSocket udp_;
     std::vector<Address> addresses_;
+    WebSocketTransport websockets_;
     HttpServer players_;
     Ways ways_;
     std::optional<core::ServerCore> core_;

@@ -93,17 +93,18 @@ double measure_floor(std::size_t count, double seconds) {
 }
 
 /// The server's report.
-nlohmann::json serve(std::size_t bots, double seconds) {
+nlohmann::json serve(std::size_t bots, double seconds, const std::string& transport) {
     const double size = std::sqrt(78.5 * static_cast<double>(std::max<std::size_t>(bots, 1)));
     test::Child server(
         "ambit-server",
-        test::server_arguments({"server.threads=1", fmt::format("world.size={}", size)}));
+        test::server_arguments({"server.threads=1", fmt::format("world.size={}", size),
+                                fmt::format("net.max_http_connections={}", bots + 64)}));
     const std::string url = server.word_after("players");
     if (bots == 0) {
         Process::sleep(seconds);
     } else if (test::Child sim("ambit-sim",
                                {"--server", url, "--bots", std::to_string(bots), "--duration",
-                                std::to_string(seconds), "--no-referee"});
+                                std::to_string(seconds), "--no-referee", "--transport", transport});
                sim.wait() != 0) {
         throw std::runtime_error("the simulator failed: " + sim.err());
     }
@@ -116,21 +117,28 @@ nlohmann::json serve(std::size_t bots, double seconds) {
 
 Rows run_load(const Options& options) {
     const auto bots = static_cast<double>(options.bots);
-    fmt::print(stderr, "the floor, and then the server...\n");
+    fmt::print(stderr, "the floor, and then the server over UDP and over WebSockets...\n");
     const double floor_us = measure_floor(options.bots, std::min(options.duration_s, 10.0));
-    const double idle_mb = serve(0, 1)["peak_rss_mb"];
-    const nlohmann::json report = serve(options.bots, options.duration_s);
-    const double server_us = report["cpu_us_per_client_tick"];
+    const double idle_mb = serve(0, 1, "udp")["peak_rss_mb"];
     const std::string scene = fmt::format("{} bots", options.bots);
-    return {
-        {scene, "floor", floor_us * bots / 1000, 0,
-         fmt::format("{:.2f} us of CPU a client", floor_us)},
-        {scene, "ambit", server_us * bots / 1000, 0,
-         fmt::format("{:.2f} us of CPU and {:.0f} KiB a client; {} of {} ticks late; {} log gaps; "
-                     "{:.2f}% of inputs on time",
-                     server_us, 1024 * (report["peak_rss_mb"].get<double>() - idle_mb) / bots,
-                     report["late_ticks"].get<int>(), report["ticks"].get<int>(),
-                     report["log_gaps"].get<int>(), 100 * report["inputs_applied"].get<double>())}};
+    const auto row_of = [&](const char* name, const std::string& transport) -> Row {
+        const nlohmann::json report = serve(options.bots, options.duration_s, transport);
+        const double server_us = report["cpu_us_per_client_tick"];
+        return {scene, name, server_us * bots / 1000, 0,
+                fmt::format(
+                    "{:.2f} us of CPU and {:.0f} KiB a client; {} of {} ticks late; {} log gaps; "
+                    "{:.2f}% of inputs on time",
+                    server_us, 1024 * (report["peak_rss_mb"].get<double>() - idle_mb) / bots,
+                    report["late_ticks"].get<int>(), report["ticks"].get<int>(),
+                    report["log_gaps"].get<int>(), 100 * report["inputs_applied"].get<double>())};
+    };
+    const Row udp = row_of("ambit", "udp");
+    Row websocket = row_of("ambit_websocket", "websocket");
+    websocket.note += fmt::format("; {:.2f} times UDP", websocket.ms / udp.ms);
+    return {{scene, "floor", floor_us * bots / 1000, 0,
+             fmt::format("{:.2f} us of CPU a client", floor_us)},
+            udp,
+            websocket};
 }
 
 }  // namespace ambit::bench

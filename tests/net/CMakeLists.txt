@@ -1,3 +1,4 @@
 ambit_test(net
     SOURCES http_server_test.cpp routes_test.cpp serve_test.cpp tick_test.cpp udp_socket_test.cpp
+        websocket_test.cpp
     LIBRARIES ambit::arena ambit::client_net ambit::core ambit::proto ambit::server Threads::Threads)

@@ -1,14 +1,20 @@
 #include "server/net/http_server.hpp"
 
 #include "proto/netcode/packet.hpp"
+#include "server/net/thread_pool.hpp"
+#include "server/net/websocket/websocket.hpp"
+#include "server/net/websocket/websocket_transport.hpp"
+#include "tests/net/client_frames.hpp"
 #include "tests/net/sockets.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/ioctl.h>
 
 namespace ambit::net {
 namespace {
 
 using test::eventually;
+using test::frame_of;
 using test::read_response;
 using test::request_text;
 using test::Socket;
@@ -22,15 +28,6 @@ HttpReply echo(const HttpRequest& request) {
     }
     return {.body = request.method + ' ' + request.target + ' ' + request.host + ' ' +
                     request.origin + ' ' + request.authorization};
-}
-
-/// A client's binary message, under a mask of zeros.
-std::string frame_of(const std::string& bytes) {
-    const std::size_t size = bytes.size();
-    const std::string length =
-        size < 126 ? std::string{static_cast<char>(0x80 | size)}
-                   : std::string{'\xFE', static_cast<char>(size >> 8), static_cast<char>(size)};
-    return '\x82' + length + std::string(4, '\0') + bytes;
 }
 
 std::string read_frame(const Socket& socket) {
@@ -52,7 +49,8 @@ void expect_closed(const Socket& socket) {
 struct Server {
     explicit Server(std::size_t max_connections = 8,
                     std::chrono::milliseconds timeout = 2 * test::patience)
-        : http({test::loopback(), "port", max_connections, echo, 2, timeout}) {
+        : websockets(workers, timeout),
+          http({test::loopback(), "port", max_connections, echo, &websockets, timeout}) {
         http.start();
     }
 
@@ -76,7 +74,7 @@ struct Server {
         socket.send(frame_of("hello"));
         std::vector<core::Datagram> arrived;
         EXPECT_TRUE(eventually([&] {
-            http.drain(arrived);
+            websockets.drain(arrived);
             return !arrived.empty();
         }));
         EXPECT_EQ(std::string(arrived.at(0).bytes.begin(), arrived[0].bytes.end()), "hello");
@@ -84,9 +82,16 @@ struct Server {
     }
 
     void send(std::size_t part, const netcode::Peer& to, const std::string& text) {
-        http.send(part, {to, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}});
+        websockets.send(part, {to, test::view_of(text)});
     }
 
+    void tick() {
+        std::vector<core::Datagram> ignored;
+        websockets.drain(ignored);
+    }
+
+    ThreadPool workers{2};
+    WebSocketTransport websockets;
     HttpServer http;
 };
 
@@ -165,56 +170,99 @@ TEST(HttpThreads, ClosesAConnectionThatIsIdleOrNeverFinishesItsRequest) {
     }));
 }
 
+TEST(HttpThreads, AWebSocketCountsAsAConnectionUntilItCloses) {
+    Server server(1);
+    {
+        const auto open = server.open_websocket();
+        EXPECT_EQ(server.status_of(request_text("GET /")), 503);
+    }
+    EXPECT_TRUE(eventually([&] {
+        server.tick();
+        return server.status_of(request_text("GET /")) == 200;
+    }));
+}
+
 TEST(HttpThreads, AWebSocketThatIsNotReadLosesItsOwnDatagramsAndNobodyElses) {
     Server server;
     const auto [slow, slow_peer] = server.open_websocket();
     const auto [brisk, brisk_peer] = server.open_websocket();
-    EXPECT_GE(slow_peer.channel, HttpServer::first_channel);
+    EXPECT_GE(slow_peer.channel, WebSocketTransport::first_channel);
     const auto text_of = [](std::size_t number) {
         return std::to_string(number) + std::string(1100, ' ');
     };
-    // The kernel's buffers take some megabytes before the queue sees any.
     std::size_t sent = 0;
-    while (server.http.over_limit() < 1000) {
+    while (server.websockets.over_limit() < 100) {
         ASSERT_LT(sent, 100'000U) << "the queue has no bound";
-        for (int i = 0; i < 50; ++i) {
-            server.send(0, slow_peer, text_of(sent++));
-        }
-        server.http.flush(0);
-        server.send(1, brisk_peer, text_of(sent));
-        server.http.flush(1);
+        server.send(0, slow_peer, text_of(sent++));
+        server.send(0, brisk_peer, text_of(sent));
+        server.websockets.flush(0);
         ASSERT_EQ(read_frame(brisk), text_of(sent));
     }
+    // Nearly all that is held must be in our queue or at the client, not in the server's kernel.
+    const std::size_t kept = sent - server.websockets.over_limit();
+    int at_client = 0;
+    ioctl(slow.descriptor(), FIONREAD, &at_client);
+    EXPECT_LE(kept, WebSocket::max_queued_out + at_client / 1100 + 10);
+
     // What was not counted as lost is all there, whole and in order.
-    const std::size_t kept = sent - server.http.over_limit();
+    std::jthread ticks([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            server.tick();
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+    });
     for (std::size_t count = 0, least = 0; count < kept; ++count) {
         const std::string text = read_frame(slow);
         ASSERT_GE(std::stoul(text), least);
         ASSERT_EQ(text, text_of(std::stoul(text)));
         least = std::stoul(text) + 1;
     }
+    ticks = {};
     server.send(0, slow_peer, "again");
-    server.http.flush(0);
+    server.websockets.flush(0);
     EXPECT_EQ(read_frame(slow), "again");
 }
 
-TEST(HttpThreads, AWebSocketMayQueueOnlySoMuchForATick) {
+TEST(HttpThreads, TwoWorkersMayWriteToOneWebSocket) {
+    Server server;
+    const auto open = server.open_websocket();
+    const auto write = [&](std::size_t part) {
+        for (int i = 0; i < 20; ++i) {
+            server.send(part, open.second, std::to_string(part));
+            server.websockets.flush(part);
+        }
+    };
+    {
+        const std::jthread other(write, 1);
+        write(0);
+    }
+    std::string all;
+    while (all.size() < 40) {
+        all += read_frame(open.first);
+    }
+    EXPECT_EQ(std::count(all.begin(), all.end(), '1'), 20);
+}
+
+TEST(HttpThreads, AWebSocketIsClosedForAMessageThatIsTooLarge) {
     Server server;
     const auto [socket, peer] = server.open_websocket();
-    for (std::size_t i = 0; i < HttpServer::max_queued_in + 10; ++i) {
-        socket.send(frame_of(std::string(netcode::max_packet_bytes, 'x')));
-    }
-    ASSERT_TRUE(eventually([&] { return server.http.over_limit() == 10; }));
-    std::vector<core::Datagram> arrived;
-    server.http.drain(arrived);
-    EXPECT_EQ(arrived.size(), HttpServer::max_queued_in);
-
     socket.send(frame_of(std::string(netcode::max_packet_bytes + 1, 'x')));
-    // The server waits for the client's half of the closing.
-    EXPECT_EQ(socket.receive(1), "\x88");
-    shutdown(socket.descriptor(), SHUT_WR);
-    expect_closed(socket);
-    EXPECT_TRUE(eventually([&] { return server.http.over_limit() == 11; }));
+    ASSERT_TRUE(eventually([&] {
+        server.tick();
+        return server.websockets.over_limit() == 1;
+    }));
+    EXPECT_EQ(socket.receive(), "\x88\x02\x03\xF1");
+}
+
+TEST(HttpThreads, AStoppingServerSendsWhatItHasAndThenCloses) {
+    std::optional<Server> server(std::in_place);
+    const auto [socket, peer] = server->open_websocket();
+    socket.send(frame_of("unread"));
+    server->send(0, peer, "goodbye");
+    server->websockets.flush(0);
+    server.reset();
+    EXPECT_EQ(read_frame(socket), "goodbye");
+    EXPECT_EQ(socket.receive(), "\x88\x02\x03\xE9");
 }
 
 }  // namespace
