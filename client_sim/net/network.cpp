@@ -4,6 +4,8 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/ip/udp.hpp>
 
+#include <sstream>
+
 namespace ambit {
 
 namespace asio = boost::asio;
@@ -29,32 +31,80 @@ public:
 
     void send(std::span<const std::uint8_t> datagram, const Endpoint& to) override {
         if (link_ == nullptr || to != to_) {
-            open(to);
+            close();
+            to_ = to;
+            use(open());
         }
-        Error ignored;
-        link_->socket.send(asio::buffer(datagram.data(), datagram.size()), 0, ignored);
+        // The first error may be news of an earlier datagram, such as a port that was closed.
+        if (link_->send(datagram) || link_->send(datagram) || Clock::now() < next_reopening_) {
+            return;
+        }
+        // A new socket is a new peer to the server. So the old one is kept through an outage, and
+        // replaced only if a new one works where it does not, as when its local address has gone.
+        next_reopening_ = Clock::now() + reopening_pause;
+        if (std::shared_ptr<Link> fresh = open(); fresh->send(datagram)) {
+            use(std::move(fresh));
+        }
+    }
+
+    [[nodiscard]] std::string failure() const override {
+        if (link_ == nullptr || !link_->failure) {
+            return {};
+        }
+        std::ostringstream address;
+        address << endpoint_of(to_);
+        return "cannot reach " + address.str() + " over UDP (" + link_->failure.message() + ")";
     }
 
 private:
+    using Clock = std::chrono::steady_clock;
+    static constexpr std::chrono::milliseconds reopening_pause{250};
+
     /// Outlives the channel while a read is pending.
     struct Link {
+        /// False if the socket may be at fault. A full buffer is ordinary loss.
+        bool send(std::span<const std::uint8_t> datagram) {
+            if (!socket.is_open()) {
+                return false;
+            }
+            Error error;
+            socket.send(asio::buffer(datagram.data(), datagram.size()), 0, error);
+            if (!error || error == asio::error::would_block ||
+                error == asio::error::no_buffer_space) {
+                return true;
+            }
+            failure = error;
+            return false;
+        }
+
         udp::socket socket;
         Receiver receiver;
+        /// The latest error since a datagram arrived.
+        Error failure{};
         std::array<std::uint8_t, netcode::max_packet_bytes + 1> buffer{};
     };
 
-    void open(const Endpoint& to) {
-        close();
-        to_ = to;
-        link_ = std::make_shared<Link>(Link{udp::socket(context_), receiver_});
-        Error error;
-        error = link_->socket.open(endpoint_of(to).protocol(), error);
-        if (error == asio::error::no_descriptors) {
+    /// An address that cannot be reached leaves the socket closed. To the client that is silence,
+    /// so it goes on to the token's next.
+    std::shared_ptr<Link> open() {
+        auto link = std::make_shared<Link>(Link{udp::socket(context_), receiver_});
+        link->failure = link->socket.connect(endpoint_of(to_), link->failure);
+        if (link->failure == asio::error::no_descriptors) {
             throw std::runtime_error("out of sockets; raise the limit with `ulimit -n`");
         }
-        // An address that cannot be reached is silence, so the client goes on to the token's next.
-        if (!error && !link_->socket.connect(endpoint_of(to), error)) {
-            link_->socket.non_blocking(true);
+        if (link->failure) {
+            Error ignored;
+            ignored = link->socket.close(ignored);
+        } else {
+            link->socket.non_blocking(true);
+        }
+        return link;
+    }
+
+    void use(std::shared_ptr<Link> link) {
+        close();
+        link_ = std::move(link);
+        if (link_->socket.is_open()) {
             read(link_);
         }
     }
@@ -69,6 +119,7 @@ private:
     static void read(const std::shared_ptr<Link>& link) {
         link->socket.async_receive(asio::buffer(link->buffer),
                                    [link](Error error, std::size_t size) {
+                                       link->failure = error;
                                        if (!error && link->socket.is_open()) {
                                            link->receiver({link->buffer.data(), size});
                                        }
@@ -81,6 +132,7 @@ private:
     asio::io_context& context_;
     Receiver receiver_;
     Endpoint to_;
+    Clock::time_point next_reopening_;
     std::shared_ptr<Link> link_;
 };
 

@@ -136,6 +136,14 @@ void Swarm::step_member(std::size_t slot) {
                          }
                      });
     deadlines_[slot] = member.bot->next_deadline();
+    // Over UDP the token may have another address to try, but a WebSocket has only the one.
+    if (options_.websocket && !any_has_played_) {
+        if (const std::string failure = member.channel->failure();
+            !failure.empty() &&
+            (!failure.starts_with("cannot reach") || network_.now() >= startup_patience_s)) {
+            throw std::runtime_error(failure);
+        }
+    }
     if (client.phase() == Client::Phase::playing && member.standing == Standing::joining) {
         member.standing = Standing::playing;
         --joining_;
@@ -153,7 +161,9 @@ void Swarm::step_member(std::size_t slot) {
         if (member.standing != Standing::leaving) {
             ++dropped_;
             ++drops_[std::string(client.end_reason())];
-            last_drop_text_ = client.end_text();
+            const std::string failure = member.channel->failure();
+            const bool is_cause = !failure.empty() && client.end_reason().ends_with("timed_out");
+            last_drop_text_ = is_cause ? failure : std::string(client.end_text());
             set_leaving(member);
         }
         // Its goodbyes may still be on the link.

@@ -6,6 +6,11 @@ namespace ambit {
 
 /// Carries one client's datagrams to and from its server. Destroying the channel closes it and
 /// stops its callbacks.
+///
+/// The channels of a `Network` recover by themselves, within `send`. A WebSocket that has closed or
+/// failed dials again, at most once a second; so does one that has heard nothing for three seconds,
+/// when it is given a connection request. A UDP socket that can no longer send is replaced. The
+/// server then sees a new peer, so the client has to resume.
 class Channel {
 public:
     using Receiver = std::function<void(std::span<const std::uint8_t> datagram)>;
@@ -15,13 +20,19 @@ public:
     /// Never blocks: a datagram that cannot be sent is dropped. Throws std::runtime_error if the
     /// process has run out of sockets.
     virtual void send(std::span<const std::uint8_t> datagram, const Endpoint& to) = 0;
+
+    /// One line on why the channel is not getting through, such as a proxy's refusal. Empty if it
+    /// knows of no fault, and again once it has reached the server. A `Client` sees only silence,
+    /// so show this when one times out.
+    [[nodiscard]] virtual std::string failure() const { return {}; }
 };
 
 /// Sockets and a clock for any number of `Client`s on one thread. Callbacks run within `poll` and
 /// `wait`.
 ///
 /// A `server` argument is the URL of the server's HTTP port for players, such as
-/// http://127.0.0.1:7780. Anything else throws std::invalid_argument.
+/// http://127.0.0.1:7780. Behind a proxy it may have a path, which is put before /join, /healthz
+/// and /play. Anything else throws std::invalid_argument.
 class Network {
 public:
     /// Called with a request's result or, if it failed, with no result and a one-line error.
