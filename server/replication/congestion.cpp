@@ -11,6 +11,9 @@ constexpr int least_period_ticks = 3;
 /// After a silence this long, what arrived in it says nothing of the link's capacity.
 constexpr double outage_s = 0.5;
 
+/// Bytes a second. A client that is sent less than this is not the cause of any delay.
+constexpr double quiet_rate = 3000;
+
 /// Bytes a second: a full datagram.
 constexpr double least_limit = 1200;
 
@@ -33,53 +36,63 @@ void Congestion::note_round_trip(double sent_at, double now) {
     last_sample_s_ = sample;
 
     if (now - last_sampled_ > outage_s + 2 * tick_s_) {
-        period_ = {now};
+        period_ = {now, sent_at};
     }
     period_.least_s = std::min(period_.least_s, sample);
     period_.ticks += now != last_sampled_ ? 1 : 0;
     last_sampled_ = now;
     if (now - period_.began >= period_s && period_.ticks >= least_period_ticks) {
         decide(sent_at, now);
-        period_ = {now};
+        period_ = {now, sent_at};
     }
 }
 
 void Congestion::decide(double sent_at, double now) {
     const double seconds = now - period_.began;
     const double rate = period_.bytes / seconds;
+    const double send_rate = period_.bytes / std::max(sent_at - period_.sent_after, tick_s_);
+    const bool is_limit_used = delivery_rate_ > 0.85 * (1 - loss_) * limit_;
+    if (!drain_.is_under_way && !is_limit_used && send_rate < quiet_rate && loss_ < 0.3) {
+        base_s_ += (period_.least_s - base_s_) / 2;
+    }
     const double queue_s = period_.least_s - base_s_;
     const double tolerated_s = 0.015 + tick_s_ + 3 * jitter_s_;
     const bool is_queued = queue_s > tolerated_s - (drain_.is_under_way ? 0.01 : 0);
+    const bool is_long = queue_s > 1.5 * tolerated_s;
     if (drain_.is_under_way && !is_queued) {
+        // A queue that stayed short may have been jitter, and says little of the link's capacity.
+        limit_ = drain_.long_periods > 1 ? 0.95 * delivery_rate_ : 0.9 * drain_.limit_before;
+        limit_ = std::max(limit_, least_limit);
         drain_.is_under_way = false;
-        // A queue that showed for only one period was jitter.
-        limit_ = period_.began == drain_.began ? drain_.limit_before : 0.95 * delivery_rate_;
-        tried_s_ = 0;
+        calm_s_ = 0;
     }
     // Behind a queue, the rate is the link's capacity, and what came before matters less.
-    const bool is_telling = queue_s > 2 * tolerated_s || (is_queued && rate > delivery_rate_);
-    const double gain = is_telling ? 0.6 : 0.3;
+    const double gain = is_long || (is_queued && rate > delivery_rate_) ? 0.6 : 0.3;
     delivery_rate_ += (rate - delivery_rate_) * (delivery_rate_ == 0 ? 1 : gain);
     if (is_queued) {
         drain(queue_s, sent_at, now);
-    } else if (loss_ > 0.3) {
-        // A link with a short queue shows no delay. The factor leaves random loss of up to a third
-        // without effect, where it would otherwise lower the limit again and again.
-        limit_ = 1.5 * delivery_rate_;
-        tried_s_ = 0;
+        drain_.long_periods += is_long ? 1 : 0;
+    } else if (is_limit_used) {
+        // The limit creeps past the capacity that was last found, and speeds up if that has grown.
+        calm_s_ += seconds;
+        limit_ *= 1 + seconds * (0.02 + 0.025 * calm_s_ * calm_s_);
     } else {
-        // It creeps past the capacity that was last found, and speeds up if that has grown. A limit
-        // that is not being used is not being tried, and barely moves.
-        const bool is_used = delivery_rate_ > 0.85 * (1 - loss_) * limit_;
-        tried_s_ = std::max(tried_s_ + (is_used ? seconds : -seconds), 0.0);
-        limit_ *= 1 + seconds * (is_used ? 0.02 + 0.025 * tried_s_ * tried_s_ : 0.005);
+        // A limit that is not being used is not being tried, and barely moves.
+        calm_s_ = std::min(calm_s_ + seconds / 4, 3.0);
+        limit_ *= 1 + seconds * 0.005;
     }
-    limit_ = std::max(limit_, least_limit);
+}
+
+double Congestion::limit() const {
+    // A link with a short queue shows loss and no delay. The factor leaves random loss of up to a
+    // third without effect, where it would otherwise lower the limit again and again.
+    const double by_loss = loss_ > 0.3 ? 1.5 * delivery_rate_ : HUGE_VAL;
+    return std::max(std::min(limit_, by_loss), least_limit);
 }
 
 void Congestion::drain(double queue_s, double sent_at, double now) {
     if (!drain_.is_under_way) {
-        drain_ = {true, now, limit_};
+        drain_ = {true, limit_};
     }
     // While the queue still grows, nothing has yet been sent below the link's capacity, and while
     // it shrinks, all is well.

@@ -24,12 +24,14 @@ public:
     /// The share of recent packets that were lost.
     [[nodiscard]] double loss() const { return loss_; }
     /// In bytes a second. Infinite until the link has shown a limit.
-    [[nodiscard]] double limit() const { return limit_; }
+    [[nodiscard]] double limit() const;
 
 private:
     /// The samples since the last decision. Their least is nearly free of jitter.
     struct Period {
         double began = -HUGE_VAL;
+        /// Its packets were sent after this.
+        double sent_after = 0;
         double least_s = HUGE_VAL;
         double bytes = 0;
         int ticks = 0;
@@ -37,11 +39,11 @@ private:
     /// An attempt to drain a queue.
     struct Drain {
         bool is_under_way = false;
-        double began = 0;
         double limit_before = 0;
         /// The round trip has been about this long since then.
         double level_s = 0;
         double level_since = 0;
+        int long_periods = 0;
     };
 
     void decide(double sent_at, double now);
@@ -60,8 +62,8 @@ private:
     double base_s_ = HUGE_VAL;
     /// Bytes a second that have lately arrived.
     double delivery_rate_ = 0;
-    /// How long the link has carried all that the limit allows, with no queue.
-    double tried_s_ = 0;
+    /// Grows while there is no queue, and with it the pace at which the limit rises.
+    double calm_s_ = 0;
     Drain drain_;
 };
 

@@ -14,7 +14,8 @@ constexpr float overdue_priority = 0x1p16F;
 constexpr std::size_t urgency_levels = 1 + 16 * 40;
 
 /// How wrong a client is without an entity or with a stale one, as centimetres of position error.
-constexpr std::uint32_t absence_cm = 200;
+constexpr std::uint32_t absence_cm = 700;
+constexpr std::uint32_t most_drift_cm = 200;
 constexpr std::uint32_t stale_property_cm = 50;
 constexpr std::uint32_t lost_keyframe_cm = 20;
 
@@ -41,8 +42,8 @@ std::uint32_t error_cm_of(const Snapshot::Item& item, const Pair& pair, const Tr
         return absence_cm;
     }
     // A keyframe mends one tick's error. Until it is sent, that error is made again in each tick.
-    const std::uint32_t drift_cm = std::min(track.drift - pair.sent_drift, absence_cm);
-    return std::max({std::min(drift_cm * pair.times_held, absence_cm),
+    const std::uint32_t drift_cm = std::min(track.drift - pair.sent_drift, most_drift_cm);
+    return std::max({std::min(drift_cm * pair.times_held, most_drift_cm),
                      item.sent.has_properties ? stale_property_cm : 0,
                      pair.owed ? lost_keyframe_cm : 0});
 }

@@ -63,15 +63,16 @@ std::string Simulation::probe_bulk() {
     const std::size_t budget = client.info().bytes_per_second;
     const SpaceId space = space_of(guest);
     for (int count = 0; count < 2; ++count) {
-        world_.send(To::Client{guest.actor.member.id}, 0, std::string(2 * budget, 'x'));
+        world_.send(To::Client{guest.actor.member.id}, 0, std::string(budget, 'x'));
     }
     stage_.run(5);
 
     // A released client cannot take a long event in parts, so its door waits for the first one.
     const WallId door = add_wall(Wall::box({{200, 200}, {201, 201}}), space);
-    const double patience_s = 2 * stage_.shared.link.round_trip_s + (guest.is_released ? 4.5 : 1);
+    const std::size_t events = guest.actor.puppet.events.size();
     if (!stage_.run_until([&] { return client.walls().find(door) != nullptr; },
-                          world_.ticks_in(patience_s))) {
+                          ticks_to_converge) ||
+        guest.actor.puppet.events.size() > events + (guest.is_released ? 1 : 0)) {
         return "guarantee 7: a door waited behind long events";
     }
     announce(0);
