@@ -14,8 +14,7 @@ constexpr float overdue_priority = 0x1p16F;
 constexpr std::size_t urgency_levels = 1 + 16 * 40;
 
 /// How wrong a client is without an entity or with a stale one, as centimetres of position error.
-constexpr std::uint32_t absence_cm = 700;
-constexpr std::uint32_t most_drift_cm = 200;
+constexpr std::uint32_t absence_cm = 200;
 constexpr std::uint32_t stale_property_cm = 50;
 constexpr std::uint32_t lost_keyframe_cm = 20;
 
@@ -42,8 +41,8 @@ std::uint32_t error_cm_of(const Snapshot::Item& item, const Pair& pair, const Tr
         return absence_cm;
     }
     // A keyframe mends one tick's error. Until it is sent, that error is made again in each tick.
-    const std::uint32_t drift_cm = std::min(track.drift - pair.sent_drift, most_drift_cm);
-    return std::max({std::min(drift_cm * pair.times_held, most_drift_cm),
+    const std::uint32_t drift_cm = std::min(track.drift - pair.sent_drift, absence_cm);
+    return std::max({std::min(drift_cm * pair.times_held, absence_cm),
                      item.sent.has_properties ? stale_property_cm : 0,
                      pair.owed ? lost_keyframe_cm : 0});
 }
@@ -57,6 +56,10 @@ public:
           viewpoint_(viewpoint_of(scene, seat)),
           near_(std::max(scene.world.settings.interest.enter_radius / 2, 1e-3F)),
           overdue_after_(scene.world.settings.snapshots_per_second() / 3),
+          enter_weight_(scene.world.tick() - recipient.started_at() <
+                                scene.world.settings.server.tick_rate
+                            ? 8
+                            : 1),
           skips_far_(scene.thin_far_updates &&
                      (scene.world.tick() / 2 / scene.world.settings.snapshot_ticks() +
                       seat.info.observer) %
@@ -84,8 +87,8 @@ public:
         if (skips_far_ && range > 1 && item.form == Snapshot::Item::Form::row) {
             return 0;
         }
-        const float weight =
-            track.importance * static_cast<float>(5 + error_cm_of(item, pair, track));
+        const float weight = track.importance * (pair.delivered ? 1 : enter_weight_) *
+                             static_cast<float>(5 + error_cm_of(item, pair, track));
         const float priority = favours_near_ ? weight / ((0.1F + range) * (0.1F + range))
                                              : weight * times_held / (0.2F + range);
         return std::clamp(priority, least_priority, overdue_priority);
@@ -99,6 +102,8 @@ private:
     float near_;
     /// A third of a second, in snapshots.
     std::uint32_t overdue_after_;
+    /// In its first second, a client needs a whole picture more than an exact one.
+    float enter_weight_;
     bool skips_far_;
 };
 

@@ -24,6 +24,7 @@ Farewell farewell_of(const Scene& scene, const Recipient::Leaver& leaver, const 
 
 void Recipient::start(const world::ReadOnlyWorld& world, const world::Seat& seat,
                       std::uint64_t sequence) {
+    started_at_ = world.tick();
     seat_revision_ = seat.revision;
     pairs.sends_final_state = features.has(protocol::Feature::final_state);
     std::vector<EntityId> members;

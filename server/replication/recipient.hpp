@@ -43,6 +43,7 @@ public:
     /// other.
     void fill(protocol::ReliableStream& stream, const WallCatalog& catalog, std::size_t bytes);
 
+    [[nodiscard]] Tick started_at() const { return started_at_; }
     /// The entity that the client controlled at the last `update`, or `no_slot`.
     [[nodiscard]] Slot own() const { return own_; }
     [[nodiscard]] std::size_t set_size() const { return pairs.size() - (own_ != no_slot ? 1 : 0); }
@@ -66,6 +67,7 @@ private:
     void see_off(const Scene& scene, std::span<const Leaver> leavers);
 
     std::vector<std::span<const Change>> changes_;
+    Tick started_at_ = 0;
     Slot own_ = no_slot;
     std::uint32_t seat_revision_ = 0;
     /// How many more bytes the stream has had of walls than of events, while both were waiting.
