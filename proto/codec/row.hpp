@@ -10,7 +10,7 @@
 
 namespace ambit::codec {
 
-/// One entity's keyframe, as a delta in the packet's parallel columns.
+/// One entity's keyframe, as a delta in the packet's parallel columns. `PacketTail` writes them.
 struct Row {
     static constexpr unsigned span_bits = std::bit_width(KeyframeDelta::max_ticks);
     /// An older keyframe is sent whole.
@@ -20,25 +20,6 @@ struct Row {
     /// The packet's tick less the keyframe's.
     std::uint32_t age = 0;
     KeyframeDelta delta;
-
-    /// Exact but for the handle, which is written as its step from the previous row's.
-    [[nodiscard]] std::size_t most_bytes() const {
-        using protocol::varint_bytes;
-        return varint_bytes(handle) + varint_bytes(age_and_span()) + varint_bytes(delta.offset) +
-               varint_bytes(zigzag(delta.velocity_x)) + varint_bytes(zigzag(delta.velocity_y)) +
-               varint_bytes(zigzag(delta.heading));
-    }
-
-    /// Rows go in rising order of handle. For the first, `previous_handle` is 0.
-    void write(wire::ServerPacket& packet, std::uint32_t previous_handle) const {
-        AMBIT_ASSERT(handle >= previous_handle && age <= max_age && delta.ticks != 0);
-        packet.add_handle_steps(handle - previous_handle);
-        packet.add_ages(age_and_span());
-        packet.add_offsets(delta.offset);
-        packet.add_turns(delta.velocity_x);
-        packet.add_turns(delta.velocity_y);
-        packet.add_turns(delta.heading);
-    }
 
     /// Empty if the packet's columns differ in length.
     static std::optional<int> count_in(const wire::ServerPacket& packet) {
@@ -56,9 +37,6 @@ struct Row {
                  static_cast<std::int8_t>(packet.turns(3 * index + 2)),
                  static_cast<std::uint8_t>(packet.ages(index) & KeyframeDelta::max_ticks)}};
     }
-
-private:
-    [[nodiscard]] std::uint32_t age_and_span() const { return age << span_bits | delta.ticks; }
 };
 
 /// The most that the packed fields' tags and lengths add to the sizes of rows and leaves.
@@ -120,15 +98,6 @@ struct EntityOutline {
         return out;
     }
 };
-
-/// Exact unless a field is 0 or empty.
-inline std::size_t most_event_bytes(std::uint32_t type, std::string_view data, EntityId about) {
-    using namespace protocol;
-    return sized_field_bytes(wire::ServerPacket::kEventsFieldNumber,
-                             number_field_bytes(wire::Event::kTypeFieldNumber, type) +
-                                 sized_field_bytes(wire::Event::kDataFieldNumber, data.size()) +
-                                 number_field_bytes(wire::Event::kEntityFieldNumber, about));
-}
 
 inline void write_event(std::uint32_t type, std::string_view data, EntityId about,
                         wire::Event& out) {

@@ -144,24 +144,24 @@ void Lobby::shake_hands(const Datagram& datagram, double now, std::uint64_t unix
 }
 
 void Lobby::connect(const netcode::Peer& peer, netcode::Accepted accepted, double now) {
-    const auto replace = [&](const auto& table, const auto& key, bool same_account) {
-        if (const auto found = table.find(key); found != table.end()) {
-            Connection& old = *found->second;
-            old.end(Goodbye::REPLACED, same_account ? "the account connected from somewhere else"
-                                                    : "another client connected from this address");
-            detach(old, now);
-            say_goodbye(old, now);
-        }
+    const auto replace = [&](Connection& old, std::string_view text) {
+        old.end(Goodbye::REPLACED, text);
+        detach(old, now);
+        say_goodbye(old, now);
     };
-    replace(by_client_, accepted.client_id, true);
-    replace(by_peer_, peer, false);
+    if (const auto old = by_client_.find(accepted.client_id); old != by_client_.end()) {
+        replace(*old->second, "the account connected from somewhere else");
+    }
+    if (Connection* const old = by_peer_.find(peer)) {
+        replace(*old, "another client connected from this address");
+    }
     Connection& connection = *connections_.emplace_back(std::make_unique<Connection>(
         peer, std::move(accepted), parts_.world.settings, next_index_++, now));
-    AMBIT_ASSERT(!by_peer_.contains(peer) && !by_client_.contains(connection.client_id));
+    AMBIT_ASSERT(!by_client_.contains(connection.client_id));
     if (!connection.has_ticket()) {
         acceptor_.void_ticket(connection.client_id);
     }
-    by_peer_[peer] = &connection;
+    by_peer_.insert(peer, connection);
     by_client_[connection.client_id] = &connection;
     connection.link.send_keep_alive(parts_.workspace, now);
 }

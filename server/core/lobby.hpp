@@ -86,7 +86,7 @@ private:
     /// Of the tick, for the acceptor's questions.
     double now_ = 0;
     std::vector<std::unique_ptr<Connection>> connections_;
-    ConnectionsByPeer by_peer_;
+    PeerTable by_peer_;
     /// Scratch: the connection at each datagram's address.
     std::vector<Connection*> senders_;
     std::map<ClientId, Connection*> by_client_;

@@ -129,11 +129,13 @@ struct ServerCore::State {
             next.inputs.prefetch();
             base::prefetch_line(next.seat != nullptr ? &next.seat->entity : nullptr);
         };
-        visit_in_turn(lobby.connections(), prefetch, [&](Connection& connection) {
-            if (connection.phase == Connection::Phase::playing && !connection.ending) {
-                move(connection);
-            }
-        });
+        visit_in_turn(
+            lobby.connections(), prefetch, [](const Connection&, std::size_t) {},
+            [&](Connection& connection, std::size_t) {
+                if (connection.phase == Connection::Phase::playing && !connection.ending) {
+                    move(connection);
+                }
+            });
         for (const Input& input : inputs) {
             // An earlier shot of this tick may have despawned the shooter.
             if (!input.entity || world.world.exists(*input.entity)) {
@@ -147,9 +149,13 @@ struct ServerCore::State {
         events.update(news, world.read_only);
         walls.update(news);
         lobby.hand_out(news.set_changes);
-        const replication::Scene scene{world.read_only, tracks, events, walls,
-                                       overload.level() >= Overload::far_updates_thinned};
-        rounds().transmit(scene, overload.level() >= Overload::snapshots_halved, now);
+        const replication::Scene scene{world.read_only,
+                                       tracks,
+                                       events,
+                                       walls,
+                                       overload.level() >= Overload::far_updates_thinned,
+                                       overload.level() >= Overload::snapshots_halved};
+        rounds().transmit(scene, now);
     }
 
     void record(const world::News& news, const TickTime& time) {

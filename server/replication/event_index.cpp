@@ -33,54 +33,72 @@ void EventIndex::update(const world::News& news, const world::ReadOnlyWorld& wor
         unreliable_.pop_front();
     }
     for (const Slot slot : subjects_) {
-        last_about_[slot] = none;
+        last_about_[slot + 1] = none;
     }
     subjects_.clear();
     to_clients_.clear();
     to_many_.clear();
     events_ = news.events;
-    last_about_.resize(world.slots.slots(), none);
+    last_about_.resize(world.slots.slots() + 1, none);
     earlier_.resize(events_.size());
+    packed_.assign(events_.size(), {});
     for (std::uint32_t index = 0; index < events_.size(); ++index) {
         const auto& [to, observer, event] = events_[index];
         if (event->about != 0) {
             const Slot slot = subjects_.emplace_back(world.slots.find(event->about));
-            earlier_[index] = std::exchange(last_about_[slot], index);
+            earlier_[index] = std::exchange(last_about_[slot + 1], index);
         } else if (observer != 0) {
             to_clients_.emplace_back(observer, index);
         } else {
             to_many_.push_back(index);
         }
         if (!event->reliable) {
-            unreliable_.emplace_back(news.tick, event);
+            packed_[index] =
+                unreliable_
+                    .emplace_back(news.tick,
+                                  codec::packed_event(event->type, event->data, event->about))
+                    .second;
         }
     }
     std::sort(to_clients_.begin(), to_clients_.end());
 }
 
-void EventIndex::find(const world::ReadOnlyWorld& world, const world::Seat& seat,
-                      const Pairs& pairs, std::vector<Found>& out) const {
-    out.clear();
+std::span<const EventIndex::Found> EventIndex::find(const world::ReadOnlyWorld& world,
+                                                    const world::Seat& seat, const Pairs& pairs,
+                                                    std::vector<Found>& out) const {
+    // Few pairs have events, in no pattern, so this loop does not branch on them.
     const auto handles = static_cast<Handle>(subjects_.empty() ? 0 : pairs.cursors.size());
+    const Pairs::Cursor* const cursors = pairs.cursors.data();
+    out.resize(std::max<std::size_t>(out.size(), handles));
+    std::size_t count = 0;
     for (Handle handle = 0; handle < handles; ++handle) {
-        const Slot slot = pairs.cursors[handle].slot;
-        for (std::uint32_t index = slot != no_slot ? last_about_[slot] : none; index != none;
-             index = earlier_[index]) {
-            out.push_back({index, handle});
+        const std::uint32_t index = last_about_[cursors[handle].slot + 1];
+        out[count] = {index, handle};
+        count += index != none ? 1 : 0;
+    }
+    const auto add = [&](Found found) {
+        out.resize(std::max(out.size(), count + 1));
+        out[count++] = found;
+    };
+    for (std::size_t at = 0; at < count; ++at) {
+        if (const std::uint32_t index = earlier_[out[at].index]; index != none) {
+            add({index, out[at].about});
         }
     }
     const ObserverId observer = seat.info.observer;
     for (auto next =
              std::lower_bound(to_clients_.begin(), to_clients_.end(), std::pair(observer, 0U));
          next != to_clients_.end() && next->first == observer; ++next) {
-        out.push_back({next->second});
+        add({next->second});
     }
     for (const std::uint32_t index : to_many_) {
         if (is_addressed(world, seat, events_[index].to)) {
-            out.push_back({index});
+            add({index});
         }
     }
-    std::sort(out.begin(), out.end(), [](Found a, Found b) { return a.index < b.index; });
+    const std::span found(out.data(), count);
+    std::ranges::sort(found, {}, &Found::index);
+    return found;
 }
 
 }  // namespace ambit::replication

@@ -27,20 +27,23 @@ public:
     /// that are waiting to send it need not count references to it.
     void update(const world::News& news, const world::ReadOnlyWorld& world);
 
-    /// Replaces `out` with the events for a client that has these pairs, in the order of sending.
-    void find(const world::ReadOnlyWorld& world, const world::Seat& seat, const Pairs& pairs,
-              std::vector<Found>& out) const;
+    /// The events for a client that has these pairs, in the order of sending. They are kept in
+    /// `out`.
+    std::span<const Found> find(const world::ReadOnlyWorld& world, const world::Seat& seat,
+                                const Pairs& pairs, std::vector<Found>& out) const;
 
-    [[nodiscard]] const std::shared_ptr<const world::GameEvent>& operator[](
-        std::uint32_t index) const {
+    [[nodiscard]] const std::shared_ptr<const world::GameEvent>& event(std::uint32_t index) const {
         return events_[index].event;
     }
+    /// An unreliable event as it goes in a packet; empty for a reliable one.
+    [[nodiscard]] std::string_view packed(std::uint32_t index) const { return packed_[index]; }
 
 private:
     static constexpr std::uint32_t none = ~std::uint32_t{0};
 
     std::span<const world::News::AddressedEvent> events_;
-    /// The last event about each slot, and for each event the one before it about the same slot.
+    /// The last event about each slot, at one past the slot so that `no_slot` has a place; and for
+    /// each event, the one before it about the same slot.
     std::vector<std::uint32_t> last_about_;
     std::vector<std::uint32_t> earlier_;
     std::vector<Slot> subjects_;
@@ -48,7 +51,8 @@ private:
     std::vector<std::pair<ObserverId, std::uint32_t>> to_clients_;
     /// Those to a group, a place or everyone.
     std::vector<std::uint32_t> to_many_;
-    std::deque<std::pair<Tick, std::shared_ptr<const world::GameEvent>>> unreliable_;
+    std::vector<std::string_view> packed_;
+    std::deque<std::pair<Tick, std::string>> unreliable_;
 };
 
 }  // namespace ambit::replication

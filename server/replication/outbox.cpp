@@ -40,9 +40,9 @@ void Outbox::add_reliable(std::shared_ptr<const world::GameEvent> event, Handle 
     reliable_.push({std::move(event), about, revision});
 }
 
-void Outbox::add_unreliable(const world::GameEvent& event, Handle about, Tick now) {
+void Outbox::add_unreliable(std::string_view packed, EntityId entity, Handle about, Tick now) {
     if (unreliable_.size() < max_unreliable) {
-        unreliable_.push_back({&event, now, event.about, about});
+        unreliable_.push_back({packed, now, entity, about});
     } else {
         ++dropped_;
     }
@@ -84,7 +84,7 @@ void Outbox::note_delivered(const protocol::ReliableStream& stream, Pairs& pairs
 }
 
 std::size_t Outbox::write_unreliable(const Pairs& pairs, Tick now, Tick lifetime, std::size_t room,
-                                     wire::ServerPacket& packet) {
+                                     codec::PacketTail& tail) {
     std::size_t used = 0;
     std::erase_if(unreliable_, [&](const Unreliable& waiting) {
         const Readiness readiness = readiness_of(waiting.entity, waiting.about, pairs);
@@ -96,13 +96,11 @@ std::size_t Outbox::write_unreliable(const Pairs& pairs, Tick now, Tick lifetime
         if (readiness != Readiness::ready) {
             return readiness == Readiness::moot;
         }
-        const world::GameEvent& event = *waiting.event;
-        const std::size_t size = codec::most_event_bytes(event.type, event.data, event.about);
-        if (used + size > room) {
+        if (used + waiting.packed.size() > room) {
             return false;
         }
-        codec::write_event(event.type, event.data, event.about, *packet.add_events());
-        used += size;
+        tail.add_event(waiting.packed);
+        used += waiting.packed.size();
         return true;
     });
     return used;

@@ -17,8 +17,8 @@ public:
     /// entity's.
     void add_reliable(std::shared_ptr<const world::GameEvent> event, Handle about,
                       std::uint32_t revision, Pairs& pairs);
-    /// The event must stay valid for `lifetime` ticks, as given to `write_unreliable`.
-    void add_unreliable(const world::GameEvent& event, Handle about, Tick now);
+    /// The packed event must stay valid for `lifetime` ticks, as given to `write_unreliable`.
+    void add_unreliable(std::string_view packed, EntityId entity, Handle about, Tick now);
 
     /// Whether the next reliable event may go.
     [[nodiscard]] bool is_ready(const Pairs& pairs) const;
@@ -33,7 +33,7 @@ public:
     /// Writes the unreliable events that are ready and fit, and returns the bytes used. One that
     /// has waited for more than `lifetime` ticks is dropped.
     std::size_t write_unreliable(const Pairs& pairs, Tick now, Tick lifetime, std::size_t room,
-                                 wire::ServerPacket& packet);
+                                 codec::PacketTail& tail);
 
     void prefetch() const { base::prefetch_line(unreliable_.data()); }
 
@@ -47,7 +47,7 @@ private:
         std::uint32_t revision = 0;
     };
     struct Unreliable {
-        const world::GameEvent* event = nullptr;
+        std::string_view packed;
         Tick since = 0;
         EntityId entity = 0;
         Handle about = no_handle;

@@ -173,7 +173,7 @@ Handle Pairs::allocate(EntityId entity) {
     };
     auto handle = static_cast<Handle>(pairs.size());
     if (free_.empty()) {
-        if (2 * pairs.size() >= buckets_.size()) {
+        if (pairs.size() >= buckets_.size()) {
             buckets_.assign(2 * buckets_.size(), no_handle);
             for (Handle each = 0; each < handle; ++each) {
                 link(each);

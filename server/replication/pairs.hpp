@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proto/messages.pb.h"
+#include "server/base/prefetch.hpp"
 #include "server/replication/tracks.hpp"
 
 #include <unordered_map>
@@ -124,6 +125,11 @@ public:
     Debts& debts_of(Handle handle);
     [[nodiscard]] const Debts* find_debts(Handle handle) const {
         return pairs[handle].has_debts ? &debts_.at(handle) : nullptr;
+    }
+
+    void prefetch_index() const {
+        base::prefetch(buckets_);
+        base::prefetch_line(free_.data());
     }
 
     /// Those that are entering or live.

@@ -53,7 +53,10 @@ void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_e
         pairs.enter(world.entities[own_].id, own_, sequence);
     }
     for_changes(true, [&](const Change& change) {
-        pairs.enter(change.entity, world.slots.find(change.entity), sequence);
+        const Slot slot = world.slots.find(change.entity);
+        base::prefetch(&world.entities[slot]);
+        base::prefetch(&scene.tracks.keyframe(slot));
+        pairs.enter(change.entity, slot, sequence);
     });
     if (takes_events) {
         take_events(scene, seat, scratch);
@@ -82,15 +85,15 @@ void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_e
 }
 
 void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch& scratch) {
-    scene.events.find(scene.world, seat, pairs, scratch.events);
-    for (const auto [index, about] : scratch.events) {
-        const std::shared_ptr<const world::GameEvent>& event = scene.events[index];
-        if (event->reliable) {
-            const std::uint32_t revision =
-                about != no_handle ? scene.tracks.track(pairs.cursors[about].slot).revision : 0;
-            outbox.add_reliable(event, about, revision, pairs);
+    for (const auto [index, about] : scene.events.find(scene.world, seat, pairs, scratch.events)) {
+        const Slot slot = about != no_handle ? pairs.cursors[about].slot : no_slot;
+        if (const std::string_view packed = scene.events.packed(index); !packed.empty()) {
+            const EntityId entity = slot != no_slot ? scene.world.slots.id_of(slot) : 0;
+            outbox.add_unreliable(packed, entity, about, scene.world.tick());
+            base::prefetch_line(slot != no_slot ? &pairs.pairs[about] : nullptr);
         } else {
-            outbox.add_unreliable(*event, about, scene.world.tick());
+            const std::uint32_t revision = slot != no_slot ? scene.tracks.track(slot).revision : 0;
+            outbox.add_reliable(scene.events.event(index), about, revision, pairs);
         }
     }
 }
@@ -170,6 +173,9 @@ void Recipient::prefetch(const world::ReadOnlyWorld& world) const {
     }
     base::prefetch(pairs.cursors);
     base::prefetch(changes_);
+    if (!changes_.empty()) {
+        pairs.prefetch_index();
+    }
     outbox.prefetch();
     sent.prefetch_next();
 }

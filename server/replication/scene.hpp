@@ -15,6 +15,8 @@ struct Scene {
     const WallCatalog& walls;
     /// Under overload: far entities are updated half as often.
     bool thin_far_updates = false;
+    /// Under more: each client is sent only every other snapshot.
+    bool halve_snapshots = false;
 };
 
 }  // namespace ambit::replication

@@ -63,6 +63,13 @@ void SentLog::prefetch_oldest() const {
     items_.prefetch_front(usual_items);
 }
 
+void SentLog::prefetch_oldest_pairs(const Pairs& pairs) const {
+    const std::uint32_t count = packets_.empty() || expired_ != 0 ? 0 : packets_.front().items;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        base::prefetch(&pairs.pairs[items_[i].handle]);
+    }
+}
+
 void SentLog::prefetch_next() const {
     packets_.prefetch_front(1);
     packets_.prefetch_back(1);
@@ -70,9 +77,6 @@ void SentLog::prefetch_next() const {
 }
 
 void SentLog::settle_items(const Packet& packet, bool arrived, Pairs& pairs) {
-    for (std::uint32_t i = 0; i < packet.items; ++i) {
-        base::prefetch(&pairs.pairs[items_[i].handle]);
-    }
     for (std::uint32_t i = 0; i < packet.items; ++i) {
         if (arrived) {
             pairs.acknowledge(items_.pop(), packet.sequence);

@@ -28,8 +28,9 @@ public:
     void acknowledge(const protocol::Acks& acks, double now, Pairs& pairs);
     void expire(double now, Pairs& pairs);
 
-    /// For `acknowledge`, and for the next packet.
+    /// The first two are for `acknowledge`, one after the other. The last is for the next packet.
     void prefetch_oldest() const;
+    void prefetch_oldest_pairs(const Pairs& pairs) const;
     void prefetch_next() const;
 
     [[nodiscard]] const Congestion& congestion() const { return congestion_; }

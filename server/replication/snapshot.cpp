@@ -14,14 +14,14 @@ using Form = Snapshot::Item::Form;
 namespace {
 
 /// Leads from the keyframe that the client has to the latest. Null if there is none.
-const codec::KeyframeDelta* delta_for(const Track& track, const Pair& pair, Tick now) {
+const codec::PackedDelta* delta_for(const Track& track, const Pair& pair, Tick now) {
     const std::uint32_t back = track.number - pair.acked_keyframe - 1;
     const bool exists = back < Track::baselines && track.deltas[back].ticks != 0;
     return exists && now - track.tick <= codec::Row::max_age ? &track.deltas[back] : nullptr;
 }
 
-codec::Row row_of(Handle handle, const Track& track, const codec::KeyframeDelta& delta, Tick now) {
-    return {handle, static_cast<std::uint32_t>(now - track.tick), delta};
+std::uint32_t age_of(const Track& track, Tick now) {
+    return static_cast<std::uint32_t>(now - track.tick);
 }
 
 codec::EntityOutline outline_of(const Scene& scene, const Snapshot::Item& item, Slot slot) {
@@ -72,51 +72,68 @@ void encode_departure(const Snapshot::Item& item, Pairs& pairs, Tick now,
 
 }  // namespace
 
-void Snapshot::list(const Scene& scene, const world::Seat* seat, Pairs& pairs,
-                    std::uint64_t sequence) {
+void Changed::find(const Tracks& tracks, const Pairs& pairs) {
+    // A quarter of the pairs have news in a tick, in no pattern, so this loop does not branch on
+    // it.
+    const std::span<const Pairs::Cursor> cursors = pairs.cursors;
+    handles_.resize(std::max(handles_.size(), cursors.size()));
+    Handle* const first = handles_.data();
+    Handle* end = first;
+    for (Handle handle = 0; handle < cursors.size(); ++handle) {
+        const Pairs::Cursor cursor = cursors[handle];
+        *end = handle;
+        end += cursor.stamp != tracks.stamp(cursor.slot) ? 1 : 0;
+    }
+    count_ = end - first;
+    for (const Handle handle : handles()) {
+        base::prefetch(&pairs.pairs[handle]);
+        if (const Slot slot = cursors[handle].slot; slot != no_slot) {
+            base::prefetch_line(&tracks.track(slot));
+        }
+    }
+}
+
+void Snapshot::list(const Scene& scene, const world::Seat* seat, std::span<const Handle> changed,
+                    Pairs& pairs, std::uint64_t sequence) {
     seat_ = seat;
     items_.clear();
     held_back_.clear();
     next_ = 0;
     bytes_wanted_ = 0;
-    if (seat == nullptr) {
-        return;
-    }
-    // A quarter of the pairs have news in a tick, in no pattern, so this loop does not branch on
-    // it.
-    const std::uint32_t* const stamps = scene.tracks.stamps();
-    const auto handles = static_cast<Handle>(pairs.cursors.size());
-    changed_.resize(std::max<std::size_t>(changed_.size(), handles));
-    std::size_t count = 0;
-    for (Handle handle = 0; handle < handles; ++handle) {
-        const Pairs::Cursor cursor = pairs.cursors[handle];
-        const bool occupied = cursor.slot != no_slot;
-        const std::uint32_t stamp = stamps[occupied ? cursor.slot : 0];
-        changed_[count] = handle;
-        count += cursor.stamp != (occupied ? stamp : 1) ? 1 : 0;
-    }
-    for (const Handle handle : std::span(changed_.data(), count)) {
-        base::prefetch(&pairs.pairs[handle]);
-        if (const Slot slot = pairs.cursors[handle].slot; slot != no_slot) {
-            base::prefetch(&scene.tracks.track(slot));
-        }
-    }
-    for (const Handle handle : std::span(changed_.data(), count)) {
-        if (pairs.cursors[handle].slot != no_slot) {
-            list_update(scene, pairs, handle, sequence);
-        } else {
+    const Tick now = scene.world.tick();
+    for (const Handle handle : changed) {
+        const Slot slot = pairs.cursors[handle].slot;
+        if (slot == no_slot) {
             list_departure(scene, pairs, handle);
+        } else if (!list_row(scene.tracks.track(slot), pairs.pairs[handle], handle, now)) {
+            list_update(scene, pairs, handle, sequence);
         }
     }
 }
 
-inline void Snapshot::add(const Item& item) {
+void Snapshot::add(const Item& item) {
     items_.push_back(item);
     bytes_wanted_ += item.bytes;
 }
 
-inline void Snapshot::list_update(const Scene& scene, Pairs& pairs, Handle handle,
-                                  std::uint64_t sequence) {
+inline bool Snapshot::list_row(const Track& track, const Pair& pair, Handle handle, Tick now) {
+    const codec::PackedDelta* const delta = delta_for(track, pair, now);
+    if (delta == nullptr || pair.phase != Phase::live || pair.sent_revision != track.revision ||
+        (pair.sent_keyframe == track.number && !pair.owed)) {
+        return false;
+    }
+    // It is filled in place, since copying what has just been written field by field stalls.
+    Item& item = items_.emplace_back();
+    item.sent.handle = handle;
+    item.sent.keyframe = track.number;
+    item.sent.has_keyframe = true;
+    item.bytes = static_cast<std::uint16_t>(delta->most_row_bytes(handle, age_of(track, now)));
+    bytes_wanted_ += item.bytes;
+    return true;
+}
+
+void Snapshot::list_update(const Scene& scene, Pairs& pairs, Handle handle,
+                           std::uint64_t sequence) {
     Pair& pair = pairs.pairs[handle];
     const Slot slot = pairs.cursors[handle].slot;
     AMBIT_ASSERT(pair.is_in_set() && scene.world.entities[slot].id == pair.entity);
@@ -148,18 +165,16 @@ inline void Snapshot::list_update(const Scene& scene, Pairs& pairs, Handle handl
         }
     }
     if (!item.sent.has_keyframe && !item.sent.has_properties) {
-        pairs.cursors[handle].stamp = scene.tracks.stamps()[slot];
+        pairs.cursors[handle].stamp = scene.tracks.stamp(slot);
         return;
     }
-    if (const codec::KeyframeDelta* delta =
-            item.sent.has_properties ? nullptr : delta_for(track, pair, now)) {
-        item.bytes = static_cast<std::uint16_t>(row_of(handle, track, *delta, now).most_bytes());
-    } else {
-        item.form = item.form == Form::enter ? Form::enter : Form::whole;
-        codec::EntityOutline outline = outline_of(scene, item, slot);
-        outline.property_bytes = property_bytes;
-        item.bytes = static_cast<std::uint16_t>(outline.bytes(now));
+    if (!item.sent.has_properties && list_row(track, pair, handle, now)) {
+        return;
     }
+    item.form = item.form == Form::enter ? Form::enter : Form::whole;
+    codec::EntityOutline outline = outline_of(scene, item, slot);
+    outline.property_bytes = property_bytes;
+    item.bytes = static_cast<std::uint16_t>(outline.bytes(now));
     add(item);
 }
 
@@ -186,13 +201,12 @@ void Snapshot::list_departure(const Scene& scene, Pairs& pairs, Handle handle) {
 }
 
 void Snapshot::encode(const Scene& scene, Recipient& recipient, std::size_t room,
-                      wire::ServerPacket& packet) {
+                      wire::ServerPacket& packet, codec::PacketTail& tail) {
     const Tick now = scene.world.tick();
     const Settings& settings = scene.world.settings;
     const Tick snapshot_ticks = settings.snapshot_ticks();
     const bool is_lossy = recipient.sent.congestion().loss() > 0.002;
     Pairs& pairs = recipient.pairs;
-    Handle previous = 0;
     entered_.clear();
     for (; next_ < items_.size() && items_[next_].bytes <= room; ++next_) {
         const Item& item = items_[next_];
@@ -213,8 +227,8 @@ void Snapshot::encode(const Scene& scene, Recipient& recipient, std::size_t room
         } else {
             const Track& track = scene.tracks.track(cursor.slot);
             if (item.form == Form::row) {
-                row_of(handle, track, *delta_for(track, pair, now), now)
-                    .write(packet, std::exchange(previous, handle));
+                tail.add_row(handle, age_of(track, now),
+                             track.deltas[track.number - pair.acked_keyframe - 1]);
             } else if (wire::Entity& out = outline_of(scene, item, cursor.slot).write(packet, now);
                        item.sent.has_properties) {
                 OwedProperties(scene.world, cursor.slot, pair, item.form == Form::enter).write(out);
@@ -229,7 +243,7 @@ void Snapshot::encode(const Scene& scene, Recipient& recipient, std::size_t room
             pair.sent_keyframe = track.number;
             pair.sent_revision = pair.owed_twice ? pair.sent_revision : track.revision;
             pair.sent_drift = track.drift;
-            cursor.stamp = pair.owed ? 0 : scene.tracks.stamps()[cursor.slot];
+            cursor.stamp = pair.owed ? 0 : scene.tracks.stamp(cursor.slot);
         }
         pair.owed_twice = false;
         pair.announced = true;

@@ -6,6 +6,18 @@
 
 namespace ambit::replication {
 
+/// The pairs of one client that need attention. They are found a while before the client's snapshot
+/// is made, so that they are in the cache by then.
+class Changed {
+public:
+    void find(const Tracks& tracks, const Pairs& pairs);
+    [[nodiscard]] std::span<const Handle> handles() const { return {handles_.data(), count_}; }
+
+private:
+    std::vector<Handle> handles_;
+    std::size_t count_ = 0;
+};
+
 /// One client's snapshot, in three steps: list what it lacks, choose what the budget allows, and
 /// encode that into packets. A worker uses one for client after client.
 class Snapshot {
@@ -23,9 +35,10 @@ public:
         Handle follows = no_handle;
     };
 
-    /// `sequence` is that of the next packet. With no seat, the snapshot is empty. A seat that does
-    /// not observe is sent no leaves, since its client is about to get a goodbye.
-    void list(const Scene& scene, const world::Seat* seat, Pairs& pairs, std::uint64_t sequence);
+    /// `sequence` is that of the next packet. With no seat, nothing may have changed. A seat that
+    /// does not observe is sent no leaves, since its client is about to get a goodbye.
+    void list(const Scene& scene, const world::Seat* seat, std::span<const Handle> changed,
+              Pairs& pairs, std::uint64_t sequence);
     [[nodiscard]] std::size_t bytes_wanted() const { return bytes_wanted_; }
 
     /// Keeps the most pressing items that fit.
@@ -34,16 +47,17 @@ public:
 
     /// Writes chosen items until `room` is used, and notes them as sent.
     void encode(const Scene& scene, Recipient& recipient, std::size_t room,
-                wire::ServerPacket& packet);
+                wire::ServerPacket& packet, codec::PacketTail& tail);
     [[nodiscard]] bool is_done() const { return next_ == items_.size(); }
 
 private:
+    /// False unless all that the client lacks is a keyframe for which it has a baseline.
+    bool list_row(const Track& track, const Pair& pair, Handle handle, Tick now);
     void list_update(const Scene& scene, Pairs& pairs, Handle handle, std::uint64_t sequence);
     void list_departure(const Scene& scene, Pairs& pairs, Handle handle);
     void add(const Item& item);
 
     const world::Seat* seat_ = nullptr;
-    std::vector<Handle> changed_;
     std::vector<Item> items_;
     std::vector<Item> held_back_;
     /// The enters in the packet that is being written.

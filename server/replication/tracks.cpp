@@ -21,7 +21,7 @@ Tracks::Tracks(float max_error_m, std::uint32_t tick_rate)
 void Tracks::update(const world::News& news, std::span<const Kind> kinds) {
     for (const world::News::Spawned& spawn : news.spawns) {
         const std::size_t slots = std::max<std::size_t>(paths_.size(), spawn.slot + 1);
-        stamps_.resize(slots, world::first_count);
+        stamps_.resize(slots + 1, world::first_count);
         tracks_.resize(slots);
         paths_.resize(slots);
         AMBIT_ASSERT(!paths_[spawn.slot].moving);
@@ -96,7 +96,8 @@ void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
     for (std::uint32_t back = 0; back < Track::baselines; ++back) {
         const Keyframe& baseline = keyframes[(track.number - back) % ring];
         track.deltas[back] =
-            baseline.tick != 0 ? KeyframeDelta::between(baseline, keyframe) : KeyframeDelta{};
+            baseline.tick != 0 ? codec::PackedDelta::of(KeyframeDelta::between(baseline, keyframe))
+                               : codec::PackedDelta{};
     }
     keyframes[++track.number % ring] = keyframe;
     track.tick = keyframe.tick;

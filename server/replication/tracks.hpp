@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/codec/keyframe.hpp"
+#include "proto/codec/packet_tail.hpp"
 #include "server/world/news.hpp"
 #include "server/world/records.hpp"
 
@@ -21,12 +21,13 @@ struct alignas(64) Track {
     std::uint32_t revision = 0;
     /// The sum of the errors that keyframes have corrected, in centimetres.
     std::uint32_t drift = world::first_count;
-    float importance = 1;
-    Vec2 position;
     /// The latest keyframe was a sharp turn, whose loss would show before it could be noticed.
     bool urgent = false;
     /// deltas[i] leads to the latest keyframe from the one i + 1 before it.
-    std::array<codec::KeyframeDelta, baselines> deltas;
+    std::array<codec::PackedDelta, baselines> deltas;
+    // These are read only when a budget binds.
+    float importance = 1;
+    Vec2 position;
 };
 
 class Tracks {
@@ -36,8 +37,9 @@ public:
     /// Makes the keyframes that this tick's moves call for.
     void update(const world::News& news, std::span<const Kind> kinds);
 
-    /// By slot: a number that is never 0, and changes whenever the entity has something new.
-    [[nodiscard]] const std::uint32_t* stamps() const { return stamps_.data(); }
+    /// A number that is never 0, and changes whenever the entity has something new. That of
+    /// `no_slot` is 1, so a scan of slots needs no branch.
+    [[nodiscard]] std::uint32_t stamp(Slot slot) const { return stamps_[slot + 1]; }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
     [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
         return paths_[slot].keyframes[tracks_[slot].number % ring];
@@ -68,11 +70,11 @@ private:
     /// Gives a despawned entity a last keyframe, at rest where it ended.
     void stop(Slot slot, Tick now);
     void add_keyframe(Slot slot, const codec::Keyframe& keyframe);
-    void restamp(Slot slot) { stamps_[slot] = std::max(stamps_[slot] + 1, 1U); }
+    void restamp(Slot slot) { stamps_[slot + 1] = std::max(stamp(slot) + 1, 1U); }
 
     float max_error_m_;
     Tick refresh_ticks_;
-    std::vector<std::uint32_t> stamps_;
+    std::vector<std::uint32_t> stamps_{1};
     std::vector<Track> tracks_;
     std::vector<Path> paths_;
     /// Entities that move, or that clients think do. The rest cost nothing.

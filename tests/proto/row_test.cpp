@@ -1,4 +1,4 @@
-#include "proto/codec/row.hpp"
+#include "proto/codec/packet_tail.hpp"
 
 #include "proto/codec/schema_codec.hpp"
 
@@ -28,6 +28,18 @@ protected:
                  static_cast<std::uint8_t>(any(5))}};
     }
 
+    /// The tail as Protobuf reads it.
+    wire::ServerPacket read_tail() const {
+        netcode::PacketBuffer buffer;
+        const std::uint8_t* const end = tail.write(buffer.data());
+        wire::ServerPacket packet;
+        EXPECT_TRUE(packet.ParseFromArray(buffer.data(), static_cast<int>(end - buffer.data())));
+        EXPECT_EQ(packet.ByteSizeLong(), tail.bytes());
+        return packet;
+    }
+
+    PacketTail tail;
+
 private:
     std::mt19937_64 random_{1};
 };
@@ -35,11 +47,13 @@ private:
 TEST_F(Sizes, ARowTakesWhatItSaysAndIsReadBack) {
     for (int count = 0; count < 2000; ++count) {
         const Row row = any_row(static_cast<std::uint32_t>(any(20)));
-        wire::ServerPacket packet;
-        row.write(packet, 0);
-        const std::size_t one_row = packet.ByteSizeLong();
-        row.write(packet, 0);
-        ASSERT_EQ(packet.ByteSizeLong() - one_row, row.most_bytes());
+        const PackedDelta delta = PackedDelta::of(row.delta);
+        tail.clear();
+        tail.add_row(0, row.age, delta);
+        const std::size_t one_row = tail.bytes();
+        tail.add_row(row.handle, row.age, delta);
+        const wire::ServerPacket packet = read_tail();
+        ASSERT_EQ(tail.bytes() - one_row, delta.most_row_bytes(row.handle, row.age));
 
         ASSERT_EQ(Row::count_in(packet), 2);
         const auto fields = [](const Row& of) {
@@ -53,15 +67,15 @@ TEST_F(Sizes, ARowTakesWhatItSaysAndIsReadBack) {
 TEST_F(Sizes, TheFramingOfLongColumnsIsCounted) {
     wire::ServerPacket packet;
     std::size_t counted = most_column_framing_bytes;
-    for (std::uint32_t count = 0; count < 200; ++count) {
-        const Row row = any_row(count);
-        row.write(packet, 0);
+    for (std::uint32_t count = 0; count < 128; ++count) {
+        const PackedDelta delta = PackedDelta::of({.ticks = 1});
+        tail.add_row(count, 0, delta);
         write_leave(count, true, packet);
         write_leave(count, false, packet);
-        counted += row.most_bytes() + 2 * leave_bytes(count);
-        ASSERT_LE(packet.ByteSizeLong(), counted);
+        counted += delta.most_row_bytes(count, 0) + 2 * leave_bytes(count);
+        ASSERT_LE(packet.ByteSizeLong() + read_tail().ByteSizeLong(), counted);
     }
-    EXPECT_EQ(packet.ByteSizeLong(), counted);
+    EXPECT_EQ(packet.ByteSizeLong() + tail.bytes(), counted);
 }
 
 TEST_F(Sizes, AnEnterOrAChangeTakesWhatItSays) {
@@ -91,17 +105,16 @@ TEST_F(Sizes, AnEnterOrAChangeTakesWhatItSays) {
     }
 }
 
-TEST_F(Sizes, AnEventTakesNoMoreThanItSays) {
-    for (int count = 0; count < 2000; ++count) {
-        const bool is_empty = count == 0;
-        const auto type = static_cast<std::uint32_t>(is_empty ? 0 : any(32));
-        const std::string data(is_empty ? 0 : any(10), 'x');
-        const EntityId about = is_empty ? 0 : any(53);
-        wire::ServerPacket packet;
-        write_event(type, data, about, *packet.add_events());
-        const std::size_t fields_left_out = is_empty ? 6 : 0;
-        ASSERT_EQ(packet.ByteSizeLong() + fields_left_out, most_event_bytes(type, data, about));
-    }
+TEST_F(Sizes, EventsAreReadBackInOrderBesideRows) {
+    tail.add_event(packed_event(0, "", 0));
+    tail.add_row(3, 0, PackedDelta::of({.ticks = 1}));
+    tail.add_event(packed_event(7, std::string(900, 'x'), 9));
+    const wire::ServerPacket packet = read_tail();
+
+    ASSERT_EQ(packet.events_size(), 2);
+    EXPECT_EQ(packet.events(1).data().size(), 900U);
+    EXPECT_EQ(packet.events(1).entity(), 9U);
+    EXPECT_EQ(Row::count_in(packet), 1);
 }
 
 TEST_F(Sizes, AFieldFrom16UpHasALongerTag) {

@@ -14,8 +14,8 @@ using GoodbyeReason = wire::Goodbye::Reason;
 /// One connected client. It hands what arrives on its `Link` to the parts that need it, has a
 /// `PacketPlanner` send what its `Recipient` lacks, and knows why it has ended.
 ///
-/// `receive` and `transmit` run on a worker, and write only to this and the workspace. Everything
-/// else runs on the tick's thread.
+/// `receive`, `prepare` and `transmit` run on a worker, and write only to this and the workspace.
+/// Everything else runs on the tick's thread.
 class Connection {
 public:
     enum class Phase : std::uint8_t {
@@ -41,13 +41,15 @@ public:
 
     /// Reads the datagrams in `inbox`.
     void receive(Workspace& workspace, Tick tick, double now);
-    /// Brings the recipient up to date, and sends what the budget allows. With `halved`, it leaves
-    /// out every other snapshot.
-    void transmit(Workspace& workspace, const replication::Scene& scene, bool halved, double now);
+    /// The first brings the recipient up to date. The second then sends what the budget allows.
+    void prepare(Workspace& workspace, const replication::Scene& scene, double now,
+                 replication::Changed& changed);
+    void transmit(Workspace& workspace, const replication::Scene& scene, double now,
+                  const replication::Changed& changed);
 
     /// Each starts fetching what that call will need.
     void prefetch_for_receive() const;
-    void prefetch_for_transmit(const world::ReadOnlyWorld& world) const;
+    void prefetch_for_prepare(const world::ReadOnlyWorld& world) const;
 
     /// Queues a reliable message.
     void send(const wire::ServerMessage& message);
@@ -113,8 +115,9 @@ private:
     void update_recipient(Workspace& workspace, const replication::Scene& scene);
     void send_stream(Workspace& workspace, const replication::Scene& scene, double now);
     void finish_welcome();
-    [[nodiscard]] bool is_snapshot_due(Tick tick, bool halved) const;
-    void send_snapshot(Workspace& workspace, const replication::Scene& scene, double now);
+    [[nodiscard]] bool is_snapshot_due(const replication::Scene& scene) const;
+    void send_snapshot(Workspace& workspace, const replication::Scene& scene, double now,
+                       const replication::Changed& changed);
     void report_held_back(Workspace& workspace, Tick tick);
     void report(Workspace& workspace, Tick tick);
 

@@ -39,20 +39,27 @@ bool Connection::has_drained(Tick tick, double now) const {
     return tick != drain_->began && (is_delivered || now >= drain_->deadline || !ending->reason);
 }
 
-void Connection::prefetch_for_transmit(const world::ReadOnlyWorld& world) const {
+void Connection::prefetch_for_prepare(const world::ReadOnlyWorld& world) const {
     if (seat != nullptr) {
         base::prefetch(seat);
     }
     recipient.prefetch(world);
 }
 
-void Connection::transmit(Workspace& workspace, const Scene& scene, bool halved, double now) {
-    const Tick tick = scene.world.tick();
-    const bool is_draining = phase == Phase::draining;
+void Connection::prepare(Workspace& workspace, const Scene& scene, double now,
+                         replication::Changed& changed) {
     recipient.sent.expire(now, recipient.pairs);
     if (phase >= Phase::loading) {
         update_recipient(workspace, scene);
     }
+    if (is_snapshot_due(scene)) {
+        changed.find(scene.tracks, recipient.pairs);
+    }
+}
+
+void Connection::transmit(Workspace& workspace, const Scene& scene, double now,
+                          const replication::Changed& changed) {
+    const bool is_draining = phase == Phase::draining;
     if (ending && !is_draining) {
         return;
     }
@@ -68,11 +75,11 @@ void Connection::transmit(Workspace& workspace, const Scene& scene, bool halved,
         }
     } else if (is_loading) {
         send_stream(workspace, scene, now);
-    } else if (is_snapshot_due(tick, halved)) {
-        send_snapshot(workspace, scene, now);
+    } else if (is_snapshot_due(scene)) {
+        send_snapshot(workspace, scene, now, changed);
     }
     if (phase == Phase::playing) {
-        report(workspace, tick);
+        report(workspace, scene.world.tick());
     }
 }
 
@@ -116,16 +123,19 @@ void Connection::finish_welcome() {
     ready_at_ = stream_.queued();
 }
 
-bool Connection::is_snapshot_due(Tick tick, bool halved) const {
+bool Connection::is_snapshot_due(const Scene& scene) const {
     const std::uint64_t tick_rate = settings_.server.tick_rate;
     const std::uint64_t rate = recipient.features.has(protocol::Feature::snapshot_rate)
                                    ? settings_.snapshots_per_second()
                                    : tick_rate;
     // Clients take turns, so that each tick sends to an equal share of them.
-    return (tick + link.index()) * rate % (halved ? 2 * tick_rate : tick_rate) < rate;
+    return (scene.world.tick() + link.index()) * rate %
+               (scene.halve_snapshots ? 2 * tick_rate : tick_rate) <
+           rate;
 }
 
-void Connection::send_snapshot(Workspace& workspace, const Scene& scene, double now) {
+void Connection::send_snapshot(Workspace& workspace, const Scene& scene, double now,
+                               const replication::Changed& changed) {
     const Tick tick = scene.world.tick();
     const LinkStatus status{round_trip_s(), tick < short_of_budget_until_, !seat->views.empty()};
     // The client's clocks follow the round trip, so it is told of a change at once, and told again
@@ -138,8 +148,9 @@ void Connection::send_snapshot(Workspace& workspace, const Scene& scene, double 
     const bool tells = tellings_left_ != 0;
     tellings_left_ -= tells ? 1 : 0;
     has_many_walls_ = false;
-    PacketPlanner({link, stream_, recipient, inputs, seat, tells ? &status : nullptr}, scene,
-                  workspace, now)
+    PacketPlanner(
+        {link, stream_, recipient, inputs, seat, changed.handles(), tells ? &status : nullptr},
+        scene, workspace, now)
         .send();
     report_held_back(workspace, tick);
 }
@@ -184,6 +195,7 @@ void Connection::say_goodbye(Workspace& workspace, double now) {
         return;
     }
     workspace.outgoing.Clear();
+    workspace.tail.clear();
     workspace.outgoing.mutable_goodbye()->set_reason(*ending->reason);
     workspace.outgoing.mutable_goodbye()->set_text(ending->text);
     if (!link.is_confirmed()) {

@@ -69,10 +69,11 @@ std::size_t Link::send_payload(Workspace& workspace, double now) {
     if (packet.tick() == 0 && !packet.has_goodbye()) {
         packet.mutable_stream();
     }
-    if (packet.ByteSizeLong() > netcode::safe_payload_bytes) {
+    if (packet.ByteSizeLong() + workspace.tail.bytes() > netcode::safe_payload_bytes) {
         throw std::logic_error("a packet outgrew its datagram");
     }
-    std::uint8_t* const end = packet.SerializeWithCachedSizesToArray(workspace.plain.data());
+    std::uint8_t* const end =
+        workspace.tail.write(packet.SerializeWithCachedSizesToArray(workspace.plain.data()));
     return seal_and_send(workspace, PacketType::payload, {workspace.plain.data(), end}, now);
 }
 

@@ -37,8 +37,8 @@ public:
 
     Received open(netcode::ByteView datagram, Workspace& workspace, double now);
 
-    /// Sends `workspace.outgoing`, and returns the datagram's size. Throws std::logic_error if it
-    /// does not fit a datagram.
+    /// Sends the workspace's `outgoing` and `tail`, and returns the datagram's size. Throws
+    /// std::logic_error if it does not fit a datagram.
     std::size_t send_payload(Workspace& workspace, double now);
     void send_keep_alive(Workspace& workspace, double now);
     void send_disconnect(Workspace& workspace, double now);

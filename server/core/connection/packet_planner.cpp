@@ -29,7 +29,8 @@ constexpr std::size_t less_or_zero(std::size_t whole, std::size_t part) {
 
 void PacketPlanner::send() {
     replication::Snapshot& snapshot = workspace_.snapshot;
-    snapshot.list(scene_, parts_.seat, parts_.recipient.pairs, parts_.link.next_sequence());
+    snapshot.list(scene_, parts_.seat, parts_.changed, parts_.recipient.pairs,
+                  parts_.link.next_sequence());
 
     // Messages get whatever the snapshot does not want, and at least their own half of the budget.
     const replication::Budget& budget = parts_.link.budget();
@@ -60,6 +61,7 @@ bool PacketPlanner::open_packet() {
 void PacketPlanner::write_header() {
     wire::ServerPacket& packet = workspace_.outgoing;
     packet.Clear();
+    workspace_.tail.clear();
     if (parts_.seat == nullptr) {
         return;
     }
@@ -96,7 +98,9 @@ void PacketPlanner::write_own_state() {
 }
 
 void PacketPlanner::close_packet() {
-    AMBIT_ASSERT(workspace_.outgoing.ByteSizeLong() + netcode::max_overhead_bytes <= limit_);
+    AMBIT_ASSERT(workspace_.outgoing.ByteSizeLong() + workspace_.tail.bytes() +
+                     netcode::max_overhead_bytes <=
+                 limit_);
     const std::uint64_t sequence = parts_.link.next_sequence();
     const std::size_t bytes = parts_.link.send_payload(workspace_, now_);
     parts_.recipient.sent.close_packet(sequence, workspace_.outgoing.tick(), bytes, now_);
@@ -115,7 +119,7 @@ std::size_t PacketPlanner::write_messages() {
     if (parts_.seat != nullptr) {
         used += recipient.outbox.write_unreliable(
             recipient.pairs, scene_.world.tick(),
-            replication::unreliable_ticks(scene_.world.settings), room - used, packet);
+            replication::unreliable_ticks(scene_.world.settings), room - used, workspace_.tail);
     }
     room_ -= used;
     parts_.link.budget().note_events(used);
@@ -152,12 +156,12 @@ void PacketPlanner::send_snapshot() {
 
     // Headers alone could use up a small budget, and what is waiting would then never fit.
     const bool is_only_a_header =
-        snapshot.is_done() && packet.stream().segments().empty() && packet.events().empty();
+        snapshot.is_done() && packet.stream().segments().empty() && !workspace_.tail.has_events();
     if (is_only_a_header && (stream_waits() || bytes < snapshot.bytes_wanted())) {
         return;
     }
     do {
-        snapshot.encode(scene_, recipient, room_, packet);
+        snapshot.encode(scene_, recipient, room_, packet, workspace_.tail);
         close_packet();
     } while (!snapshot.is_done() && open_packet());
 }

@@ -34,6 +34,7 @@ public:
         const InputQueue& inputs;
         /// Null while the client is loading, when it is sent only the stream.
         const world::Seat* seat = nullptr;
+        std::span<const replication::Handle> changed;
         /// Null in most snapshots.
         const LinkStatus* status = nullptr;
     };

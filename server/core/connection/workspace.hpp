@@ -25,9 +25,12 @@ struct alignas(64) Workspace {
     std::vector<LinkRecord> links;
 
     replication::Recipient::Scratch scratch;
+    /// For the connection that is being sent to, and for the next.
+    std::array<replication::Changed, 2> changed;
     replication::Snapshot snapshot;
     wire::ClientPacket incoming;
     wire::ServerPacket outgoing;
+    codec::PacketTail tail;
     netcode::PacketBuffer plain{};
     netcode::PacketBuffer sealed{};
 };
