@@ -4,6 +4,7 @@ namespace ambit::arena {
 
 GameRules ArenaGame::rules() const {
     GameRules rules = arena::rules();
+    rules.movement_is_thread_safe = true;
     rules.constants = {{"health", settings_.health},
                        {"rifle.range", settings_.rifle.range},
                        {"melee.range", settings_.melee.range},

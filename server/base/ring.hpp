@@ -29,6 +29,10 @@ public:
         AMBIT_ASSERT(index < size());
         return cells_[wrapped(front_ + index)];
     }
+    [[nodiscard]] Element& operator[](std::size_t index) {
+        AMBIT_ASSERT(index < size());
+        return cells_[wrapped(front_ + index)];
+    }
     [[nodiscard]] const Element& front() const { return (*this)[0]; }
     [[nodiscard]] std::size_t size() const { return back_ - front_; }
     [[nodiscard]] bool empty() const { return back_ == front_; }

@@ -1,6 +1,6 @@
 ambit_library(core HOT
     SOURCES chronicle.cpp lobby.cpp server_core.cpp welcome.cpp
         connection/connection_receive.cpp connection/connection_transmit.cpp connection/link.cpp
-        connection/packet_planner.cpp connection/rounds.cpp
+        connection/due_inputs.cpp connection/packet_planner.cpp connection/rounds.cpp
     PUBLIC ambit::journal ambit::replication
     PRIVATE ambit::proto ambit::text fmt::fmt)

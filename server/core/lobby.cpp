@@ -166,10 +166,10 @@ void Lobby::connect(const netcode::Peer& peer, netcode::Accepted accepted, doubl
     connection.link.send_keep_alive(parts_.workspace, now);
 }
 
-void Lobby::advance(double now, bool refuses_joins) {
+void Lobby::advance(std::span<const std::uint32_t> eventful, double now, bool refuses_joins) {
     const world::ReadOnlyWorld& world = parts_.world;
-    for (const std::unique_ptr<Connection>& each : connections_) {
-        Connection& connection = *each;
+    for (const std::uint32_t index : eventful) {
+        Connection& connection = *connections_[index];
         // A client's last messages count, even if its goodbye came with them.
         const bool is_heard =
             !connection.ending || (!connection.ending->reason && connection.seat != nullptr);
@@ -183,19 +183,30 @@ void Lobby::advance(double now, bool refuses_joins) {
             }
         }
         connection.messages.clear();
-        if (connection.ending) {
-            continue;
+        if (!connection.ending) {
+            lead_into_play(connection, now);
         }
-        if (connection.phase == Phase::deciding && connection.seat->accepted) {
-            welcome(connection);
-        }
-        if (connection.phase == Phase::deciding && now - connection.connected_at > max_deciding_s) {
-            connection.end(Goodbye::REFUSED, "the game did not answer in time");
-        } else if (connection.phase == Phase::loading && connection.has_loaded()) {
-            start_playing(connection);
-        } else if (connection.phase == Phase::playing && world.settings.interest.line_of_sight) {
+        has_endings_ = has_endings_ || connection.ending;
+    }
+    // A round trip changes slowly, so each tick looks at an eighth of the clients.
+    constexpr std::size_t stride = 8;
+    for (std::size_t index = world.tick() % stride;
+         world.settings.interest.line_of_sight && index < connections_.size(); index += stride) {
+        if (const Connection& connection = *connections_[index];
+            connection.phase == Phase::playing) {
             parts_.seating.note_round_trip(*connection.seat, connection.round_trip_s());
         }
+    }
+}
+
+void Lobby::lead_into_play(Connection& connection, double now) {
+    if (connection.phase == Phase::deciding && connection.seat->accepted) {
+        welcome(connection);
+    } else if (connection.phase == Phase::deciding &&
+               now - connection.connected_at > max_deciding_s) {
+        connection.end(Goodbye::REFUSED, "the game did not answer in time");
+    } else if (connection.phase == Phase::loading && connection.has_loaded()) {
+        start_playing(connection);
     }
 }
 
@@ -278,21 +289,13 @@ void Lobby::dismiss(double now) {
                 found->second->ending.reset();
                 found->second->end(reason, dismissal.text);
                 detach(*found->second, now);
+                has_endings_ = true;
             }
             quit(dismissal.client, protocol::name_of(reason));
         }
-        for (std::unique_ptr<Connection>& connection : connections_) {
-            if (!connection->ending) {
-                continue;
-            }
-            detach(*connection, now);
-            if (connection->phase != Phase::draining ||
-                connection->has_drained(parts_.world.tick(), now)) {
-                say_goodbye(*connection, now);
-                parting_.emplace_back(now + hang_up_after_s, std::move(connection));
-            }
+        if (std::exchange(has_endings_, false)) {
+            remove_ended(now);
         }
-        std::erase(connections_, nullptr);
         for (auto next = grace_ends_.begin(); next != grace_ends_.end();) {
             const auto [client, end] = *next++;
             if (now >= end && !by_client_.contains(client)) {
@@ -305,8 +308,23 @@ void Lobby::dismiss(double now) {
     }
 }
 
+void Lobby::remove_ended(double now) {
+    for (std::unique_ptr<Connection>& connection : connections_) {
+        if (!connection->ending) {
+            continue;
+        }
+        detach(*connection, now);
+        if (connection->phase != Phase::draining ||
+            connection->has_drained(parts_.world.tick(), now)) {
+            say_goodbye(*connection, now);
+            parting_.emplace_back(now + hang_up_after_s, std::move(connection));
+        }
+    }
+    std::erase(connections_, nullptr);
+}
+
 void Lobby::close(double now) {
-    closed_ = true;
+    closed_ = has_endings_ = true;
     for (const std::unique_ptr<Connection>& connection : connections_) {
         connection->end(Goodbye::SERVER_STOPPING, "the server is stopping");
     }

@@ -45,8 +45,9 @@ public:
     void route(std::span<const Datagram> datagrams, Workers& workers, double now,
                std::uint64_t unix_now);
 
-    /// Moves every client on as far as it can go, and hands its messages to the game.
-    void advance(double now, bool refuses_joins);
+    /// Moves the connections with these indices on as far as they can go, and hands their messages
+    /// to the game. All others must be quiet.
+    void advance(std::span<const std::uint32_t> eventful, double now, bool refuses_joins);
 
     /// Carries out the game's kicks, ends graces, and takes out the connections that have ended.
     void dismiss(double now);
@@ -71,16 +72,20 @@ private:
     void shake_hands(const Datagram& datagram, double now, std::uint64_t unix_now);
     void connect(const netcode::Peer& peer, netcode::Accepted accepted, double now);
     void greet(Connection& connection, const wire::Hello& hello, bool refuses_joins);
+    void lead_into_play(Connection& connection, double now);
     void welcome(Connection& connection);
     void start_playing(Connection& connection);
     /// The first parts a connection that has ended from its seat. The second says goodbye.
     void detach(Connection& connection, double now);
     void say_goodbye(Connection& connection, double now);
+    void remove_ended(double now);
     void quit(ClientId client, std::string_view reason);
 
     Parts parts_;
     netcode::Acceptor acceptor_;
     bool closed_ = false;
+    /// Whether any connection may have ended, or be draining.
+    bool has_endings_ = false;
     std::uint32_t next_index_ = 0;
     std::size_t draining_ = 0;
     /// Of the tick, for the acceptor's questions.

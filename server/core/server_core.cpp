@@ -5,7 +5,6 @@
 #include "server/core/connection/rounds.hpp"
 #include "server/core/lobby.hpp"
 #include "server/core/welcome.hpp"
-#include "server/rules/movement.hpp"
 #include "server/world/setup.hpp"
 #include "server/world/state.hpp"
 
@@ -82,70 +81,30 @@ struct ServerCore::State {
     void receive(std::span<const Datagram> datagrams, const TickTime& time) {
         counters[Counter::datagrams_received] += datagrams.size();
         lobby.route(datagrams, workers, time.now, unix_seconds(time.utc));
-        rounds().receive(world.tick(), time.now);
-        lobby.advance(time.now, overload.level() == Overload::joins_refused);
-    }
-
-    void move(Connection& connection) {
-        const Tick now = world.tick();
-        const Slot slot = connection.seat->entity;
-        if (connection.inputs.done() != 0) {
-            ++counters[Counter::inputs_expected];
-            counters[Counter::inputs_on_time] += connection.inputs.has(now) ? 1 : 0;
-        }
-        for (int count = 0; count < InputQueue::max_per_tick; ++count) {
-            const auto waiting = connection.inputs.take(now, world.settings.server.tick_rate / 2);
-            if (!waiting) {
-                return;
-            }
-            Input input{connection.client_id, waiting->number, waiting->data};
-            if (slot != no_slot) {
-                const world::Entity& entity = world.entities[slot];
-                Motion motion = entity.motion;
-                if (!rules::apply_input(world.rules.movement, motion, input.data,
-                                        world.world.surroundings(entity.space))) {
-                    ++counters[Counter::inputs_invalid];
-                    continue;
-                }
-                world.set_motion(slot, motion);
-                input.entity = entity.id;
-                input.pose = {motion.position, motion.heading};
-            }
-            input.claimed = waiting->claimed;
-            input.moment =
-                std::max(connection.rewind.allow(input.claimed, input.number, now, world.settings),
-                         static_cast<Moment>(world.history.oldest()));
-            // A claim is rounded on the wire, so it may seem to step back by that much.
-            const bool clamped =
-                std::abs(input.moment - input.claimed) > 1 / protocol::view_lag_steps;
-            counters[Counter::claims_clamped] += clamped ? 1 : 0;
-            inputs.push_back(input);
-        }
+        due.resize(lobby.connections().size());
+        rounds().receive(world.read_only, time.now, due, eventful);
+        lobby.advance(eventful, time.now, overload.level() == Overload::joins_refused);
     }
 
     void apply_inputs() {
-        inputs.clear();
-        const auto prefetch = [](const Connection& next) {
-            next.inputs.prefetch();
-            base::prefetch_line(next.seat != nullptr ? &next.seat->entity : nullptr);
-        };
-        visit_in_turn(
-            lobby.connections(), prefetch, [](const Connection&, std::size_t) {},
-            [&](Connection& connection, std::size_t) {
-                if (connection.phase == Connection::Phase::playing && !connection.ending) {
-                    move(connection);
+        rounds().move(world.read_only, due);
+        for (const DueInputs& each : due) {
+            if (each.count != 0 && each.inputs[0].entity) {
+                world.set_motion(each.seat->entity, each.motion);
+            }
+        }
+        for (const DueInputs& each : due) {
+            for (const Input& input : std::span(each.inputs).first(each.count)) {
+                // An earlier shot of this tick may have despawned the shooter.
+                if (!input.entity || world.world.exists(*input.entity)) {
+                    game.on_input(world.world, input);
                 }
-            });
-        for (const Input& input : inputs) {
-            // An earlier shot of this tick may have despawned the shooter.
-            if (!input.entity || world.world.exists(*input.entity)) {
-                game.on_input(world.world, input);
             }
         }
     }
 
     void replicate(const world::News& news, double now) {
-        tracks.update(news, world.rules.kinds);
+        rounds().make_keyframes(news, world.rules.kinds, tracks);
         events.update(news, world.read_only);
         walls.update(news);
         lobby.hand_out(news.set_changes);
@@ -224,7 +183,9 @@ struct ServerCore::State {
     std::vector<Workspace> workspaces;
     Lobby lobby;
     OverloadControl overload;
-    std::vector<Input> inputs;
+    /// By the index of a connection, and the indices of those that are not quiet.
+    std::vector<DueInputs> due;
+    std::vector<std::uint32_t> eventful;
     std::vector<Placement> moves;
     double phase_began = 0;
     bool stopping = false;

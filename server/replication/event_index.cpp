@@ -66,39 +66,30 @@ void EventIndex::update(const world::News& news, const world::ReadOnlyWorld& wor
 std::span<const EventIndex::Found> EventIndex::find(const world::ReadOnlyWorld& world,
                                                     const world::Seat& seat, const Pairs& pairs,
                                                     std::vector<Found>& out) const {
-    // Few pairs have events, in no pattern, so this loop does not branch on them.
-    const auto handles = static_cast<Handle>(subjects_.empty() ? 0 : pairs.cursors.size());
-    const Pairs::Cursor* const cursors = pairs.cursors.data();
-    out.resize(std::max<std::size_t>(out.size(), handles));
-    std::size_t count = 0;
-    for (Handle handle = 0; handle < handles; ++handle) {
-        const std::uint32_t index = last_about_[cursors[handle].slot + 1];
-        out[count] = {index, handle};
-        count += index != none ? 1 : 0;
-    }
-    const auto add = [&](Found found) {
-        out.resize(std::max(out.size(), count + 1));
-        out[count++] = found;
-    };
-    for (std::size_t at = 0; at < count; ++at) {
-        if (const std::uint32_t index = earlier_[out[at].index]; index != none) {
-            add({index, out[at].about});
-        }
+    out.clear();
+    if (!subjects_.empty()) {
+        pairs.for_cursors_where(
+            [&](const Pairs::Cursor& cursor) { return last_about_[cursor.slot + 1] != none; },
+            [&](Handle handle) {
+                for (std::uint32_t index = last_about_[pairs.cursors[handle].slot + 1];
+                     index != none; index = earlier_[index]) {
+                    out.push_back({index, handle});
+                }
+            });
     }
     const ObserverId observer = seat.info.observer;
     for (auto next =
              std::lower_bound(to_clients_.begin(), to_clients_.end(), std::pair(observer, 0U));
          next != to_clients_.end() && next->first == observer; ++next) {
-        add({next->second});
+        out.push_back({next->second});
     }
     for (const std::uint32_t index : to_many_) {
         if (is_addressed(world, seat, events_[index].to)) {
-            add({index});
+            out.push_back({index});
         }
     }
-    const std::span found(out.data(), count);
-    std::ranges::sort(found, {}, &Found::index);
-    return found;
+    std::ranges::sort(out, {}, &Found::index);
+    return out;
 }
 
 }  // namespace ambit::replication

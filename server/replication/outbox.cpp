@@ -14,8 +14,9 @@ std::size_t least_bytes_of(const world::GameEvent& event) {
 
 enum class Readiness : std::uint8_t { ready, waiting, moot };
 
-Readiness readiness_of(EntityId entity, Handle handle, const Pairs& pairs) {
-    if (handle == no_handle) {
+Readiness readiness_of(EntityId entity, Handle handle, bool is_new, const Pairs& pairs) {
+    // A handle cannot change hands within a tick.
+    if (handle == no_handle || (is_new && pairs.cursors[handle].is_live)) {
         return Readiness::ready;
     }
     const Pair& pair = pairs.pairs[handle];
@@ -87,7 +88,8 @@ std::size_t Outbox::write_unreliable(const Pairs& pairs, Tick now, Tick lifetime
                                      codec::PacketTail& tail) {
     std::size_t used = 0;
     std::erase_if(unreliable_, [&](const Unreliable& waiting) {
-        const Readiness readiness = readiness_of(waiting.entity, waiting.about, pairs);
+        const Readiness readiness =
+            readiness_of(waiting.entity, waiting.about, waiting.since == now, pairs);
         if (now - waiting.since > lifetime) {
             // One that waited for a silent client to acknowledge an enter did not lack room.
             dropped_ += readiness == Readiness::ready ? 1 : 0;

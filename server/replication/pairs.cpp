@@ -33,6 +33,7 @@ void Pairs::reenter(Handle handle, std::uint64_t sequence) {
     pair.since = sequence;
     pair.owed = true;
     cursors[handle].stamp = 0;
+    cursors[handle].is_live = false;
 }
 
 void Pairs::part(Handle handle, bool destroyed, std::uint64_t sequence) {
@@ -85,7 +86,7 @@ void Pairs::try_to_leave(Handle handle) {
     }
 }
 
-void Pairs::acknowledge(const SentItem& item, std::uint64_t sequence) {
+void Pairs::acknowledge_more(const SentItem& item, std::uint64_t sequence) {
     Pair& pair = pairs[item.handle];
     if (sequence < pair.since) {
         return;
@@ -93,11 +94,12 @@ void Pairs::acknowledge(const SentItem& item, std::uint64_t sequence) {
     if (pair.is_in_set()) {
         // Packets are settled in order, so each says more than the last. While a pair is entering,
         // every packet that speaks of it carries all of it.
-        if (item.has_properties &&
-            (pair.phase == Phase::entering || has_reached(item.revision, pair.acked_revision))) {
+        if (pair.phase == Phase::entering || has_reached(item.revision, pair.acked_revision)) {
             pair.acked_revision = item.revision;
         }
-        pair.acked_keyframe = item.has_keyframe ? item.keyframe : pair.acked_keyframe;
+        Cursor& cursor = cursors[item.handle];
+        cursor.acked_keyframe = item.has_keyframe ? item.keyframe : cursor.acked_keyframe;
+        cursor.is_live = true;
         pair.phase = Phase::live;
         pair.delivered = true;
     } else if (pair.phase == Phase::parting) {
@@ -115,9 +117,10 @@ void Pairs::lose(const SentItem& item, std::uint64_t sequence) {
         return;
     }
     // Nothing need be done about what a later packet has already replaced.
-    const bool was_latest = item.has_keyframe && item.keyframe == pair.sent_keyframe;
+    Cursor& cursor = cursors[item.handle];
+    const bool was_latest = item.has_keyframe && item.keyframe == cursor.sent_keyframe;
     if (pair.phase == Phase::live) {
-        pair.owed = pair.owed || (was_latest && item.keyframe != pair.acked_keyframe);
+        pair.owed = pair.owed || (was_latest && item.keyframe != cursor.acked_keyframe);
         if (item.has_properties && item.revision == pair.sent_revision) {
             pair.sent_revision = pair.acked_revision;
             pair.owed_twice = true;
@@ -127,7 +130,7 @@ void Pairs::lose(const SentItem& item, std::uint64_t sequence) {
         pair.owed_twice = pair.owed;
         lost_enters_.push_back(item.handle);
     }
-    cursors[item.handle].stamp = 0;
+    cursor.stamp = 0;
 }
 
 void Pairs::owe_event(Handle handle, std::uint32_t revision) {

@@ -4,6 +4,7 @@
 #include "server/base/prefetch.hpp"
 #include "server/replication/tracks.hpp"
 
+#include <bit>
 #include <unordered_map>
 
 namespace ambit::replication {
@@ -17,23 +18,17 @@ constexpr bool has_reached(std::uint32_t count, std::uint32_t other) {
 }
 
 /// What one client has been sent about one entity, from its enter until its leave is acknowledged.
-struct Pair {
+struct alignas(32) Pair {
     /// A `parting` entity is out of the set, but its leave must wait for its `Debts`.
     enum class Phase : std::uint8_t { free, entering, live, parting, leaving };
 
     EntityId entity = 0;
     /// Packets before this sequence spoke of an earlier phase or occupant.
     std::uint64_t since = 0;
-    /// Keyframe numbers, and property revisions.
-    std::uint32_t sent_keyframe = 0;
-    std::uint32_t acked_keyframe = 0;
     std::uint32_t sent_revision = 0;
     std::uint32_t acked_revision = 0;
-    std::uint32_t sent_drift = 0;
     /// The next pair in its bucket of the index by entity.
     Handle next = no_handle;
-    /// Counts the snapshots in which the budget has held the pair's news back.
-    std::uint16_t times_held = 0;
     Phase phase = Phase::free;
     /// The narrowest audience of the entity that the client is in.
     Audience access = Audience::everyone;
@@ -82,22 +77,36 @@ struct Debts {
 /// What a packet said of a pair, kept until the packet is acknowledged or lost.
 struct SentItem {
     Handle handle = 0;
-    std::uint32_t keyframe = 0;
     std::uint32_t revision = 0;
-    bool has_keyframe = false;
-    bool has_properties = false;
-    bool is_leave = false;
+    KeyframeNumber keyframe = 0;
+    /// Neither is set for a farewell or a leave.
+    bool has_keyframe : 1 = false;
+    bool has_properties : 1 = false;
+    bool is_leave : 1 = false;
 };
 
 /// One client's pairs, by handle.
 class Pairs {
 public:
-    /// How far the client has got with an entity. It is all that a tick reads of a pair whose
-    /// entity has not changed.
+    /// How far the client has got with an entity. It is all that a tick touches of a pair whose
+    /// entity has done nothing but move.
     struct Cursor {
         Slot slot = no_slot;
         /// The entity's stamp when the client was last up to date, or 0 if it needs attention.
-        std::uint32_t stamp = 1;
+        Stamp stamp = 1;
+        KeyframeNumber sent_keyframe = 0;
+        KeyframeNumber acked_keyframe = 0;
+        std::uint16_t sent_drift = 0;
+        /// Counts the snapshots in which the budget has held the pair's news back.
+        std::uint16_t times_held : 15 = 0;
+        /// A copy of whether the pair's phase is `live`.
+        bool is_live : 1 = false;
+
+        void note_sent(const Track& track) {
+            sent_keyframe = track.number;
+            sent_drift = track.drift;
+            times_held = 0;
+        }
     };
 
     /// `sequence` is that of the next packet. An entity that has not quite left keeps its handle.
@@ -112,7 +121,14 @@ public:
     /// Lets the leave of a parting pair go, unless it has debts.
     void try_to_leave(Handle handle);
 
-    void acknowledge(const SentItem& item, std::uint64_t sequence);
+    void acknowledge(const SentItem& item, std::uint64_t sequence) {
+        // If the handle has changed hands since, the enter that is acknowledged later mends this.
+        if (item.has_keyframe && !item.has_properties) {
+            cursors[item.handle].acked_keyframe = item.keyframe;
+        } else {
+            acknowledge_more(item, sequence);
+        }
+    }
     void lose(const SentItem& item, std::uint64_t sequence);
 
     void owe_event(Handle handle, std::uint32_t revision);
@@ -135,6 +151,22 @@ public:
     /// Those that are entering or live.
     [[nodiscard]] std::size_t size() const { return size_; }
 
+    /// Calls `visit(handle)` for each cursor that passes the test. Few do, in no pattern, so they
+    /// are found 64 at a time without a branch.
+    template <class Test, class Visit>
+    void for_cursors_where(Test test, Visit visit) const {
+        const std::span<const Cursor> all = cursors;
+        for (std::size_t first = 0; first < all.size(); first += 64) {
+            std::uint64_t passed = 0;
+            for (std::size_t at = std::min(first + 64, all.size()); at != first; --at) {
+                passed = 2 * passed + (test(all[at - 1]) ? 1 : 0);
+            }
+            for (; passed != 0; passed &= passed - 1) {
+                visit(static_cast<Handle>(first + std::countr_zero(passed)));
+            }
+        }
+    }
+
     /// Calls `visit(entity)` for each whose enter was lost, and has not arrived since.
     template <class Visit>
     void for_lost_enters(Visit visit) {
@@ -155,6 +187,7 @@ public:
     bool sends_final_state = false;
 
 private:
+    void acknowledge_more(const SentItem& item, std::uint64_t sequence);
     Handle allocate(EntityId entity);
     /// Each gives the parent that was waiting for the pair, or `no_handle`.
     Handle release(Handle handle);

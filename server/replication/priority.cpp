@@ -27,7 +27,7 @@ std::uint16_t urgency_of(float priority) {
 
 std::optional<Vec2> viewpoint_of(const Scene& scene, const world::Seat& seat) {
     if (seat.entity != no_slot) {
-        return scene.tracks.track(seat.entity).position;
+        return scene.tracks.position(seat.entity);
     }
     if (seat.views.empty()) {
         return std::nullopt;
@@ -36,13 +36,14 @@ std::optional<Vec2> viewpoint_of(const Scene& scene, const world::Seat& seat) {
     return view.follows ? scene.world.interest.position_of(*view.follows) : view.position;
 }
 
-std::uint32_t error_cm_of(const Snapshot::Item& item, const Pair& pair, const Track& track) {
+std::uint32_t error_cm_of(const Snapshot::Item& item, const Pair& pair, const Pairs::Cursor& cursor,
+                          const Track& track) {
     if (!pair.delivered) {
         return absence_cm;
     }
     // A keyframe mends one tick's error. Until it is sent, that error is made again in each tick.
-    const std::uint32_t drift_cm = std::min(track.drift - pair.sent_drift, absence_cm);
-    return std::max({std::min(drift_cm * pair.times_held, absence_cm),
+    const std::uint32_t drift_cm = static_cast<std::uint16_t>(track.drift - cursor.sent_drift);
+    return std::max({std::min(drift_cm * cursor.times_held, absence_cm),
                      item.sent.has_properties ? stale_property_cm : 0,
                      pair.owed ? lost_keyframe_cm : 0});
 }
@@ -69,26 +70,28 @@ public:
     /// 0 for an item that must not go now.
     [[nodiscard]] float priority_of(const Snapshot::Item& item) const {
         const Pair& pair = pairs_.pairs[item.sent.handle];
-        const Slot slot = pairs_.cursors[item.sent.handle].slot;
-        const auto times_held = static_cast<float>(pair.times_held);
+        const Pairs::Cursor& cursor = pairs_.cursors[item.sent.handle];
+        const Slot slot = cursor.slot;
+        const auto times_held = static_cast<float>(cursor.times_held);
         // It would take the place of the parent that it needs.
         if (item.follows != no_handle) {
             return 0;
         }
         // A leave is small, and frees the client of a ghost.
-        if (!favours_near_ && (item.sent.is_leave || pair.times_held > overdue_after_)) {
+        if (!favours_near_ && (item.sent.is_leave || cursor.times_held > overdue_after_)) {
             return overdue_priority * (item.sent.is_leave ? UINT16_MAX : times_held);
         }
         if (slot == no_slot) {
             return absence_cm;
         }
-        const Track& track = scene_.tracks.track(slot);
-        const float range = viewpoint_ ? distance(*viewpoint_, track.position) / near_ : 0;
-        if (skips_far_ && range > 1 && item.form == Snapshot::Item::Form::row) {
+        const float range =
+            viewpoint_ ? distance(*viewpoint_, scene_.tracks.position(slot)) / near_ : 0;
+        if (skips_far_ && range > 1 && item.form <= Snapshot::Item::Form::row) {
             return 0;
         }
-        const float weight = track.importance * (pair.delivered ? 1 : enter_weight_) *
-                             static_cast<float>(5 + error_cm_of(item, pair, track));
+        const float weight =
+            scene_.tracks.importance(slot) * (pair.delivered ? 1 : enter_weight_) *
+            static_cast<float>(5 + error_cm_of(item, pair, cursor, scene_.tracks.track(slot)));
         const float priority = favours_near_ ? weight / ((0.1F + range) * (0.1F + range))
                                              : weight * times_held / (0.2F + range);
         return std::clamp(priority, least_priority, overdue_priority);
@@ -119,8 +122,8 @@ void Snapshot::choose(const Scene& scene, Recipient& recipient, std::size_t byte
     // A histogram of bytes by urgency finds the most pressing that fit, without sorting them.
     std::array<std::uint32_t, urgency_levels> bytes_at{};
     for (Item& item : items_) {
-        Pair& pair = recipient.pairs.pairs[item.sent.handle];
-        pair.times_held = static_cast<std::uint16_t>(std::min(pair.times_held + 1, UINT16_MAX));
+        Pairs::Cursor& cursor = recipient.pairs.cursors[item.sent.handle];
+        cursor.times_held = std::min(cursor.times_held + 1, INT16_MAX) & INT16_MAX;
         item.urgency = urgency_of(ranking.priority_of(item));
         bytes_at[item.urgency] += item.bytes;
     }

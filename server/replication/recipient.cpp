@@ -90,7 +90,6 @@ void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch
         if (const std::string_view packed = scene.events.packed(index); !packed.empty()) {
             const EntityId entity = slot != no_slot ? scene.world.slots.id_of(slot) : 0;
             outbox.add_unreliable(packed, entity, about, scene.world.tick());
-            base::prefetch_line(slot != no_slot ? &pairs.pairs[about] : nullptr);
         } else {
             const std::uint32_t revision = slot != no_slot ? scene.tracks.track(slot).revision : 0;
             outbox.add_reliable(scene.events.event(index), about, revision, pairs);
@@ -115,7 +114,8 @@ void Recipient::leave(const Scene& scene, const world::Seat& seat, EntityId enti
     const Debts* const debts = pairs.find_debts(handle);
     const bool lacks_last_state =
         destroyed && pair.announced &&
-        !(was_live && pair.acked_keyframe == track.number && pair.acked_revision == track.revision);
+        !(was_live && pairs.cursors[handle].acked_keyframe == track.number &&
+          pair.acked_revision == track.revision);
     const bool lacks_event_state =
         debts != nullptr && debts->events != 0 && !pairs.has_delivered(handle, debts->revision);
     scratch.leavers.push_back({handle, slot, lacks_last_state || lacks_event_state, was_live});
@@ -177,7 +177,7 @@ void Recipient::prefetch(const world::ReadOnlyWorld& world) const {
         pairs.prefetch_index();
     }
     outbox.prefetch();
-    sent.prefetch_next();
+    sent.prefetch_all();
 }
 
 }  // namespace ambit::replication

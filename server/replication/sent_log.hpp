@@ -24,14 +24,15 @@ public:
     }
     void close_packet(std::uint64_t sequence, Tick tick, std::size_t bytes, double now);
 
-    /// `now` is when the acknowledgement was read.
-    void acknowledge(const protocol::Acks& acks, double now, Pairs& pairs);
-    void expire(double now, Pairs& pairs);
+    /// Notes the fate of packets. `now` is when the acknowledgement was read.
+    void acknowledge(const protocol::Acks& acks, double now);
+    /// Tells the pairs what has arrived, and what is lost or overdue. It is apart from
+    /// `acknowledge` so that a tick fetches each client's pairs only once.
+    void settle(double now, Pairs& pairs);
 
-    /// The first two are for `acknowledge`, one after the other. The last is for the next packet.
-    void prefetch_oldest() const;
-    void prefetch_oldest_pairs(const Pairs& pairs) const;
-    void prefetch_next() const;
+    /// For the first of those; and for the second, and the next packet.
+    void prefetch_packets() const { packets_.prefetch_front(2); }
+    void prefetch_all() const;
 
     [[nodiscard]] const Congestion& congestion() const { return congestion_; }
     /// The tick of the newest packet that the client has acknowledged.
@@ -43,14 +44,17 @@ private:
         Tick tick = 0;
         double sent_at = 0;
         std::uint32_t items = 0;
-        std::uint32_t bytes = 0;
+        std::uint16_t bytes = 0;
+        bool arrived = false;
     };
 
     void settle_items(const Packet& packet, bool arrived, Pairs& pairs);
 
     Ring<Packet> packets_;
     Ring<SentItem> items_;
-    /// How many packets at the front have timed out. Their items count as lost, but they are kept,
+    /// How many packets at the front have a known fate.
+    std::uint32_t judged_ = 0;
+    /// How many at the front have timed out. Their items count as lost, but they are kept,
     /// so that a round trip longer than the timeout is still measured.
     std::uint32_t expired_ = 0;
     std::uint32_t open_items_ = 0;

@@ -14,8 +14,8 @@ using Form = Snapshot::Item::Form;
 namespace {
 
 /// Leads from the keyframe that the client has to the latest. Null if there is none.
-const codec::PackedDelta* delta_for(const Track& track, const Pair& pair, Tick now) {
-    const std::uint32_t back = track.number - pair.acked_keyframe - 1;
+const codec::PackedDelta* delta_for(const Track& track, const Pairs::Cursor& cursor, Tick now) {
+    const auto back = static_cast<KeyframeNumber>(track.number - cursor.acked_keyframe - 1);
     const bool exists = back < Track::baselines && track.deltas[back].ticks != 0;
     return exists && now - track.tick <= codec::Row::max_age ? &track.deltas[back] : nullptr;
 }
@@ -56,6 +56,12 @@ Handle awaited_by(const Scene& scene, const Pairs& pairs, Handle handle) {
     return pairs.pairs[handle].delivered || is_held ? no_handle : parent;
 }
 
+/// On a link that loses packets, a sharp turn is sent twice rather than waited on.
+bool is_sharp_turn(const Scene& scene, const Track& track, const Pairs::Cursor& cursor) {
+    return track.urgent && cursor.sent_keyframe != track.number &&
+           scene.world.tick() - track.tick < scene.world.settings.snapshot_ticks();
+}
+
 void encode_departure(const Snapshot::Item& item, Pairs& pairs, Tick now,
                       wire::ServerPacket& packet) {
     const Handle handle = item.sent.handle;
@@ -73,24 +79,17 @@ void encode_departure(const Snapshot::Item& item, Pairs& pairs, Tick now,
 }  // namespace
 
 void Changed::find(const Tracks& tracks, const Pairs& pairs) {
-    // A quarter of the pairs have news in a tick, in no pattern, so this loop does not branch on
-    // it.
-    const std::span<const Pairs::Cursor> cursors = pairs.cursors;
-    handles_.resize(std::max(handles_.size(), cursors.size()));
-    Handle* const first = handles_.data();
-    Handle* end = first;
-    for (Handle handle = 0; handle < cursors.size(); ++handle) {
-        const Pairs::Cursor cursor = cursors[handle];
-        *end = handle;
-        end += cursor.stamp != tracks.stamp(cursor.slot) ? 1 : 0;
-    }
-    count_ = end - first;
-    for (const Handle handle : handles()) {
-        base::prefetch(&pairs.pairs[handle]);
-        if (const Slot slot = cursors[handle].slot; slot != no_slot) {
-            base::prefetch_line(&tracks.track(slot));
-        }
-    }
+    handles_.clear();
+    pairs.for_cursors_where(
+        [&](const Pairs::Cursor& cursor) { return cursor.stamp != tracks.stamp(cursor.slot); },
+        [&](Handle handle) {
+            handles_.push_back(handle);
+            const Pairs::Cursor& cursor = pairs.cursors[handle];
+            base::prefetch_line(cursor.slot != no_slot ? &tracks.track(cursor.slot) : nullptr);
+            if (cursor.stamp == 0) {
+                base::prefetch(&pairs.pairs[handle]);
+            }
+        });
 }
 
 void Snapshot::list(const Scene& scene, const world::Seat* seat, std::span<const Handle> changed,
@@ -102,10 +101,13 @@ void Snapshot::list(const Scene& scene, const world::Seat* seat, std::span<const
     bytes_wanted_ = 0;
     const Tick now = scene.world.tick();
     for (const Handle handle : changed) {
-        const Slot slot = pairs.cursors[handle].slot;
-        if (slot == no_slot) {
+        const Pairs::Cursor& cursor = pairs.cursors[handle];
+        if (cursor.slot == no_slot) {
             list_departure(scene, pairs, handle);
-        } else if (!list_row(scene.tracks.track(slot), pairs.pairs[handle], handle, now)) {
+        } else if (!cursor.is_live ||
+                   !differ_in_keyframes_alone(cursor.stamp, scene.tracks.stamp(cursor.slot)) ||
+                   !list_row(scene.tracks.track(cursor.slot), cursor, handle, now,
+                             Form::plain_row)) {
             list_update(scene, pairs, handle, sequence);
         }
     }
@@ -116,10 +118,10 @@ void Snapshot::add(const Item& item) {
     bytes_wanted_ += item.bytes;
 }
 
-inline bool Snapshot::list_row(const Track& track, const Pair& pair, Handle handle, Tick now) {
-    const codec::PackedDelta* const delta = delta_for(track, pair, now);
-    if (delta == nullptr || pair.phase != Phase::live || pair.sent_revision != track.revision ||
-        (pair.sent_keyframe == track.number && !pair.owed)) {
+inline bool Snapshot::list_row(const Track& track, const Pairs::Cursor& cursor, Handle handle,
+                               Tick now, Form form) {
+    const codec::PackedDelta* const delta = delta_for(track, cursor, now);
+    if (delta == nullptr) {
         return false;
     }
     // It is filled in place, since copying what has just been written field by field stalls.
@@ -127,6 +129,7 @@ inline bool Snapshot::list_row(const Track& track, const Pair& pair, Handle hand
     item.sent.handle = handle;
     item.sent.keyframe = track.number;
     item.sent.has_keyframe = true;
+    item.form = form;
     item.bytes = static_cast<std::uint16_t>(delta->most_row_bytes(handle, age_of(track, now)));
     bytes_wanted_ += item.bytes;
     return true;
@@ -139,8 +142,8 @@ void Snapshot::list_update(const Scene& scene, Pairs& pairs, Handle handle,
     AMBIT_ASSERT(pair.is_in_set() && scene.world.entities[slot].id == pair.entity);
     const Track& track = scene.tracks.track(slot);
     const Tick now = scene.world.tick();
-    Item item{{handle, track.number, track.revision,
-               pair.owed || pair.sent_keyframe != track.number,
+    Item item{{handle, track.revision, track.number,
+               pair.owed || pairs.cursors[handle].sent_keyframe != track.number,
                pair.sent_revision != track.revision}};
     if (item.sent.has_properties || pair.phase == Phase::entering) {
         const Audience access = access_to(scene.world.entities[slot], *seat_);
@@ -168,7 +171,8 @@ void Snapshot::list_update(const Scene& scene, Pairs& pairs, Handle handle,
         pairs.cursors[handle].stamp = scene.tracks.stamp(slot);
         return;
     }
-    if (!item.sent.has_properties && list_row(track, pair, handle, now)) {
+    if (!item.sent.has_properties &&
+        list_row(track, pairs.cursors[handle], handle, now, Form::row)) {
         return;
     }
     item.form = item.form == Form::enter ? Form::enter : Form::whole;
@@ -203,52 +207,67 @@ void Snapshot::list_departure(const Scene& scene, Pairs& pairs, Handle handle) {
 void Snapshot::encode(const Scene& scene, Recipient& recipient, std::size_t room,
                       wire::ServerPacket& packet, codec::PacketTail& tail) {
     const Tick now = scene.world.tick();
-    const Settings& settings = scene.world.settings;
-    const Tick snapshot_ticks = settings.snapshot_ticks();
     const bool is_lossy = recipient.sent.congestion().loss() > 0.002;
     Pairs& pairs = recipient.pairs;
     entered_.clear();
-    for (; next_ < items_.size() && items_[next_].bytes <= room; ++next_) {
-        const Item& item = items_[next_];
-        if (item.follows != no_handle &&
-            std::ranges::find(entered_, item.follows) == entered_.end()) {
+    std::size_t next = next_;
+    for (const Item& item : std::span(items_).subspan(next)) {
+        if (item.bytes > room) {
+            break;
+        }
+        ++next;
+        const Handle handle = item.sent.handle;
+        if (item.form == Form::plain_row) {
+            Pairs::Cursor& cursor = pairs.cursors[handle];
+            const Track& track = scene.tracks.track(cursor.slot);
+            const bool repeats = is_lossy && is_sharp_turn(scene, track, cursor);
+            cursor.stamp = repeats ? 0 : scene.tracks.stamp(cursor.slot);
+            cursor.note_sent(track);
+            if (repeats) {
+                pairs.pairs[handle].owed = true;
+            }
+            tail.add_row(handle, age_of(track, now), *delta_for(track, cursor, now));
+        } else if (item.follows == no_handle || std::ranges::count(entered_, item.follows) != 0) {
+            encode_other(scene, item, is_lossy, pairs, packet, tail);
+        } else {
             continue;
         }
-        const Handle handle = item.sent.handle;
-        Pair& pair = pairs.pairs[handle];
-        Pairs::Cursor& cursor = pairs.cursors[handle];
         room -= item.bytes;
         recipient.sent.note(item.sent);
-        if (item.form == Form::enter || item.form == Form::farewell) {
-            entered_.push_back(handle);
-        }
-        if (cursor.slot == no_slot) {
-            encode_departure(item, pairs, now, packet);
-        } else {
-            const Track& track = scene.tracks.track(cursor.slot);
-            if (item.form == Form::row) {
-                tail.add_row(handle, age_of(track, now),
-                             track.deltas[track.number - pair.acked_keyframe - 1]);
-            } else if (wire::Entity& out = outline_of(scene, item, cursor.slot).write(packet, now);
-                       item.sent.has_properties) {
-                OwedProperties(scene.world, cursor.slot, pair, item.form == Form::enter).write(out);
-            }
-            // On a link that loses packets, a sharp turn is sent twice rather than waited on. So is
-            // the enter of one who is about to come round a corner.
-            const bool is_urgent = pair.announced
-                                       ? track.urgent && now - track.tick < snapshot_ticks &&
-                                             pair.sent_keyframe != track.number
-                                       : settings.interest.line_of_sight;
-            pair.owed = pair.owed_twice || (is_urgent && is_lossy);
-            pair.sent_keyframe = track.number;
-            pair.sent_revision = pair.owed_twice ? pair.sent_revision : track.revision;
-            pair.sent_drift = track.drift;
-            cursor.stamp = pair.owed ? 0 : scene.tracks.stamp(cursor.slot);
-        }
-        pair.owed_twice = false;
-        pair.announced = true;
-        pair.times_held = 0;
     }
+    next_ = next;
+}
+
+void Snapshot::encode_other(const Scene& scene, const Item& item, bool is_lossy, Pairs& pairs,
+                            wire::ServerPacket& packet, codec::PacketTail& tail) {
+    const Tick now = scene.world.tick();
+    const Handle handle = item.sent.handle;
+    Pair& pair = pairs.pairs[handle];
+    Pairs::Cursor& cursor = pairs.cursors[handle];
+    if (item.form == Form::enter || item.form == Form::farewell) {
+        entered_.push_back(handle);
+    }
+    if (cursor.slot == no_slot) {
+        encode_departure(item, pairs, now, packet);
+        cursor.times_held = 0;
+    } else {
+        const Track& track = scene.tracks.track(cursor.slot);
+        if (item.form == Form::row) {
+            tail.add_row(handle, age_of(track, now), *delta_for(track, cursor, now));
+        } else if (wire::Entity& out = outline_of(scene, item, cursor.slot).write(packet, now);
+                   item.sent.has_properties) {
+            OwedProperties(scene.world, cursor.slot, pair, item.form == Form::enter).write(out);
+        }
+        // The enter of one who is about to come round a corner is as urgent as a sharp turn.
+        const bool is_urgent = pair.announced ? is_sharp_turn(scene, track, cursor)
+                                              : scene.world.settings.interest.line_of_sight;
+        pair.owed = pair.owed_twice || (is_urgent && is_lossy);
+        pair.sent_revision = pair.owed_twice ? pair.sent_revision : track.revision;
+        cursor.stamp = pair.owed ? 0 : scene.tracks.stamp(cursor.slot);
+        cursor.note_sent(track);
+    }
+    pair.owed_twice = false;
+    pair.announced = true;
 }
 
 }  // namespace ambit::replication

@@ -11,11 +11,10 @@ namespace ambit::replication {
 class Changed {
 public:
     void find(const Tracks& tracks, const Pairs& pairs);
-    [[nodiscard]] std::span<const Handle> handles() const { return {handles_.data(), count_}; }
+    [[nodiscard]] std::span<const Handle> handles() const { return handles_; }
 
 private:
     std::vector<Handle> handles_;
-    std::size_t count_ = 0;
 };
 
 /// One client's snapshot, in three steps: list what it lacks, choose what the budget allows, and
@@ -23,8 +22,17 @@ private:
 class Snapshot {
 public:
     struct Item {
-        /// A `final_state` is a farewell and a destroy in one.
-        enum class Form : std::uint8_t { row, whole, enter, farewell, final_state, leave };
+        /// A `plain_row` needs nothing of its pair but the cursor. A `final_state` is a farewell
+        /// and a destroy in one.
+        enum class Form : std::uint8_t {
+            plain_row,
+            row,
+            whole,
+            enter,
+            farewell,
+            final_state,
+            leave
+        };
 
         SentItem sent;
         Form form = Form::row;
@@ -51,11 +59,15 @@ public:
     [[nodiscard]] bool is_done() const { return next_ == items_.size(); }
 
 private:
-    /// False unless all that the client lacks is a keyframe for which it has a baseline.
-    bool list_row(const Track& track, const Pair& pair, Handle handle, Tick now);
+    /// False if the client has no baseline for the entity's keyframe.
+    bool list_row(const Track& track, const Pairs::Cursor& cursor, Handle handle, Tick now,
+                  Item::Form form);
     void list_update(const Scene& scene, Pairs& pairs, Handle handle, std::uint64_t sequence);
     void list_departure(const Scene& scene, Pairs& pairs, Handle handle);
     void add(const Item& item);
+    /// Any item but a plain row.
+    void encode_other(const Scene& scene, const Item& item, bool is_lossy, Pairs& pairs,
+                      wire::ServerPacket& packet, codec::PacketTail& tail);
 
     const world::Seat* seat_ = nullptr;
     std::vector<Item> items_;

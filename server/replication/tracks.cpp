@@ -1,6 +1,7 @@
 #include "server/replication/tracks.hpp"
 
 #include "server/base/assert.hpp"
+#include "server/base/prefetch.hpp"
 
 namespace ambit::replication {
 
@@ -18,52 +19,66 @@ Tracks::Tracks(float max_error_m, std::uint32_t tick_rate)
     : max_error_m_(max_error_m),
       refresh_ticks_(std::clamp(tick_rate * 2 / 5, 1U, KeyframeDelta::max_ticks / 2)) {}
 
-void Tracks::update(const world::News& news, std::span<const Kind> kinds) {
+void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
     for (const world::News::Spawned& spawn : news.spawns) {
         const std::size_t slots = std::max<std::size_t>(paths_.size(), spawn.slot + 1);
-        stamps_.resize(slots + 1, world::first_count);
+        stamps_.resize(slots + 1, world::first_count << 16);
         tracks_.resize(slots);
         paths_.resize(slots);
-        AMBIT_ASSERT(!paths_[spawn.slot].moving);
-        paths_[spawn.slot] = {};
-        tracks_[spawn.slot].importance = kinds[spawn.kind].importance;
+        moves_.resize(slots, resting);
+        AMBIT_ASSERT(moves_[spawn.slot] == resting);
     }
     for (const auto& [slot, revision] : news.revisions) {
         if (std::exchange(tracks_[slot].revision, revision) != revision) {
-            restamp(slot);
+            const Stamp next = stamp(slot) + (1U << 16);
+            stamps_[slot + 1] = next >> 16 != 0 ? next : next + (1U << 16);
         }
     }
-    for (const world::News::Move& move : news.moves) {
-        Path& path = paths_[move.slot];
-        path.pose = move.to;
-        path.jumps = move.jumps;
-        if (!std::exchange(path.moving, true)) {
-            moving_.push_back(move.slot);
+    for (std::uint32_t index = 0; index < news.moves.size(); ++index) {
+        if (const Slot slot = news.moves[index].slot;
+            std::exchange(moves_[slot], index) == resting) {
+            moving_.push_back(slot);
         }
     }
     for (const world::News::Spawned& spawn : news.spawns) {
-        Path& path = paths_[spawn.slot];
-        path.last_pose = path.pose;
-        path.last_jumps = path.jumps;
-        add_keyframe(spawn.slot, Keyframe::of(news.tick, path.pose, {}, path.jumps));
+        const world::News::Move& move = news.moves[moves_[spawn.slot]];
+        paths_[spawn.slot] = {kinds[spawn.kind].importance, move.jumps, move.to};
+        add_keyframe(spawn.slot, Keyframe::of(news.tick, move.to, {}, move.jumps));
     }
     for (const Slot slot : news.despawns) {
-        stop(slot, news.tick);
+        stop(slot, news);
     }
-    std::erase_if(moving_, [&](Slot slot) {
-        paths_[slot].moving = paths_[slot].alive && follow(slot, news.tick);
-        return !paths_[slot].moving;
-    });
 }
 
-bool Tracks::follow(Slot slot, Tick now) {
+void Tracks::follow(const world::News& news, std::size_t part, std::size_t parts) {
+    constexpr std::size_t ahead = 4;
+    const std::size_t end = moving_.size() * (part + 1) / parts;
+    for (std::size_t at = moving_.size() * part / parts; at < end; ++at) {
+        const Slot coming = moving_[std::min(at + ahead, end - 1)];
+        base::prefetch(&paths_[coming]);
+        base::prefetch(&tracks_[coming]);
+        const Slot slot = moving_[at];
+        std::uint32_t& state = moves_[slot];
+        bool moves_on = false;
+        if (state == stopping) {
+            moves_on = follow(slot, Pose(paths_[slot].pose), paths_[slot].jumps, news.tick);
+        } else if (state != despawned) {
+            moves_on = follow(slot, news.moves[state].to, news.moves[state].jumps, news.tick);
+        }
+        state = moves_on ? stopping : resting;
+    }
+}
+
+void Tracks::finish() {
+    std::erase_if(moving_, [&](Slot slot) { return moves_[slot] == resting; });
+}
+
+bool Tracks::follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now) {
     Path& path = paths_[slot];
     Track& track = tracks_[slot];
-    const Pose pose = path.pose;
-    const bool jumped = std::exchange(path.last_jumps, path.jumps) != path.jumps;
-    const Vec2 step = jumped ? Vec2{} : pose.position - path.last_pose.position;
-    const bool still = std::exchange(path.last_pose, pose) == pose && !jumped;
-    track.position = pose.position;
+    const bool jumped = std::exchange(path.jumps, jumps) != jumps;
+    const Vec2 step = jumped ? Vec2{} : pose.position - path.pose.position;
+    const bool still = std::exchange(path.pose, pose) == pose && !jumped;
 
     const Keyframe& last = keyframe(slot);
     const Keyframe next = Keyframe::of(now, pose, step, path.jumps);
@@ -73,17 +88,23 @@ bool Tracks::follow(Slot slot, Tick now) {
     if (jumped || (!settled && (error > max_error_m_ || turn >= max_heading_error || still ||
                                 now - last.tick >= refresh_ticks_))) {
         track.urgent = jumped || error > 3 * max_error_m_;
-        track.drift += static_cast<std::uint32_t>(std::min(error, 10.0F) * 100);
+        track.drift += static_cast<std::uint16_t>(std::min(error, 10.0F) * 100);
         add_keyframe(slot, next);
     }
     return !still;
 }
 
-void Tracks::stop(Slot slot, Tick now) {
+void Tracks::stop(Slot slot, const world::News& news) {
     Path& path = paths_[slot];
-    path.alive = false;
+    if (std::uint32_t& state = moves_[slot]; state != resting) {
+        if (state != stopping) {
+            path.pose = news.moves[state].to;
+            path.jumps = news.moves[state].jumps;
+        }
+        state = despawned;
+    }
     const Keyframe& last = keyframe(slot);
-    const Keyframe next = Keyframe::of(now, path.pose, {}, path.jumps);
+    const Keyframe next = Keyframe::of(news.tick, path.pose, {}, path.jumps);
     if (!last.is_resting() || next.x != last.x || next.y != last.y ||
         next.heading != last.heading) {
         add_keyframe(slot, next);
@@ -100,8 +121,8 @@ void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
                                : codec::PackedDelta{};
     }
     keyframes[++track.number % ring] = keyframe;
-    track.tick = keyframe.tick;
-    restamp(slot);
+    track.tick = keyframe.tick & (~Tick{0} >> 1);
+    stamps_[slot + 1] = (stamp(slot) & 0xFFFF0000) | track.number;
 }
 
 }  // namespace ambit::replication

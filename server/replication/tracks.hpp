@@ -8,75 +8,87 @@
 
 namespace ambit::replication {
 
+/// Counts an entity's keyframes. Only differences matter, so it may wrap.
+using KeyframeNumber = std::uint16_t;
+
 /// What there is to send about an entity. Every client gets the same keyframes, so deciding that
 /// one is needed, quantising it and encoding its differences are all done once, not once for each
 /// pair.
 struct alignas(64) Track {
     static constexpr std::uint32_t baselines = 7;
 
-    Tick tick = 0;
-    /// Counts keyframes.
-    std::uint32_t number = world::first_count;
+    Tick tick : 63 = 0;
+    /// The latest keyframe was a sharp turn, whose loss would show before it could be noticed.
+    bool urgent : 1 = false;
     /// The entity's own, copied here to save a visit to it.
     std::uint32_t revision = 0;
+    KeyframeNumber number = static_cast<KeyframeNumber>(world::first_count);
     /// The sum of the errors that keyframes have corrected, in centimetres.
-    std::uint32_t drift = world::first_count;
-    /// The latest keyframe was a sharp turn, whose loss would show before it could be noticed.
-    bool urgent = false;
+    std::uint16_t drift = static_cast<std::uint16_t>(world::first_count);
     /// deltas[i] leads to the latest keyframe from the one i + 1 before it.
     std::array<codec::PackedDelta, baselines> deltas;
-    // These are read only when a budget binds.
-    float importance = 1;
-    Vec2 position;
 };
+
+/// Changes whenever an entity has something new. Its low half is the keyframe's number, and its
+/// high half, which is never 0, counts the ticks in which properties changed.
+using Stamp = std::uint32_t;
+
+constexpr bool differ_in_keyframes_alone(Stamp first, Stamp second) {
+    return (first ^ second) >> 16 == 0;
+}
 
 class Tracks {
 public:
     Tracks(float max_error_m, std::uint32_t tick_rate);
 
-    /// Makes the keyframes that this tick's moves call for.
-    void update(const world::News& news, std::span<const Kind> kinds);
+    /// Together these make the keyframes that a tick's moves call for. Between the first and the
+    /// last, call `follow` once for each part; workers may do so at once.
+    void begin(const world::News& news, std::span<const Kind> kinds);
+    void follow(const world::News& news, std::size_t part, std::size_t parts);
+    void finish();
 
-    /// A number that is never 0, and changes whenever the entity has something new. That of
-    /// `no_slot` is 1, so a scan of slots needs no branch.
-    [[nodiscard]] std::uint32_t stamp(Slot slot) const { return stamps_[slot + 1]; }
+    /// That of `no_slot` is 1, so a scan of slots needs no branch.
+    [[nodiscard]] Stamp stamp(Slot slot) const { return stamps_[slot + 1]; }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
+    [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].pose.position; }
+    [[nodiscard]] float importance(Slot slot) const { return paths_[slot].importance; }
     [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
         return paths_[slot].keyframes[tracks_[slot].number % ring];
     }
     /// The latest from before that tick, unless the entity was spawned in it.
     [[nodiscard]] const codec::Keyframe& keyframe_before(Slot slot, Tick tick) const {
-        const codec::Keyframe& earlier = paths_[slot].keyframes[(tracks_[slot].number - 1) % ring];
+        const codec::Keyframe& earlier = paths_[slot].keyframes[(tracks_[slot].number - 1U) % ring];
         return keyframe(slot).tick == tick && earlier.tick != 0 ? earlier : keyframe(slot);
     }
 
 private:
     static constexpr std::uint32_t ring = Track::baselines + 1;
 
+    /// What `moves_` holds for a slot, unless it is the index of the entity's move in the news.
+    static constexpr std::uint32_t resting = ~std::uint32_t{0};
+    static constexpr std::uint32_t stopping = resting - 1;
+    static constexpr std::uint32_t despawned = resting - 2;
+
     struct Path {
-        /// Whether the entity is in `moving_`.
-        bool moving = false;
-        bool alive = true;
-        /// As of this tick, and of the last one in which it was followed.
+        float importance = 1;
+        /// As of the last tick in which it was followed.
         std::uint32_t jumps = 0;
-        std::uint32_t last_jumps = 0;
         Pose pose;
-        Pose last_pose;
         std::array<codec::Keyframe, ring> keyframes;
     };
 
     /// False once the entity rests just where its keyframe says.
-    bool follow(Slot slot, Tick now);
+    bool follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now);
     /// Gives a despawned entity a last keyframe, at rest where it ended.
-    void stop(Slot slot, Tick now);
+    void stop(Slot slot, const world::News& news);
     void add_keyframe(Slot slot, const codec::Keyframe& keyframe);
-    void restamp(Slot slot) { stamps_[slot + 1] = std::max(stamp(slot) + 1, 1U); }
 
     float max_error_m_;
     Tick refresh_ticks_;
-    std::vector<std::uint32_t> stamps_{1};
+    std::vector<Stamp> stamps_{1};
     std::vector<Track> tracks_;
     std::vector<Path> paths_;
+    std::vector<std::uint32_t> moves_;
     /// Entities that move, or that clients think do. The rest cost nothing.
     std::vector<Slot> moving_;
 };

@@ -2,6 +2,7 @@
 
 #include "proto/netcode/acceptor.hpp"
 #include "proto/reliable_stream.hpp"
+#include "server/core/connection/due_inputs.hpp"
 #include "server/core/connection/input_queue.hpp"
 #include "server/core/connection/packet_planner.hpp"
 #include "server/core/connection/rewind_guard.hpp"
@@ -14,8 +15,8 @@ using GoodbyeReason = wire::Goodbye::Reason;
 /// One connected client. It hands what arrives on its `Link` to the parts that need it, has a
 /// `PacketPlanner` send what its `Recipient` lacks, and knows why it has ended.
 ///
-/// `receive`, `prepare` and `transmit` run on a worker, and write only to this and the workspace.
-/// Everything else runs on the tick's thread.
+/// `receive`, `take_inputs`, `prepare` and `transmit` run on a worker, and write only to this and
+/// the workspace. Everything else runs on the tick's thread.
 class Connection {
 public:
     enum class Phase : std::uint8_t {
@@ -41,6 +42,13 @@ public:
 
     /// Reads the datagrams in `inbox`.
     void receive(Workspace& workspace, Tick tick, double now);
+    /// Takes the inputs whose tick has come, and decides how far back each may be judged.
+    void take_inputs(const world::ReadOnlyWorld& world, Counters& counters, DueInputs& due);
+    /// Whether the lobby has nothing to do for it in this tick.
+    [[nodiscard]] bool is_quiet() const {
+        return phase == Phase::playing && !ending && messages.empty();
+    }
+
     /// The first brings the recipient up to date. The second then sends what the budget allows.
     void prepare(Workspace& workspace, const replication::Scene& scene, double now,
                  replication::Changed& changed);

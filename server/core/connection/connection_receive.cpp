@@ -25,7 +25,7 @@ void Connection::end(GoodbyeReason reason, std::string_view text) {
 void Connection::prefetch_for_receive() const {
     base::prefetch(inbox);
     inputs.prefetch();
-    recipient.sent.prefetch_oldest();
+    recipient.sent.prefetch_packets();
 }
 
 void Connection::receive(Workspace& workspace, Tick tick, double now) {
@@ -66,7 +66,7 @@ void Connection::read_payload(netcode::ByteView payload, Workspace& workspace, T
         acked_ = packet.ack();
         last_progress_ = now;
     }
-    recipient.sent.acknowledge({packet.ack(), packet.ack_missing()}, now, recipient.pairs);
+    recipient.sent.acknowledge({packet.ack(), packet.ack_missing()}, now);
     if (packet.has_stream()) {
         read_stream(packet.stream(), now);
     }
@@ -116,6 +116,35 @@ void Connection::read_inputs(Workspace& workspace, Tick tick) {
     }
     if (inputs.newest() != newest && recipient.sent.acked_tick() != 0) {
         rewind.measure(inputs.newest(), recipient.sent.acked_tick());
+    }
+}
+
+void Connection::take_inputs(const world::ReadOnlyWorld& world, Counters& counters,
+                             DueInputs& due) {
+    due.seat = seat;
+    due.count = 0;
+    if (phase != Phase::playing || ending) {
+        return;
+    }
+    const Tick now = world.tick();
+    if (inputs.done() != 0) {
+        ++counters[Counter::inputs_expected];
+        counters[Counter::inputs_on_time] += inputs.has(now) ? 1 : 0;
+    }
+    while (const auto waiting = due.count < DueInputs::most
+                                    ? inputs.take(now, settings_.server.tick_rate / 2)
+                                    : std::nullopt) {
+        const Moment moment =
+            std::max(rewind.allow(waiting->claimed, waiting->number, now, settings_),
+                     static_cast<Moment>(world.history.oldest()));
+        // A claim is rounded on the wire, so it may seem to step back by that much.
+        const bool clamped = std::abs(moment - waiting->claimed) > 1 / protocol::view_lag_steps;
+        counters[Counter::claims_clamped] += clamped ? 1 : 0;
+        due.inputs[due.count++] = {.client = client_id,
+                                   .number = waiting->number,
+                                   .data = waiting->data,
+                                   .claimed = waiting->claimed,
+                                   .moment = moment};
     }
 }
 

@@ -48,7 +48,7 @@ void Connection::prefetch_for_prepare(const world::ReadOnlyWorld& world) const {
 
 void Connection::prepare(Workspace& workspace, const Scene& scene, double now,
                          replication::Changed& changed) {
-    recipient.sent.expire(now, recipient.pairs);
+    recipient.sent.settle(now, recipient.pairs);
     if (phase >= Phase::loading) {
         update_recipient(workspace, scene);
     }

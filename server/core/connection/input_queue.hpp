@@ -11,8 +11,6 @@ namespace ambit::core {
 class InputQueue {
 public:
     static constexpr Tick max_lead = 48;
-    /// A client that was held up catches up at this pace.
-    static constexpr int max_per_tick = 2;
 
     struct QueuedInput {
         Tick number = 0;

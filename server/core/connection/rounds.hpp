@@ -1,6 +1,5 @@
 #pragma once
 
-#include "server/base/prefetch.hpp"
 #include "server/core/connection/connection.hpp"
 #include "server/core/connection/peer_table.hpp"
 
@@ -10,38 +9,20 @@
 
 namespace ambit::core {
 
-/// Thousands of connections do not fit in any cache. So each is fetched in stages, while those
-/// before it are visited: first itself, then by `prefetch` what it points to, and then `prepare` is
-/// called. The last two are given the connection's index.
-template <class Prefetch, class Prepare, class Visit>
-void visit_in_turn(std::span<const std::unique_ptr<Connection>> connections, Prefetch prefetch,
-                   Prepare prepare, Visit visit) {
-    const std::size_t count = connections.size();
-    // An index below 0 wraps, and is then past the end.
-    for (std::size_t at = 0; at < count + 3; ++at) {
-        if (at < count) {
-            base::prefetch(connections[at].get());
-        }
-        if (at - 1 < count) {
-            prefetch(*connections[at - 1]);
-        }
-        if (at - 2 < count) {
-            prepare(*connections[at - 2], at - 2);
-        }
-        if (at - 3 < count) {
-            visit(*connections[at - 3], at - 3);
-        }
-    }
-}
-
 /// Writes the connection at each datagram's address to `senders`, or null if there is none.
 void find_senders(const PeerTable& connections, std::span<const Datagram> datagrams,
                   std::span<Connection*> senders, Workers& workers);
 
-/// The two parts of a tick that visit every connection, each on one worker. They are apart from the
-/// rest of the tick so that nothing that could change the world is within their reach.
+/// The parts of a tick that workers share. They are apart from the rest of the tick so that nothing
+/// that could change the world is within their reach.
 struct Rounds {
-    void receive(Tick tick, double now) const;
+    /// Fills `due`, which has a place for each connection. Lists in `eventful`, in order, those
+    /// that are not quiet.
+    void receive(const world::ReadOnlyWorld& world, double now, std::span<DueInputs> due,
+                 std::vector<std::uint32_t>& eventful) const;
+    void move(const world::ReadOnlyWorld& world, std::span<DueInputs> due) const;
+    void make_keyframes(const world::News& news, std::span<const Kind> kinds,
+                        replication::Tracks& tracks) const;
     void transmit(const replication::Scene& scene, double now) const;
 
     std::span<const std::unique_ptr<Connection>> connections;

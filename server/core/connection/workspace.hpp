@@ -23,6 +23,8 @@ struct alignas(64) Workspace {
     Counters counters;
     std::vector<Undelivered> undelivered;
     std::vector<LinkRecord> links;
+    /// The indices of connections that the lobby must look at.
+    std::vector<std::uint32_t> eventful;
 
     replication::Recipient::Scratch scratch;
     /// For the connection that is being sent to, and for the next.

@@ -58,6 +58,8 @@ struct GameRules {
     /// The features of docs/protocol.md that a client must have, such as "wall_batches". The server
     /// refuses one that lacks any, and tells it which.
     std::vector<std::string> needed_features;
+    /// Lets the server run `movement` for many players at once, on its worker threads.
+    bool movement_is_thread_safe = false;
 };
 
 }  // namespace ambit
