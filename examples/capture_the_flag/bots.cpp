@@ -23,6 +23,7 @@ public:
         const Vec2 their_base = base_of(1 - team, client.surroundings());
         Vec2 goal = their_base;
         std::optional<Vec2> detour;
+        std::optional<Vec2> target;
         Controls controls{.dash = one_in(20)};
         client.draw(scene_);
         for (const auto& [entity, pose] : scene_) {
@@ -35,12 +36,13 @@ public:
             } else if (kind == "flag" && distance(pose.position, their_base) > 0.1F) {
                 goal = base_of(team, client.surroundings());  // Our side has it: run home.
             } else if (kind != "flag" && is_near) {
-                controls.aim = angle_of(pose.position - here);
+                target = pose.position;
                 controls.fire = is_armed && one_in(90);
             }
         }
         const float swerve = std::uniform_real_distribution<float>(-0.5F, 0.5F)(random_);
         controls.move = direction_of(angle_of(detour.value_or(goal) - here) + swerve);
+        controls.aim = target ? client.aim_at(*target, Blob::of(controls)) : 0;
         return Blob::of(controls);
     }
 

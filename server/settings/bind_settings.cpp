@@ -127,7 +127,7 @@ void add_keys(Settings::Hits& hits, SettingTable& table) {
     table.add("hits.max_rewind_ms", hits.max_rewind_ms,
               "How far back a shot may be judged; 0 turns rewinding off.", {0, 10000});
     table.add("hits.tolerance_ms", hits.tolerance_ms,
-              "Extra rewind that a shot may claim, beyond the client's delay plus 4 ticks.",
+              "Extra rewind that a shot may claim, beyond what the client's delay explains.",
               {0, 10000});
 }
 

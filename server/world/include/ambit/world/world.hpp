@@ -143,7 +143,7 @@ public:
 
     void accept(ClientId client);
     /// `refuse` and `kick` disconnect the client, with no grace period for reconnecting. The client
-    /// is sent up to 256 bytes of `text`.
+    /// is sent its reliable events so far, for up to a second, and then up to 256 bytes of `text`.
     void refuse(ClientId client, std::string_view text);
     void kick(ClientId client, std::string_view text);
     /// Null if there is no such client; valid until its `on_quit` returns.
@@ -161,7 +161,7 @@ public:
     void set_filter(std::function<bool(ObserverId, EntityId)> filter);
 
     /// Sends an event with up to 64 KiB of data at the end of the tick. Only clients that are in
-    /// play receive it.
+    /// play receive it. docs/delivery.md says how it is ordered with enters, properties and leaves.
     void send(const To::Any& to, std::uint32_t type, std::string_view data,
               Delivery delivery = Delivery::reliable);
 
@@ -173,7 +173,8 @@ public:
     [[nodiscard]] Surroundings surroundings(SpaceId space = 0) const;
 
     /// Finds what a shot by the input's entity hits, with lag compensation: targets are rewound to
-    /// `input.moment`. Entities that were not in the client's set are tested where they are now.
+    /// `input.moment`. Entities that were not in the client's set are tested where they are now,
+    /// unless the shooter has itself spawned since that moment.
     [[nodiscard]] Shot judge(const Input& input, const ShotShape& shape,
                              std::size_t max_hits = 1) const;
     /// Like `judge`, but with no rewind, as for a projectile. The shooter need not exist, and is
