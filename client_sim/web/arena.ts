@@ -32,9 +32,11 @@ export function isAlive(body: Body): boolean {
   return body.state.length === 0;
 }
 
-/** The fewest ticks from one shot of a weapon to its next. */
+/** The fewest ticks from a shot with this weapon to the next shot with any. */
 export function intervalTicks(weapon: Weapon, world: World): number {
-  return Math.ceil((world.constants.get(`${weapon}.interval_s`) ?? 0) * world.tickRate);
+  const ticks = (world.constants.get(`${weapon}.interval_s`) ?? 0) * world.tickRate;
+  // The server's allowance, which keeps a rounding error from adding a tick.
+  return Math.max(0, Math.ceil(ticks - 1e-4));
 }
 
 export const game: Game<Input> = {

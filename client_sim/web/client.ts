@@ -1,17 +1,19 @@
-import { randomBytes } from "@noble/ciphers/utils.js";
-import { Connector } from "./netcode/connector.ts";
-import { saltBytes } from "./netcode/packet.ts";
-import { ambitProtocolId, readToken, type Token } from "./netcode/token.ts";
+import { Dialer } from "./net/dialer.ts";
+import type { Payload } from "./netcode/connector.ts";
+import { ambitProtocolId, readToken } from "./netcode/token.ts";
 import { Session } from "./session/session.ts";
 import type {
-  Body, Ending, Entity, Frame, Game, GameEvent, Link, Notice, Transport, World,
+  Body, Ending, Entity, Frame, Game, GameEvent, LinkChange, Notice, Point, Transport, World,
 } from "./types.ts";
 
 /** The update timer's period: much shorter than a tick, even at the highest tick rate. */
 const timerMs = 4;
+/** How long `close` waits for events to be acknowledged. */
+const maxLeavingMs = 1000;
+const left: Ending = { reason: "left", text: "you left" };
 
 export interface ClientOptions<Input> {
-  /** A connect token, which is valid for one connection. */
+  /** A connect token, which is valid for one connection, or another client's `ticket`. */
   token: Uint8Array;
   transport: Transport;
   game: Game<Input>;
@@ -24,38 +26,43 @@ export interface ClientOptions<Input> {
   input(number: number): Input;
   /** Called after a whole packet has been applied, never during one. */
   onNotice?(notice: Notice): void;
+  /**
+   * Whether to reconnect when the link fails, for as long as the server keeps the player's entity.
+   * Without it, or if the server gives no tickets, the client ends as "link_lost".
+   */
+  resume?: boolean;
+  onLink?(change: LinkChange): void;
 }
 
 /**
- * One connection to a server. It starts connecting at once, and runs on its own timer until it
- * ends. To reconnect, make a new `Client` with a fresh token.
+ * One player's stay on a server. It starts connecting at once, and runs on its own timer until it
+ * ends. After that, make a new `Client` with a fresh token.
  */
 export class Client<Input> {
   /** Resolves with the reason when the connection ends. It is never rejected. */
   readonly ended: Promise<Ending>;
   readonly #options: ClientOptions<Input>;
-  readonly #token: Token;
-  readonly #session: Session<Input>;
-  readonly #untried: ReturnType<Transport>;
+  readonly #dialer: Dialer;
   readonly #timer: ReturnType<typeof setInterval>;
-  #attempt: { link: Link; connector: Connector } | undefined;
-  #wasConnected = false;
+  #session: Session<Input>;
+  /** From "down" until "up" or "resumed": the session whose link went down. */
+  #interrupted: Session<Input> | undefined;
+  /** Set by `close`, and by any other end. The game is called no more. */
+  #closedMs: number | undefined;
+  #hasEnded = false;
   #updating = false;
   #resolveEnded: ((ending: Ending) => void) | undefined;
 
   /** Throws a RangeError for a malformed token or a name that is too long. */
   constructor(options: ClientOptions<Input>) {
     this.#options = options;
-    this.#token = readToken(options.token);
-    if (this.#token.protocolId !== ambitProtocolId) {
+    const token = readToken(options.token);
+    if (token.protocolId !== ambitProtocolId) {
       throw new RangeError("the token's protocol id is not Ambit's");
     }
-    this.#session = new Session(options.game, options.name ?? "");
+    this.#session = new Session(options.game, options.name ?? "", options.token);
     this.ended = new Promise((resolve) => this.#resolveEnded = resolve);
-    this.#untried = options.transport(this.#token.addresses);
-    if (!this.#dial()) {
-      throw new RangeError("the transport offers no way to reach the server");
-    }
+    this.#dialer = new Dialer(token, options.transport, (payload) => this.#receive(payload));
     this.#timer = setInterval(() => this.#update(), timerMs);
   }
 
@@ -93,6 +100,20 @@ export class Client<Input> {
   }
 
   /**
+   * A token with which a new `Client` takes over this one's entity, as after a page's reload, if
+   * this one is not closed. Keep it as secret as any token. Undefined before "ready", and if the
+   * server gives no tickets.
+   */
+  get ticket(): Uint8Array | undefined {
+    return this.#session.ticket?.slice();
+  }
+
+  /** True from "down" until "up" or "resumed". */
+  get isLinkDown(): boolean {
+    return this.#interrupted !== undefined;
+  }
+
+  /**
    * Returns the frame to show now, or undefined before play starts. The next inputs ask the server
    * to judge their shots at this frame's moment.
    */
@@ -102,47 +123,55 @@ export class Client<Input> {
   }
 
   /**
-   * Sends an event reliably and in order. Throws if the client is not in play, the data is over
-   * 65,536 bytes, or a megabyte is already queued.
+   * The heading at which a shot made with `input` passes through `point`. A shot starts where the
+   * input's move ends, which is ahead of where the body is drawn. It is 0 with no own entity.
+   */
+  aimAt(point: Point, input: Input): number {
+    const from = this.#session.play?.prediction.after(input);
+    return from ? Math.atan2(point.y - from.y, point.x - from.x) : 0;
+  }
+
+  /**
+   * Called inside `input`, has that input judged against `frame` instead of the latest one. Pass
+   * the frame that was on the screen at a click, since others have moved on by the next input.
+   */
+  judgeAgainst(frame: Frame): void {
+    this.#session.play?.claim(frame.moment);
+  }
+
+  /**
+   * Sends an event reliably and in order. Throws if the client is not in play (as it may not be
+   * while the link is down), the data is over 65,536 bytes, or a megabyte is already queued.
    */
   sendEvent(event: GameEvent): void {
-    if (!this.#attempt) {
+    if (this.#closedMs !== undefined) {
       throw new Error("the connection has ended, so the event cannot be sent");
     }
     this.#session.sendEvent(event);
   }
 
-  /** Disconnects. Events that the server has not yet received are dropped. */
+  /**
+   * Disconnects. If events are still under way, `ended` resolves once they are delivered or a
+   * second has passed. No callback is called after this.
+   */
   close(): void {
-    this.#end({ reason: "left", text: "you left" });
-  }
-
-  /** Opens the next untried link. False if there is none left. */
-  #dial(): boolean {
-    const open = this.#untried.shift();
-    if (!open) {
-      return false;
+    if (this.#closedMs !== undefined) {
+      return;
     }
-    this.#attempt?.link.close();
-    const send = (datagram: Uint8Array) => link.send(datagram);
-    const connector = new Connector(this.#token, randomBytes(saltBytes), send, performance.now());
-    const isCurrent = () => this.#attempt?.connector === connector;
-    const link = open({
-      receive: (datagram) => isCurrent() && this.#receive(connector, datagram),
-      fail: (cause) => isCurrent() && this.#lose(cause),
-    });
-    this.#attempt = { link, connector };
-    return true;
+    this.#closedMs = performance.now();
+    if (this.#session.isDelivering) {
+      this.#session.leave();
+      this.#update();
+    } else {
+      this.#end(left);
+    }
   }
 
-  #receive(connector: Connector, datagram: Uint8Array): void {
-    const nowMs = performance.now();
-    const payload = connector.receive(datagram, nowMs);
-    this.#wasConnected ||= connector.state === "connected";
+  #receive(payload: Payload | undefined): void {
     if (payload) {
-      this.#session.receive(payload, nowMs);
+      this.#session.receive(payload, performance.now());
     }
-    for (let notice; this.#attempt && (notice = this.#session.notices.shift());) {
+    for (let notice; this.#closedMs === undefined && (notice = this.#session.notices.shift());) {
       this.#options.onNotice?.(notice);
     }
     // A browser throttles a hidden tab's timers but not its messages, so update on each one too.
@@ -150,66 +179,71 @@ export class Client<Input> {
   }
 
   #update(): void {
-    if (!this.#attempt || this.#updating) {
+    if (this.#hasEnded || this.#updating) {
       return;
     }
-    const { connector } = this.#attempt;
-    const nowMs = performance.now();
-    if (this.#session.ending) {
-      this.#end(this.#session.ending);
-      return;
-    }
-    if (connector.state === "connected") {
-      this.#sendTick(connector, nowMs);
-    }
-    connector.update(nowMs);
-    if (connector.state === "denied") {
-      const text = "the server is full, or this account has connected with a later token";
-      this.#tryNext({ reason: "denied", text });
-    } else if (connector.state === "timed_out") {
-      const hint = this.#wasConnected ? "" : ": it is down, or does not accept this token";
-      this.#lose(`the server was silent for ${this.#token.timeoutS} s${hint}`);
-    } else if (connector.state === "disconnected") {
-      this.#end({ reason: "unknown", text: "the server ended the connection" });
-    }
-  }
-
-  #sendTick(connector: Connector, nowMs: number): void {
-    // The game's `input` may call `draw`, which must not then call `input` again.
+    // The game's callbacks may call `draw`, which must not then call them again.
     this.#updating = true;
     try {
-      const payload = this.#session.update((number) => this.#options.input(number), nowMs);
-      if (payload) {
-        connector.sendPayload(payload, nowMs);
+      const nowMs = performance.now();
+      this.#send(nowMs);
+      if (!this.#hasEnded) {
+        this.#watchLink(nowMs);
       }
     } finally {
       this.#updating = false;
     }
   }
 
-  #lose(text: string): void {
-    if (this.#wasConnected) {
-      this.#end({ reason: "link_lost", text });
-    } else {
-      this.#tryNext({ reason: "no_answer", text });
+  #send(nowMs: number): void {
+    const input = (number: number) => this.#options.input(number);
+    while (this.#dialer.isConnected && !this.#session.ending) {
+      const payload = this.#session.update(input, nowMs);
+      if (!payload) {
+        return;
+      }
+      this.#dialer.send(payload, nowMs);
     }
   }
 
-  #tryNext(otherwise: Ending): void {
-    if (!this.#dial()) {
-      this.#end(otherwise);
+  #watchLink(nowMs: number): void {
+    const { game, name = "", token, resume } = this.#options;
+    const session = this.#session;
+    const { ticket, welcome, roundTripMs = 0 } = session;
+    const resumption = resume && ticket && welcome && this.#closedMs === undefined
+      ? { ticket, roundTripMs, keptMs: 1000 * (welcome.timeoutS + welcome.graceS) }
+      : undefined;
+    const state = this.#dialer.update(session.ending, resumption, nowMs);
+    if (this.#closedMs !== undefined) {
+      const isOver = typeof state === "object" || nowMs - this.#closedMs >= maxLeavingMs;
+      if (isOver || !session.isDelivering) {
+        this.#end(left);
+      }
+    } else if (typeof state === "object") {
+      this.#end(state);
+    } else if (state === "reconnected") {
+      this.#session = new Session(game, name, token, session);
+      this.#send(nowMs);
+    } else if (state === "down" && !this.#interrupted) {
+      this.#interrupted = session;
+      this.#options.onLink?.("down");
+    } else if (state === "up" && this.#interrupted) {
+      const isSame = this.#interrupted === session;
+      if (isSame || session.isInPlay) {
+        this.#interrupted = undefined;
+        this.#options.onLink?.(isSame ? "up" : "resumed");
+      }
     }
   }
 
   #end(ending: Ending): void {
+    this.#closedMs ??= performance.now();
+    this.#hasEnded = true;
+    this.#interrupted = undefined;
     clearInterval(this.#timer);
     // After a lost link, send no disconnect: if it arrived, the server would despawn the entity
     // instead of waiting for the client to reconnect.
-    if (ending.reason !== "link_lost") {
-      this.#attempt?.connector.disconnect();
-    }
-    this.#attempt?.link.close();
-    this.#attempt = undefined;
+    this.#dialer.close(ending.reason !== "link_lost");
     this.#resolveEnded?.(ending);
   }
 }

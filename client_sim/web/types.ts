@@ -133,6 +133,14 @@ export type Notice =
   }
   | { readonly type: "event"; readonly event: GameEvent };
 
+/**
+ * - "down": the server has been silent for a second, or the link has closed.
+ * - "up": the same connection is heard again, and nothing was lost.
+ * - "resumed": the client is in play on a new connection. It has had "reset" and "ready" notices,
+ *   and events that were under way in either direction may be lost.
+ */
+export type LinkChange = "down" | "up" | "resumed";
+
 export interface Address {
   readonly host: string;
   readonly port: number;

@@ -2,6 +2,7 @@
 
 import { along, clamp, dot, length, minus, scaled } from "./geometry.ts";
 import type { Body, Point, World } from "./types.ts";
+import { wallsNear } from "./wall_set.ts";
 
 const maxSlides = 4;
 /** A step that points into a wall by less than this is running along it. */
@@ -18,11 +19,8 @@ interface Contact {
 
 function edgesNear(body: Body, reach: number, world: World): Edge[] {
   const edges: Edge[] = [];
-  for (const { box, points, solid, space } of world.walls.values()) {
-    const near = space === body.space
-      && body.x >= box.minX - reach && body.x <= box.maxX + reach
-      && body.y >= box.minY - reach && body.y <= box.maxY + reach;
-    for (const [index, from] of near ? points.entries() : []) {
+  for (const { points, solid } of wallsNear(world.walls, body.space, body, reach)) {
+    for (const [index, from] of points.entries()) {
       const to = points[index + 1] ?? (solid ? points[0] : undefined);
       if (to) {
         edges.push([from, to]);
@@ -66,6 +64,12 @@ function firstContact(at: Point, step: Point, radius: number, edges: Edge[]): Co
     }
   }
   return first;
+}
+
+/** How far a ray from a body's centre goes before a wall stops it; at most `range`. */
+export function distanceToWall(body: Body, aim: number, range: number, world: World): number {
+  const ray = { x: Math.cos(aim) * range, y: Math.sin(aim) * range };
+  return range * (firstContact(body, ray, 0, edgesNear(body, range, world))?.share ?? 1);
 }
 
 /** Where a body of this radius ends a step, sliding along walls and kept within the bounds. */

@@ -132,6 +132,10 @@ describe("prediction", () => {
     const { server, prediction, correct } = walker();
     correct(2, { x: 10, state: Uint8Array.of(1) });
     assertNear(prediction.body, 10, 5);
+    for (let sequence = 3; sequence < 23; sequence++) {
+      server.send(sequence, {});
+    }
+    assert.ok(prediction.body);
     server.send(23, {});
     assert.equal(prediction.body, undefined);
   });

@@ -156,6 +156,40 @@ test("after a lost link, a fresh token brings back the same entity", async () =>
   assert.equal((await play(8n)).own?.id, first.own?.id);
 });
 
+test("a client resumes by itself from a new port, with its entity and its walls", async () => {
+  const changes: string[] = [];
+  let [opened, cutBelow] = [0, 0];
+  const transport: Transport = (addresses) => [(listener) => {
+    const index = opened++;
+    return badLink(() => false, () => index < cutBelow)(addresses)[0]!(listener);
+  }];
+  const client = await play(12n, { transport, resume: true, onLink: (c) => changes.push(c) });
+  const { own, world } = client;
+  cutBelow = opened;
+  await eventually(() => assert.ok(changes.includes("resumed") && client.own, "it is not back"));
+  assert.equal(client.own?.id, own?.id);
+  assert.equal(world?.walls.size, 4);
+  for (const [id, wall] of world.walls) {
+    assert.ok(client.world?.walls.get(id) === wall, `wall ${id} was not kept`);
+  }
+});
+
+test("a ticket serves a new client, until the player quits", async () => {
+  let cut = false;
+  const first = await play(13n, { transport: badLink(() => false, () => cut) });
+  const token = first.ticket!;
+  cut = true;
+  const second = await play(13n, { token });
+  assert.equal(second.own?.id, first.own?.id);
+  assert.deepEqual(second.ticket, token);
+  second.sendEvent({ type: 1, data: new Uint8Array(20_000), entity: 0 });
+  second.close();
+  await eventually(async () => {
+    assert.ok((await logged("quit")).some((line) => line.client_id === "13"), "it has not quit");
+  });
+  assert.equal((await connect(13n, { token }).ended).reason, "denied");
+});
+
 test("prediction slides along a wall as the server does", async () => {
   const corrections: number[] = [];
   const client: Client<arena.Input> = connect(9n, {

@@ -63,5 +63,5 @@ test("what is out of bounds is an error", () => {
   assert.throws(read(create(StreamSchema, { received: 1n })), /never sent/);
   const stream = new ReliableStream();
   stream.send(new Uint8Array(1_000_000));
-  assert.throws(() => stream.send(new Uint8Array(65_536)), /a megabyte/);
+  assert.throws(() => stream.checkRoom(65_536), /a megabyte/);
 });

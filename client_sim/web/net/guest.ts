@@ -1,4 +1,5 @@
 import { fromBase64 } from "../netcode/bytes.ts";
+import { ask, refusalOf } from "./http.ts";
 
 const timeoutMs = 10_000;
 
@@ -8,25 +9,26 @@ export interface GuestPass {
   webSocketUrl: string;
 }
 
-/** Asks a server's HTTP port for a guest's token. The error, if any, is fit to show a player. */
+/**
+ * Asks a server's HTTP port for a guest's token. The address may have a path, where a proxy serves
+ * the port under one. The error, if any, is fit to show a player.
+ */
 export async function joinAsGuest(server: string | URL): Promise<GuestPass> {
   if (!URL.canParse(server) || !/^https?:$/.test(new URL(server).protocol)) {
     throw new RangeError(`"${server}" is not a server's address, like http://127.0.0.1:7780`);
   }
-  const url = new URL("/join", server);
-  const response = await fetch(url, { method: "POST", signal: AbortSignal.timeout(timeoutMs) })
-    .catch((cause: unknown) => {
-      const hint = "it is down, or its net.allowed_origins lacks this page";
-      throw new Error(`no answer from ${url.origin}: ${hint}`, { cause });
-    });
-  const answer: Record<string, unknown> = Object(await response.json().catch(() => null));
-  if (!response.ok) {
-    const cause = typeof answer.error === "string" ? answer.error : `status ${response.status}`;
-    throw new Error(`${url.origin} gave no token: ${cause}`);
+  const url = new URL(server);
+  url.pathname = url.pathname.replace(/\/?$/, "/join");
+  const answer = await ask(url, "POST", timeoutMs);
+  if (answer.status >= 300) {
+    throw new Error(`${url} gave no token: ${refusalOf(answer)}`);
   }
-  const token = typeof answer.token === "string" ? fromBase64(answer.token) : undefined;
-  if (!token || typeof answer.websocket !== "string") {
+  const { token: text, websocket } = answer.json;
+  const token = typeof text === "string" ? fromBase64(text) : undefined;
+  if (!token || typeof websocket !== "string" || !URL.canParse(websocket, url)) {
     throw new Error(`${url} did not answer as an Ambit server does`);
   }
-  return { token, webSocketUrl: new URL(answer.websocket, url).href.replace(/^http/, "ws") };
+  // The server does not know the proxy's prefix, so its "/play" is taken to be beside "join".
+  const play = new URL(websocket.replace(/^\/(?!\/)/, "./"), url);
+  return { token, webSocketUrl: play.href.replace(/^http/, "ws") };
 }

@@ -1,4 +1,5 @@
 import type { Transport } from "../types.ts";
+import { whyNoWebSocket } from "./http.ts";
 
 /** Beyond this much unsent, datagrams are dropped as a congested UDP link would drop them. */
 const maxBufferedBytes = 16_384;
@@ -8,27 +9,43 @@ export function webSocket(address: string | URL): Transport {
   if (typeof WebSocket === "undefined") {
     throw new Error("this runtime has no WebSocket: use the udp transport, or Node 22");
   }
+  let hasWorked = false;
   return () => [(listener) => {
     const socket = new WebSocket(address);
     let opened = false;
+    let closing = false;
+    /** The latest datagram from before the socket opened. Sending it then saves a resend's wait. */
+    let early: Uint8Array<ArrayBuffer> | undefined;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => opened = true;
+    socket.onopen = () => {
+      opened = hasWorked = true;
+      if (early) {
+        socket.send(early);
+      }
+    };
     socket.onmessage = ({ data }) => {
       if (data instanceof ArrayBuffer) {
         listener.receive(new Uint8Array(data));
       }
     };
-    socket.onclose = ({ reason }) => {
+    socket.onclose = async ({ reason }) => {
       const what = opened ? "closed" : "could not be opened";
-      listener.fail(`the WebSocket to ${address} ${what}${reason && `: ${reason}`}`);
+      // A client that is resuming needs its next attempt more than it needs the cause.
+      const why = hasWorked || closing ? reason : await whyNoWebSocket(socket.url);
+      listener.fail(`the WebSocket to ${address} ${what}${why && `: ${why}`}`);
     };
     return {
       send(datagram) {
-        if (socket.readyState === WebSocket.OPEN && socket.bufferedAmount < maxBufferedBytes) {
+        if (!opened) {
+          early = datagram.slice();
+        } else if (socket.readyState === socket.OPEN && socket.bufferedAmount < maxBufferedBytes) {
           socket.send(datagram.slice());
         }
       },
-      close: () => socket.close(),
+      close() {
+        closing = true;
+        socket.close();
+      },
     };
   }];
 }

@@ -43,6 +43,11 @@ export class Connector {
     this.#heardMs = nowMs;
   }
 
+  /** When the server was last heard, or else when the attempt began. */
+  get heardMs(): number {
+    return this.#heardMs;
+  }
+
   /** Takes any bytes, and gives the payload in them if there is one. */
   receive(datagram: Uint8Array, nowMs: number): Payload | undefined {
     const packet = parseServerPacket(datagram);

@@ -21,13 +21,18 @@ export class InputClock {
   #wantedOffset: number;
   #nowMs: number;
   #next: number;
-  readonly #made = new Map<number, { offset: number; reports: number }>();
+  readonly #made = new Map<number, { offset: number; atMs: number; reports: number }>();
   /** The offsets that would have given the wanted lead. They hold whatever the clock did since. */
   readonly #needed = new Samples(60);
+  /** The round trip that the server told when the samples began, or the highest since. */
+  #toldMs: number;
+  /** Milliseconds from making an input to hearing of it. They follow a slower link at once. */
+  readonly #echoes = new Samples(3);
 
   constructor(tickRate: number, firstTick: number, roundTripMs: number, nowMs: number) {
     this.#ticksPerMs = tickRate / 1000;
     this.#nowMs = nowMs;
+    this.#toldMs = roundTripMs;
     this.#next = firstTick + Math.ceil(roundTripMs * this.#ticksPerMs) + 2;
     this.#offset = this.#next - nowMs * this.#ticksPerMs;
     this.#wantedOffset = this.#offset;
@@ -39,12 +44,30 @@ export class InputClock {
   }
 
   /** Takes a tick's `input_lead`, once for each tick. */
-  observe(tick: number, lead: number): void {
+  observe(tick: number, lead: number, roundTripMs: number, nowMs: number): void {
+    // The clock follows its slowest samples, so those from a much slower link must go.
+    if ((this.#toldMs - roundTripMs) * this.#ticksPerMs > maxError) {
+      this.#needed.clear();
+      this.forgetInputs();
+      this.#toldMs = roundTripMs;
+    }
+    this.#toldMs = Math.max(this.#toldMs, roundTripMs);
     const made = this.#made.get(tick + lead);
+    if (made?.reports === 0) {
+      this.#echoes.add(nowMs - made.atMs);
+    }
     if (made && made.reports++ < maxReports) {
       this.#needed.add(made.offset + wantedLead - lead);
       this.#wantedOffset = this.#needed.quantile(0.95);
+    } else {
+      // Inputs that are too early get no echo, so an old one must not keep the clock ahead.
+      this.#echoes.clear();
     }
+  }
+
+  /** After a break in the ticks, the leads of earlier inputs would measure the break. */
+  forgetInputs(): void {
+    this.#made.clear();
   }
 
   /** The numbers that have fallen due, in order. None is ever given twice. */
@@ -55,15 +78,16 @@ export class InputClock {
     this.#nowMs = nowMs;
 
     const time = nowMs * this.#ticksPerMs;
+    const delayMs = Math.max(roundTripMs, this.#echoes.quantile(0));
     const reading = Math.min(
       time + this.#offset,
-      newestTick + roundTripMs * this.#ticksPerMs + maxLead,
+      newestTick + delayMs * this.#ticksPerMs + maxLead,
     );
     const due = [];
     this.#next = Math.max(this.#next, Math.floor(reading) - maxCatchUp + 1);
     for (; this.#next <= reading; this.#next++) {
       due.push(this.#next);
-      this.#made.set(this.#next, { offset: reading - time, reports: 0 });
+      this.#made.set(this.#next, { offset: reading - time, atMs: nowMs, reports: 0 });
     }
     for (const number of this.#made.keys()) {
       if (number >= this.#next - remembered) {

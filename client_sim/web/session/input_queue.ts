@@ -5,31 +5,54 @@ const inputOverhead = 10;
 /** Leaves room in a payload for a whole segment of the stream. */
 const maxTotalBytes = 700;
 
-/** The inputs that the server may still lack. They go in every packet, numbered one by one. */
+interface QueuedInput {
+  data: Uint8Array;
+  viewLag: number;
+}
+
+function bytesOf(inputs: readonly QueuedInput[]): number {
+  return inputs.reduce((sum, { data }) => sum + data.length + inputOverhead, 0);
+}
+
+/** The inputs that the server may still lack, numbered one by one. */
 export class InputQueue {
-  first = 0;
-  inputs: { data: Uint8Array; viewLag: number }[] = [];
+  #first = 0;
+  #inputs: QueuedInput[] = [];
+  /** How many of the newest have never been sent. */
+  #unsent = 0;
+
+  get hasUnsent(): boolean {
+    return this.#unsent > 0;
+  }
 
   /** Throws a RangeError if the game's input is too long. */
   push(number: number, data: Uint8Array, moment: number): void {
     if (data.length > maxInputBytes) {
       throw new RangeError(`an input is at most ${maxInputBytes} bytes, not ${data.length}`);
     }
-    if (number !== this.first + this.inputs.length) {
-      this.first = number;
-      this.inputs = [];
+    if (number !== this.#first + this.#inputs.length) {
+      this.dropThrough(Infinity);
+      this.#first = number;
     }
-    this.inputs.push({ data, viewLag: Math.round((number - moment) * 64) });
-    while (this.inputs.length > maxInputs || this.#totalBytes() > maxTotalBytes) {
-      this.dropThrough(this.first);
+    this.#inputs.push({ data, viewLag: Math.round((number - moment) * 64) });
+    this.#unsent++;
+    while (this.#inputs.length > maxInputs || bytesOf(this.#inputs) > maxTotalBytes) {
+      this.dropThrough(this.#first);
     }
   }
 
   dropThrough(number: number): void {
-    this.first += this.inputs.splice(0, number - this.first + 1).length;
+    this.#first += this.#inputs.splice(0, number - this.#first + 1).length;
+    this.#unsent = Math.min(this.#unsent, this.#inputs.length);
   }
 
-  #totalBytes(): number {
-    return this.inputs.reduce((sum, { data }) => sum + data.length + inputOverhead, 0);
+  /** The inputs for a packet: every unsent one, and as many before those as the room allows. */
+  take(roomBytes: number): { first: number; inputs: QueuedInput[] } {
+    const inputs = [...this.#inputs];
+    while (inputs.length > this.#unsent && bytesOf(inputs) > roomBytes) {
+      inputs.shift();
+    }
+    this.#unsent = 0;
+    return { first: this.#first + this.#inputs.length - inputs.length, inputs };
   }
 }

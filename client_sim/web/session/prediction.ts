@@ -16,6 +16,7 @@ export class Prediction<Input> {
   readonly #world: World;
   #pending: { number: number; input: Input }[] = [];
   #ownTick = 0;
+  #ticksWithoutOwn = 0;
   #jumps = 0;
   /** What the latest input did, so that the body can be drawn part of the way through it. */
   #step = origin;
@@ -45,6 +46,7 @@ export class Prediction<Input> {
       return;
     }
     this.#ownTick = tick;
+    this.#ticksWithoutOwn = 0;
     const { x, y, heading, space, state } = own;
     const restored: Body = { id: Number(own.entity), x, y, heading, space, state };
     const applied = tick - Number(own.inputLag);
@@ -67,10 +69,16 @@ export class Prediction<Input> {
   }
 
   /** No packet says that control has ended: a second of ticks with no `own` does. */
-  passTick(tick: number): void {
-    if (tick - this.#ownTick > this.#world.tickRate) {
+  passTicks(count: number): void {
+    this.#ticksWithoutOwn += count;
+    if (this.#ticksWithoutOwn > this.#world.tickRate) {
       this.body = undefined;
     }
+  }
+
+  /** The body as it would be after one more input. */
+  after(input: Input): Body | undefined {
+    return this.body && this.#predict(this.body, input);
   }
 
   draw(phase: number, nowMs: number): Body | undefined {

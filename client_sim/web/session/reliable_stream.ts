@@ -6,7 +6,7 @@ import { ProtocolError } from "./protocol_error.ts";
 
 const maxSegmentBytes = 400;
 const maxInFlight = 64;
-const maxMessageBytes = 65_600;
+export const maxMessageBytes = 65_600;
 /** Enough for the length of the longest message. */
 const maxVarintBytes = 3;
 const maxBacklogBytes = 1 << 20;
@@ -15,12 +15,18 @@ const acknowledgementCopies = 3;
 /** The most that tags, lengths and numbers add to the `stream` field, and to each segment. */
 const streamOverhead = 25;
 const segmentOverhead = 17;
+/** The room in a packet that any one segment fits in. */
+export const oneSegmentBytes = streamOverhead + segmentOverhead + maxSegmentBytes;
 
 interface Outgoing {
   index: number;
   data: Uint8Array;
   sentMs: number;
   acknowledged: boolean;
+}
+
+function isDue(segment: Outgoing, roundTripMs: number, nowMs: number): boolean {
+  return !segment.acknowledged && nowMs - segment.sentMs >= 1.25 * roundTripMs + 80;
 }
 
 /** Messages in order and once each, both ways, over packets that may be lost or reordered. */
@@ -34,22 +40,46 @@ export class ReliableStream {
   #unread: Uint8Array = new Uint8Array();
   #acknowledgementsOwed = 0;
 
-  /** Throws a RangeError, and queues nothing, if a megabyte is already waiting. */
-  send(message: Uint8Array): void {
-    if (this.#unsent.length + message.length > maxBacklogBytes) {
+  /** Whether the other side has acknowledged everything. */
+  get isDelivered(): boolean {
+    return this.#unsent.length === 0 && this.#inFlight.length === 0;
+  }
+
+  /** Whether a segment has arrived since the last `write`. */
+  get hasNews(): boolean {
+    return this.#acknowledgementsOwed === acknowledgementCopies;
+  }
+
+  /** Throws a RangeError if this many more bytes would leave over a megabyte waiting. */
+  checkRoom(bytes: number): void {
+    if (this.#unsent.length + bytes > maxBacklogBytes) {
       throw new RangeError("a megabyte of events is waiting to be sent: send fewer or smaller");
     }
+  }
+
+  send(message: Uint8Array): void {
     this.#unsent = concatBytes(this.#unsent, new BinaryWriter().bytes(message).finish());
   }
 
-  /** The `stream` field for a packet with this much room, or undefined with nothing to say. */
-  write(roomBytes: number, roundTripMs: number, nowMs: number): Stream | undefined {
+  hasDueSegments(roundTripMs: number, nowMs: number): boolean {
+    return (this.#unsent.length > 0 && this.#inFlight.length < maxInFlight)
+      || this.#inFlight.some((segment) => isDue(segment, roundTripMs, nowMs));
+  }
+
+  /**
+   * The `stream` field for a packet with this much room, or undefined with nothing to say. With
+   * `repeat`, spare room goes to segments that are not yet due, the longest unsent first.
+   */
+  write(roomBytes: number, roundTripMs: number, nowMs: number, repeat = false): Stream | undefined {
     this.#cutSegments();
     const stream = create(StreamSchema, { received: BigInt(this.#received) });
     let room = roomBytes - streamOverhead;
-    for (const segment of this.#inFlight) {
-      const due = !segment.acknowledged && nowMs - segment.sentMs >= 1.25 * roundTripMs + 80;
-      if (due && segment.data.length + segmentOverhead <= room) {
+    const wanted = repeat
+      ? this.#inFlight.filter(({ acknowledged }) => !acknowledged)
+          .sort((a, b) => a.sentMs - b.sentMs || a.index - b.index)
+      : this.#inFlight.filter((segment) => isDue(segment, roundTripMs, nowMs));
+    for (const segment of wanted) {
+      if (segment.data.length + segmentOverhead <= room) {
         room -= segment.data.length + segmentOverhead;
         segment.sentMs = nowMs;
         const { index, data } = segment;

@@ -16,6 +16,8 @@ export class Replica {
   readonly #kinds: readonly wire.Kind[];
   readonly #notify: (notice: Notice) => void;
   readonly #slots = new Map<number, Slot>();
+  /** By id. One that comes back under a new handle can overtake the leave of its old one. */
+  readonly #copies = new Map<number, RemoteEntity[]>();
   /** Those that have left, but at a tick that the screen has not reached. */
   #departed: RemoteEntity[] = [];
 
@@ -46,7 +48,11 @@ export class Replica {
       return undefined;
     };
     for (const change of packet.changes) {
-      entityFor(change.handle)?.take(change, false, sequence, tick);
+      if (change.destroyed) {
+        this.#destroy(change, sequence, tick);
+      } else {
+        entityFor(change.handle)?.take(change, false, sequence, tick);
+      }
     }
     let handle = 0;
     handleSteps.forEach((step, i) => {
@@ -94,6 +100,14 @@ export class Replica {
     }
   }
 
+  #destroy(last: wire.Entity, sequence: number, tick: number): void {
+    const { entity } = this.#slot(last.handle);
+    if (entity && sequence >= entity.since) {
+      entity.take(last, false, sequence, tick);
+    }
+    this.#leave(last.handle, true, sequence, tick - Number(last.keyframe?.age ?? 0));
+  }
+
   #enter(enter: wire.Entity, sequence: number, tick: number): void {
     const id = Number(enter.entity);
     const kind = this.#kinds[enter.kind];
@@ -115,6 +129,7 @@ export class Replica {
   }
 
   #show(entity: RemoteEntity, tick: number): void {
+    this.#copies.set(entity.id, [...this.#copies.get(entity.id) ?? [], entity]);
     const twin = this.entities.get(entity.id);
     if (!twin || twin.since < entity.since) {
       this.entities.set(entity.id, entity);
@@ -132,11 +147,12 @@ export class Replica {
     }
     entity.leftAtTick = tick;
     this.#departed.push(entity);
-    // An entity that comes back under a new handle can overtake the leave of its old one.
-    const twin = [...this.#slots.values()].find((other) => other.entity?.id === entity.id)?.entity;
-    if (twin) {
-      this.entities.set(entity.id, twin);
+    const twins = this.#copies.get(entity.id)?.filter((copy) => copy !== entity) ?? [];
+    if (twins[0]) {
+      this.#copies.set(entity.id, twins);
+      this.entities.set(entity.id, twins[0]);
     } else {
+      this.#copies.delete(entity.id);
       this.entities.delete(entity.id);
       this.#notify({ type: "leave", entity, tick, destroyed });
     }

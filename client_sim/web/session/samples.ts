@@ -13,6 +13,10 @@ export class Samples {
     }
   }
 
+  clear(): void {
+    this.#values.length = 0;
+  }
+
   /** The value that this share of them are below; 0 with none. The share is less than 1. */
   quantile(share: number): number {
     return this.#values.toSorted((a, b) => a - b)[Math.floor(share * this.#values.length)] ?? 0;

@@ -1,83 +1,109 @@
-import {
-  create, fromBinary, toBinary, type DescMessage, type MessageInitShape, type MessageShape,
-} from "@bufbuild/protobuf";
-import { utf8ToBytes } from "@noble/ciphers/utils.js";
+import { create, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import { equalBytes, utf8ToBytes } from "@noble/ciphers/utils.js";
 import * as wire from "../generated/messages_pb.ts";
 import type { Payload } from "../netcode/connector.ts";
-import { SequenceWindow } from "../netcode/sequence_window.ts";
-import type { Ending, EndReason, Game, GameEvent, Notice } from "../types.ts";
+import type { Ending, Game, GameEvent, Notice } from "../types.ts";
+import { Outbox } from "./outbox.ts";
 import { PlayState } from "./play_state.ts";
 import { ProtocolError } from "./protocol_error.ts";
-import { ReliableStream } from "./reliable_stream.ts";
-import { changeWalls, worldOf, type ChangingWorld } from "./world.ts";
+import {
+  checkedTicket, decode, endingOf, MessageReader, type ServerMessage,
+} from "./server_messages.ts";
+import { applyWallBatch, applyWallChanges, heldRuns, idsOf } from "./wall_messages.ts";
+import { worldOf, type ChangingWorld } from "./world.ts";
 
 const protocolVersion = 1;
-const maxPayloadBytes = 1175;
+const features = ["wall_batches", "tickets", "parts", "final_state", "snapshot_rate"];
 const maxNameBytes = 64;
 const maxEventBytes = 65_536;
-const ackBits = 28;
 const defaultTickRate = 30;
 /** Until the server has said what it measures. */
 const guessedRoundTripMs = 100;
-
-function decode<Schema extends DescMessage>(
-  schema: Schema, bytes: Uint8Array,
-): MessageShape<Schema> {
-  try {
-    return fromBinary(schema, bytes, { readUnknownFields: false });
-  } catch (cause) {
-    throw new ProtocolError(`a ${schema.name} does not decode`, { cause });
-  }
-}
-
-function endingOf({ reason, text }: wire.Goodbye): Ending {
-  const name = (wire.Goodbye_Reason[reason] ?? "unknown").toLowerCase() as EndReason;
-  const fallback = `the server said goodbye: ${name.replaceAll("_", " ")}`;
-  return { reason: name, text: new TextDecoder().decode(text) || fallback };
-}
 
 /** The game's side of one connection: payloads and a time in, payloads and notices out. */
 export class Session<Input> {
   /** For the owner to take away. */
   readonly notices: Notice[] = [];
+  welcome: wire.Welcome | undefined;
   world: ChangingWorld | undefined;
   play: PlayState<Input> | undefined;
+  ticket: Uint8Array | undefined;
   ending: Ending | undefined;
   roundTripMs: number | undefined;
   readonly #game: Game<Input>;
-  readonly #stream = new ReliableStream();
-  readonly #taken = new SequenceWindow();
+  readonly #token: Uint8Array;
+  readonly #outbox = new Outbox();
+  readonly #reader = new MessageReader();
+  /** The id runs that the hello listed. */
+  readonly #wallsHeld: bigint[];
+  /** Until then, `world` and `play` are the earlier session's, and are only for show. */
+  #welcomed = false;
+  /** The newest packet had no tick: the client is joining, or changing space. */
+  #loading = true;
+  #leaving = false;
+  #sentEvent = false;
   #highestSeen = -1;
   /** Ticks in packets up to this sequence belong to the world before the latest welcome. */
   #resetSequence = -1;
-  #sentMs = -Infinity;
 
-  constructor(game: Game<Input>, playerName: string) {
+  /** `token` is the one that the client came with, and `earlier` the session that this resumes. */
+  constructor(game: Game<Input>, playerName: string, token: Uint8Array, earlier?: Session<Input>) {
     const name = utf8ToBytes(playerName);
     if (name.length > maxNameBytes) {
       throw new RangeError(`a name is at most ${maxNameBytes} bytes of UTF-8, not ${name.length}`);
     }
     this.#game = game;
-    const hello = { protocol: protocolVersion, game: utf8ToBytes(game.name), name };
-    this.#send({ body: { case: "hello", value: { ...hello, gameVersion: game.version } } });
+    this.#token = token;
+    if (earlier) {
+      const { welcome, world, play, ticket, roundTripMs } = earlier;
+      Object.assign(this, { welcome, world, play, ticket, roundTripMs });
+      this.#outbox.budget.setLimit(welcome?.uploadBytesPerSecond ?? 0);
+    }
+    this.#wallsHeld = this.world ? heldRuns(this.world.walls) : [];
+    this.#send({ case: "hello", value: {
+      protocol: protocolVersion,
+      game: utf8ToBytes(game.name),
+      gameVersion: game.version,
+      name,
+      features: features.map((feature) => utf8ToBytes(feature)),
+      wallsHeld: this.#wallsHeld,
+    } });
+  }
+
+  get isInPlay(): boolean {
+    return this.#welcomed && Boolean(this.play?.tick);
+  }
+
+  /** Whether an event, or the leave after one, is not yet acknowledged. */
+  get isDelivering(): boolean {
+    return this.#sentEvent && !this.#outbox.stream.isDelivered;
   }
 
   sendEvent({ type, data, entity }: GameEvent): void {
-    if (!this.play?.tick) {
+    if (!this.isInPlay) {
       throw new Error("the server takes events only from a client in play: wait for a tick");
     }
     if (data.length > maxEventBytes) {
       throw new RangeError(`an event is at most ${maxEventBytes} bytes, not ${data.length}`);
     }
-    this.#send({ body: { case: "event", value: { type, data, entity: BigInt(entity) } } });
+    this.#outbox.stream.checkRoom(data.length);
+    this.#send({ case: "event", value: { type, data, entity: BigInt(entity) } });
+    this.#sentEvent = true;
+  }
+
+  /** Makes no more inputs, and hurries what is queued. */
+  leave(): void {
+    this.#leaving = true;
+    this.#send({ case: "leave", value: {} });
   }
 
   /** Bytes that break the protocol set `ending`. */
   receive({ sequence, bytes }: Payload, nowMs: number): void {
     try {
       this.#highestSeen = Math.max(this.#highestSeen, sequence);
+      this.#outbox.heardMs = nowMs;
       if (this.#apply(decode(wire.ServerPacketSchema, bytes), sequence, nowMs)) {
-        this.#taken.note(sequence);
+        this.#outbox.taken.note(sequence);
       }
     } catch (error) {
       if (!(error instanceof ProtocolError)) {
@@ -88,83 +114,94 @@ export class Session<Input> {
     }
   }
 
-  /** Makes the inputs that are due, and gives a payload about once a tick. */
+  /** Makes the inputs that are due, and gives a payload if one is. Call it until it gives none. */
   update(readInput: (number: number) => Input, nowMs: number): Uint8Array | undefined {
     const roundTripMs = this.roundTripMs ?? guessedRoundTripMs;
-    const madeInput = this.play?.makeInputs(readInput, roundTripMs, nowMs);
-    // In play the inputs set the pace, and the timer only covers a pause in them.
-    const waitMs = (this.play?.tick ? 1500 : 1000) / (this.world?.tickRate ?? defaultTickRate);
-    if (!madeInput && nowMs - this.#sentMs < waitMs) {
-      return undefined;
-    }
-    this.#sentMs = nowMs;
-    const { first = 0, inputs = [] } = this.play?.queue ?? {};
-    const packet = create(wire.ClientPacketSchema, {
-      ack: BigInt(this.#taken.highest + 1),
-      ackMissing: this.#missingBits(),
-      firstInput: BigInt(inputs.length > 0 ? first : 0),
-      inputs,
-    });
-    const room = maxPayloadBytes - toBinary(wire.ClientPacketSchema, packet).length;
-    packet.stream = this.#stream.write(room, roundTripMs, nowMs);
-    const payload = toBinary(wire.ClientPacketSchema, packet);
-    return payload.length > 0 ? payload : undefined;
+    const play = this.isInPlay && !this.#leaving ? this.play : undefined;
+    play?.makeInputs(readInput, roundTripMs, nowMs);
+    return this.#outbox.write(play?.queue, {
+      // In play the inputs set the pace, and the period only covers a pause in them.
+      periodMs: (play ? 1500 : 1000) / (this.world?.tickRate ?? defaultTickRate),
+      roundTripMs,
+      hurry: !play,
+      prompt: this.#loading,
+    }, nowMs);
   }
 
-  #missingBits(): number {
-    let bits = 0;
-    for (let bit = 0; bit < Math.min(ackBits, this.#taken.highest); bit++) {
-      bits |= this.#taken.has(this.#taken.highest - 1 - bit) ? 0 : 1 << bit;
-    }
-    return bits;
-  }
-
-  #send(message: MessageInitShape<typeof wire.ClientMessageSchema>): void {
+  #send(body: MessageInitShape<typeof wire.ClientMessageSchema>["body"]): void {
     const schema = wire.ClientMessageSchema;
-    this.#stream.send(toBinary(schema, create(schema, message)));
+    this.#outbox.stream.send(toBinary(schema, create(schema, { body })));
   }
 
   #apply(packet: wire.ServerPacket, sequence: number, nowMs: number): boolean {
-    for (const message of packet.stream ? this.#stream.read(packet.stream) : []) {
-      this.#takeMessage(decode(wire.ServerMessageSchema, message));
+    for (const bytes of packet.stream ? this.#outbox.stream.read(packet.stream) : []) {
+      const message = this.#reader.read(bytes);
+      if (message) {
+        this.#takeMessage(message);
+      }
     }
     if (packet.goodbye) {
       this.ending = endingOf(packet.goodbye);
     }
+    const isNewest = sequence === this.#highestSeen;
+    if (isNewest) {
+      this.#loading = packet.tick === 0n;
+    }
     if (packet.tick === 0n || sequence <= this.#resetSequence) {
       return true;
     }
-    if (!this.play) {
+    if (!this.#welcomed || !this.play) {
       throw new ProtocolError("a tick came before the welcome");
     }
-    this.roundTripMs = packet.roundTripMs ?? this.roundTripMs;
+    // When the round trip shrinks, packets that tell the old one arrive last.
+    if (Number(packet.tick) >= this.play.tick) {
+      this.roundTripMs = packet.roundTripMs ?? this.roundTripMs;
+    }
     const roundTripMs = this.roundTripMs ?? guessedRoundTripMs;
     const whole = this.play.receive(packet, sequence, roundTripMs, nowMs);
     packet.events.forEach((event) => this.#takeEvent(event));
     return whole;
   }
 
-  #takeMessage({ body }: wire.ServerMessage): void {
-    if (body.case === "welcome") {
-      if (this.world) {
-        this.notices.push({ type: "reset" });
+  #takeMessage(message: ServerMessage): void {
+    if (message.case === "welcome") {
+      this.#takeWelcome(message.value);
+    } else if (message.case === "event") {
+      this.#takeEvent(message.value);
+    } else if (message.case === "ticket") {
+      this.ticket = checkedTicket(message.value);
+    } else if (!this.#welcomed || !this.world) {
+      throw new ProtocolError(`"${message.case}" came before the welcome`);
+    } else if (message.case === "walls") {
+      applyWallChanges(this.world.walls, message.value);
+    } else if (message.case === "wallBatch") {
+      applyWallBatch(this.world.walls, message.value);
+    } else {
+      // A server that has tickets withholds one only from a client that came with it.
+      if (this.welcome?.features.some((name) => equalBytes(name, utf8ToBytes("tickets")))) {
+        this.ticket ??= this.#token;
       }
-      this.#resetSequence = this.#highestSeen;
-      this.world = worldOf(body.value);
-      const notify = (notice: Notice) => this.notices.push(notice);
-      this.play = new PlayState(this.#game, this.world, body.value.kinds, notify);
-    } else if (body.case === "event") {
-      this.#takeEvent(body.value);
-    } else if (body.case !== undefined) {
-      if (!this.world) {
-        throw new ProtocolError(`"${body.case}" came before the welcome`);
-      }
-      if (body.case === "walls") {
-        changeWalls(this.world, body.value);
-      } else {
-        this.notices.push({ type: "ready", world: this.world });
+      this.notices.push({ type: "ready", world: this.world });
+    }
+  }
+
+  #takeWelcome(welcome: wire.Welcome): void {
+    const world = worldOf(welcome);
+    if (this.world) {
+      this.notices.push({ type: "reset" });
+      for (const id of welcome.keepsWalls ? idsOf(this.#wallsHeld, Infinity) : []) {
+        const wall = this.world.walls.get(id);
+        if (wall) {
+          world.walls.set(id, wall);
+        }
       }
     }
+    this.#welcomed = true;
+    this.#resetSequence = this.#highestSeen;
+    this.#outbox.budget.setLimit(welcome.uploadBytesPerSecond);
+    this.welcome = welcome;
+    this.world = world;
+    this.play = new PlayState(this.#game, world, welcome, (notice) => this.notices.push(notice));
   }
 
   #takeEvent({ type, data, entity }: wire.Event): void {

@@ -1,7 +1,7 @@
 import { clamp } from "../geometry.ts";
 import { Samples } from "./samples.ts";
 
-/** A link counts as lossy for this long after a tick goes missing. */
+/** A link counts as lossy for this long after a snapshot goes missing. */
 const lossMemoryMs = 5000;
 const maxOverrunMs = 200;
 /** Further behind than this, the moment jumps instead of hurrying. */
@@ -12,6 +12,7 @@ const maxSpeedChange = 0.2;
 export class ViewClock {
   newestTick: number;
   readonly #ticksPerMs: number;
+  readonly #snapshotTicks: number;
   /** Each tick less its time of arrival, in ticks. */
   readonly #offsets = new Samples(31);
   #offset = 0;
@@ -20,7 +21,9 @@ export class ViewClock {
   #moment: number;
   #nowMs: number;
 
-  constructor(tickRate: number, firstTick: number, nowMs: number) {
+  /** `snapshotTicks` is the most ticks from one snapshot to the next. */
+  constructor(tickRate: number, snapshotTicks: number, firstTick: number, nowMs: number) {
+    this.#snapshotTicks = snapshotTicks;
     this.#ticksPerMs = tickRate / 1000;
     this.#nowMs = nowMs;
     this.newestTick = firstTick - 1;
@@ -32,7 +35,7 @@ export class ViewClock {
     if (tick <= this.newestTick) {
       return;
     }
-    if (tick > this.newestTick + 1) {
+    if (tick > this.newestTick + this.#snapshotTicks) {
       this.#lossMs = nowMs;
     }
     this.newestTick = tick;
@@ -55,7 +58,8 @@ export class ViewClock {
   }
 
   #delay(): number {
-    const loss = this.#nowMs - this.#lossMs < lossMemoryMs ? 1 : 0;
-    return Math.min(2 + 2 * this.#jitter + loss, 3 + 100 * this.#ticksPerMs);
+    const ticks = this.#snapshotTicks;
+    const loss = this.#nowMs - this.#lossMs < lossMemoryMs ? ticks : 0;
+    return Math.min(ticks + 1 + 2 * this.#jitter + loss, 2 * ticks + 1 + 100 * this.#ticksPerMs);
   }
 }

@@ -1,9 +1,10 @@
-import type { WallChanges, Welcome } from "../generated/messages_pb.ts";
-import type { Box, Point, Wall, World } from "../types.ts";
+import type { Welcome } from "../generated/messages_pb.ts";
+import type { World } from "../types.ts";
+import { WallSet } from "../wall_set.ts";
 import { ProtocolError } from "./protocol_error.ts";
 
 export interface ChangingWorld extends World {
-  readonly walls: Map<bigint, Wall>;
+  readonly walls: WallSet;
 }
 
 export function worldOf(welcome: Welcome): ChangingWorld {
@@ -18,30 +19,6 @@ export function worldOf(welcome: Welcome): ChangingWorld {
     observer: Number(welcome.observer),
     bounds: { minX, minY, maxX, maxY },
     constants: new Map(welcome.constants.map(({ name, value }) => [name, value])),
-    walls: new Map(),
+    walls: new WallSet(),
   };
-}
-
-function boxOf(points: readonly Point[]): Box {
-  const xs = points.map(({ x }) => x);
-  const ys = points.map(({ y }) => y);
-  return {
-    minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys),
-  };
-}
-
-export function changeWalls(world: ChangingWorld, changes: WallChanges): void {
-  for (const { id, points: numbers, solid, space } of changes.walls) {
-    if (numbers.length % 2 !== 0) {
-      throw new ProtocolError(`wall ${id} has an x with no y`);
-    }
-    const points = Array.from({ length: numbers.length / 2 }, (_, i) => (
-      { x: numbers[2 * i] ?? 0, y: numbers[2 * i + 1] ?? 0 }
-    ));
-    if (points.length === 0) {
-      world.walls.delete(id);
-    } else {
-      world.walls.set(id, { points, solid, space, box: boxOf(points) });
-    }
-  }
 }

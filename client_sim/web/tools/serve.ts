@@ -50,7 +50,7 @@ const files = new Map(readdirSync(pageFolder).map((name) => [`/${name}`, {
   type: contentTypes.get(extname(name)) ?? "application/json",
   body: readFileSync(join(pageFolder, name)),
 }]));
-const query = new URLSearchParams({ server: server.origin });
+const query = new URLSearchParams({ server: server.href.replace(/\/$/, "") });
 
 const listener = createServer((request, response) => {
   const [path = "/"] = (request.url ?? "/").split("?");

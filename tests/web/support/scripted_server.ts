@@ -5,36 +5,39 @@ import { ReliableStream } from "../../../client_sim/web/session/reliable_stream.
 import { Session } from "../../../client_sim/web/session/session.ts";
 
 export type Packet = MessageInitShape<typeof wire.ServerPacketSchema>;
-type Message = MessageInitShape<typeof wire.ServerMessageSchema>["body"];
+export type Message = MessageInitShape<typeof wire.ServerMessageSchema>["body"];
 
 /** A tick rate at which a tick is a whole number of milliseconds. */
 export const tickMs = 50;
 
-export const welcome: Message = {
-  case: "welcome",
-  value: {
-    tickRate: 1000 / tickMs,
-    bounds: [0, 0, 100, 100],
-    kinds: [{
-      name: "player",
-      properties: [
-        { name: "health", precision: 0.5 },
-        { name: "name", type: wire.PropertySpec_Type.TEXT },
-      ],
-    }],
-  },
-};
+export function welcomeWith(terms: MessageInitShape<typeof wire.WelcomeSchema> = {}): Message {
+  const properties = [
+    { name: "health", precision: 0.5 },
+    { name: "name", type: wire.PropertySpec_Type.TEXT },
+  ];
+  const kinds = [{ name: "player", properties }];
+  const value = { tickRate: 1000 / tickMs, bounds: [0, 0, 100, 100], kinds, ...terms };
+  return { case: "welcome", value } as Message;
+}
+
+export const welcome = welcomeWith();
+
+export function encode(body: Message): Uint8Array {
+  return toBinary(wire.ServerMessageSchema, create(wire.ServerMessageSchema, { body }));
+}
 
 /** A session, welcomed in packet 0, to which a test hands packets on a virtual clock. */
 export class ScriptedServer {
   readonly session: Session<arena.Input>;
+  /** What the client has sent in its stream. */
+  readonly messages: wire.ClientMessage[] = [];
   nowMs = 0;
   input: arena.Input = { move: { x: 0, y: 0 }, aim: 0 };
   readonly #stream = new ReliableStream();
 
-  constructor(game: Game<arena.Input> = arena.game) {
-    this.session = new Session(game, "");
-    this.say(0, welcome, { case: "ready", value: {} });
+  constructor(game: Game<arena.Input> = arena.game, greeting = welcome) {
+    this.session = new Session(game, "", new Uint8Array());
+    this.say(0, greeting, { case: "ready", value: {} });
     this.session.notices.length = 0;
   }
 
@@ -50,16 +53,23 @@ export class ScriptedServer {
   }
 
   say(sequence: number, ...messages: Message[]): void {
-    const schema = wire.ServerMessageSchema;
-    messages.forEach((body) => this.#stream.send(toBinary(schema, create(schema, { body }))));
-    this.send(sequence, { tick: 0n, stream: this.#stream.write(1175, 1e9, this.nowMs) });
+    messages.forEach((body) => this.#stream.send(encode(body)));
+    this.send(sequence, { tick: 0n, stream: this.#stream.write(Infinity, 1e9, this.nowMs) });
+  }
+
+  /** The `stream` field that acknowledges the client's segments, if any is owed. */
+  acknowledgement(): wire.Stream | undefined {
+    return this.#stream.write(0, 0, this.nowMs);
   }
 
   /** Lets time pass, and gives what the client then sends. */
   wait(ms: number): wire.ClientPacket | undefined {
     this.nowMs += ms;
     const payload = this.session.update(() => this.input, this.nowMs);
-    return payload && fromBinary(wire.ClientPacketSchema, payload);
+    const packet = payload && fromBinary(wire.ClientPacketSchema, payload);
+    const messages = packet?.stream ? this.#stream.read(packet.stream) : [];
+    this.messages.push(...messages.map((bytes) => fromBinary(wire.ClientMessageSchema, bytes)));
+    return packet;
   }
 
   /** Whether the client's next packet acknowledges a sequence. */

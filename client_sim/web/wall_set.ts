@@ -1,0 +1,45 @@
+import type { Box, Point, Wall } from "./types.ts";
+
+/** How far a body can go before the walls near it are gathered again. */
+const marginM = 8;
+
+function isNear(box: Box, { x, y }: Point, reach: number): boolean {
+  return Math.max(box.minX - x, x - box.maxX, box.minY - y, y - box.maxY) <= reach;
+}
+
+/**
+ * The walls by id. It remembers those near the last place asked about, because prediction asks
+ * about nearly the same place for every input that it replays, and a map has thousands of walls.
+ */
+export class WallSet extends Map<bigint, Wall> {
+  #gathered: { at: Point; reach: number; walls: Wall[] } | undefined;
+
+  override set(id: bigint, wall: Wall): this {
+    this.#gathered = undefined;
+    return super.set(id, wall);
+  }
+
+  override delete(id: bigint): boolean {
+    this.#gathered = undefined;
+    return super.delete(id);
+  }
+
+  /** At least the walls within `reach` of a point, in the map's order. */
+  around(at: Point, reach: number): Wall[] {
+    const last = this.#gathered;
+    if (last && Math.hypot(at.x - last.at.x, at.y - last.at.y) + reach <= last.reach) {
+      return last.walls;
+    }
+    const walls = [...this.values()].filter(({ box }) => isNear(box, at, reach + marginM));
+    this.#gathered = { at: { x: at.x, y: at.y }, reach: reach + marginM, walls };
+    return walls;
+  }
+}
+
+/** The walls of a space whose boxes come within `reach` of a point on both axes. */
+export function wallsNear(
+  walls: ReadonlyMap<bigint, Wall>, space: number, at: Point, reach: number,
+): Wall[] {
+  const candidates = walls instanceof WallSet ? walls.around(at, reach) : [...walls.values()];
+  return candidates.filter((wall) => wall.space === space && isNear(wall.box, at, reach));
+}
