@@ -123,14 +123,19 @@ test("hits what it aims at with the mouse", async () => {
   // Most NPCs stand still, so the aim holds however slowly the browser answers.
   const aimedAt = new Set();
   const announced = new Set();
+  let attempts = 0;
   await eventually(async () => {
-    const { id, aim } = await page.evaluate(() => {
-      const { own, others } = globalThis.ambit.draw();
+    // A teammate may stand in the way of any one enemy, so each attempt takes the next.
+    const { id, aim } = await page.evaluate((attempt) => {
+      const { ambit } = globalThis;
+      const { own, others } = ambit.draw();
       const away = ({ x, y }) => Math.hypot(x - own.x, y - own.y);
-      const npcs = others.filter(({ entity }) => entity.kind.name === "npc");
-      const [{ entity, x, y }] = npcs.sort((a, b) => away(a) - away(b));
+      const team = ambit.entities.get(own.id).properties.get("team");
+      const foes = others.filter(({ entity }) => entity.kind.name === "npc"
+        && entity.properties.get("team") !== team).sort((a, b) => away(a) - away(b));
+      const { entity, x, y } = foes[attempt % foes.length];
       return { id: entity.id, aim: Math.atan2(y - own.y, x - own.x) };
-    });
+    }, attempts++);
     aimedAt.add(id);
     await page.mouse.click(
       viewport.width / 2 + 100 * Math.cos(aim), viewport.height / 2 + 100 * Math.sin(aim));

@@ -1,19 +1,19 @@
-import { arena, type Client, type World } from "../index.ts";
-import type { Controls } from "./controls.ts";
+import { arena, type Client, type LinkChange, type World } from "../index.ts";
 import { element, setText } from "./dom.ts";
-import { healthOf, healthShareOf, nameOf } from "./fighters.ts";
+import { areTeammates, healthOf, healthShareOf, nameOf } from "./fighters.ts";
 
 const maxVerdicts = 6;
 
-const outcomeTexts: Record<arena.Outcome, (target: string) => string> = {
+const outcomeTexts: Record<arena.Outcome | "teammate", (target: string) => string> = {
   hit: (target) => `Hit ${target}`,
+  teammate: (target) => `${target} is on your team`,
   miss: () => "Miss",
   already_dead: (target) => `Too late: ${target} was already down`,
   refused: () => "Shot refused",
   launched: () => "Rocket away",
 };
 
-/** The figures and verdicts around the view, for one connection. */
+/** The figures and verdicts around the view, for one match. */
 export class Hud {
   readonly #client: Client<arena.Input>;
   #shots = 0;
@@ -22,16 +22,29 @@ export class Hud {
   constructor(client: Client<arena.Input>) {
     this.#client = client;
     element("verdicts", HTMLElement).replaceChildren();
+    element("link", HTMLElement).hidden = true;
   }
 
   countShot(): void {
     this.#shots++;
   }
 
-  addVerdict({ outcome, target, rewindMs }: arena.Event & { type: "verdict" }): void {
+  showLink(change: LinkChange): void {
+    const notice = element("link", HTMLElement);
+    const isBack = change !== "down";
+    setText("link", isBack ? "Back in the game" : "The link is down. Waiting for the server…");
+    notice.classList.toggle("back", isBack);
+    notice.hidden = false;
+  }
+
+  /** True for a hit on an enemy. The server calls a shot that a teammate stops a hit too. */
+  addVerdict({ outcome: told, target, rewindMs }: arena.Event & { type: "verdict" }): boolean {
+    const { entities, own } = this.#client;
+    const isFriend = areTeammates(entities.get(target), own && entities.get(own.id));
+    const outcome = told === "hit" && isFriend ? "teammate" : told;
     this.#hits += Number(outcome === "hit");
     const label = target === 0 ? "someone out of view" : `#${target}`;
-    const name = nameOf(this.#client.entities.get(target)) || label;
+    const name = nameOf(entities.get(target)) || label;
     const rewind = rewindMs > 0 ? ` · rewound ${Math.round(rewindMs)} ms` : "";
     const item = document.createElement("li");
     item.className = outcome;
@@ -39,9 +52,10 @@ export class Hud {
     const list = element("verdicts", HTMLElement);
     list.prepend(item);
     list.children[maxVerdicts]?.remove();
+    return outcome === "hit";
   }
 
-  update(world: World, controls: Controls): void {
+  update(world: World, selected: arena.Weapon, loaded: number): void {
     const { entities, own, roundTripMs, tick } = this.#client;
     const entity = own && entities.get(own.id);
     setText("player", nameOf(entity));
@@ -55,8 +69,8 @@ export class Hud {
     element("dead", HTMLElement).hidden = !own || arena.isAlive(own);
     for (const weapon of arena.weapons) {
       const button = element(weapon, HTMLButtonElement);
-      button.ariaPressed = String(weapon === controls.weapon);
-      button.style.setProperty("--loaded", String(controls.loaded(weapon, world)));
+      button.ariaPressed = String(weapon === selected);
+      button.style.setProperty("--loaded", String(loaded));
     }
   }
 }

@@ -1,20 +1,32 @@
 import {
-  arena, Client, webSocket, type Frame, type GuestPass, type Notice, type Point,
+  arena, Client, webSocket,
+  type Body, type Frame, type GuestPass, type Notice, type Point, type World,
 } from "../index.ts";
+import { distanceToWall } from "../walls.ts";
 import type { Controls } from "./controls.ts";
+import { Cooldown } from "./cooldown.ts";
 import { Effects } from "./effects.ts";
-import { teamOf } from "./fighters.ts";
+import { colourOf, healthOf } from "./fighters.ts";
 import { Hud } from "./hud.ts";
 import type { Painter } from "./painter.ts";
 import { palette } from "./palette.ts";
+
+/** Where the pointer was in the world, and the frame that was on the screen. */
+interface Sighting {
+  point: Point;
+  frame: Frame;
+}
 
 /** One stay in the arena: a client, joined to the controls and the screen. */
 export class Match {
   readonly client: Client<arena.Input>;
   readonly #controls: Controls;
+  readonly #cooldown = new Cooldown();
   readonly #effects = new Effects();
   readonly #hud: Hud;
   #frame: Frame | undefined;
+  /** A click since the last input. */
+  #click: Sighting | undefined;
 
   constructor(pass: GuestPass, name: string, controls: Controls) {
     this.#controls = controls;
@@ -23,10 +35,14 @@ export class Match {
       transport: webSocket(pass.webSocketUrl),
       game: arena.game,
       name,
+      resume: true,
       input: (number) => this.#input(number),
       onNotice: (notice) => this.#notice(notice),
+      onLink: (change) => this.#hud.showLink(change),
     });
     this.#hud = new Hud(this.client);
+    controls.release();
+    controls.onPress = () => this.#click = this.client.isLinkDown ? undefined : this.#sight();
   }
 
   /** False while there is nothing to show. */
@@ -37,53 +53,82 @@ export class Match {
       return false;
     }
     const { own, others } = this.#frame;
+    const { camera, weapon } = this.#controls;
+    camera.fit(world);
+    const point = this.#sight()?.point;
+    const heading = point ? Math.atan2(point.y - own.y, point.x - own.x) : own.heading;
     painter.paint({
       world,
-      own: { ...own, heading: this.#controls.aim },
+      own: { ...own, heading },
       ownEntity: entities.get(own.id),
       others,
       effects: this.#effects,
-      zoom: this.#controls.zoom,
+      camera,
     });
-    this.#hud.update(world, this.#controls);
+    this.#hud.update(world, weapon, this.#cooldown.loaded);
     return true;
   }
 
+  #sight(): Sighting | undefined {
+    const { pointer, camera } = this.#controls;
+    const frame = this.#frame;
+    return pointer && frame?.own && { point: camera.toWorld(pointer, frame.own), frame };
+  }
+
   #input(number: number): arena.Input {
-    const { world, own } = this.client;
-    if (!world || !own) {
-      return { move: { x: 0, y: 0 }, aim: 0 };
+    const { world, own, isLinkDown } = this.client;
+    const { move, weapon, pressed } = this.#controls;
+    const click = this.#click;
+    this.#click = undefined;
+    this.#cooldown.advance(number);
+    const sighting = click ?? this.#sight();
+    if (!world || !own || !sighting) {
+      return { move, aim: own?.heading ?? 0 };
     }
-    const input = this.#controls.read(number, world, arena.isAlive(own));
-    if (input.fire) {
-      this.#hud.countShot();
+    const aim = this.client.aimAt(sighting.point, { move, aim: 0 });
+    const canFire = arena.isAlive(own) && this.#cooldown.loaded >= 1 && !isLinkDown;
+    if (!canFire || !(click || pressed)) {
+      return { move, aim };
     }
-    if (input.fire === "melee") {
-      const reach = world.constants.get("melee.range") ?? 0;
-      this.#effects.add({ shape: "swing", at: own, colour: palette.text, aim: input.aim, reach });
+    if (click) {
+      this.client.judgeAgainst(click.frame);
     }
-    return input;
+    this.#cooldown.start(arena.intervalTicks(weapon, world));
+    this.#hud.countShot();
+    this.#showOwnShot(weapon, arena.game.predict?.(own, { move, aim }, world) ?? own, world);
+    return { move, aim, fire: weapon };
+  }
+
+  /** Shown at once, since the server's tracer takes a round trip. `from` is heading at the aim. */
+  #showOwnShot(weapon: arena.Weapon, from: Body, world: World): void {
+    const range = world.constants.get(`${weapon}.range`) ?? 0;
+    const mark = { at: from, colour: palette.text, aim: from.heading };
+    if (weapon === "rifle") {
+      const toWall = distanceToWall(from, from.heading, range, world);
+      const reach = Math.min(toWall, this.#distanceToBody(from.id, from, from.heading));
+      this.#effects.add({ ...mark, shape: "tracer", reach });
+    } else if (weapon === "melee") {
+      this.#effects.add({ ...mark, shape: "swing", reach: range });
+    } else {
+      this.#effects.add({ ...mark, shape: "tracer", colour: palette.fire, reach: 3 });
+    }
   }
 
   #notice(notice: Notice): void {
-    if (notice.type === "ready") {
-      this.#controls.reset();
-    }
+    const { entities, own } = this.client;
     const event = notice.type === "event" ? arena.readEvent(notice.event) : undefined;
     if (event?.type === "verdict") {
-      this.#hud.addVerdict(event);
       const at = this.#drawnAt(event.target);
-      if (at && event.outcome === "hit") {
+      if (this.#hud.addVerdict(event) && at) {
         this.#effects.add({ shape: "burst", at, colour: palette.good, radius: 1.6 });
       }
-    } else if (event?.type === "tracer") {
-      const at = this.#drawnAt(event.shooter);
-      const colour = event.shooter === this.client.own?.id
-        ? palette.text
-        : palette.team(teamOf(this.client.entities.get(event.shooter)));
+    } else if (event?.type === "tracer" && event.shooter !== own?.id) {
+      const { shooter, aim } = event;
+      const at = this.#drawnAt(shooter);
       if (at) {
-        const reach = Math.min(event.reach, this.#distanceToBody(at, event.aim));
-        this.#effects.add({ shape: "tracer", at, colour, aim: event.aim, reach });
+        const colour = colourOf(entities.get(shooter), own && entities.get(own.id));
+        const reach = Math.min(event.reach, this.#distanceToBody(shooter, at, aim));
+        this.#effects.add({ shape: "tracer", at, colour, aim, reach });
       }
     } else if (event?.type === "explosion") {
       this.#effects.add({ shape: "burst", at: event, colour: palette.fire, radius: event.radius });
@@ -91,10 +136,16 @@ export class Match {
   }
 
   /** The server does not say where a body stopped a shot: it may be one that we cannot see. */
-  #distanceToBody(from: Point, aim: number): number {
+  #distanceToBody(shooter: number, from: Point, aim: number): number {
     const { own, others = [] } = this.#frame ?? {};
+    // Rockets and the dead have no health, and stop nothing.
+    const bodies: Point[] = others
+      .filter(({ entity }) => entity.id !== shooter && healthOf(entity));
+    if (own && own.id !== shooter && arena.isAlive(own)) {
+      bodies.push(own);
+    }
     let nearest = Infinity;
-    for (const body of own ? [own, ...others] : others) {
+    for (const body of bodies) {
       const [x, y] = [body.x - from.x, body.y - from.y];
       const along = x * Math.cos(aim) + y * Math.sin(aim);
       if (along > 0 && Math.abs(y * Math.cos(aim) - x * Math.sin(aim)) <= arena.bodyRadius) {

@@ -2,13 +2,14 @@ import { fullTurn, length, minus } from "../geometry.ts";
 import {
   arena, type Body, type DrawnEntity, type Entity, type Point, type Pose, type Wall, type World,
 } from "../index.ts";
+import { wallsNear } from "../wall_set.ts";
+import type { Camera } from "./camera.ts";
 import type { Effects } from "./effects.ts";
-import { healthShareOf, nameOf, teamOf } from "./fighters.ts";
+import { areTeammates, colourOf, healthShareOf, nameOf } from "./fighters.ts";
 import { palette } from "./palette.ts";
 
 const gridM = 5;
-/** Zoomed out, a body would be a speck. */
-const minBodyPixels = 4.5;
+const rocketRadius = 0.15;
 /** Only those this near the player, on the screen, are named. */
 const namedPixels = 240;
 
@@ -18,7 +19,7 @@ export interface Scene {
   ownEntity: Entity | undefined;
   others: readonly DrawnEntity[];
   effects: Effects;
-  zoom: number;
+  camera: Camera;
 }
 
 /** Draws the arena around the player. */
@@ -52,23 +53,25 @@ export class Painter {
         this.#rocket(other);
       } else {
         const named = length(minus(other, own)) < namedPixels * this.#pixel;
-        this.#fighter(world, other, other.entity, named ? nameOf(other.entity) : "");
+        this.#fighter(scene, other, other.entity, named ? nameOf(other.entity) : "");
       }
     }
-    this.#fighter(world, own, scene.ownEntity, "");
-    this.#circle(own, this.#bodyRadius() + 1.5 * this.#pixel);
+    this.#line(own, own.heading, arena.bodyRadius + 9 * this.#pixel);
     this.#stroke(palette.text, 2);
+    this.#fighter(scene, own, scene.ownEntity, "");
+    this.#circle(own, arena.bodyRadius - this.#pixel / 2);
+    this.#stroke(palette.text, 1.5);
   }
 
   /** Clears the canvas and puts the pen in metres. Gives the distance to the view's far side. */
-  #aimCamera({ world, own, zoom }: Scene): number {
+  #aimCamera({ own, camera }: Scene): number {
     const canvas = this.#canvas;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
     const height = Math.round(canvas.clientHeight * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
     }
-    const scale = zoom * 0.46 * Math.min(width, height) / world.leaveRadius;
+    const scale = camera.pixelsPerM * devicePixelRatio;
     this.#pixel = devicePixelRatio / scale;
     const pen = this.#pen;
     pen.resetTransform();
@@ -106,8 +109,7 @@ export class Painter {
 
   /** All outlines go under the fills, so that walls which touch show as one. */
   #walls(world: World, own: Body, reach: number): void {
-    const near = [...world.walls.values()].filter(({ box, space }) => space === own.space
-      && Math.max(box.minX - own.x, own.x - box.maxX, box.minY - own.y, own.y - box.maxY) <= reach);
+    const near = wallsNear(world.walls, own.space, own, reach);
     for (const wall of near) {
       this.#outline(wall);
       this.#stroke(palette.wallEdge, 2.5);
@@ -128,7 +130,7 @@ export class Painter {
     }
   }
 
-  /** `side` is 1 for a dashed ring that is labelled outside, and -1 for a plain one. */
+  /** `side` is 1 for the outer ring, which is dashed, and -1 for the inner one. */
   #ring(centre: Point, radius: number, label: string, colour: string, side: 1 | -1): void {
     const pen = this.#pen;
     pen.globalAlpha = 0.6;
@@ -137,24 +139,32 @@ export class Painter {
     this.#stroke(colour, 1.25);
     pen.setLineDash([]);
     pen.globalAlpha = 1;
-    const at = { x: centre.x, y: centre.y - radius };
-    this.#text(`${label} ${Number(radius.toFixed(1))} m`, at, -11 * side, colour);
+    // The label goes where the ring is likeliest to be in view: along the window's longer side.
+    const isWide = this.#canvas.width > this.#canvas.height;
+    const at = isWide
+      ? { x: centre.x + radius - 36 * this.#pixel, y: centre.y + side * 9 * this.#pixel }
+      : { x: centre.x, y: centre.y - radius - side * 11 * this.#pixel };
+    this.#text(`${label} ${Number(radius.toFixed(1))} m`, at, 0, colour);
   }
 
-  #fighter(world: World, pose: Pose, entity: Entity | undefined, name: string): void {
+  /** Nothing is drawn outside the body but its labels, since only the body can be hit. */
+  #fighter({ world, ownEntity }: Scene, pose: Pose, entity: Entity | undefined, name: string) {
     const pen = this.#pen;
-    const radius = this.#bodyRadius();
+    const radius = arena.bodyRadius;
     const health = healthShareOf(entity, world);
-    const colour = palette.team(teamOf(entity));
+    const colour = colourOf(entity, ownEntity);
+    this.#circle(pose, radius);
     if (health === 0) {
-      this.#circle(pose, radius);
       this.#stroke(palette.wallEdge, 1.5);
       return;
     }
-    this.#line(pose, pose.heading, 1.9 * radius);
-    this.#stroke(colour, 0.45 * radius / this.#pixel);
-    this.#circle(pose, radius);
     this.#fill(colour);
+    if (areTeammates(entity, ownEntity) && entity !== ownEntity) {
+      this.#circle(pose, 0.55 * radius);
+      this.#fill(palette.floor);
+    }
+    this.#line(pose, pose.heading, 0.85 * radius);
+    this.#stroke(palette.floor, 0.25 * radius / this.#pixel);
     if (health < 1) {
       const [x, y] = [pose.x - 1.6 * radius, pose.y + radius + 5 * this.#pixel];
       pen.fillStyle = palette.wall;
@@ -163,19 +173,16 @@ export class Painter {
       pen.fillRect(x, y, 3.2 * radius * health, 3 * this.#pixel);
     }
     if (name) {
-      this.#text(name, pose, -radius / this.#pixel - 11, palette.muted);
+      this.#text(name, pose, -radius / this.#pixel - 11, colour);
     }
   }
 
   #rocket(pose: Pose): void {
-    this.#line(pose, pose.heading, -2.5 * this.#bodyRadius());
+    const radius = Math.max(rocketRadius, 2.5 * this.#pixel);
+    this.#line(pose, pose.heading, -4 * radius);
     this.#stroke(palette.bad, 2);
-    this.#circle(pose, 0.6 * this.#bodyRadius());
+    this.#circle(pose, radius);
     this.#fill(palette.fire);
-  }
-
-  #bodyRadius(): number {
-    return Math.max(arena.bodyRadius, minBodyPixels * this.#pixel);
   }
 
   #circle({ x, y }: Point, radius: number): void {

@@ -1,6 +1,6 @@
 const sheet = getComputedStyle(document.documentElement);
 const read = (name: string) => sheet.getPropertyValue(`--${name}`).trim();
-const teams = read("teams").split(/\s+/);
+const foes = read("foes").split(/\s+/);
 
 export const palette = {
   void: read("void"),
@@ -15,5 +15,6 @@ export const palette = {
   good: read("good"),
   bad: read("bad"),
   fire: read("fire"),
-  team: (team: number) => teams[team % teams.length] ?? read("muted"),
+  friend: read("friend"),
+  foe: (index: number) => foes[index % foes.length] ?? read("foe"),
 };
