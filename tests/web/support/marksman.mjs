@@ -16,9 +16,11 @@ async function strafeAndClick({ count, seed, kind }) {
   const roll = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
   const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
-  // The circles of the latest frame, in pixels, are taken from the canvas's own calls.
+  // The latest frame's opaque discs, in pixels, are taken from the canvas's own calls. The mark of
+  // a hit has a body's centre too, but is translucent.
   let frame;
   let circles = [];
+  let traced;
   const draw = ambit.draw.bind(ambit);
   ambit.draw = () => {
     circles = [];
@@ -28,8 +30,15 @@ async function strafeAndClick({ count, seed, kind }) {
     const { a: scale, e, f } = pen.getTransform();
     const pixels = (value) => value / devicePixelRatio;
     const at = { x: pixels(scale * x + e), y: pixels(scale * y + f) };
-    circles.push({ x, y, at, radius: pixels(scale * radius) });
+    traced = { x, y, at, radius: pixels(scale * radius) };
     CanvasRenderingContext2D.prototype.arc.call(pen, x, y, radius, ...angles);
+  };
+  pen.fill = () => {
+    if (traced && pen.globalAlpha === 1) {
+      circles.push(traced);
+    }
+    traced = undefined;
+    CanvasRenderingContext2D.prototype.fill.call(pen);
   };
   const key = (type, code) => dispatchEvent(new KeyboardEvent(type, { code }));
   const click = (clientX, clientY) => {
@@ -74,7 +83,7 @@ async function strafeAndClick({ count, seed, kind }) {
   clearInterval(strafing);
   key("keyup", held);
   Reflect.deleteProperty(ambit, "draw");
-  Reflect.deleteProperty(pen, "arc");
+  ["arc", "fill"].forEach((name) => Reflect.deleteProperty(pen, name));
   return clicks;
 }
 
