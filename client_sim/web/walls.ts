@@ -7,6 +7,12 @@ import { wallsNear } from "./wall_set.ts";
 const maxSlides = 4;
 /** A step that points into a wall by less than this is running along it. */
 const grazeM = 1e-6;
+/**
+ * The server lifts a sliding body off the wall by this share of the slide, or by a float's
+ * rounding. The lift decides whether a body enters a gap of just its own width.
+ */
+const slideLift = 1e-3;
+const floatRounding = 2 ** -22;
 
 type Edge = readonly [Point, Point];
 
@@ -78,8 +84,9 @@ export function slide(body: Body, step: Point, radius: number, world: World): Po
   const edges = edgesNear(body, radius + length(step), world);
   let at: Point = body;
   const within = ({ x, y }: Point) => ({ x: clamp(x, minX, maxX), y: clamp(y, minY, maxY) });
-  let rest = minus(within(along(body, step, 1)), body);
-  for (let slides = 0; slides < maxSlides; slides++) {
+  const whole = minus(within(along(body, step, 1)), body);
+  let rest = whole;
+  for (let slides = 0; slides < maxSlides && dot(rest, whole) > 0; slides++) {
     const contact = firstContact(at, rest, radius, edges);
     at = along(at, rest, contact?.share ?? 1);
     if (!contact) {
@@ -87,6 +94,8 @@ export function slide(body: Body, step: Point, radius: number, world: World): Po
     }
     rest = scaled(rest, 1 - contact.share);
     rest = along(rest, contact.normal, -dot(rest, contact.normal));
+    const rounding = floatRounding * Math.max(Math.abs(at.x), Math.abs(at.y));
+    rest = along(rest, contact.normal, Math.max(slideLift * length(rest), rounding));
   }
   const inside = within(at);
   // Where a slanted wall leads out of the bounds, coming back in would press the body into it.
