@@ -21,7 +21,7 @@ export type LinkState = "up" | "down" | "reconnected" | Ending;
 
 /**
  * Keeps a client connected: it tries each of the token's addresses, and later resumes at the one
- * that worked, as docs/protocol.md describes under "Resuming".
+ * that worked, as docs/web-client.md describes under "Resuming".
  */
 export class Dialer {
   readonly #token: Token;
