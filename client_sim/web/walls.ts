@@ -2,10 +2,17 @@
 
 import { along, clamp, dot, length, minus, scaled } from "./geometry.ts";
 import type { Body, Point, World } from "./types.ts";
+import { wallsNear } from "./wall_set.ts";
 
 const maxSlides = 4;
 /** A step that points into a wall by less than this is running along it. */
 const grazeM = 1e-6;
+/**
+ * The server lifts a sliding body off the wall by this share of the slide, or by a float's
+ * rounding. The lift decides whether a body enters a gap of just its own width.
+ */
+const slideLift = 1e-3;
+const floatRounding = 2 ** -22;
 
 type Edge = readonly [Point, Point];
 
@@ -18,11 +25,8 @@ interface Contact {
 
 function edgesNear(body: Body, reach: number, world: World): Edge[] {
   const edges: Edge[] = [];
-  for (const { box, points, solid, space } of world.walls.values()) {
-    const near = space === body.space
-      && body.x >= box.minX - reach && body.x <= box.maxX + reach
-      && body.y >= box.minY - reach && body.y <= box.maxY + reach;
-    for (const [index, from] of near ? points.entries() : []) {
+  for (const { points, solid } of wallsNear(world.walls, body.space, body, reach)) {
+    for (const [index, from] of points.entries()) {
       const to = points[index + 1] ?? (solid ? points[0] : undefined);
       if (to) {
         edges.push([from, to]);
@@ -68,14 +72,21 @@ function firstContact(at: Point, step: Point, radius: number, edges: Edge[]): Co
   return first;
 }
 
+/** How far a ray from a body's centre goes before a wall stops it; at most `range`. */
+export function distanceToWall(body: Body, aim: number, range: number, world: World): number {
+  const ray = { x: Math.cos(aim) * range, y: Math.sin(aim) * range };
+  return range * (firstContact(body, ray, 0, edgesNear(body, range, world))?.share ?? 1);
+}
+
 /** Where a body of this radius ends a step, sliding along walls and kept within the bounds. */
 export function slide(body: Body, step: Point, radius: number, world: World): Point {
   const { minX, minY, maxX, maxY } = world.bounds;
   const edges = edgesNear(body, radius + length(step), world);
   let at: Point = body;
   const within = ({ x, y }: Point) => ({ x: clamp(x, minX, maxX), y: clamp(y, minY, maxY) });
-  let rest = minus(within(along(body, step, 1)), body);
-  for (let slides = 0; slides < maxSlides; slides++) {
+  const whole = minus(within(along(body, step, 1)), body);
+  let rest = whole;
+  for (let slides = 0; slides < maxSlides && dot(rest, whole) > 0; slides++) {
     const contact = firstContact(at, rest, radius, edges);
     at = along(at, rest, contact?.share ?? 1);
     if (!contact) {
@@ -83,6 +94,8 @@ export function slide(body: Body, step: Point, radius: number, world: World): Po
     }
     rest = scaled(rest, 1 - contact.share);
     rest = along(rest, contact.normal, -dot(rest, contact.normal));
+    const rounding = floatRounding * Math.max(Math.abs(at.x), Math.abs(at.y));
+    rest = along(rest, contact.normal, Math.max(slideLift * length(rest), rounding));
   }
   const inside = within(at);
   // Where a slanted wall leads out of the bounds, coming back in would press the body into it.
