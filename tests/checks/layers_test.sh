@@ -21,7 +21,7 @@ state='#include "server/world/state.hpp"'
 plant server/replication/tracks.cpp "$state" "private state"
 plant server/core/lobby.hpp "$state" "private state"
 plant server/world/news.hpp "$state" "private state"
-plant server/core/dispatch.cpp '#include "server/world/seating.hpp"' "only the lobby"
+plant server/core/chronicle.cpp '#include "server/world/seating.hpp"' "only the lobby"
 plant server/core/connection/link.cpp 'void write(World& world);' "a worker may not write"
 plant server/replication/snapshot.cpp 'const_cast<world::Seat&>(seat);' "a worker may not write"
 plant server/world/records.hpp 'mutable int changes;' "a worker may not write"
