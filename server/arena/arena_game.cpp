@@ -6,6 +6,7 @@ GameRules ArenaGame::rules() const {
     GameRules rules = arena::rules();
     rules.movement_is_thread_safe = true;
     rules.constants = {{"health", settings_.health},
+                       {"friendly_fire", settings_.friendly_fire ? 1 : 0},
                        {"rifle.range", settings_.rifle.range},
                        {"melee.range", settings_.melee.range},
                        {"rifle.interval_s", settings_.rifle.interval_s},

@@ -94,7 +94,7 @@ netcode::Room Lobby::room_for(const netcode::Applicant& applicant) const {
 }
 
 bool Lobby::is_heard(ClientId client) const {
-    constexpr double lately_s = 0.25;
+    constexpr double lately_s = 0.15;
     const auto live = by_client_.find(client);
     // After the server has stalled, what every client sent meanwhile is still unread.
     return live != by_client_.end() &&

@@ -88,9 +88,13 @@ struct ServerCore::State {
 
     void apply_inputs() {
         rounds().move(world.read_only, due);
-        for (const DueInputs& each : due) {
-            if (each.count != 0 && each.inputs[0].entity) {
-                world.set_motion(each.seat->entity, each.motion);
+        for (std::size_t at = 0; at < due.size(); ++at) {
+            base::prefetch(&due[std::min(at + 8, due.size() - 1)].motion);
+            if (const Slot coming = due[std::min(at + 4, due.size() - 1)].slot; coming != no_slot) {
+                base::prefetch(&world.entities[coming]);
+            }
+            if (due[at].slot != no_slot) {
+                world.set_motion(due[at].slot, due[at].motion);
             }
         }
         for (const DueInputs& each : due) {

@@ -60,8 +60,11 @@ void Congestion::decide(double sent_at, double now) {
     const bool is_queued = queue_s > tolerated_s - (drain_.is_under_way ? 0.01 : 0);
     const bool is_long = queue_s > 1.5 * tolerated_s;
     if (drain_.is_under_way && !is_queued) {
-        // A queue that stayed short may have been jitter, and says little of the link's capacity.
-        limit_ = drain_.long_periods > 1 ? 0.95 * delivery_rate_ : 0.9 * drain_.limit_before;
+        // A short queue may have been jitter, and a link that carried all it was offered has only
+        // hiccuped. Neither says much of its capacity.
+        const bool was_full =
+            drain_.long_periods > 1 && drain_.most_delivered < 0.85 * drain_.offered;
+        limit_ = was_full ? 0.95 * delivery_rate_ : 0.9 * drain_.limit_before;
         limit_ = std::max(limit_, least_limit);
         drain_.is_under_way = false;
         calm_s_ = 0;
@@ -72,14 +75,17 @@ void Congestion::decide(double sent_at, double now) {
     if (is_queued) {
         drain(queue_s, sent_at, now);
         drain_.long_periods += is_long ? 1 : 0;
+        drain_.offered = drain_.offered == 0 ? send_rate : drain_.offered;
+        drain_.most_delivered = std::max(drain_.most_delivered, delivery_rate_);
     } else if (is_limit_used) {
         // The limit creeps past the capacity that was last found, and speeds up if that has grown.
         calm_s_ += seconds;
         limit_ *= 1 + seconds * (0.02 + 0.025 * calm_s_ * calm_s_);
     } else {
-        // A limit that is not being used is not being tried, and barely moves.
-        calm_s_ = std::min(calm_s_ + seconds / 4, 3.0);
-        limit_ *= 1 + seconds * 0.005;
+        // A limit that is not being used is not being tried. It stays, until it is too old to
+        // trust.
+        calm_s_ += seconds / 8;
+        limit_ = calm_s_ < 5 ? limit_ : HUGE_VAL;
     }
 }
 

@@ -44,6 +44,10 @@ private:
         double level_s = 0;
         double level_since = 0;
         int long_periods = 0;
+        /// In bytes a second: what was being sent as the queue began, and the most that has
+        /// arrived.
+        double offered = 0;
+        double most_delivered = 0;
     };
 
     void decide(double sent_at, double now);

@@ -13,9 +13,9 @@ constexpr float least_priority = 0x1p-7F;
 constexpr float overdue_priority = 0x1p16F;
 constexpr std::size_t urgency_levels = 1 + 16 * 40;
 
-/// How wrong a client is without an entity or with a stale one, as centimetres of position error.
+/// How wrong a client is without an entity, its properties or a keyframe, as centimetres of
+/// position error.
 constexpr std::uint32_t absence_cm = 200;
-constexpr std::uint32_t stale_property_cm = 50;
 constexpr std::uint32_t lost_keyframe_cm = 20;
 
 /// A priority's logarithm, in sixteen steps to a doubling; 0 for one below the least.
@@ -38,14 +38,13 @@ std::optional<Vec2> viewpoint_of(const Scene& scene, const world::Seat& seat) {
 
 std::uint32_t error_cm_of(const Snapshot::Item& item, const Pair& pair, const Pairs::Cursor& cursor,
                           const Track& track) {
-    if (!pair.delivered) {
+    if (!pair.delivered || item.sent.has_properties) {
         return absence_cm;
     }
     // A keyframe mends one tick's error. Until it is sent, that error is made again in each tick.
     const std::uint32_t drift_cm = static_cast<std::uint16_t>(track.drift - cursor.sent_drift);
-    return std::max({std::min(drift_cm * cursor.times_held, absence_cm),
-                     item.sent.has_properties ? stale_property_cm : 0,
-                     pair.owed ? lost_keyframe_cm : 0});
+    return std::max(std::min(drift_cm * cursor.times_held, absence_cm),
+                    pair.owed ? lost_keyframe_cm : 0);
 }
 
 class Ranking {
@@ -77,9 +76,11 @@ public:
         if (item.follows != no_handle) {
             return 0;
         }
-        // A leave is small, and frees the client of a ghost.
-        if (!favours_near_ && (item.sent.is_leave || cursor.times_held > overdue_after_)) {
-            return overdue_priority * (item.sent.is_leave ? UINT16_MAX : times_held);
+        if (!favours_near_ && (item.sent.is_leave || holds_up_events(item.sent.handle))) {
+            return overdue_priority * UINT16_MAX;
+        }
+        if (!favours_near_ && cursor.times_held > overdue_after_) {
+            return overdue_priority * times_held;
         }
         if (slot == no_slot) {
             return absence_cm;
@@ -98,6 +99,13 @@ public:
     }
 
 private:
+    /// Whether a reliable event waits for the pair, and so all the events after it too.
+    [[nodiscard]] bool holds_up_events(Handle handle) const {
+        const Debts* const debts = pairs_.find_debts(handle);
+        return debts != nullptr && debts->events != 0 &&
+               !pairs_.has_delivered(handle, debts->revision);
+    }
+
     const Scene& scene_;
     const Pairs& pairs_;
     bool favours_near_;

@@ -133,14 +133,9 @@ void Recipient::see_off(const Scene& scene, std::span<const Leaver> leavers) {
         const Pair& pair = pairs.pairs[leaver.handle];
         const Debts* const debts = pairs.find_debts(leaver.handle);
         // A child may still have to enter, for the sake of an event, and its parent must be first.
-        // A destroy that waits says when it happened, so that the entity is not drawn meanwhile.
-        const bool has_children = debts != nullptr && debts->children != 0;
-        const bool waits = has_children || (debts != nullptr && debts->events != 0);
-        const bool is_needed = leaver.needs_farewell || (has_children && !pair.delivered);
-        if (is_needed || (waits && pair.destroyed)) {
-            Farewell& farewell =
-                pairs.debts_of(leaver.handle).farewell.emplace(farewell_of(scene, leaver, pair));
-            farewell.is_acknowledged = !is_needed;
+        if (leaver.needs_farewell ||
+            (debts != nullptr && debts->children != 0 && !pair.delivered)) {
+            pairs.debts_of(leaver.handle).farewell = farewell_of(scene, leaver, pair);
         }
     }
     for (const Leaver& leaver : leavers) {
@@ -150,7 +145,9 @@ void Recipient::see_off(const Scene& scene, std::span<const Leaver> leavers) {
 
 void Recipient::fill(protocol::ReliableStream& stream, const WallCatalog& catalog,
                      std::size_t bytes) {
-    while (stream.unsent() < bytes) {
+    // The stream's window lets little go at once, however large the budget.
+    constexpr std::size_t most_bytes = 8000;
+    while (stream.unsent() < std::min(bytes, most_bytes)) {
         const bool has_event = outbox.is_ready(pairs);
         if (!has_event && !walls.is_behind()) {
             return;

@@ -56,7 +56,7 @@ void SentLog::settle(double now, Pairs& pairs) {
            (expired_ < packets_.size() && now - packets_[expired_].sent_at > timeout_s)) {
         settle_items(packets_[expired_++], false, pairs);
     }
-    for (; packets_.size() > max_timed; --expired_) {
+    for (; packets_.size() > max_in_flight; --expired_) {
         packets_.pop();
     }
 }

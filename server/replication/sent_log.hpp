@@ -11,9 +11,8 @@ namespace ambit::replication {
 /// lost, and tells `Congestion` what became of it.
 class SentLog {
 public:
-    /// Past this many, what the oldest carried counts as lost; and past that many, it is forgotten.
-    static constexpr std::size_t max_in_flight = 256;
-    static constexpr std::size_t max_timed = 2048;
+    /// Past this many, the oldest counts as lost, and is forgotten.
+    static constexpr std::size_t max_in_flight = 2048;
 
     explicit SentLog(double tick_s) : congestion_(tick_s) {}
 

@@ -29,8 +29,9 @@ struct Entity {
     bool revised = false;
     /// Spawned in this tick.
     bool is_new = true;
-    /// It is new, and a reliable event is about it or its descendant. If it is despawned at once,
-    /// it stays in the interest index for one step, which finds who would have seen it.
+    /// A reliable event is about it, or its descendant, in the tick of that one's spawn. If it is
+    /// despawned in this tick, it stays in the interest index for one step, which finds who would
+    /// have seen it.
     bool must_be_seen = false;
     /// Copies of its rules, which outlast it in the interest index.
     SpaceId space = 0;

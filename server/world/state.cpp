@@ -117,8 +117,12 @@ void State::note_revision(Slot slot) {
 }
 
 void State::keep_until_seen(Slot slot) {
-    while (slot != no_slot && entities[slot].alive && entities[slot].is_new &&
+    if (!entities[slot].is_new) {
+        return;
+    }
+    while (slot != no_slot && entities[slot].alive &&
            !std::exchange(entities[slot].must_be_seen, true)) {
+        kept.push_back(slot);
         slot = entities[slot].parent ? slots.find(*entities[slot].parent) : no_slot;
     }
 }
@@ -166,19 +170,18 @@ void State::end_tick() {
         AMBIT_ASSERT(!entities[slot].alive);
         slots.erase(slot);
     }
-    std::vector<Slot> overdue;
     for (const News::Spawned& spawn : news.spawns) {
-        Entity& entity = entities[spawn.slot];
-        entity.is_new = false;
-        if (std::exchange(entity.must_be_seen, false) && !entity.alive) {
-            overdue.push_back(spawn.slot);
-        }
+        entities[spawn.slot].is_new = false;
     }
     news.clear();
     history.advance();
-    for (const Slot slot : overdue) {
-        remove(slot);
+    for (const Slot slot : kept) {
+        entities[slot].must_be_seen = false;
+        if (!entities[slot].alive) {
+            remove(slot);
+        }
     }
+    kept.clear();
 }
 
 }  // namespace ambit::world

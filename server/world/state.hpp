@@ -29,7 +29,7 @@ struct State {
     void note_move(Slot slot);
     void note_revision(Slot slot);
 
-    /// Sets `Entity::must_be_seen` on the entity and its ancestors, as far as they are new.
+    /// Sets `Entity::must_be_seen` on an entity that is new, and on its ancestors.
     void keep_until_seen(Slot slot);
     /// Takes a despawned entity out of the interest index, and lists it in the news.
     void remove(Slot slot);
@@ -65,6 +65,8 @@ struct State {
     /// Incomplete until `publish`.
     News news;
     bool is_published = false;
+    /// The entities with `must_be_seen`.
+    std::vector<Slot> kept;
     std::vector<Dismissal> dismissals;
 
     std::mutex posted_mutex;

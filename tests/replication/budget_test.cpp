@@ -127,6 +127,39 @@ TEST(Budget, ASmallOneStillCarriesBothTheStreamAndEntities) {
     EXPECT_GT(viewer.client().entities().size(), 100U);
 }
 
+TEST(Budget, ATrickleOfEventsDoesNotSpendItAllOnHeaders) {
+    for (const int events : {1, 4}) {
+        Stage<> stage({.settings = {"server.tick_rate=60", "replication.bytes_per_second=4000"}});
+        const Actor viewer = stage.add();
+        EntityId thing = 0;
+        for (int tick = 0; tick < 150; ++tick) {
+            for (int count = 0; count < events; ++count) {
+                stage.world().send(To::Everyone{}, 1, "abcd", Delivery::unreliable);
+            }
+            if (tick == 120) {
+                thing = stage.world().spawn({"thing", {251, 250}});
+                stage.world().set(thing, "label", std::string(60, 'a'));
+            }
+            stage.run(1);
+        }
+
+        EXPECT_NE(viewer.client().find(thing), nullptr);
+    }
+}
+
+TEST(Budget, AHugeOneDoesNotOverfillTheStream) {
+    Stage<> stage({.settings = {"replication.bytes_per_second=20000000"}});
+    const Actor viewer = stage.add();
+    for (std::uint32_t type = 1; type <= 7; ++type) {
+        stage.world().send(To::Everyone{}, type, std::string(65536, 'x'));
+    }
+    stage.run(1);
+    stage.world().add_wall(Wall::box({{1, 1}, {2, 2}}));
+
+    EXPECT_TRUE(stage.run_until([&] { return viewer.client().walls().size() == 1; }, 5));
+    EXPECT_TRUE(stage.run_until([&] { return viewer.puppet.events.size() == 7; }));
+}
+
 TEST(Budget, CanBeSpentAtALowTickRate) {
     replication::Budget budget(32000, 5);
     std::size_t spent = 0;

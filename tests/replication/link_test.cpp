@@ -86,6 +86,20 @@ TEST_F(Link, LossAndJitterAloneAreNotCongestion) {
     EXPECT_LT(rate_of(Counter::updates_held_back, 60), 1);
 }
 
+TEST_F(Link, AHiccupLeavesNoLimitBehind) {
+    for (const double hiccup_s : {0.2, 0.4, 0.6}) {
+        things.clear();
+        start({.link = {.round_trip_s = 0.04}});
+        mill(3);
+        stage->shared.link.round_trip_s += hiccup_s;
+        mill(1);
+        stage->shared.link.round_trip_s = 0.04;
+        mill(5);
+        stage->world().send(To::Everyone{}, 1, std::string(65536, 'x'));
+        EXPECT_GT(rate_of(Counter::bytes_sent, 1), 27'000) << hiccup_s;
+    }
+}
+
 TEST_F(Link, PlayFollowsAStepInTheRoundTripEitherWay) {
     start({.settings = {"server.tick_rate=60"}, .link = {.round_trip_s = 0.03}});
     mill(2);
@@ -130,6 +144,24 @@ TEST_F(Link, SnapshotsMayBeFewerThanTicks) {
     stage->settle();
     mill(1);
     EXPECT_NEAR(rate_of(Counter::datagrams_sent, 1), 120, 3);
+}
+
+TEST(FatLink, ALongOneStillHasItsPacketsAcknowledged) {
+    Stage<> stage({.settings = {"server.tick_rate=60", "replication.bytes_per_second=400000",
+                                "interest.max_visible=9999"},
+                   .link = {.round_trip_s = 1}});
+    const Actor viewer = stage.add();
+    EntityId last = 0;
+    for (int count = 0; count < 6000; ++count) {
+        last = stage.world().spawn({"thing", {255, 250}});
+        stage.world().set(last, "label", std::string(60, 'a'));
+    }
+    stage.run(300);
+    const std::uint64_t before = stage.count(Counter::bytes_sent);
+    stage.run(60);
+
+    EXPECT_NE(viewer.client().find(last), nullptr);
+    EXPECT_LT(stage.count(Counter::bytes_sent) - before, 5000U);
 }
 
 }  // namespace

@@ -123,6 +123,19 @@ TEST_P(Order, OneWhoLivedForLessThanATickIsHeardByThoseWhoWouldHaveSeenIt) {
     EXPECT_EQ(stage.server().entity_count(), 1U);
 }
 
+TEST_P(Order, AShortLivedChildIsHeardThoughItsParentGoesWithIt) {
+    const EntityId monster = spawn();
+    stage.run(30);
+    const EntityId spark = spawn({.parent = monster});
+    world.send(To::Viewers{spark}, 1, "");
+    world.despawn(spark);
+    world.despawn(monster);
+    stage.run(90);
+
+    EXPECT_EQ(scribe.stories[spark], "enter event 100 destroy 100");
+    EXPECT_EQ(scribe.stories[monster], "enter destroy 100");
+}
+
 TEST_P(Order, AnArrowIsDrawnToWhereItStopped) {
     const EntityId arrow = spawn();
     for (int tick = 0; tick < 15; ++tick) {
@@ -195,7 +208,11 @@ TEST(Pacing, AnAttackerGoesAheadOfACrowdThatIsStillArriving) {
         stage.run(2);
 
         EXPECT_NE(viewer.client().find(attacker), nullptr) << "after " << wait;
-        EXPECT_TRUE(stage.run_until([&] { return viewer.client().entities().size() == 992; }, 120));
+
+        // One that an event is waiting for goes ahead too, since all later events wait with it.
+        stage.world().send(To::Viewers{stage.world().spawn({"thing", {345, 300}})}, 1, "");
+        EXPECT_TRUE(stage.run_until([&] { return viewer.puppet.events.size() == 1; }, 6));
+        EXPECT_TRUE(stage.run_until([&] { return viewer.client().entities().size() == 993; }, 120));
     }
 }
 

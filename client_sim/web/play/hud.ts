@@ -37,11 +37,12 @@ export class Hud {
     notice.hidden = false;
   }
 
-  /** True for a hit on an enemy. The server calls a shot that a teammate stops a hit too. */
+  /** True for a hit that counts. The server calls a shot that a teammate stops a hit too. */
   addVerdict({ outcome: told, target, rewindMs }: arena.Event & { type: "verdict" }): boolean {
-    const { entities, own } = this.#client;
-    const isFriend = areTeammates(entities.get(target), own && entities.get(own.id));
-    const outcome = told === "hit" && isFriend ? "teammate" : told;
+    const { entities, own, world } = this.#client;
+    const isSpared = !world?.constants.get("friendly_fire")
+      && areTeammates(entities.get(target), own && entities.get(own.id));
+    const outcome = told === "hit" && isSpared ? "teammate" : told;
     this.#hits += Number(outcome === "hit");
     const label = target === 0 ? "someone out of view" : `#${target}`;
     const name = nameOf(entities.get(target)) || label;

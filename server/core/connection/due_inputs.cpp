@@ -5,10 +5,11 @@
 namespace ambit::core {
 
 std::size_t DueInputs::move(const world::ReadOnlyWorld& world) {
-    if (count == 0 || seat->entity == no_slot) {
+    slot = count != 0 ? seat->entity : no_slot;
+    if (slot == no_slot) {
         return 0;
     }
-    const world::Entity& entity = world.entities[seat->entity];
+    const world::Entity& entity = world.entities[slot];
     const Surroundings around{world.walls, world.rules.constants, world.bounds, entity.space,
                               1 / static_cast<float>(world.settings.server.tick_rate)};
     motion = entity.motion;

@@ -10,10 +10,11 @@ struct DueInputs {
     static constexpr std::size_t most = 2;
 
     const world::Seat* seat = nullptr;
-    std::size_t count = 0;
-    std::array<Input, most> inputs;
-    /// Where they leave the seat's entity.
+    std::uint32_t count = 0;
+    /// The entity that they move, or `no_slot`; and where they leave it.
+    Slot slot = no_slot;
     Motion motion;
+    std::array<Input, most> inputs;
 
     /// Runs the movement rule, and drops the inputs that it refuses. Returns how many those were.
     std::size_t move(const world::ReadOnlyWorld& world);

@@ -110,7 +110,8 @@ void PacketPlanner::close_packet() {
 std::size_t PacketPlanner::write_messages() {
     wire::ServerPacket& packet = workspace_.outgoing;
     replication::Recipient& recipient = parts_.recipient;
-    const std::size_t room = std::min(room_, message_bytes_);
+    // They must be able to pay for the header, in case the snapshot puts nothing in the packet.
+    const std::size_t room = std::min(room_, less_or_zero(message_bytes_, overhead_));
     std::size_t used = 0;
     if (parts_.stream.is_due(now_, round_trip_s())) {
         used = parts_.stream.write(*packet.mutable_stream(), room, now_, round_trip_s());
@@ -159,6 +160,9 @@ void PacketPlanner::send_snapshot() {
         snapshot.is_done() && packet.stream().segments().empty() && !workspace_.tail.has_events();
     if (is_only_a_header && (stream_waits() || bytes < snapshot.bytes_wanted())) {
         return;
+    }
+    if (snapshot.is_done() && snapshot.bytes_wanted() != 0) {
+        parts_.link.budget().note_events(overhead_);
     }
     do {
         snapshot.encode(scene_, recipient, room_, packet, workspace_.tail);

@@ -184,7 +184,8 @@ public:
     /// Writes the shot to the log and the recording, and returns its id.
     std::uint64_t record(const Shot& shot, std::string_view weapon);
 
-    /// The interest sets as of the last tick.
+    /// The interest sets as of the last tick. An entity that was spawned, given a reliable event
+    /// and despawned in this tick is still in the index.
     [[nodiscard]] const Interest& interest() const;
     /// The current and recent poses of everything that can be hit.
     [[nodiscard]] const History& history() const;
