@@ -70,7 +70,7 @@ forbid '^#include "server/world/state\.hpp"' \
 forbid '^#include "server/world/state\.hpp"' "a header would pass the world's private state on" \
     server/world --exclude='*.cpp'
 forbid '^#include "server/world/seating\.hpp"' "only the lobby may seat clients" \
-    "${outside_world[@]}" --exclude=lobby.cpp
+    "${outside_world[@]}" --exclude='lobby*.cpp'
 
 # What runs on workers is given the world as const. It may neither name a way to change it, nor cast
 # the const away; and the records that it is given have no member that escapes const.
