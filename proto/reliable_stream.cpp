@@ -56,9 +56,11 @@ bool ReliableStream::is_overdue(const Segment& segment, double now, double round
     return !segment.acknowledged && now - segment.sent_at > patience_s;
 }
 
-bool ReliableStream::is_nearly_done() const {
-    constexpr std::ptrdiff_t few = 10;
-    return std::count_if(in_flight_.begin(), in_flight_.end(),
+bool ReliableStream::is_nearly_done(bool is_resend) const {
+    // Before any loss there is less reason to repeat, and nothing is known of the link's capacity.
+    const std::ptrdiff_t few = is_resend ? 10 : 2;
+    return (is_resend || unsent() == 0) &&
+           std::count_if(in_flight_.begin(), in_flight_.end(),
                          [](const Segment& segment) { return !segment.acknowledged; }) <= few;
 }
 
@@ -88,7 +90,8 @@ std::size_t ReliableStream::write(wire::Stream& out, std::size_t room, double no
     out.set_received_ahead(ahead);
 
     for (std::size_t i = 0; i < window && room > segment_overhead; ++i) {
-        if (i == in_flight_.size()) {
+        const bool is_resend = i != in_flight_.size();
+        if (!is_resend) {
             const std::size_t size = std::min(unsent(), segment_bytes);
             if (size == 0 || size + segment_overhead > room) {
                 break;
@@ -105,7 +108,7 @@ std::size_t ReliableStream::write(wire::Stream& out, std::size_t room, double no
         }
         room -= segment.data.size() + segment_overhead;
         segment.sent_at = now;
-        segment.repeats_soon = is_hurried_ && !segment.repeats_soon && is_nearly_done();
+        segment.repeats_soon = is_hurried_ && !segment.repeats_soon && is_nearly_done(is_resend);
         wire::Stream::Segment& written = *out.add_segments();
         written.set_index(first_in_flight_ + i);
         written.set_data(segment.data);

@@ -61,7 +61,7 @@ private:
     };
 
     static bool is_overdue(const Segment& segment, double now, double round_trip_s);
-    [[nodiscard]] bool is_nearly_done() const;
+    [[nodiscard]] bool is_nearly_done(bool is_resend) const;
 
     std::string unsent_;
     std::size_t unsent_from_ = 0;

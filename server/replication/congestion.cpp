@@ -55,6 +55,12 @@ void Congestion::decide(double sent_at, double now) {
     if (!drain_.is_under_way && !is_limit_used && send_rate < quiet_rate && loss_ < 0.3) {
         base_s_ += (period_.least_s - base_s_) / 2;
     }
+    // The first packets leave together, and the first of them sets the base. If the last took much
+    // longer, they have shown the link's capacity, which is best known before play begins.
+    if (delivery_rate_ == 0 && last_sample_s_ - base_s_ > 0.06 + 2 * tick_s_ &&
+        send_rate > 2 * rate) {
+        limit_ = 0.9 * rate;
+    }
     const double queue_s = period_.least_s - base_s_;
     const double tolerated_s = 0.015 + tick_s_ + 3 * jitter_s_;
     const bool is_queued = queue_s > tolerated_s - (drain_.is_under_way ? 0.01 : 0);

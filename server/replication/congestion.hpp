@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
@@ -21,6 +22,8 @@ public:
 
     /// Includes the wait for the client's next packet and the server's next tick.
     [[nodiscard]] double round_trip_s() const { return round_trip_s_; }
+    /// How long an acknowledgement may take now, which a growing queue makes longer than that.
+    [[nodiscard]] double patience_s() const { return std::max(round_trip_s_, last_sample_s_); }
     /// The share of recent packets that were lost.
     [[nodiscard]] double loss() const { return loss_; }
     /// In bytes a second. Infinite until the link has shown a limit.

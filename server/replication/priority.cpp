@@ -36,9 +36,14 @@ std::optional<Vec2> viewpoint_of(const Scene& scene, const world::Seat& seat) {
     return view.follows ? scene.world.interest.position_of(*view.follows) : view.position;
 }
 
+/// An enter that is on its way is taken to arrive, until it is known to be lost.
+bool is_missing(const Pair& pair) {
+    return !pair.delivered && pair.owed;
+}
+
 std::uint32_t error_cm_of(const Snapshot::Item& item, const Pair& pair, const Pairs::Cursor& cursor,
                           const Track& track) {
-    if (!pair.delivered || item.sent.has_properties) {
+    if (is_missing(pair) || (pair.delivered && item.sent.has_properties)) {
         return absence_cm;
     }
     // A keyframe mends one tick's error. Until it is sent, that error is made again in each tick.
@@ -91,7 +96,7 @@ public:
             return 0;
         }
         const float weight =
-            scene_.tracks.importance(slot) * (pair.delivered ? 1 : enter_weight_) *
+            scene_.tracks.importance(slot) * (is_missing(pair) ? enter_weight_ : 1) *
             static_cast<float>(5 + error_cm_of(item, pair, cursor, scene_.tracks.track(slot)));
         const float priority = favours_near_ ? weight / ((0.1F + range) * (0.1F + range))
                                              : weight * times_held / (0.2F + range);

@@ -107,7 +107,7 @@ void Connection::send_stream(Workspace& workspace, const Scene& scene, double no
     }
     // A small map stays within the ordinary budget, and so does a client's first second with it.
     has_many_walls_ = recipient.walls.is_behind() || (has_many_walls_ && stream_.backlog() != 0);
-    if (stream_.is_due(now, round_trip_s()) || link.is_idle(now)) {
+    if (stream_.is_due(now, recipient.sent.congestion().patience_s()) || link.is_idle(now)) {
         PacketPlanner({link, stream_, recipient, inputs}, scene, workspace, now).send();
     }
 }
@@ -137,7 +137,10 @@ bool Connection::is_snapshot_due(const Scene& scene) const {
 void Connection::send_snapshot(Workspace& workspace, const Scene& scene, double now,
                                const replication::Changed& changed) {
     const Tick tick = scene.world.tick();
-    const LinkStatus status{round_trip_s(), tick < short_of_budget_until_, !seat->views.empty()};
+    // The client starts its input clock from the first figure, so that one allows for any queue.
+    const double delay_s =
+        inputs.newest() == 0 ? recipient.sent.congestion().patience_s() : round_trip_s();
+    const LinkStatus status{delay_s, tick < short_of_budget_until_, !seat->views.empty()};
     // The client's clocks follow the round trip, so it is told of a change at once, and told again
     // in case of loss.
     const bool has_changed = status.differs_from(told_) || inputs.newest() == 0;

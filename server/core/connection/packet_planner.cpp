@@ -113,23 +113,30 @@ std::size_t PacketPlanner::write_messages() {
     // They must be able to pay for the header, in case the snapshot puts nothing in the packet.
     const std::size_t room = std::min(room_, less_or_zero(message_bytes_, overhead_));
     std::size_t used = 0;
-    if (parts_.stream.is_due(now_, round_trip_s())) {
-        used = parts_.stream.write(*packet.mutable_stream(), room, now_, round_trip_s());
+    if (parts_.stream.is_due(now_, congestion().patience_s())) {
+        used = parts_.stream.write(*packet.mutable_stream(), room, now_, congestion().patience_s());
     }
     AMBIT_ASSERT(used <= room);
+    // Unreliable events matter least, so while entities wait they pay double.
+    const std::size_t price =
+        workspace_.snapshot.bytes_wanted() > parts_.link.budget().available() ? 2 : 1;
+    std::size_t unreliable = 0;
     if (parts_.seat != nullptr) {
-        used += recipient.outbox.write_unreliable(
+        unreliable = recipient.outbox.write_unreliable(
             recipient.pairs, scene_.world.tick(),
-            replication::unreliable_ticks(scene_.world.settings), room - used, workspace_.tail);
+            replication::unreliable_ticks(scene_.world.settings),
+            std::min(room - used, less_or_zero(message_bytes_, overhead_ + used) / price),
+            workspace_.tail);
     }
+    parts_.link.budget().note_events(used + price * unreliable);
+    used += unreliable;
     room_ -= used;
-    parts_.link.budget().note_events(used);
     message_bytes_ = less_or_zero(message_bytes_, used + overhead_);
     return used;
 }
 
 bool PacketPlanner::stream_waits() const {
-    return parts_.stream.has_segments_due(now_, round_trip_s());
+    return parts_.stream.has_segments_due(now_, congestion().patience_s());
 }
 
 bool PacketPlanner::stream_gets_another_packet() const {

@@ -53,8 +53,8 @@ private:
     void write_own_state();
     void close_packet();
 
-    [[nodiscard]] double round_trip_s() const {
-        return parts_.recipient.sent.congestion().round_trip_s();
+    [[nodiscard]] const replication::Congestion& congestion() const {
+        return parts_.recipient.sent.congestion();
     }
 
     /// Returns the bytes used.
