@@ -58,9 +58,11 @@ bool ReliableStream::is_overdue(const Segment& segment, double now, double round
 
 bool ReliableStream::is_nearly_done(bool is_resend) const {
     // Before any loss there is less reason to repeat, and nothing is known of the link's capacity.
-    const std::ptrdiff_t few = is_resend ? 10 : 2;
-    return (is_resend || unsent() == 0) &&
-           std::count_if(in_flight_.begin(), in_flight_.end(),
+    if (!is_resend) {
+        return backlog() <= 3 * segment_bytes;
+    }
+    constexpr std::ptrdiff_t few = 10;
+    return std::count_if(in_flight_.begin(), in_flight_.end(),
                          [](const Segment& segment) { return !segment.acknowledged; }) <= few;
 }
 

@@ -33,6 +33,7 @@ void Congestion::note_round_trip(double sent_at, double now) {
     round_trip_s_ += (sample - round_trip_s_) * (is_first ? 1 : gain);
     jitter_s_ += is_first ? 0 : (std::min(std::abs(sample - last_sample_s_), 0.1) - jitter_s_) / 16;
     base_s_ = std::min(base_s_, sample);
+    period_.has_only_risen = period_.has_only_risen && sample >= last_sample_s_;
     last_sample_s_ = sample;
 
     if (now - last_sampled_ > outage_s + 2 * tick_s_) {
@@ -52,14 +53,14 @@ void Congestion::decide(double sent_at, double now) {
     const double rate = period_.bytes / seconds;
     const double send_rate = period_.bytes / std::max(sent_at - period_.sent_after, tick_s_);
     const bool is_limit_used = delivery_rate_ > 0.85 * (1 - loss_) * limit_;
-    if (!drain_.is_under_way && !is_limit_used && send_rate < quiet_rate && loss_ < 0.3) {
+    if (!drain_.is_under_way && send_rate < std::min(quiet_rate, limit_ / 2) && loss_ < 0.3) {
         base_s_ += (period_.least_s - base_s_) / 2;
     }
-    // The first packets leave together, and the first of them sets the base. If the last took much
+    // The first packets leave together. If each took longer than the one before, and the last much
     // longer, they have shown the link's capacity, which is best known before play begins.
-    if (delivery_rate_ == 0 && last_sample_s_ - base_s_ > 0.06 + 2 * tick_s_ &&
-        send_rate > 2 * rate) {
-        limit_ = 0.9 * rate;
+    const bool are_spread = period_.has_only_risen && last_sample_s_ - base_s_ > 0.06 + 2 * tick_s_;
+    if (delivery_rate_ == 0 && are_spread && loss_ == 0 && period_.bytes > least_limit) {
+        limit_ = std::max(0.9 * rate, 2 * quiet_rate);
     }
     const double queue_s = period_.least_s - base_s_;
     const double tolerated_s = 0.015 + tick_s_ + 3 * jitter_s_;

@@ -38,6 +38,7 @@ private:
         double least_s = HUGE_VAL;
         double bytes = 0;
         int ticks = 0;
+        bool has_only_risen = true;
     };
     /// An attempt to drain a queue.
     struct Drain {

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t max_asking = 8;
 constexpr std::size_t max_joining = 256;
+/// Each bot indexes its own walls. With more than this under way at once, they would wait for this
+/// process and not for the server.
+constexpr std::size_t max_loading_walls = 150'000;
 constexpr double joins_per_second = 500;
 
 /// A script may start the server and the simulator together.
@@ -49,8 +52,8 @@ void Swarm::step() {
 
 void Swarm::start_joins() {
     // One goes alone at first, so that a wrong address or a refusal is heard of once.
-    while (wanted_ != 0 && asking_ < (created_ == 0 ? 1 : max_asking) && joining_ < max_joining &&
-           network_.now() >= next_join_) {
+    while (wanted_ != 0 && asking_ < (created_ == 0 ? 1 : max_asking) &&
+           joining_ < joining_limit_ && network_.now() >= next_join_) {
         next_join_ = std::max(next_join_, network_.now() - 0.01) + 1 / joins_per_second;
         --wanted_;
         ++joining_;
@@ -149,6 +152,8 @@ void Swarm::step_member(std::size_t slot) {
         --joining_;
         ++playing_;
         any_has_played_ = true;
+        joining_limit_ = std::clamp<std::size_t>(max_loading_walls / (client.walls().size() + 1), 1,
+                                                 max_joining);
         if (options_.roam_s > 0) {
             member.roams_at = network_.now() + options_.roam_s * random_.between(0, 1);
         }

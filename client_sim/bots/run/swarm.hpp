@@ -96,6 +96,8 @@ private:
     std::size_t dropped_ = 0;
     std::map<std::string, std::size_t> drops_;
     std::string last_drop_text_;
+    /// Low until a bot has shown how large the map is.
+    std::size_t joining_limit_ = 16;
     bool any_has_played_ = false;
     bool closing_ = false;
     double next_join_ = 0;
