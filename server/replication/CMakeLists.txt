@@ -1,4 +1,5 @@
 ambit_library(replication HOT
-    SOURCES congestion.cpp event_index.cpp outbox.cpp pairs.cpp priority.cpp properties.cpp
-        recipient.cpp sent_log.cpp snapshot.cpp tracks.cpp wall_catalog.cpp wall_feed.cpp
+    SOURCES pairs.cpp priority.cpp properties.cpp recipient.cpp snapshot.cpp tracks.cpp
+        events/event_index.cpp events/outbox.cpp pacing/congestion.cpp pacing/sent_log.cpp
+        walls/wall_catalog.cpp walls/wall_feed.cpp
     PUBLIC ambit::proto ambit::world)

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "proto/features.hpp"
-#include "server/replication/outbox.hpp"
+#include "server/replication/events/outbox.hpp"
+#include "server/replication/pacing/sent_log.hpp"
 #include "server/replication/scene.hpp"
-#include "server/replication/sent_log.hpp"
-#include "server/replication/wall_feed.hpp"
+#include "server/replication/walls/wall_feed.hpp"
 
 namespace ambit::replication {
 

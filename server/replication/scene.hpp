@@ -1,8 +1,8 @@
 #pragma once
 
-#include "server/replication/event_index.hpp"
+#include "server/replication/events/event_index.hpp"
 #include "server/replication/tracks.hpp"
-#include "server/replication/wall_catalog.hpp"
+#include "server/replication/walls/wall_catalog.hpp"
 #include "server/world/read_only_world.hpp"
 
 namespace ambit::replication {

@@ -1,4 +1,4 @@
-#include "server/replication/budget.hpp"
+#include "server/replication/pacing/budget.hpp"
 
 #include "tests/support/dice.hpp"
 #include "tests/support/stage.hpp"

@@ -2,7 +2,7 @@
 
 #include "proto/netcode/session.hpp"
 #include "server/core/connection/workspace.hpp"
-#include "server/replication/budget.hpp"
+#include "server/replication/pacing/budget.hpp"
 
 namespace ambit::core {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "proto/reliable_stream.hpp"
-#include "server/replication/wall_catalog.hpp"
+#include "server/replication/walls/wall_catalog.hpp"
 
 namespace ambit::replication {
 

@@ -2,7 +2,7 @@
 
 #include "proto/acks.hpp"
 #include "server/base/ring.hpp"
-#include "server/replication/congestion.hpp"
+#include "server/replication/pacing/congestion.hpp"
 #include "server/replication/pairs.hpp"
 
 namespace ambit::replication {

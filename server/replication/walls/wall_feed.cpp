@@ -1,4 +1,4 @@
-#include "server/replication/wall_feed.hpp"
+#include "server/replication/walls/wall_feed.hpp"
 
 #include "server/base/assert.hpp"
 

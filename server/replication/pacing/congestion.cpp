@@ -1,4 +1,4 @@
-#include "server/replication/congestion.hpp"
+#include "server/replication/pacing/congestion.hpp"
 
 #include <algorithm>
 

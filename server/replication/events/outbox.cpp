@@ -1,4 +1,4 @@
-#include "server/replication/outbox.hpp"
+#include "server/replication/events/outbox.hpp"
 
 #include "proto/codec/row.hpp"
 

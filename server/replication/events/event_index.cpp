@@ -1,4 +1,4 @@
-#include "server/replication/event_index.hpp"
+#include "server/replication/events/event_index.hpp"
 
 namespace ambit::replication {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/replication/wall_catalog.hpp"
+#include "server/replication/walls/wall_catalog.hpp"
 
 #include "proto/codec/wall_codec.hpp"
 #include "proto/messages.pb.h"

@@ -1,4 +1,4 @@
-#include "server/replication/sent_log.hpp"
+#include "server/replication/pacing/sent_log.hpp"
 
 #include "server/base/assert.hpp"
 
