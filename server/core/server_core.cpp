@@ -23,8 +23,8 @@ std::uint64_t unix_seconds(UtcTime time) {
     return std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
 }
 
-maps::Map load_world(const Settings& settings, const CoreOptions& options) {
-    maps::Map map = world::map_for(settings);
+Map load_world(const Settings& settings, const CoreOptions& options) {
+    Map map = world::map_for(settings);
     for (const std::string& warning : map.warnings) {
         if (options.notify) {
             options.notify(warning);

@@ -159,6 +159,10 @@ void Journal::wall_removed(WallId id) {
     }
 }
 
+void Journal::walls_shared(SpaceId, SpaceId, std::string_view, const Box&) {}
+
+void Journal::walls_unshared(SpaceId) {}
+
 void Journal::phase(std::string_view name, float ms) {
     if (state_->is_open()) {
         state_->collector.frame().phases.push_back({std::string(name), ms});

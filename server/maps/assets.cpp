@@ -21,7 +21,7 @@ Gid first_gid_of(pugi::xml_node tileset) {
 }  // namespace
 
 Assets::Assets(pugi::xml_node map, const Path& file, std::size_t map_bytes, Point cell,
-               const FileReader& read)
+               const MapFileReader& read)
     : read_(read), folder_(file.parent_path()), cell_(cell), bytes_read_(map_bytes) {
     for (const pugi::xml_node node : map.children("tileset")) {
         const char* source = node.attribute("source").value();
@@ -69,6 +69,9 @@ Assets::Instance Assets::instance(pugi::xml_node node) {
 
 std::string Assets::fetch(const Path& file) {
     limits::files.check(++files_read_);
+    if (!read_) {
+        throw std::invalid_argument("cannot be read: parse_map was given no reader");
+    }
     std::string bytes = read_(file);
     bytes_read_ += bytes.size();
     limits::bytes.check(bytes_read_);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "server/maps/map.hpp"
 #include "server/maps/tileset.hpp"
+
+#include <ambit/maps/map.hpp>
 
 #include <deque>
 
@@ -18,7 +19,7 @@ public:
 
     /// Reads the map's tilesets. `read` must outlive this.
     Assets(pugi::xml_node map, const std::filesystem::path& file, std::size_t map_bytes, Point cell,
-           const FileReader& read);
+           const MapFileReader& read);
 
     /// `gid` must name a tile. One that no tileset holds is plain, and says that it is unknown.
     [[nodiscard]] PlacedTile tile(Gid gid) const;
@@ -41,7 +42,7 @@ private:
     const Tileset& tileset_at(const Path& file);
     const Template& template_of(pugi::xml_node object, const Path& folder);
 
-    const FileReader& read_;
+    const MapFileReader& read_;
     Path folder_;
     Point cell_;
     std::size_t bytes_read_;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "server/maps/map.hpp"
 #include "server/maps/solid_cells.hpp"
 #include "server/maps/tileset.hpp"
+
+#include <ambit/maps/map.hpp>
 
 #include <map>
 

@@ -35,7 +35,7 @@ void check_log_folder(const std::filesystem::path& folder) {
 
 /// Reads every file that a run would, and prints the settings that it would have.
 void check(const Game& game, const Settings& settings, const SettingTable& table) {
-    maps::Map map = world::map_for(settings);
+    Map map = world::map_for(settings);
     for (const std::string& warning : map.warnings) {
         std::cerr << warning << '\n';
     }

@@ -4,15 +4,15 @@
 
 namespace ambit::world {
 
-maps::Map map_for(const Settings& settings) {
+Map map_for(const Settings& settings) {
     const Settings::World& world = settings.world;
     if (world.map.empty()) {
         return {.bounds = {{0, 0}, {world.size, world.size}}};
     }
-    return maps::load_map(world.map, {world.wall_layers, world.tile_size});
+    return load_map(world.map, {world.wall_layers, world.tile_size});
 }
 
-void check_setup(const Settings& settings, GameRules rules, maps::Map map) {
+void check_setup(const Settings& settings, GameRules rules, Map map) {
     const State trial(settings, std::move(rules), std::move(map), 1);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "server/maps/map.hpp"
-
+#include <ambit/maps/map.hpp>
 #include <ambit/rules/game_rules.hpp>
 #include <ambit/settings/settings.hpp>
 
@@ -10,9 +9,9 @@
 namespace ambit::world {
 
 /// The map that the settings name, or else an empty square.
-maps::Map map_for(const Settings& settings);
+Map map_for(const Settings& settings);
 
 /// Fails just as a run with these would at its start.
-void check_setup(const Settings& settings, GameRules rules, maps::Map map);
+void check_setup(const Settings& settings, GameRules rules, Map map);
 
 }  // namespace ambit::world

@@ -15,7 +15,7 @@ std::uint32_t ticks_in_ms(double ms, const Settings& settings) {
 
 }  // namespace
 
-State::State(const Settings& run_settings, GameRules game_rules, maps::Map map, Tick first_tick)
+State::State(const Settings& run_settings, GameRules game_rules, Map map, Tick first_tick)
     : settings(run_settings),
       rules(std::move(game_rules)),
       bounds(map.bounds),

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "server/maps/map.hpp"
 #include "server/world/news.hpp"
 #include "server/world/read_only_world.hpp"
 #include "server/world/seating.hpp"
+
+#include <ambit/maps/map.hpp>
 
 #include <mutex>
 #include <random>
@@ -13,7 +14,7 @@ namespace ambit::world {
 /// What is behind `World`. Outside this folder, only the code that runs a tick may include it: all
 /// else reads `News` and `ReadOnlyWorld`.
 struct State {
-    State(const Settings& settings, GameRules rules, maps::Map map, Tick first_tick);
+    State(const Settings& settings, GameRules rules, Map map, Tick first_tick);
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 

@@ -1,8 +1,8 @@
 #include "client_sim/bots/random.hpp"
-#include "server/maps/map.hpp"
 #include "tests/bench/bench.hpp"
 #include "tests/bench/rtree_peer.hpp"
 
+#include <ambit/maps/map.hpp>
 #include <ambit/spatial/history.hpp>
 
 #include <fmt/format.h>
@@ -155,7 +155,7 @@ Rows run_walls(const Options& /*options*/) {
         const std::string text = random_map(side);
         Walls walls;
         const double load_ms = time_ms([&] {
-            for (const Wall& wall : maps::parse_map(text, "random.tmj", {}, {}).walls) {
+            for (const Wall& wall : parse_map(text, "random.tmj", {}, {}).walls) {
                 require(walls.add(walls.size(), wall));
             }
         });

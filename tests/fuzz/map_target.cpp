@@ -1,8 +1,9 @@
 // A Tiled map, in XML or JSON, with the tilesets and templates that it names.
 
-#include "server/maps/map.hpp"
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/target.hpp"
+
+#include <ambit/maps/map.hpp>
 
 namespace ambit::fuzz {
 namespace map_script {
@@ -19,7 +20,7 @@ enum class Action : std::uint8_t {
 bool run(std::string_view input) {
     std::string text;
     std::vector<std::string> files;
-    maps::MapOptions options;
+    MapOptions options;
     for (const auto& [action, data] : read_script<Action>(input)) {
         if (action == Action::map) {
             text = data;
@@ -35,8 +36,8 @@ bool run(std::string_view input) {
         }
         throw std::invalid_argument("no such file");
     };
-    maps::Map map;
-    if (!accepts([&] { map = maps::parse_map(text, "map", options, read); })) {
+    Map map;
+    if (!accepts([&] { map = parse_map(text, "map", options, read); })) {
         return false;
     }
     expect(is_valid(map.bounds.min) && is_valid(map.bounds.max) &&

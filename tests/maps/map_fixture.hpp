@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/maps/map.hpp"
+#include <ambit/maps/map.hpp>
 
 #include <gtest/gtest.h>
 

@@ -42,7 +42,7 @@ RayProbe read_ray(const std::string& text) {
     return {.from = ends[0], .to = ends[1], .distance = size};
 }
 
-void answer(const maps::Map& map, Probes& probes) {
+void answer(const Map& map, Probes& probes) {
     Walls walls;
     for (std::size_t id = 0; id < map.walls.size(); ++id) {
         require(walls.add(id, map.walls[id]));
@@ -60,7 +60,7 @@ void answer(const maps::Map& map, Probes& probes) {
     }
 }
 
-void save_svg(const MapQuestion& question, const maps::Map& map, const Probes& probes) {
+void save_svg(const MapQuestion& question, const Map& map, const Probes& probes) {
     const std::string name = text::escaped(question.svg.string());
     std::error_code absent;
     if (std::filesystem::equivalent(question.svg, question.file, absent)) {
@@ -77,7 +77,7 @@ void save_svg(const MapQuestion& question, const maps::Map& map, const Probes& p
     }
 }
 
-void print(const maps::Map& map, const Probes& probes, std::ostream& out) {
+void print(const Map& map, const Probes& probes, std::ostream& out) {
     const Box& bounds = map.bounds;
     out << std::boolalpha << R"({"bounds":[)" << number_text(bounds.min.x) << ','
         << number_text(bounds.min.y) << ',' << number_text(bounds.max.x) << ','
@@ -108,7 +108,7 @@ void report_map(const MapQuestion& question, std::ostream& out, std::ostream& wa
     for (const std::string& text : question.rays) {
         probes.rays.push_back(read_ray(text));
     }
-    const maps::Map map = maps::load_map(question.file, question.options);
+    const Map map = load_map(question.file, question.options);
     for (const std::string& warning : map.warnings) {
         warnings << "warning: " << warning << '\n';
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/maps/map.hpp"
+#include <ambit/maps/map.hpp>
 
 #include <filesystem>
 #include <iosfwd>
@@ -11,7 +11,7 @@ namespace ambit::inspector {
 
 struct MapQuestion {
     std::filesystem::path file;
-    maps::MapOptions options;
+    MapOptions options;
     /// Points as "X,Y", in metres: is each in a wall?
     std::vector<std::string> at;
     /// Lines as "X1,Y1,X2,Y2": how far does each get?

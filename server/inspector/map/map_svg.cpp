@@ -10,7 +10,7 @@ namespace {
 
 constexpr float longer_side_pixels = 1000;
 
-Box all_that_is_drawn(const maps::Map& map) {
+Box all_that_is_drawn(const Map& map) {
     Box box = map.bounds;
     for (const Wall& wall : map.walls) {
         for (const Vec2 point : wall.points) {
@@ -41,7 +41,7 @@ void draw_dot(std::string_view style, Vec2 at, float radius, std::ostream& out) 
 
 }  // namespace
 
-void draw_map(const maps::Map& map, const Probes& probes, std::ostream& out) {
+void draw_map(const Map& map, const Probes& probes, std::ostream& out) {
     const Box content = all_that_is_drawn(map);
     const Vec2 extent = content.max - content.min;
     const float pixel = std::max({extent.x, extent.y, 1e-3F}) / longer_side_pixels;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/maps/map.hpp"
+#include <ambit/maps/map.hpp>
 
 #include <iosfwd>
 #include <vector>
@@ -27,6 +27,6 @@ struct Probes {
 };
 
 /// Writes an SVG picture, in metres, of the bounds, the walls, the spawn points and the probes.
-void draw_map(const maps::Map& map, const Probes& probes, std::ostream& out);
+void draw_map(const Map& map, const Probes& probes, std::ostream& out);
 
 }  // namespace ambit::inspector

@@ -220,6 +220,43 @@ Status Walls::remove(WallId id) {
     return Status::ok;
 }
 
+Status Walls::share(SpaceId space, SpaceId source) {
+    if (state_->sources.contains(space)) {
+        return Status::duplicate_id;
+    }
+    if (space == source || state_->sources.contains(source) ||
+        state_->sharer_counts.contains(space)) {
+        return Status::bad_parent;
+    }
+    state_->sources.emplace(space, source);
+    ++state_->sharer_counts[source];
+    return Status::ok;
+}
+
+Status Walls::unshare(SpaceId space) {
+    const std::optional<SpaceId> source = source_of(space);
+    if (!source) {
+        return Status::unknown_id;
+    }
+    state_->sources.erase(space);
+    if (--state_->sharer_counts.at(*source) == 0) {
+        state_->sharer_counts.erase(*source);
+    }
+    return Status::ok;
+}
+
+std::optional<SpaceId> Walls::source_of(SpaceId space) const {
+    const auto found = state_->sources.find(space);
+    return found == state_->sources.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Walls::sharing_spaces(std::vector<SpaceId>& out) const {
+    out.clear();
+    for (const auto& [space, source] : state_->sources) {
+        out.push_back(space);
+    }
+}
+
 std::size_t Walls::size() const {
     return state_->ids.size();
 }

@@ -45,6 +45,9 @@ struct Walls::State {
     spatial::TreeStorage edge_storage;
     spatial::TreeStorage solid_storage;
     std::map<SpaceId, Trees> spaces;
+    /// The source of each space that shares, and how many spaces share each source.
+    std::map<SpaceId, SpaceId> sources;
+    std::map<SpaceId, std::size_t> sharer_counts;
 };
 
 }  // namespace ambit

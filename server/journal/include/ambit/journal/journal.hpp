@@ -93,6 +93,12 @@ public:
     /// `InterestOptions::walls` at the first `end_tick` are recorded automatically.
     void wall_added(WallId id, const Wall& wall);
     void wall_removed(WallId id);
+    /// `walls_shared` and `walls_unshared` record `Walls::share` and `unshare`. Shares that exist
+    /// at the first `end_tick` are recorded automatically too. `map_name` and `bounds` are
+    /// optional, and tell the inspector what to call the space and how much of it to show.
+    void walls_shared(SpaceId space, SpaceId source, std::string_view map_name = {},
+                      const Box& bounds = {});
+    void walls_unshared(SpaceId space);
 
     /// Records how long a phase of the tick took, for the inspector's charts.
     void phase(std::string_view name, float ms);

@@ -50,6 +50,19 @@ public:
     Status add(WallId id, const Wall& wall);
     Status remove(WallId id);
 
+    /// Gives `space` the walls of `source` besides its own, now and as they change, without copying
+    /// them. They keep their ids, and their `Wall::space` stays `source`. Fails with `duplicate_id`
+    /// if `space` already shares, and with `bad_parent` if the two are the same, if `source` itself
+    /// shares, or if `space` is a source.
+    Status share(SpaceId space, SpaceId source);
+    /// Leaves `space` with only its own walls. Fails with `unknown_id` if it shares none.
+    Status unshare(SpaceId space);
+    /// The space whose walls `space` shares, if any.
+    [[nodiscard]] std::optional<SpaceId> source_of(SpaceId space) const;
+    /// Every space that shares another's walls, sorted.
+    void sharing_spaces(std::vector<SpaceId>& out) const;
+
+    /// A shared wall counts once.
     [[nodiscard]] std::size_t size() const;
     /// Null for an unknown id; valid until the next change.
     [[nodiscard]] const Wall* find(WallId id) const;
