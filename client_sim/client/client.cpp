@@ -3,6 +3,8 @@
 #include "client_sim/client/state.hpp"
 #include "proto/protocol.hpp"
 
+#include <stdexcept>
+
 namespace ambit {
 
 using client::PlayState;
@@ -23,10 +25,17 @@ void Client::update(double now) {
     PlayState& play = *state_->play;
     play.view.advance(now);
     play.input.advance(now);
-    play.prediction.smooth(now - std::exchange(state_->last_update, now));
+    const double seconds = now - std::exchange(state_->last_update, now);
+    play.prediction.smooth(seconds);
+    play.projectiles.advance(seconds, state_->sky());
+    state_->requests.expire(now);
     while (const std::optional<Tick> number =
                state_->makes_inputs() ? play.input.take_due() : std::nullopt) {
-        play.prediction.add(*number, state_->player.input(*this), moment(), surroundings());
+        state_->is_making_input = true;
+        const Blob input = state_->player.input(*this);
+        state_->is_making_input = false;
+        play.prediction.add(*number, input, moment(), surroundings());
+        play.projectiles.start(*number, state_->sky());
         state_->has_new_input = true;
     }
 }
@@ -48,7 +57,7 @@ std::span<const std::uint8_t> Client::next_datagram(double now) {
 
 double Client::next_deadline() const {
     const State& state = *state_;
-    return std::min({state.next_link_check(),
+    return std::min({state.next_link_check(), state.requests.next_deadline(),
                      state.link->is_lost ? HUGE_VAL : state.link->connector.next_deadline(),
                      state.link->is_open() ? state.next_packet_due() : HUGE_VAL,
                      state.makes_inputs() ? state.play->input.next_due() : HUGE_VAL});
@@ -60,13 +69,32 @@ Endpoint Client::server() const {
 }
 
 bool Client::send(std::uint32_t type, std::string_view data) {
-    if (!state_->makes_inputs() || data.size() > protocol::max_event_bytes) {
-        return false;
+    return state_->send_event(type, data, 0);
+}
+
+void Client::request(std::uint32_t type, std::string_view data,
+                     std::function<void(const Reply&)> on_reply, double timeout_s) {
+    if (!(timeout_s > 0)) {
+        throw std::invalid_argument("a request's timeout must be above 0");
     }
-    wire::ClientMessage message;
-    message.mutable_event()->set_type(type);
-    message.mutable_event()->set_data(std::string(data));
-    return state_->link->stream.send(message.SerializeAsString());
+    State& state = *state_;
+    std::string_view error;
+    if (!state.makes_inputs()) {
+        error = "the client is not in play";
+    } else if (!state.play->takes_requests) {
+        error = "the server is too old to take requests";
+    } else if (data.size() > protocol::max_event_bytes) {
+        error = "the request is over 64 KiB";
+    } else if (state.requests.is_full() ||
+               !state.send_event(type, data, state.requests.next_number())) {
+        error = "too many requests and messages are waiting";
+    }
+    if (error.empty()) {
+        state.requests.add(std::move(on_reply), state.last_update + timeout_s,
+                           Reply::Outcome::timed_out, "the server did not answer in time");
+    } else {
+        state.requests.add(std::move(on_reply), state.last_update, Reply::Outcome::not_sent, error);
+    }
 }
 
 void Client::disconnect() {
@@ -112,8 +140,11 @@ const Walls& Client::walls() const {
 }
 
 Surroundings Client::surroundings() const {
-    return {walls(), info().constants, info().bounds, own() != nullptr ? own()->space : 0,
-            1 / static_cast<float>(info().tick_rate)};
+    return state_->play->surroundings();
+}
+
+const SpaceInfo& Client::space() const {
+    return state_->play->space;
 }
 
 double Client::round_trip_s() const {
@@ -150,10 +181,10 @@ double Client::view_delay_s() const {
 
 void Client::draw(std::vector<Drawn>& out) const {
     const PlayState& play = *state_->play;
+    const client::Prediction::Frame frame = play.frame();
     const auto add = [&](const Replica& entity) {
-        if (own() != nullptr && own()->entity == entity.id()) {
-            out.push_back({&entity, play.prediction.drawn(play.input.progress())});
-        } else if (const std::optional<Pose> pose = entity.pose_at(moment())) {
+        if (const std::optional<Pose> pose =
+                entity.launched_as() ? std::nullopt : play.prediction.drawn(entity, frame)) {
             out.push_back({&entity, *pose});
         }
     };
@@ -164,6 +195,13 @@ void Client::draw(std::vector<Drawn>& out) const {
     for (const std::unique_ptr<Replica>& entity : play.replicas.fading()) {
         add(*entity);
     }
+    play.projectiles.draw(play.replicas, out);
+}
+
+std::optional<Pose> Client::drawn_pose(EntityId entity) const {
+    const PlayState& play = *state_->play;
+    const std::optional<Pose> flying = play.projectiles.pose_of(entity);
+    return flying ? flying : play.prediction.drawn(entity, play.frame());
 }
 
 const OwnState* Client::own() const {
@@ -175,11 +213,19 @@ const Motion& Client::predicted() const {
 }
 
 Motion Client::predict(const Blob& input) const {
-    return state_->play->prediction.after(input, surroundings());
+    return state_->play->prediction.after(input_number() + (state_->is_making_input ? 0 : 1), input,
+                                          moment(), surroundings());
 }
 
 float Client::aim_at(Vec2 target, const Blob& input) const {
     return angle_of(target - predict(input).position);
+}
+
+EntityId Client::launch(std::string_view kind, float heading) {
+    if (!state_->is_making_input) {
+        throw std::invalid_argument("a projectile can be launched only in Player::input");
+    }
+    return state_->play->projectiles.launch(info(), kind, heading);
 }
 
 Tick Client::input_number() const {

@@ -2,9 +2,9 @@
 #include "client_sim/client/state.hpp"
 #include "proto/codec/schema_codec.hpp"
 #include "proto/codec/wall_codec.hpp"
+#include "proto/features.hpp"
 #include "proto/goodbye.hpp"
 #include "proto/protocol.hpp"
-#include "server/spatial/shapes.hpp"
 
 // What a client does with the server's payloads.
 
@@ -13,6 +13,33 @@ namespace {
 
 /// Moments are doubles, which must keep fractions of a tick.
 constexpr Tick max_tick = Tick{1} << 44;
+
+constexpr std::size_t max_introduced_spaces = 4;
+
+Motion motion_of(const wire::Own& in) {
+    return {{in.x(), in.y()}, in.heading(), Blob::copy_of(in.state()).value_or(Blob())};
+}
+
+/// Empty if it is not at a valid place.
+std::optional<Prediction::Exact> read_exact(const wire::Own& in, std::span<const Kind> kinds) {
+    const auto is_a_place = [](const Motion& motion) {
+        return is_valid(motion.position) && std::isfinite(motion.heading);
+    };
+    Prediction::Exact exact{in.entity(), in.kind() < kinds.size() ? &kinds[in.kind()] : nullptr,
+                            motion_of(in), in.jumps(), in.passable()};
+    if (!is_a_place(exact.motion)) {
+        return std::nullopt;
+    }
+    if (const wire::Mount& mount = in.mount(); mount.carrier() != 0) {
+        const Pose local{{mount.x(), mount.y()}, mount.heading()};
+        exact.carrier = mount.carrier();
+        exact.carrier_pose =
+            to_world({exact.motion.position, exact.motion.heading}, to_local(local, {}));
+        exact.deck = mount.kind() < kinds.size() ? kinds[mount.kind()].deck : std::nullopt;
+        exact.motion = {local.position, local.heading, exact.motion.state};
+    }
+    return is_a_place(exact.motion) ? std::optional(exact) : std::nullopt;
+}
 
 }  // namespace
 
@@ -65,6 +92,14 @@ bool State::read_message(const std::string& bytes, bool may_be_part) {
     if (message.has_event()) {
         tell_event(message.event());
     }
+    if (message.has_entries()) {
+        const bool is_valid = play->replicas.apply(message.entries(), notifications);
+        tell_notifications();
+        return is_valid;
+    }
+    if (message.has_space()) {
+        return read_space(message.space());
+    }
     if (message.has_part()) {
         link->parts += message.part().data();
         return may_be_part && link->parts.size() <= protocol::max_message_bytes &&
@@ -84,28 +119,39 @@ bool State::read_message(const std::string& bytes, bool may_be_part) {
     return !message.has_walls() || codec::read_walls(message.walls(), play->walls);
 }
 
+bool State::read_space(const wire::Space& in) {
+    const std::optional<Box> bounds = codec::read_box(in.bounds());
+    if (play->introduced.size() == max_introduced_spaces) {
+        play->introduced.erase(play->introduced.begin());
+    }
+    play->introduced.push_back({in.id(), in.map(), bounds.value_or(Box())});
+    return bounds.has_value();
+}
+
 bool State::welcome(const wire::Welcome& in) {
-    if (in.tick_rate() == 0 || in.tick_rate() > 1000 || in.bounds_size() != 4 ||
+    const std::optional<Box> bounds = codec::read_box(in.bounds());
+    if (in.tick_rate() == 0 || in.tick_rate() > 1000 || !bounds ||
         in.snapshot_rate() > in.tick_rate()) {
         return false;
     }
-    ServerInfo info{
-        in.client_id(),        in.observer(),
-        in.tick_rate(),        {in.enter_radius(), in.leave_radius()},
-        in.max_visible(),      in.line_of_sight(),
-        in.team_vision(),      {{in.bounds(0), in.bounds(1)}, {in.bounds(2), in.bounds(3)}},
-        in.bytes_per_second(), in.timeout_s(),
-        in.grace_s()};
-    if (spatial::check(info.bounds) != Status::ok) {
-        return false;
-    }
+    ServerInfo info{in.client_id(),        in.observer(),
+                    in.tick_rate(),        {in.enter_radius(), in.leave_radius()},
+                    in.max_visible(),      in.line_of_sight(),
+                    in.team_vision(),      *bounds,
+                    in.bytes_per_second(), in.timeout_s(),
+                    in.grace_s()};
+    info.map = in.map();
     info.snapshot_rate = in.snapshot_rate() != 0 ? in.snapshot_rate() : in.tick_rate();
     info.linger_s = in.linger_s();
     if (in.upload_bytes_per_second() != 0) {
         upload_bytes_per_second = in.upload_bytes_per_second();
     }
     for (const wire::Kind& kind : in.kinds()) {
-        info.kinds.push_back(codec::read_kind(kind));
+        std::optional<Kind> read = codec::read_kind(kind);
+        if (!read) {
+            return false;
+        }
+        info.kinds.push_back(std::move(*read));
     }
     for (const wire::Constant& constant : in.constants()) {
         info.constants[constant.name()] = constant.value();
@@ -113,6 +159,8 @@ bool State::welcome(const wire::Welcome& in) {
     const std::unique_ptr<PlayState> old =
         std::exchange(play, std::make_unique<PlayState>(std::move(info), rule));
     play->first_sequence = link->highest_sequence + 1;
+    play->takes_requests =
+        protocol::Features::named(in.features()).has(protocol::Feature::requests);
     link->is_welcomed = true;
     link->stream.set_hurried(false);
     if (in.keeps_walls()) {
@@ -160,27 +208,50 @@ void State::read_own(const wire::ServerPacket& incoming) {
         return;
     }
     play->own_tick = tick;
-    const wire::Own& own = incoming.own();
-    const Motion motion{
-        {own.x(), own.y()}, own.heading(), Blob::copy_of(own.state()).value_or(Blob())};
-    if (!incoming.has_own() || !is_valid(motion.position) || !std::isfinite(motion.heading)) {
+    const wire::Own& in = incoming.own();
+    const auto body = incoming.has_own() ? read_exact(in, play->info.kinds) : std::nullopt;
+    if (!body) {
         play->prediction.lose_control();
         return;
     }
-    const Surroundings around{play->walls, play->info.constants, play->info.bounds, own.space(),
-                              1 / static_cast<float>(play->info.tick_rate)};
-    play->prediction.correct({tick, own.entity(), motion, own.space(), own.jumps()},
-                             tick - own.input_lag(), around);
+    const auto vehicle =
+        in.has_vehicle() ? read_exact(in.vehicle(), play->info.kinds) : std::nullopt;
+    OwnState own{tick, in.entity(), motion_of(in), in.space(), in.jumps()};
+    if (body->carrier != 0) {
+        own.carrier = body->carrier;
+        own.local = {body->motion.position, body->motion.heading};
+    }
+    if (vehicle) {
+        own.vehicle = vehicle->entity;
+    }
+    if (own.space != play->space.id) {
+        const auto known = std::ranges::find(play->introduced, own.space, &SpaceInfo::id);
+        play->space = known != play->introduced.end()
+                          ? *known
+                          : SpaceInfo{own.space, play->info.map, play->info.bounds};
+    }
+    play->prediction.correct({own, *body, vehicle, tick - in.input_lag()}, play->frame(),
+                             play->surroundings());
 }
 
 void State::tell_notifications() {
     using Type = ReplicaTable::Notification::Type;
-    for (const auto [type, entity] : notifications) {
+    for (const auto& [type, entity, changes, launch] : notifications) {
         if (type == Type::entered) {
+            if (launch) {
+                play->projectiles.match(*entity, launch->first, launch->second, play->replicas,
+                                        sky());
+            }
             player.on_enter(client, *entity);
         } else if (type == Type::changed) {
+            for (const PropertyChange& change : changes) {
+                player.on_property(client, *entity, change);
+            }
             player.on_change(client, *entity);
         } else {
+            if (entity->launched_as()) {
+                play->projectiles.end(*entity, type == Type::destroyed, sky());
+            }
             player.on_leave(client, *entity, type == Type::destroyed);
         }
     }
@@ -188,8 +259,15 @@ void State::tell_notifications() {
 }
 
 void State::tell_event(const wire::Event& event) {
-    player.on_event(client, {event.type(), event.data(),
-                             event.entity() != 0 ? std::optional(event.entity()) : std::nullopt});
+    if (event.request() == 0) {
+        player.on_event(client,
+                        {event.type(), event.data(),
+                         event.entity() != 0 ? std::optional(event.entity()) : std::nullopt});
+    } else if (event.rejected()) {
+        requests.answer(event.request(), {Reply::Outcome::rejected, event.data()});
+    } else {
+        requests.answer(event.request(), {.type = event.type(), .data = event.data()});
+    }
 }
 
 }  // namespace ambit::client

@@ -96,6 +96,7 @@ void State::end(std::string reason, std::string text) {
         end_text = std::move(text);
         link->connector.close();
         attempt.reset();
+        requests.lose_link();
     }
 }
 
@@ -120,6 +121,7 @@ void State::receive(netcode::ByteView bytes, double now) {
             link = std::make_unique<Connection>(std::move(*std::exchange(attempt, nullptr)));
             is_resuming = true;
             say_hello();
+            requests.lose_link();
         }
     }
     watch_link(now);

@@ -71,6 +71,17 @@ void State::write_inputs(wire::ClientPacket& outgoing, double spare_bytes) {
     }
 }
 
+bool State::send_event(std::uint32_t type, std::string_view data, std::uint64_t request) {
+    if (!makes_inputs() || data.size() > protocol::max_event_bytes) {
+        return false;
+    }
+    wire::ClientMessage message;
+    message.mutable_event()->set_type(type);
+    message.mutable_event()->set_data(std::string(data));
+    message.mutable_event()->set_request(request);
+    return link->stream.send(message.SerializeAsString());
+}
+
 std::size_t State::write_packet(double now) {
     protocol::ReliableStream& stream = link->stream;
     const double rate = upload_share * upload_bytes_per_second;

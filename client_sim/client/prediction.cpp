@@ -1,60 +1,217 @@
 #include "client_sim/client/prediction.hpp"
 
-#include "server/rules/movement.hpp"
-
 namespace ambit::client {
+namespace {
+
+Pose pose_of(const Motion& motion) {
+    return {motion.position, motion.heading};
+}
+
+}  // namespace
 
 void Prediction::add(Tick number, const Blob& input, Moment moment, const Surroundings& around) {
-    const Motion next = after(input, around);
-    step_ = next.position - motion_.position;
-    motion_ = next;
+    if (last_) {
+        const Motion next = moved(number, input, moment, around);
+        step_ = next.position - motion_.position;
+        turn_ = last_->vehicle ? turn_between(motion_.heading, next.heading) : 0;
+        motion_ = next;
+        own_motion_ = own_motion_with(motion_, moment);
+    }
     if (pending_.size() == max_pending) {
         pending_.erase(pending_.begin());
     }
     pending_.push_back({number, input, moment, motion_});
 }
 
-void Prediction::correct(const OwnState& own, Tick done, const Surroundings& around) {
-    const bool continues = own_ && own_->entity == own.entity && own_->jumps == own.jumps;
-    const auto unconfirmed =
-        std::find_if(pending_.begin(), pending_.end(),
-                     [&](const PendingInput& each) { return each.number > done; });
+void Prediction::correct(const Correction& correction, const Frame& frame,
+                         const Surroundings& around) {
+    const Exact& next = correction.vehicle ? *correction.vehicle : correction.body;
+    const bool is_same = last_ && mover().entity == next.entity && mover().jumps == next.jumps &&
+                         mover().carrier == next.carrier;
+    const auto unconfirmed = std::ranges::find_if(
+        pending_, [&](const PendingInput& each) { return each.number > correction.done; });
     const bool was_right =
-        continues &&
-        (unconfirmed != pending_.begin() ? unconfirmed[-1].result : own_->motion) == own.motion;
+        is_same && mover().passable == next.passable &&
+        (unconfirmed != pending_.begin() ? unconfirmed[-1].result : mover().motion) == next.motion;
     pending_.erase(pending_.begin(), unconfirmed);
-    own_ = own;
-    if (was_right) {
-        return;
+    if (is_same) {
+        last_ = correction;
+        if (!was_right) {
+            const Vec2 shown = motion_.position + error_;
+            replay(around);
+            error_ = shown - motion_.position;
+        }
+    } else {
+        // Boarding, getting off, and taking or leaving a helm all go on from what was on the
+        // screen.
+        const bool has_jumped =
+            !last_ || last_->body.entity != correction.body.entity ||
+            last_->own.space != correction.own.space ||
+            (mover().entity == next.entity
+                 ? mover().jumps != next.jumps
+                 : next.entity == last_->body.entity && last_->body.jumps != next.jumps);
+        const std::optional<Pose> shown = has_jumped ? std::nullopt : drawn(next.entity, frame);
+        const EntityId released =
+            !has_jumped && last_->vehicle && mover().entity != next.entity ? mover().entity : 0;
+        const Pose released_pose = released != 0 ? drawn_mover(frame) : Pose();
+        last_ = correction;
+        replay(around);
+        step_ = released_error_ = error_ = {};
+        turn_ = 0;
+        released_ = released;
+        if (const std::optional<Placed> now = replicas_.placed_at(released, frame.moment)) {
+            released_error_ = released_pose.position - now->pose.position;
+        }
+        if (shown) {
+            const Pose carrier = drawn(next.carrier, frame).value_or(next.carrier_pose);
+            error_ = to_local(carrier, *shown).position - motion_.position;
+        }
     }
-    const Vec2 shown = motion_.position + error_;
-    motion_ = own.motion;
+    own_motion_ = own_motion_with(motion_, frame.moment);
+}
+
+void Prediction::replay(const Surroundings& around) {
+    motion_ = mover().motion;
     for (PendingInput& each : pending_) {
-        each.result = motion_ = after(each.input, around);
+        each.result = motion_ = moved(each.number, each.input, each.moment, around);
     }
-    error_ = continues ? shown - motion_.position : Vec2{};
-    step_ = continues ? step_ : Vec2{};
 }
 
 void Prediction::smooth(double seconds) {
     constexpr double time_constant_s = 0.1;
-    if (error_ != Vec2{}) {
-        error_ = length(error_) < 1e-4F
-                     ? Vec2{}
-                     : error_ * static_cast<float>(std::exp(-seconds / time_constant_s));
+    for (Vec2* error : {&error_, &released_error_}) {
+        if (*error != Vec2{}) {
+            *error = length(*error) < 1e-4F
+                         ? Vec2{}
+                         : *error * static_cast<float>(std::exp(-seconds / time_constant_s));
+        }
     }
 }
 
-Motion Prediction::after(const Blob& input, const Surroundings& around) const {
-    Motion next = motion_;
-    if (own_) {
-        rules::apply_input(rule_, next, input, around);
+float Prediction::solid_radius() const {
+    return mover().kind != nullptr && !mover().passable ? mover().kind->solid_radius : 0;
+}
+
+template <class Visit>
+void Prediction::for_obstacles(Moment moment, Visit visit) const {
+    for (const Replica* entity : replicas_.in_view()) {
+        const float radius = entity->kind().solid_radius;
+        if (radius == 0 || entity->id() == mover().entity) {
+            continue;
+        }
+        const std::optional<Placed> at = is_predicted(entity->id())
+                                             ? placed_with(entity->id(), moment, {})
+                                             : ReplicaTable::placed_at(*entity, moment);
+        if (at && !at->passable && at->carrier == mover().carrier) {
+            visit(Circle{at->pose.position, radius});
+        }
     }
+}
+
+Pose Prediction::carrier_at(Moment moment) const {
+    const auto find = [&](EntityId entity) { return placed_with(entity, moment, {}); };
+    return pose_in_world(find(mover().carrier), find).value_or(mover().carrier_pose);
+}
+
+Motion Prediction::moved(Tick number, const Blob& input, Moment moment,
+                         const Surroundings& around) const {
+    Surroundings with_kind = around;
+    with_kind.kind = mover().kind;
+    rules::Footing footing{.deck = mover().deck, .solid_radius = solid_radius()};
+    if (mover().carrier != 0) {
+        footing.carrier = carrier_at(moment);
+    }
+    if (footing.solid_radius > 0) {
+        footing.find_obstacles = [&](const Circle& reach, std::vector<Circle>& out) {
+            for (const Moment when : {moment, static_cast<Moment>(number)}) {
+                for_obstacles(when, [&](const Circle& body) {
+                    if (distance(body.centre, reach.centre) <= body.radius + reach.radius) {
+                        out.push_back(body);
+                    }
+                });
+            }
+        };
+    }
+    Motion next = motion_;
+    rules::apply_input(rule_, next, input, with_kind, footing);
     return next;
 }
 
-Pose Prediction::drawn(float progress) const {
-    return {motion_.position - step_ * (1 - progress) + error_, motion_.heading};
+Motion Prediction::after(Tick number, const Blob& input, Moment moment,
+                         const Surroundings& around) const {
+    return last_ ? own_motion_with(moved(number, input, moment, around), moment) : own_motion_;
+}
+
+Motion Prediction::own_motion_with(const Motion& mover_motion, Moment moment) const {
+    if (!last_->vehicle && last_->body.carrier == 0) {
+        return mover_motion;
+    }
+    const auto find = [&](EntityId entity) {
+        return placed_with(entity, moment, pose_of(mover_motion));
+    };
+    const Pose pose =
+        pose_in_world(find(last_->body.entity), find).value_or(pose_of(last_->own.motion));
+    return {pose.position, pose.heading,
+            last_->vehicle ? last_->body.motion.state : mover_motion.state};
+}
+
+std::optional<Placed> Prediction::placed_with(EntityId entity, Moment moment,
+                                              const Pose& mover_pose) const {
+    if (is_predicted(entity)) {
+        const Exact& exact = entity == mover().entity ? mover() : last_->body;
+        return Placed{entity == mover().entity ? mover_pose : pose_of(exact.motion), exact.carrier,
+                      exact.passable};
+    }
+    std::optional<Placed> placed = replicas_.placed_at(entity, moment);
+    if (placed || !last_ || entity == 0) {
+        return placed;
+    }
+    // What the player stands on is known from the player's own state, even before it has entered.
+    for (const Exact* rider : {&mover(), &last_->body}) {
+        if (rider->carrier == entity) {
+            return Placed{rider->carrier_pose};
+        }
+    }
+    return std::nullopt;
+}
+
+Pose Prediction::drawn_mover(const Frame& frame) const {
+    const float behind = 1 - frame.progress;
+    Vec2 position = motion_.position - step_ * behind + error_;
+    if (const float radius = solid_radius(); radius > 0) {
+        for_obstacles(frame.moment, [&](const Circle& body) {
+            const Vec2 away = position - body.centre;
+            if (const float gap = radius + body.radius; dot(away, away) < gap * gap) {
+                position = body.centre + normalised(away) * gap;
+            }
+        });
+    }
+    return {position, motion_.heading - turn_ * behind};
+}
+
+std::optional<Placed> Prediction::placed(EntityId entity, const Frame& frame) const {
+    const bool is_mover = last_ && entity == mover().entity;
+    std::optional<Placed> placed =
+        placed_with(entity, frame.moment, is_mover ? drawn_mover(frame) : Pose());
+    if (placed && entity == released_) {
+        placed->pose.position = placed->pose.position + released_error_;
+    }
+    return placed;
+}
+
+std::optional<Pose> Prediction::drawn(EntityId entity, const Frame& frame) const {
+    return pose_in_world(placed(entity, frame),
+                         [&](EntityId carrier) { return placed(carrier, frame); });
+}
+
+std::optional<Pose> Prediction::drawn(const Replica& entity, const Frame& frame) const {
+    if (is_predicted(entity.id()) || entity.id() == released_) {
+        const Replica* const held = replicas_.find(entity.id());
+        // A copy that has left gives way to the one that is held.
+        return held == nullptr || held == &entity ? drawn(entity.id(), frame) : std::nullopt;
+    }
+    return pose_in_world(ReplicaTable::placed_at(entity, frame.moment),
+                         [&](EntityId carrier) { return placed(carrier, frame); });
 }
 
 }  // namespace ambit::client

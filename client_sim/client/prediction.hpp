@@ -1,10 +1,11 @@
 #pragma once
 
-#include <ambit/client/client.hpp>
+#include "client_sim/client/replica_table.hpp"
 
 namespace ambit::client {
 
-/// The client's own entity, ahead of the server by the inputs that it has not yet heard back about.
+/// What a client's inputs move, ahead of the server by the inputs that it has not yet heard back
+/// about; and so where everything that rides on that is drawn.
 class Prediction {
 public:
     /// Over two seconds at any tick rate. Older ones are long past what the server would apply.
@@ -17,31 +18,94 @@ public:
         Motion result;
     };
 
-    explicit Prediction(MovementRule rule) : rule_(std::move(rule)) {}
+    /// The client's own entity or its vehicle, exactly as the server had it.
+    struct Exact {
+        EntityId entity = 0;
+        /// May be null.
+        const Kind* kind = nullptr;
+        /// In the carrier's coordinates, if there is one.
+        Motion motion;
+        std::uint32_t jumps = 0;
+        bool passable = false;
+        /// 0 for none.
+        EntityId carrier = 0;
+        Pose carrier_pose;
+        std::optional<Box> deck;
+    };
+    struct Correction {
+        OwnState own;
+        Exact body;
+        std::optional<Exact> vehicle;
+        /// The last input that it includes.
+        Tick done = 0;
+    };
+
+    /// The frame that is being drawn. `progress` is how far it is from the last input to the next.
+    struct Frame {
+        Moment moment = 0;
+        float progress = 0;
+    };
+
+    /// The table must outlive it.
+    Prediction(MovementRule rule, const ReplicaTable& replicas)
+        : rule_(std::move(rule)), replicas_(replicas) {}
 
     void add(Tick number, const Blob& input, Moment moment, const Surroundings& around);
-    /// Starts again from the server's state, which includes the inputs up to `done`.
-    void correct(const OwnState& own, Tick done, const Surroundings& around);
-    void lose_control() { own_.reset(); }
+    /// Starts again from the server's state.
+    void correct(const Correction& correction, const Frame& frame, const Surroundings& around);
+    void lose_control() { last_.reset(); }
     /// Lets the visible part of past corrections fade.
     void smooth(double seconds);
 
-    [[nodiscard]] Motion after(const Blob& input, const Surroundings& around) const;
-    /// `progress` is how far it is from the last input to the next.
-    [[nodiscard]] Pose drawn(float progress) const;
+    /// The motion of the client's own entity after one more input, in the world's coordinates.
+    [[nodiscard]] Motion after(Tick number, const Blob& input, Moment moment,
+                               const Surroundings& around) const;
 
-    [[nodiscard]] const OwnState* own() const { return own_ ? &*own_ : nullptr; }
-    [[nodiscard]] const Motion& motion() const { return motion_; }
+    /// Where an entity is drawn, on its carrier; and in the world.
+    [[nodiscard]] std::optional<Placed> placed(EntityId entity, const Frame& frame) const;
+    [[nodiscard]] std::optional<Pose> drawn(EntityId entity, const Frame& frame) const;
+    [[nodiscard]] std::optional<Pose> drawn(const Replica& entity, const Frame& frame) const;
+
+    [[nodiscard]] const OwnState* own() const { return last_ ? &last_->own : nullptr; }
+    [[nodiscard]] const Motion& motion() const { return own_motion_; }
     [[nodiscard]] std::span<const PendingInput> pending() const { return pending_; }
 
 private:
+    [[nodiscard]] const Exact& mover() const {
+        return last_->vehicle ? *last_->vehicle : last_->body;
+    }
+    [[nodiscard]] bool is_predicted(EntityId entity) const {
+        return last_ && (entity == last_->body.entity || entity == mover().entity);
+    }
+    [[nodiscard]] float solid_radius() const;
+    /// Calls `visit(circle)` for each body that would block the mover at that moment.
+    template <class Visit>
+    void for_obstacles(Moment moment, Visit visit) const;
+    /// As `placed`, with the mover at a given pose.
+    [[nodiscard]] std::optional<Placed> placed_with(EntityId entity, Moment moment,
+                                                    const Pose& mover_pose) const;
+    [[nodiscard]] Pose carrier_at(Moment moment) const;
+    [[nodiscard]] Motion moved(Tick number, const Blob& input, Moment moment,
+                               const Surroundings& around) const;
+    [[nodiscard]] Motion own_motion_with(const Motion& mover_motion, Moment moment) const;
+    [[nodiscard]] Pose drawn_mover(const Frame& frame) const;
+    void replay(const Surroundings& around);
+
     MovementRule rule_;
-    std::optional<OwnState> own_;
+    const ReplicaTable& replicas_;
+    std::optional<Correction> last_;
     std::vector<PendingInput> pending_;
+    /// The mover's, in its carrier's coordinates; and the own entity's, in the world's.
     Motion motion_;
-    /// The last input's step, and how far from `motion_` the entity is still drawn.
+    Motion own_motion_;
+    /// The last input's step and, for a vehicle, its turn.
     Vec2 step_;
+    float turn_ = 0;
+    /// How far from `motion_` the mover is still drawn.
     Vec2 error_;
+    /// A vehicle that is no longer steered, and how far ahead of the moment it is still drawn.
+    EntityId released_ = 0;
+    Vec2 released_error_;
 };
 
 }  // namespace ambit::client

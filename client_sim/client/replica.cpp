@@ -1,8 +1,8 @@
 #include <ambit/client/replica.hpp>
 
+#include "client_sim/client/replica_table.hpp"
 #include "proto/codec/keyframe.hpp"
-
-#include <stdexcept>
+#include "server/rules/schema.hpp"
 
 namespace ambit {
 
@@ -29,27 +29,48 @@ Pose between(const Keyframe& from, const Keyframe& to, Moment moment) {
         static_cast<float>(std::max(1 - (end - moment) / std::min(end - start, blend_ticks), 0.0));
     const Vec2 position = moment < corner ? from.position_at(moment) + gap * share
                                           : to.position_at(moment) - gap * (1 - share);
-    const auto turn = static_cast<float>(static_cast<std::int8_t>(to.heading - from.heading));
-    return {position, from.angle() + turn * (6.2831853F / 256) * share};
+    const float angle = from.angle_at(moment);
+    return {position, angle + turn_between(angle, to.angle_at(moment)) * share};
 }
 
 }  // namespace
 
 Replica::Replica(EntityId id, const Kind& kind)
-    : id_(id), kind_(&kind), values_(kind.properties.size()) {}
+    : id_(id), kind_(&kind), values_(kind.properties.size()) {
+    if (std::ranges::any_of(kind.properties, &Property::max_entries)) {
+        entries_.resize(values_.size());
+    }
+}
 
 Replica::~Replica() = default;
 
 const Value& Replica::get(std::string_view property) const {
-    const std::optional<std::size_t> index = kind_->index_of(property);
-    if (!index) {
-        throw std::invalid_argument("kind \"" + kind_->name + "\" has no property \"" +
-                                    std::string(property) + "\"");
-    }
-    return values_[*index];
+    return values_[rules::index_of_property(*kind_, kind_index_, property, false)];
+}
+
+const Value& Replica::get(PropertyId property) const {
+    return values_[rules::index_of_property(*kind_, kind_index_, property, false)];
+}
+
+const Entries& Replica::entries(PropertyRef collection) const {
+    return entries_[rules::index_of_property(*kind_, kind_index_, collection, true)];
 }
 
 std::optional<Pose> Replica::pose_at(Moment moment) const {
+    return client::pose_in_world(
+        placed_at(moment), [&](EntityId carrier) { return table_->placed_at(carrier, moment); });
+}
+
+std::optional<EntityId> Replica::carrier() const {
+    const EntityId carrier = keyframes_.empty() ? 0 : EntityId{keyframes_.back().carrier};
+    return carrier != 0 ? std::optional(carrier) : std::nullopt;
+}
+
+std::optional<EntityId> Replica::launched_as() const {
+    return launched_as_ != 0 ? std::optional(launched_as_) : std::nullopt;
+}
+
+std::optional<client::Placed> Replica::placed_at(Moment moment) const {
     auto next = keyframes_.end();
     while (next != keyframes_.begin() && static_cast<Moment>(next[-1].tick) > moment) {
         --next;
@@ -58,15 +79,15 @@ std::optional<Pose> Replica::pose_at(Moment moment) const {
         return std::nullopt;
     }
     const Keyframe& last = next[-1];
-    const Moment horizon = static_cast<Moment>(last.tick) + max_ticks_ahead_;
-    if (next == keyframes_.end() || next->jumps != last.jumps) {
-        return Pose{last.position_at(std::min(moment, horizon)), last.angle()};
-    }
-    return between(last, *next, moment);
+    const Moment limited = std::min(moment, static_cast<Moment>(last.tick) + max_ticks_ahead_);
+    const Pose pose = next == keyframes_.end() || next->jumps != last.jumps
+                          ? Pose{last.position_at(limited), last.angle_at(limited)}
+                          : between(last, *next, moment);
+    return client::Placed{pose, last.carrier, last.passable};
 }
 
 Tick Replica::updated_at() const {
-    return keyframes_.back().tick;
+    return keyframes_.empty() ? 0 : keyframes_.back().tick;
 }
 
 }  // namespace ambit

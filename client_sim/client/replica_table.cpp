@@ -1,7 +1,6 @@
 #include "client_sim/client/replica_table.hpp"
 
 #include "proto/codec/row.hpp"
-#include "proto/codec/schema_codec.hpp"
 #include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
 #include "server/base/assert.hpp"
@@ -41,6 +40,18 @@ bool ReplicaTable::apply(const wire::ServerPacket& packet, std::uint64_t sequenc
     return apply_rows(packet, arrival) && whole;
 }
 
+bool ReplicaTable::apply(const wire::EntryChanges& in, std::vector<Notification>& notifications) {
+    const auto found = by_id_.find(in.entity());
+    if (found == by_id_.end()) {
+        return true;
+    }
+    std::optional<ReplicaValues::Changes> changes = values_.take_entries(*found->second, in);
+    if (changes) {
+        note_changes(*found->second, std::move(*changes), notifications);
+    }
+    return changes.has_value();
+}
+
 void ReplicaTable::forget_before(Moment moment) {
     const bool too_many = fading_.size() > max_fading;
     std::erase_if(fading_, [&](const std::unique_ptr<Replica>& entity) {
@@ -51,6 +62,40 @@ void ReplicaTable::forget_before(Moment moment) {
 const Replica* ReplicaTable::find(EntityId entity) const {
     const auto found = by_id_.find(entity);
     return found == by_id_.end() ? nullptr : found->second;
+}
+
+std::optional<Placed> ReplicaTable::placed_at(EntityId entity, Moment moment) const {
+    const Replica* const held = find(entity);
+    std::optional<Placed> placed = held != nullptr ? held->placed_at(moment) : std::nullopt;
+    for (auto next = fading_.begin(); !placed && next != fading_.end(); ++next) {
+        placed = (*next)->id_ == entity ? (*next)->placed_at(moment) : std::nullopt;
+    }
+    return placed;
+}
+
+std::unique_ptr<Replica> ReplicaTable::stand_in(EntityId id, std::span<const Kind> kinds,
+                                                std::uint32_t kind) {
+    auto entity = std::make_unique<Replica>(id, kinds[kind]);
+    entity->kind_index_ = kind;
+    entity->launched_as_ = id;
+    return entity;
+}
+
+void ReplicaTable::set_launched_as(const Replica& entity, EntityId stand_in) {
+    // It may have left in the packet that brought it.
+    if (const auto held = by_id_.find(entity.id_); held != by_id_.end()) {
+        held->second->launched_as_ = stand_in;
+    }
+    for (const std::unique_ptr<Replica>& fading : fading_) {
+        fading->launched_as_ = fading.get() == &entity ? stand_in : fading->launched_as_;
+    }
+}
+
+std::optional<Pose> ReplicaTable::last_pose_of(const Replica& entity) {
+    const Keyframe& last = entity.keyframes_.back();
+    const auto moment = static_cast<Moment>(last.tick);
+    return last.carrier == 0 ? std::optional(Pose{last.position_at(moment), last.angle_at(moment)})
+                             : std::nullopt;
 }
 
 ReplicaTable::HandleState* ReplicaTable::handle_at(std::uint32_t number) {
@@ -84,6 +129,7 @@ void ReplicaTable::vacate(HandleState& handle, Notification::Type type, const Ar
     in_view_.pop_back();
     by_id_.erase(entity.id_);
     arrival.notifications.push_back({type, &entity});
+    note_presence(entity.id_, arrival);
 }
 
 bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
@@ -116,16 +162,25 @@ bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
         entity.max_ticks_ahead_ = static_cast<float>(arrival.server.tick_rate);
         entity.keyframes_.reserve(usual_keyframes);
         entity.handle_ = in.handle();
+        entity.kind_index_ = in.kind();
+        entity.table_ = this;
         entity.index_ = in_view_.size();
         in_view_.push_back(&entity);
         by_id_[entity.id_] = &entity;
     }
     take_keyframe(*handle->entity, keyframe);
-    if (take_values(*handle->entity, in, true, arrival.sequence) || !is_held) {
-        arrival.notifications.push_back(
-            {is_held ? Notification::Type::changed : Notification::Type::entered,
-             handle->entity.get()});
+    ReplicaValues::Changes changes =
+        values_.take_properties(*handle->entity, in, true, arrival.sequence);
+    if (is_held) {
+        note_changes(*handle->entity, std::move(changes), arrival.notifications);
+        return true;
     }
+    arrival.notifications.push_back({Notification::Type::entered, handle->entity.get()});
+    if (const wire::Launch& launch = in.launch(); launch.input() != 0) {
+        arrival.notifications.back().launch = {launch.input(),
+                                               {{launch.x(), launch.y()}, launch.heading()}};
+    }
+    note_presence(in.entity(), arrival);
     return true;
 }
 
@@ -144,8 +199,9 @@ bool ReplicaTable::change(const wire::Entity& in, const Arrival& arrival) {
         if (in.has_keyframe()) {
             take_keyframe(*entity, Keyframe::read(in.keyframe(), arrival.tick));
         }
-        if (!in.properties().empty() && take_values(*entity, in, false, arrival.sequence)) {
-            arrival.notifications.push_back({Notification::Type::changed, entity});
+        if (!in.properties().empty()) {
+            note_changes(*entity, values_.take_properties(*entity, in, false, arrival.sequence),
+                         arrival.notifications);
         }
     }
     if (in.destroyed()) {
@@ -202,21 +258,17 @@ bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& a
     return usable;
 }
 
-bool ReplicaTable::take_values(Replica& entity, const wire::Entity& in, bool whole,
-                               std::uint64_t sequence) {
-    if (entity.values_sequence_ >= sequence) {
-        return false;
+void ReplicaTable::note_changes(const Replica& entity, ReplicaValues::Changes changes,
+                                std::vector<Notification>& notifications) {
+    if (!changes.empty()) {
+        notifications.push_back({Notification::Type::changed, &entity, std::move(changes)});
     }
-    entity.values_sequence_ = sequence;
-    const std::vector<Property>& properties = entity.kind_->properties;
-    std::vector<Value> values = whole ? std::vector<Value>(properties.size()) : entity.values_;
-    for (const wire::Property& property : in.properties()) {
-        if (property.index() < properties.size()) {
-            values[property.index()] = codec::read_value(property, properties[property.index()]);
-        }
+}
+
+void ReplicaTable::note_presence(EntityId entity, const Arrival& arrival) {
+    for (auto& [holder, changes] : values_.note_presence(entity)) {
+        note_changes(*holder, std::move(changes), arrival.notifications);
     }
-    values.swap(entity.values_);
-    return values != entity.values_;
 }
 
 void ReplicaTable::take_keyframe(Replica& entity, const Keyframe& keyframe) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <ambit/client/client.hpp>
+#include "client_sim/client/replica_values.hpp"
+#include "server/rules/movement.hpp"
 
-#include <unordered_map>
+#include <ambit/client/client.hpp>
 
 namespace ambit::wire {
 class Entity;
@@ -10,6 +11,26 @@ class ServerPacket;
 }  // namespace ambit::wire
 
 namespace ambit::client {
+
+/// A pose, in the coordinates of a carrier unless that is 0.
+struct Placed {
+    Pose pose;
+    EntityId carrier = 0;
+    bool passable = false;
+};
+
+/// Puts a pose on its carrier, and that on its own. `find(id)` gives each carrier's `Placed`.
+template <class Find>
+std::optional<Pose> pose_in_world(std::optional<Placed> placed, Find find) {
+    for (int depth = 0; placed && placed->carrier != 0; ++depth) {
+        const Pose local = placed->pose;
+        placed = depth < rules::max_riding_depth ? find(placed->carrier) : std::nullopt;
+        if (placed) {
+            placed->pose = to_world(placed->pose, local);
+        }
+    }
+    return placed ? std::optional(placed->pose) : std::nullopt;
+}
 
 /// The entities that a client holds, and the rules by which snapshots change them in whatever order
 /// they arrive. docs/protocol.md states the rules.
@@ -20,12 +41,23 @@ public:
 
         Type type;
         const Replica* entity;
+        ReplicaValues::Changes changes;
+        /// With the enter of a projectile that this client launched: its input and its origin.
+        std::optional<std::pair<Tick, Pose>> launch;
     };
+
+    ReplicaTable() = default;
+    ReplicaTable(const ReplicaTable&) = delete;
+    ReplicaTable& operator=(const ReplicaTable&) = delete;
+    ~ReplicaTable() = default;
 
     /// False if some of the packet could not be used, so that it must not be acknowledged. Appends
     /// to `notifications`, whose entities last until `forget_before`.
     bool apply(const wire::ServerPacket& packet, std::uint64_t sequence, const ServerInfo& server,
                std::vector<Notification>& notifications);
+
+    /// False if the message is not valid.
+    bool apply(const wire::EntryChanges& in, std::vector<Notification>& notifications);
 
     /// Lets go of the entities that have left, once they are no longer drawn.
     void forget_before(Moment moment);
@@ -33,6 +65,19 @@ public:
     [[nodiscard]] std::span<const Replica* const> in_view() const { return in_view_; }
     [[nodiscard]] std::span<const std::unique_ptr<Replica>> fading() const { return fading_; }
     [[nodiscard]] const Replica* find(EntityId entity) const;
+    /// Also finds an entity that has left, if it was still there at that moment.
+    [[nodiscard]] std::optional<Placed> placed_at(EntityId entity, Moment moment) const;
+    static std::optional<Placed> placed_at(const Replica& entity, Moment moment) {
+        return entity.placed_at(moment);
+    }
+
+    /// A stand-in for a projectile that the server has yet to send. It is in none of the lists.
+    static std::unique_ptr<Replica> stand_in(EntityId id, std::span<const Kind> kinds,
+                                             std::uint32_t kind);
+    /// Notes which stand-in one of the table's entities has replaced.
+    void set_launched_as(const Replica& entity, EntityId stand_in);
+    /// Where its last keyframe puts an entity, even one that has left; empty for a rider.
+    static std::optional<Pose> last_pose_of(const Replica& entity);
 
 private:
     struct HandleState {
@@ -61,14 +106,15 @@ private:
     /// Null if the packet does not speak of the handle's present entity; `usable` is cleared if it
     /// speaks of one that has not arrived.
     Replica* subject_of(std::uint32_t number, const Arrival& arrival, bool& usable);
-    /// True if any value changed.
-    static bool take_values(Replica& entity, const wire::Entity& in, bool whole,
-                            std::uint64_t sequence);
+    static void note_changes(const Replica& entity, ReplicaValues::Changes changes,
+                             std::vector<Notification>& notifications);
+    void note_presence(EntityId entity, const Arrival& arrival);
     static void take_keyframe(Replica& entity, const codec::Keyframe& keyframe);
 
     std::vector<HandleState> handles_;
     std::vector<const Replica*> in_view_;
-    std::unordered_map<EntityId, Replica*> by_id_;
+    ReplicaValues::Held by_id_;
+    ReplicaValues values_{by_id_};
     std::vector<std::unique_ptr<Replica>> fading_;
 };
 

@@ -3,7 +3,8 @@
 #include "client_sim/client/connection.hpp"
 #include "client_sim/client/input_clock.hpp"
 #include "client_sim/client/prediction.hpp"
-#include "client_sim/client/replica_table.hpp"
+#include "client_sim/client/projectiles.hpp"
+#include "client_sim/client/requests.hpp"
 #include "client_sim/client/view_clock.hpp"
 #include "proto/messages.pb.h"
 
@@ -15,7 +16,14 @@ struct PlayState {
         : info(std::move(server)),
           view(info.tick_rate, info.snapshot_ticks()),
           input(info.tick_rate),
-          prediction(rule) {}
+          prediction(rule, replicas),
+          space{0, info.map, info.bounds} {}
+
+    [[nodiscard]] Prediction::Frame frame() const { return {view.moment(), input.progress()}; }
+    [[nodiscard]] Surroundings surroundings() const {
+        return {walls, info.constants, space.bounds, space.id,
+                1 / static_cast<float>(info.tick_rate)};
+    }
 
     ServerInfo info;
     Walls walls;
@@ -23,6 +31,11 @@ struct PlayState {
     ViewClock view;
     InputClock input;
     Prediction prediction;
+    Projectiles projectiles;
+    SpaceInfo space;
+    /// The last few spaces that the server has introduced, the latest last.
+    std::vector<SpaceInfo> introduced;
+    bool takes_requests = false;
     /// Snapshots in packets before this sequence belong to an earlier welcome.
     std::uint64_t first_sequence = 0;
     Tick own_tick = 0;
@@ -41,6 +54,10 @@ struct State {
         return link->is_open() && link->is_welcomed && play->input.is_running();
     }
     [[nodiscard]] bool makes_inputs() const { return is_playing() && !leaves_by; }
+    [[nodiscard]] Projectiles::Sky sky() const {
+        return {play->info,    play->walls,         play->replicas, play->prediction,
+                play->frame(), play->view.newest(), round_trip_s};
+    }
     void end(std::string reason, std::string text);
 
     // In lifeline.cpp: beginning, keeping and ending connections.
@@ -59,6 +76,7 @@ struct State {
     void read_goodbye(const wire::Goodbye& goodbye, double now);
     bool read_message(const std::string& bytes, bool may_be_part);
     bool welcome(const wire::Welcome& in);
+    bool read_space(const wire::Space& in);
     bool read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now);
     void read_own(const wire::ServerPacket& incoming);
     void tell_notifications();
@@ -67,6 +85,8 @@ struct State {
     // In outgoing.cpp.
     [[nodiscard]] double next_packet_due() const;
     void write_inputs(wire::ClientPacket& outgoing, double spare_bytes);
+    /// False if it cannot be queued.
+    bool send_event(std::uint32_t type, std::string_view data, std::uint64_t request);
     std::size_t write_packet(double now);
 
     Client& client;
@@ -83,6 +103,7 @@ struct State {
 
     double last_packet = -HUGE_VAL;
     bool has_new_input = false;
+    bool is_making_input = false;
     /// The server's limit, and what may still be sent under it, as of the last packet.
     double upload_bytes_per_second;
     double allowance = 0;
@@ -101,6 +122,7 @@ struct State {
     /// While the last messages are delivered: when to give up.
     std::optional<double> leaves_by;
 
+    Requests requests;
     std::vector<ReplicaTable::Notification> notifications;
     netcode::PacketBuffer datagram{};
 };

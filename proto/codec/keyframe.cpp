@@ -50,6 +50,13 @@ Keyframe Keyframe::of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jump
             static_cast<std::uint8_t>(quantised(turn_between(0, pose.heading), 256 / 6.2831853))};
 }
 
+void Keyframe::refine(float angle, float turn) {
+    const std::int32_t steps = quantised(turn_between(0, angle), fine_steps_per_radian);
+    fine_heading = static_cast<std::int8_t>(steps);
+    heading = static_cast<std::uint8_t>((steps - fine_heading) / 256);
+    spin = static_cast<std::int16_t>(quantised(turn, fine_steps_per_radian));
+}
+
 Keyframe Keyframe::read(const wire::Keyframe& in, Tick now) {
     return {now - std::min(in.age(), now),
             in.x(),
@@ -57,7 +64,11 @@ Keyframe Keyframe::read(const wire::Keyframe& in, Tick now) {
             in.velocity_x(),
             in.velocity_y(),
             in.jumps(),
-            static_cast<std::uint8_t>(in.heading())};
+            static_cast<std::uint8_t>(in.heading()),
+            static_cast<std::int8_t>(in.fine_heading()),
+            static_cast<std::int16_t>(in.spin()),
+            in.carrier() & (~EntityId{0} >> 1),
+            in.passable()};
 }
 
 void Keyframe::write(wire::Keyframe& out, Tick now) const {
@@ -68,6 +79,10 @@ void Keyframe::write(wire::Keyframe& out, Tick now) const {
     out.set_velocity_y(velocity_y);
     out.set_heading(heading);
     out.set_jumps(jumps);
+    out.set_carrier(carrier);
+    out.set_fine_heading(fine_heading);
+    out.set_spin(spin);
+    out.set_passable(passable);
 }
 
 std::size_t Keyframe::wire_bytes(Tick now) const {
@@ -82,12 +97,17 @@ std::size_t Keyframe::wire_bytes(Tick now) const {
     add(wire::Keyframe::kVelocityYFieldNumber, zigzag(velocity_y));
     add(wire::Keyframe::kHeadingFieldNumber, heading);
     add(wire::Keyframe::kJumpsFieldNumber, jumps);
+    add(wire::Keyframe::kCarrierFieldNumber, carrier);
+    add(wire::Keyframe::kFineHeadingFieldNumber, zigzag(fine_heading));
+    add(wire::Keyframe::kSpinFieldNumber, zigzag(spin));
+    add(wire::Keyframe::kPassableFieldNumber, passable ? 1 : 0);
     return bytes;
 }
 
 KeyframeDelta KeyframeDelta::between(const Keyframe& baseline, const Keyframe& keyframe) {
     const Tick ticks = keyframe.tick - baseline.tick;
-    if (ticks > max_ticks || keyframe.jumps != baseline.jumps) {
+    if (ticks > max_ticks || keyframe.jumps != baseline.jumps ||
+        keyframe.fine_heading != baseline.fine_heading || keyframe.spin != baseline.spin) {
         return {};
     }
     const auto span = static_cast<std::int64_t>(ticks);

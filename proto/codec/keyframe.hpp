@@ -13,6 +13,7 @@ namespace ambit::codec {
 struct Keyframe {
     static constexpr double steps_per_metre = 64;
     static constexpr double velocity_steps = 256;
+    static constexpr float fine_steps_per_radian = 65536 / 6.2831853F;
 
     Tick tick = 0;
     std::int32_t x = 0;
@@ -21,16 +22,35 @@ struct Keyframe {
     std::int32_t velocity_y = 0;
     std::uint32_t jumps = 0;
     std::uint8_t heading = 0;
+    /// For a carrier, in 65,536ths of a turn: what `heading` leaves out, and the turn in a tick.
+    std::int8_t fine_heading = 0;
+    std::int16_t spin = 0;
+    /// In whose coordinates the rest is given, or 0.
+    EntityId carrier : 63 = 0;
+    bool passable : 1 = false;
 
     /// `step` is how far the entity moved in this tick.
     static Keyframe of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jumps);
+    /// Sets the heading finely. `turn` is how far the entity turned in this tick.
+    void refine(float angle, float turn);
     static Keyframe read(const wire::Keyframe& in, Tick now);
     void write(wire::Keyframe& out, Tick now) const;
     /// The size of what `write` makes.
     [[nodiscard]] std::size_t wire_bytes(Tick now) const;
 
-    [[nodiscard]] bool is_resting() const { return velocity_x == 0 && velocity_y == 0; }
-    [[nodiscard]] float angle() const { return static_cast<float>(heading) * (6.2831853F / 256); }
+    [[nodiscard]] bool is_resting() const {
+        return velocity_x == 0 && velocity_y == 0 && spin == 0;
+    }
+    [[nodiscard]] bool has_pose_of(const Keyframe& other) const {
+        return x == other.x && y == other.y && heading == other.heading &&
+               fine_heading == other.fine_heading;
+    }
+
+    [[nodiscard]] float angle_at(Moment moment) const {
+        const auto turn = static_cast<float>(spin * (moment - static_cast<Moment>(tick)));
+        return static_cast<float>(heading) * (6.2831853F / 256) +
+               (static_cast<float>(fine_heading) + turn) / fine_steps_per_radian;
+    }
 
     [[nodiscard]] Vec2 velocity() const {
         return {static_cast<float>(velocity_x / velocity_steps),
@@ -56,7 +76,8 @@ struct KeyframeDelta {
     /// From the baseline to the keyframe; 0 marks a delta that does not exist.
     std::uint8_t ticks = 0;
 
-    /// Has no `ticks` if the two are too far apart, or on two sides of a teleport.
+    /// Has no `ticks` if the two are too far apart, on two sides of a teleport, or differ in
+    /// what a row cannot hold.
     static KeyframeDelta between(const Keyframe& baseline, const Keyframe& keyframe);
     [[nodiscard]] Keyframe applied_to(const Keyframe& baseline) const;
 };

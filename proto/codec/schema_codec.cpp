@@ -1,8 +1,8 @@
 #include "proto/codec/schema_codec.hpp"
 
 #include "proto/field_bytes.hpp"
-#include "proto/messages.pb.h"
 #include "server/rules/schema.hpp"
+#include "server/spatial/shapes.hpp"
 
 namespace ambit::codec {
 
@@ -15,6 +15,7 @@ void write_kind(const Kind& kind, wire::Kind& out) {
         spec.set_audience(static_cast<wire::PropertySpec::Audience>(property.audience));
         spec.set_precision(property.precision);
         spec.set_max_bytes(property.max_bytes);
+        spec.set_max_entries(property.max_entries);
     }
     for (const Hitbox& hitbox : kind.hitboxes) {
         wire::Hitbox& box = *out.add_hitboxes();
@@ -26,14 +27,26 @@ void write_kind(const Kind& kind, wire::Kind& out) {
         box.set_radius(hitbox.radius);
         box.set_angle(hitbox.angle);
     }
+    out.set_solid_radius(kind.solid_radius);
+    if (kind.deck) {
+        write_box(*kind.deck, *out.mutable_deck());
+    }
+    if (kind.flight) {
+        wire::Flight& flight = *out.mutable_flight();
+        flight.set_speed(kind.flight->speed);
+        flight.set_range(kind.flight->range);
+        flight.set_radius(kind.flight->radius);
+        flight.mutable_targets()->Assign(kind.flight->targets.begin(), kind.flight->targets.end());
+    }
 }
 
-Kind read_kind(const wire::Kind& in) {
+std::optional<Kind> read_kind(const wire::Kind& in) {
     Kind kind{.name = in.name()};
     for (const wire::PropertySpec& spec : in.properties()) {
         kind.properties.push_back({spec.name(), static_cast<PropertyType>(spec.type()),
                                    static_cast<Audience>(spec.audience()), spec.precision(),
-                                   spec.max_bytes()});
+                                   spec.max_bytes(),
+                                   std::min(spec.max_entries(), Property::most_entries)});
     }
     for (const wire::Hitbox& box : in.hitboxes()) {
         kind.hitboxes.push_back({box.name(),
@@ -42,7 +55,42 @@ Kind read_kind(const wire::Kind& in) {
                                  box.radius(),
                                  box.angle()});
     }
-    return kind;
+    kind.solid_radius = in.solid_radius();
+    kind.deck = read_box(in.deck());
+    if (const wire::Flight& flight = in.flight(); in.has_flight()) {
+        kind.flight = {flight.speed(),
+                       flight.range(),
+                       flight.radius(),
+                       {flight.targets().begin(), flight.targets().end()}};
+    }
+    return rules::objection_to_body(kind).empty() ? std::optional(std::move(kind)) : std::nullopt;
+}
+
+void write_box(const Box& box, google::protobuf::RepeatedField<float>& out) {
+    for (const float value : {box.min.x, box.min.y, box.max.x, box.max.y}) {
+        out.Add(value);
+    }
+}
+
+std::optional<Box> read_box(const google::protobuf::RepeatedField<float>& in) {
+    if (in.size() != 4) {
+        return std::nullopt;
+    }
+    const Box box{{in[0], in[1]}, {in[2], in[3]}};
+    return spatial::check(box) == Status::ok ? std::optional(box) : std::nullopt;
+}
+
+void write_key(const EntryKey& key, wire::EntryChanges::Entry& out) {
+    if (key.is_text) {
+        out.set_text(key.text);
+    } else {
+        out.set_number(key.number);
+    }
+}
+
+EntryKey read_key(const wire::EntryChanges::Entry& in) {
+    return in.key_case() == wire::EntryChanges::Entry::kText ? EntryKey(in.text())
+                                                             : EntryKey(in.number());
 }
 
 void write_value(const Value& value, const Property& property, wire::Property& out) {

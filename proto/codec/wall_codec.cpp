@@ -75,14 +75,14 @@ bool remove_all(const IdRuns& ids, Walls& walls) {
 
 }  // namespace
 
-void write_walls(const IdRuns& removed, std::span<const WallId> added, const Walls& walls,
+void write_walls(const IdRuns& removed, std::span<const WallId> added, const SpaceWalls& walls,
                  wire::WallBatch& out) {
     removed.write(*out.mutable_removed());
     IdRuns::of(added).write(*out.mutable_added());
     std::vector<const Wall*> listed;
     listed.reserve(added.size());
     for (const WallId id : added) {
-        listed.push_back(walls.find(id));
+        listed.push_back(&walls.at(id));
     }
     const Axis xs(listed, &Vec2::x);
     const Axis ys(listed, &Vec2::y);
@@ -110,7 +110,7 @@ void write_walls(const IdRuns& removed, std::span<const WallId> added, const Wal
             written.mutable_steps()->Assign(steps.begin(), steps.end());
         }
         out.add_shape_indices(shape->second);
-        out.set_space(wall->space);
+        out.set_space(walls.space);
     }
 }
 
@@ -149,13 +149,13 @@ bool read_walls(const wire::WallBatch& in, Walls& walls) {
     return true;
 }
 
-void write_walls(const IdRuns& removed, std::span<const WallId> added, const Walls& walls,
+void write_walls(const IdRuns& removed, std::span<const WallId> added, const SpaceWalls& walls,
                  wire::WallChanges& out) {
     for (const WallId id : removed.highest(SIZE_MAX)) {
         out.add_walls()->set_id(id);
     }
     for (const WallId id : added) {
-        const Wall& wall = *walls.find(id);
+        const Wall& wall = walls.at(id);
         wire::WallChanges::Wall& written = *out.add_walls();
         written.set_id(id);
         for (const Vec2 point : wall.points) {
@@ -163,7 +163,7 @@ void write_walls(const IdRuns& removed, std::span<const WallId> added, const Wal
             written.add_points(point.y);
         }
         written.set_solid(wall.solid);
-        written.set_space(wall.space);
+        written.set_space(walls.space);
     }
 }
 

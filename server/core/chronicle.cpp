@@ -18,12 +18,12 @@ void add_bodies(const world::ReadOnlyWorld& world, const Shot& shot, ShotRecord&
     for (const Hit& body : near) {
         const bool hit = std::any_of(shot.hits.begin(), shot.hits.end(),
                                      [&](const Hit& each) { return each.entity == body.entity; });
-        const Slot slot = world.slots.find(body.entity);
-        const auto pose =
-            world.history.pose_at(body.entity, world::moment_for(world, shot, body.entity));
-        if (slot != no_slot && pose && (hit || ++bystanders <= max_bystanders)) {
-            record.bodies.push_back(
-                {body.entity, *pose, world.rules.kinds[world.entities[slot].kind].hitboxes, hit});
+        const std::optional<Pose> pose = world::pose_for(world, shot, body.entity);
+        if (world.slots.find(body.entity) != no_slot && pose &&
+            (hit || ++bystanders <= max_bystanders)) {
+            const std::span<const Hitbox> hitboxes =
+                world.history.hitboxes_at(body.entity, world::moment_for(world, shot, body.entity));
+            record.bodies.push_back({body.entity, *pose, {hitboxes.begin(), hitboxes.end()}, hit});
         }
     }
 }
@@ -61,6 +61,12 @@ void chronicle(const world::News& news, const world::ReadOnlyWorld& world, UtcTi
         } else {
             journal.wall_removed(id);
         }
+    }
+    for (const world::News::OpenedSpace& opened : news.opened) {
+        journal.walls_shared(opened.space, opened.source, opened.map->name, opened.map->bounds);
+    }
+    for (const SpaceId space : news.closed) {
+        journal.walls_unshared(space);
     }
     for (const auto& [id, weapon, shot] : news.shots) {
         ShotRecord record{id,         shot.shooter, shot.observer, weapon,       shot.space,

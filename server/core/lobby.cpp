@@ -24,8 +24,20 @@ constexpr std::size_t max_inbox = 1024;
 /// Each costs about a microsecond of the tick's thread, so a flood delays joins and not play.
 constexpr std::size_t max_handshakes_per_tick = 4096;
 
+std::optional<Connection::Ending> lack_of_feature(const world::ReadOnlyWorld& world,
+                                                  protocol::Features features) {
+    const std::string_view feature = world.needed_features.one_lacking_in(features);
+    if (feature.empty()) {
+        return std::nullopt;
+    }
+    return {{Goodbye::WRONG_PROTOCOL,
+             fmt::format("the game needs the feature \"{}\", which this client lacks", feature)}};
+}
+
 /// Why the client cannot play this game at all, if it cannot.
-std::optional<Connection::Ending> objection_to(const wire::Hello& hello, const GameRules& rules) {
+std::optional<Connection::Ending> objection_to(const wire::Hello& hello,
+                                               const world::ReadOnlyWorld& world) {
+    const GameRules& rules = world.rules;
     if (hello.protocol() != protocol::version) {
         return {{Goodbye::WRONG_PROTOCOL,
                  fmt::format("the server speaks protocol {}, and the client {}", protocol::version,
@@ -35,12 +47,8 @@ std::optional<Connection::Ending> objection_to(const wire::Hello& hello, const G
         return {{Goodbye::WRONG_GAME, fmt::format("the server runs version {} of the game \"{}\"",
                                                   rules.version, rules.name)}};
     }
-    for (const std::string& feature : rules.needed_features) {
-        if (std::count(hello.features().begin(), hello.features().end(), feature) == 0) {
-            return {{Goodbye::WRONG_PROTOCOL,
-                     fmt::format("the game needs the feature \"{}\", which this client lacks",
-                                 feature)}};
-        }
+    if (auto ending = lack_of_feature(world, protocol::Features::named(hello.features()))) {
+        return ending;
     }
     if (hello.name().size() > protocol::max_name_bytes) {
         return {{Goodbye::BAD_MESSAGE, "the name is over 64 bytes"}};
@@ -164,8 +172,7 @@ void Lobby::advance(std::span<const std::uint32_t> eventful, double now, bool re
                 !connection.ending) {
                 greet(connection, message.hello(), refuses_joins);
             } else if (is_heard && message.has_event() && connection.phase == Phase::playing) {
-                parts_.game.on_message(parts_.game_world, connection.client_id,
-                                       message.event().type(), message.event().data());
+                pass_on(connection, message.event());
             }
         }
         connection.messages.clear();
@@ -185,6 +192,31 @@ void Lobby::advance(std::span<const std::uint32_t> eventful, double now, bool re
     }
 }
 
+void Lobby::pass_on(const Connection& connection, const wire::Event& event) {
+    if (event.request() == 0) {
+        parts_.game.on_message(parts_.game_world, connection.client_id, event.type(), event.data());
+    } else {
+        parts_.game.on_request(parts_.game_world,
+                               {{connection.client_id, connection.link.index(), event.request()},
+                                event.type(),
+                                event.data()});
+    }
+}
+
+void Lobby::check_features() {
+    if (std::exchange(checked_features_, parts_.world.needed_features) ==
+        parts_.world.needed_features) {
+        return;
+    }
+    for (const std::unique_ptr<Connection>& connection : connections_) {
+        const auto ending = lack_of_feature(parts_.world, connection->recipient.features);
+        if (ending && connection->seat != nullptr) {
+            connection->end(*ending->reason, ending->text);
+            has_endings_ = true;
+        }
+    }
+}
+
 void Lobby::lead_into_play(Connection& connection, double now) {
     if (connection.phase == Phase::deciding && connection.seat->accepted) {
         welcome(connection);
@@ -200,7 +232,7 @@ void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses
     const world::ReadOnlyWorld& world = parts_.world;
     const world::Seat* const known = world.find_seat(connection.client_id);
     connection.recipient.features = protocol::Features::named(hello.features());
-    if (const auto objection = objection_to(hello, world.rules)) {
+    if (const auto objection = objection_to(hello, world)) {
         connection.end(*objection->reason, objection->text);
     } else if (known != nullptr) {
         connection.phase = Phase::deciding;
@@ -243,6 +275,7 @@ void Lobby::start_playing(Connection& connection) {
     by_observer_.resize(observers_.slots());
     by_observer_[slot] = &connection;
     connection.start_playing(world);
+    parts_.seating.note_connection(connection.client_id, connection.link.index());
     parts_.seating.note_round_trip(*connection.seat, connection.round_trip_s());
     if (seat.observing) {
         parts_.game.on_resume(parts_.game_world, seat.info);

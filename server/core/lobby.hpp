@@ -72,6 +72,9 @@ private:
     void shake_hands(const Datagram& datagram, double now, std::uint64_t unix_now);
     void connect(const netcode::Peer& peer, netcode::Accepted accepted, double now);
     void greet(Connection& connection, const wire::Hello& hello, bool refuses_joins);
+    void pass_on(const Connection& connection, const wire::Event& event);
+    /// Ends the connections that lack a feature which the game has begun to use.
+    void check_features();
     void lead_into_play(Connection& connection, double now);
     void welcome(Connection& connection);
     void start_playing(Connection& connection);
@@ -84,6 +87,7 @@ private:
     Parts parts_;
     netcode::Acceptor acceptor_;
     bool closed_ = false;
+    protocol::Features checked_features_;
     /// Whether any connection may have ended, or be draining.
     bool has_endings_ = false;
     std::uint32_t next_index_ = 0;

@@ -45,6 +45,7 @@ void Lobby::dismiss(double now) {
             }
             quit(dismissal.client, protocol::name_of(reason));
         }
+        check_features();
         if (std::exchange(has_endings_, false)) {
             remove_ended(now);
         }

@@ -86,7 +86,17 @@ struct ServerCore::State {
         lobby.advance(eventful, time.now, overload.level() == Overload::joins_refused);
     }
 
-    void apply_inputs() {
+    /// Each must meet the solid bodies where the moves before it have left them.
+    void move_in_turn() {
+        for (DueInputs& each : due) {
+            counters[Counter::inputs_invalid] += each.move(world.read_only);
+            if (each.slot != no_slot) {
+                world.set_motion(each.slot, each.motion);
+            }
+        }
+    }
+
+    void move_together() {
         rounds().move(world.read_only, due);
         for (std::size_t at = 0; at < due.size(); ++at) {
             base::prefetch(&due[std::min(at + 8, due.size() - 1)].motion);
@@ -96,6 +106,14 @@ struct ServerCore::State {
             if (due[at].slot != no_slot) {
                 world.set_motion(due[at].slot, due[at].motion);
             }
+        }
+    }
+
+    void apply_inputs() {
+        if (world.has_solid_kinds) {
+            move_in_turn();
+        } else {
+            move_together();
         }
         for (const DueInputs& each : due) {
             for (const Input& input : std::span(each.inputs).first(each.count)) {
@@ -220,6 +238,9 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
     state.apply_inputs();
     state.end_phase("input");
     if (!state.game_is_done) {
+        state.world.fly([&](EntityId projectile, const Shot& shot) {
+            state.game.on_impact(state.world.world, projectile, shot);
+        });
         state.game.on_tick(state.world.world);
     }
     state.lobby.dismiss(time.now);

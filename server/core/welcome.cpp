@@ -17,10 +17,8 @@ wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientI
     welcome.set_max_visible(settings.interest.max_visible);
     welcome.set_line_of_sight(settings.interest.line_of_sight);
     welcome.set_team_vision(settings.interest.team_vision);
-    for (const Vec2 corner : {world.bounds.min, world.bounds.max}) {
-        welcome.add_bounds(corner.x);
-        welcome.add_bounds(corner.y);
-    }
+    codec::write_box(world.bounds, *welcome.mutable_bounds());
+    welcome.set_map(world.map->name);
     welcome.set_bytes_per_second(settings.replication.bytes_per_second);
     welcome.set_timeout_s(static_cast<float>(settings.net.timeout_s));
     welcome.set_grace_s(static_cast<float>(settings.net.grace_s));

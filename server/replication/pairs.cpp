@@ -16,6 +16,9 @@ void Pairs::enter(EntityId entity, Slot slot, std::uint64_t sequence) {
         pairs[handle].entered_twice = true;
         return;
     }
+    if (pairs[handle].phase == Phase::leaving && pairs[handle].has_debts) {
+        debts_of(handle).entries.start_again();
+    }
     ++size_;
     pairs[handle].delivered = false;
     cursors[handle].slot = slot;

@@ -2,6 +2,7 @@
 
 #include "proto/messages.pb.h"
 #include "server/base/prefetch.hpp"
+#include "server/replication/events/entry_feed.hpp"
 #include "server/replication/tracks.hpp"
 
 #include <bit>
@@ -64,12 +65,14 @@ struct Farewell {
 /// What a client must have before an entity's leave. Few pairs have any.
 struct Debts {
     /// Reliable events about the entity that are not delivered, and its revision at the latest.
+    /// Each turn of `entries` counts as an event.
     std::uint32_t events = 0;
     std::uint32_t revision = 0;
     /// Children whose leaves are not acknowledged; and the pair that counts this one so.
     std::uint32_t children = 0;
     Handle parent = no_handle;
     std::optional<Farewell> farewell;
+    EntryFeed entries;
 
     [[nodiscard]] bool owes_farewell() const { return farewell && !farewell->is_acknowledged; }
 };

@@ -30,8 +30,22 @@ void Recipient::start(const world::ReadOnlyWorld& world, const world::Seat& seat
     std::vector<EntityId> members;
     static_cast<void>(world.interest.set_of(seat.info.observer, members));
     for (const EntityId entity : members) {
-        pairs.enter(entity, world.slots.find(entity), sequence);
+        enter(world, seat, entity, world.slots.find(entity), sequence);
     }
+}
+
+void Recipient::enter(const world::ReadOnlyWorld& world, const world::Seat& seat, EntityId entity,
+                      Slot slot, std::uint64_t sequence) {
+    pairs.enter(entity, slot, sequence);
+    if (world.needed_features.has(protocol::Feature::collections)) {
+        take_entries(world, seat, pairs.find(entity));
+    }
+}
+
+void Recipient::take_entries(const world::ReadOnlyWorld& world, const world::Seat& seat,
+                             Handle handle) {
+    const world::Entity& entity = world.entities[pairs.cursors[handle].slot];
+    outbox.add_entries(entity, access_to(entity, seat), handle, pairs);
 }
 
 void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_events,
@@ -50,15 +64,20 @@ void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_e
     // held their entity before this tick's step, or holds it after.
     const Slot old_own = std::exchange(own_, seat.entity);
     if (own_ != old_own && own_ != no_slot) {
-        pairs.enter(world.entities[own_].id, own_, sequence);
+        enter(world, seat, world.entities[own_].id, own_, sequence);
     }
     for_changes(true, [&](const Change& change) {
         const Slot slot = world.slots.find(change.entity);
         base::prefetch(&world.entities[slot]);
         base::prefetch(&scene.tracks.keyframe(slot));
-        pairs.enter(change.entity, slot, sequence);
+        enter(world, seat, change.entity, slot, sequence);
     });
+    if (std::exchange(seat_revision_, seat.revision) != seat.revision) {
+        review_access(world, seat, sequence);
+    }
     if (takes_events) {
+        scene.events.for_changed_collections(
+            pairs, [&](Handle handle) { take_entries(world, seat, handle); });
         take_events(scene, seat, scratch);
     }
     scratch.leavers.clear();
@@ -71,23 +90,30 @@ void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_e
     });
     see_off(scene, scratch.leavers);
     changes_.clear();
-
-    if (std::exchange(seat_revision_, seat.revision) != seat.revision) {
-        for (Handle handle = 0; handle < pairs.pairs.size(); ++handle) {
-            const Slot slot = pairs.cursors[handle].slot;
-            if (slot != no_slot &&
-                access_to(world.entities[slot], seat) != pairs.pairs[handle].access) {
-                pairs.reenter(handle, sequence);
-            }
-        }
-    }
     AMBIT_ASSERT(set_size() == world.interest.set_size(seat.info.observer));
 }
 
+void Recipient::review_access(const world::ReadOnlyWorld& world, const world::Seat& seat,
+                              std::uint64_t sequence) {
+    for (Handle handle = 0; handle < pairs.pairs.size(); ++handle) {
+        if (const Slot slot = pairs.cursors[handle].slot; slot != no_slot) {
+            if (access_to(world.entities[slot], seat) != pairs.pairs[handle].access) {
+                pairs.reenter(handle, sequence);
+            }
+            take_entries(world, seat, handle);
+        }
+    }
+}
+
 void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch& scratch) {
-    for (const auto [index, about] : scene.events.find(scene.world, seat, pairs, scratch.events)) {
+    for (auto [index, about] : scene.events.find(scene.world, seat, pairs, scratch.events)) {
+        const std::string_view packed = scene.events.packed(index);
+        // A reply often says that the player's own state has changed, so it waits for that.
+        if (packed.empty() && scene.events.event(index)->request != 0 && own_ != no_slot) {
+            about = pairs.find(scene.world.entities[own_].id);
+        }
         const Slot slot = about != no_handle ? pairs.cursors[about].slot : no_slot;
-        if (const std::string_view packed = scene.events.packed(index); !packed.empty()) {
+        if (!packed.empty()) {
             const EntityId entity = slot != no_slot ? scene.world.slots.id_of(slot) : 0;
             outbox.add_unreliable(packed, entity, about, scene.world.tick());
         } else {
@@ -158,7 +184,7 @@ void Recipient::fill(protocol::ReliableStream& stream, const WallCatalog& catalo
             walls.send_step(catalog, features.has(protocol::Feature::wall_batches), stream);
             walls_lead_ += static_cast<std::int64_t>(stream.queued() - before);
         } else {
-            outbox.send_next(features.has(protocol::Feature::parts), stream);
+            outbox.send_next(features.has(protocol::Feature::parts), stream, pairs);
             walls_lead_ -= static_cast<std::int64_t>(stream.queued() - before);
         }
     }

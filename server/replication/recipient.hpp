@@ -62,6 +62,12 @@ public:
 
 private:
     void take_events(const Scene& scene, const world::Seat& seat, Scratch& scratch);
+    void enter(const world::ReadOnlyWorld& world, const world::Seat& seat, EntityId entity,
+               Slot slot, std::uint64_t sequence);
+    /// The client's groups have changed, and with them what it may be told.
+    void review_access(const world::ReadOnlyWorld& world, const world::Seat& seat,
+                       std::uint64_t sequence);
+    void take_entries(const world::ReadOnlyWorld& world, const world::Seat& seat, Handle handle);
     void leave(const Scene& scene, const world::Seat& seat, EntityId entity, bool destroyed,
                std::uint64_t sequence, Scratch& scratch);
     void see_off(const Scene& scene, std::span<const Leaver> leavers);

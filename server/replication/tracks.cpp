@@ -13,6 +13,9 @@ namespace {
 /// 8°, in a keyframe's 256ths of a turn.
 constexpr int max_heading_error = 6;
 
+/// Nearer than this to a carrier's centre, a rider is hardly moved by that error.
+constexpr float least_fine_reach_m = 0.5F;
+
 }  // namespace
 
 Tracks::Tracks(float max_error_m, std::uint32_t tick_rate)
@@ -27,6 +30,10 @@ void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
         paths_.resize(slots);
         moves_.resize(slots, resting);
         AMBIT_ASSERT(moves_[spawn.slot] == resting);
+        paths_[spawn.slot] = {kinds[spawn.kind].importance};
+    }
+    for (const world::News::Placed& placed : news.placings) {
+        paths_[placed.slot].placed = placed;
     }
     for (const auto& [slot, revision] : news.revisions) {
         if (std::exchange(tracks_[slot].revision, revision) != revision) {
@@ -42,8 +49,10 @@ void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
     }
     for (const world::News::Spawned& spawn : news.spawns) {
         const world::News::Move& move = news.moves[moves_[spawn.slot]];
-        paths_[spawn.slot] = {kinds[spawn.kind].importance, move.jumps, move.to};
-        add_keyframe(spawn.slot, Keyframe::of(news.tick, move.to, {}, move.jumps));
+        Path& path = paths_[spawn.slot];
+        path.jumps = move.jumps;
+        path.pose = take_move(path, move);
+        add_keyframe(spawn.slot, keyframe_of(path, path.pose, news.tick));
     }
     for (const Slot slot : news.despawns) {
         stop(slot, news);
@@ -63,7 +72,8 @@ void Tracks::follow(const world::News& news, std::size_t part, std::size_t parts
         if (state == stopping) {
             moves_on = follow(slot, Pose(paths_[slot].pose), paths_[slot].jumps, news.tick);
         } else if (state != despawned) {
-            moves_on = follow(slot, news.moves[state].to, news.moves[state].jumps, news.tick);
+            moves_on = follow(slot, take_move(paths_[slot], news.moves[state]),
+                              news.moves[state].jumps, news.tick);
         }
         state = moves_on ? stopping : resting;
     }
@@ -73,18 +83,43 @@ void Tracks::finish() {
     std::erase_if(moving_, [&](Slot slot) { return moves_[slot] == resting; });
 }
 
+const Pose& Tracks::take_move(Path& path, const world::News::Move& move) {
+    path.position = move.to.position;
+    return path.placed && path.placed->carrier != 0 ? path.placed->local : move.to;
+}
+
+Keyframe Tracks::keyframe_of(const Path& path, const Pose& before, Tick now) {
+    Keyframe keyframe =
+        Keyframe::of(now, path.pose, path.pose.position - before.position, path.jumps);
+    if (path.placed) {
+        keyframe.carrier = path.placed->carrier & (~EntityId{0} >> 1);
+        keyframe.passable = path.placed->passable;
+        if (path.placed->reach > least_fine_reach_m) {
+            keyframe.refine(path.pose.heading, turn_between(before.heading, path.pose.heading));
+        }
+    }
+    return keyframe;
+}
+
 bool Tracks::follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now) {
     Path& path = paths_[slot];
     Track& track = tracks_[slot];
     const bool jumped = std::exchange(path.jumps, jumps) != jumps;
-    const Vec2 step = jumped ? Vec2{} : pose.position - path.pose.position;
-    const bool still = std::exchange(path.pose, pose) == pose && !jumped;
+    const Pose before = std::exchange(path.pose, pose);
+    const bool still = before == pose && !jumped;
 
     const Keyframe& last = keyframe(slot);
-    const Keyframe next = Keyframe::of(now, pose, step, path.jumps);
-    const float error = distance(last.position_at(static_cast<Moment>(now)), pose.position);
-    const int turn = std::abs(static_cast<std::int8_t>(next.heading - last.heading));
-    const bool settled = last.is_resting() && next.x == last.x && next.y == last.y && turn == 0;
+    const Keyframe next = keyframe_of(path, jumped ? pose : before, now);
+    float error = distance(last.position_at(static_cast<Moment>(now)), pose.position);
+    int turn = std::abs(static_cast<std::int8_t>(next.heading - last.heading));
+    // An error in a carrier's heading is an error in its riders' positions.
+    if (last.spin != 0 || (path.placed && path.placed->reach > least_fine_reach_m)) {
+        const float angle =
+            std::abs(turn_between(last.angle_at(static_cast<Moment>(now)), pose.heading));
+        error += angle * path.placed->reach;
+        turn = static_cast<int>(angle * Keyframe::fine_steps_per_radian / 256);
+    }
+    const bool settled = last.is_resting() && next.has_pose_of(last);
     if (jumped || (!settled && (error > max_error_m_ || turn >= max_heading_error || still ||
                                 now - last.tick >= refresh_ticks_))) {
         track.urgent = jumped || error > 3 * max_error_m_;
@@ -98,15 +133,14 @@ void Tracks::stop(Slot slot, const world::News& news) {
     Path& path = paths_[slot];
     if (std::uint32_t& state = moves_[slot]; state != resting) {
         if (state != stopping) {
-            path.pose = news.moves[state].to;
+            path.pose = take_move(path, news.moves[state]);
             path.jumps = news.moves[state].jumps;
         }
         state = despawned;
     }
     const Keyframe& last = keyframe(slot);
-    const Keyframe next = Keyframe::of(news.tick, path.pose, {}, path.jumps);
-    if (!last.is_resting() || next.x != last.x || next.y != last.y ||
-        next.heading != last.heading) {
+    const Keyframe next = keyframe_of(path, path.pose, news.tick);
+    if (!last.is_resting() || !next.has_pose_of(last) || next.carrier != last.carrier) {
         add_keyframe(slot, next);
     }
 }

@@ -50,7 +50,7 @@ public:
     /// That of `no_slot` is 1, so a scan of slots needs no branch.
     [[nodiscard]] Stamp stamp(Slot slot) const { return stamps_[slot + 1]; }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
-    [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].pose.position; }
+    [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].position; }
     [[nodiscard]] float importance(Slot slot) const { return paths_[slot].importance; }
     [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
         return paths_[slot].keyframes[tracks_[slot].number % ring];
@@ -73,10 +73,18 @@ private:
         float importance = 1;
         /// As of the last tick in which it was followed.
         std::uint32_t jumps = 0;
+        /// In its carrier's coordinates, if it has one; and in the world's.
         Pose pose;
+        Vec2 position;
+        /// Empty for an entity that has never ridden, carried or been solid.
+        std::optional<world::News::Placed> placed;
         std::array<codec::Keyframe, ring> keyframes;
     };
 
+    /// Gives the pose that its keyframes are to show.
+    static const Pose& take_move(Path& path, const world::News::Move& move);
+    /// `before` is its pose a tick earlier.
+    static codec::Keyframe keyframe_of(const Path& path, const Pose& before, Tick now);
     /// False once the entity rests just where its keyframe says.
     bool follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now);
     /// Gives a despawned entity a last keyframe, at rest where it ended.

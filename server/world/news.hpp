@@ -15,6 +15,9 @@ struct GameEvent {
     bool reliable = false;
     /// 0 for none.
     EntityId about = 0;
+    /// The number of the request that it answers, or 0.
+    std::uint64_t request = 0;
+    bool rejected = false;
 };
 
 /// Everything that happened in the world in one tick. It is published after the interest step, and
@@ -28,12 +31,22 @@ struct News {
     /// However often an entity moved, turned or teleported, it has one of these.
     struct Move {
         Slot slot = no_slot;
+        /// Counts its teleports, and its changes of stance.
         std::uint32_t jumps = 0;
         EntityId entity = 0;
         /// Where it began the tick, or was spawned.
         Vec2 from;
         Pose to;
         bool despawned = false;
+    };
+    /// Goes with the move of an entity that has a path.
+    struct Placed {
+        Slot slot = no_slot;
+        bool passable = false;
+        float reach = 0;
+        /// 0 for none.
+        EntityId carrier = 0;
+        Pose local;
     };
     /// A change to an entity's properties, or to who may see them.
     struct Revision {
@@ -51,6 +64,15 @@ struct News {
         WallId wall = 0;
         SpaceId space = 0;
     };
+    struct OpenedSpace {
+        SpaceId space = 0;
+        std::shared_ptr<const Map> map;
+        /// The space that holds the map's walls, and the first of their ids, which are in a row.
+        SpaceId source = 0;
+        WallId first_wall = 0;
+        /// What is added to those ids for this space's clients.
+        WallId shift = 0;
+    };
     struct FiredShot {
         std::uint64_t id = 0;
         std::string weapon;
@@ -61,7 +83,12 @@ struct News {
     /// A spawned entity is also in `moves` and `revisions`, which give its pose and revision.
     std::vector<Spawned> spawns;
     std::vector<Move> moves;
+    std::vector<Placed> placings;
     std::vector<Revision> revisions;
+    /// The entities whose collections, or who may see them, have changed. One may be repeated.
+    std::vector<Slot> collections;
+    std::vector<OpenedSpace> opened;
+    std::vector<SpaceId> closed;
     std::vector<WallChange> walls;
     std::vector<AddressedEvent> events;
     std::vector<FiredShot> shots;
@@ -73,7 +100,11 @@ struct News {
     void clear() {
         spawns.clear();
         moves.clear();
+        placings.clear();
         revisions.clear();
+        collections.clear();
+        opened.clear();
+        closed.clear();
         walls.clear();
         events.clear();
         shots.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/base/id_table.hpp"
+#include "server/world/collection.hpp"
 
 #include <ambit/world/world.hpp>
 
@@ -16,6 +17,9 @@ struct HeldValue {
     Value value;
     /// The entity's `revision` at the last change that clients would notice; 0 for none.
     std::uint32_t revision = 0;
+    /// In place of those, for a collection that has been used. Replication may keep it for longer
+    /// than the entity lasts.
+    std::shared_ptr<Collection> collection;
 };
 
 struct Entity {
@@ -33,6 +37,10 @@ struct Entity {
     /// despawned in this tick, it stays in the interest index for one step, which finds who would
     /// have seen it.
     bool must_be_seen = false;
+    /// It is attached to its `parent`.
+    bool rides = false;
+    /// It is of a solid kind, or has ridden or carried, and so is in `ReadOnlyWorld::paths`.
+    bool has_path = false;
     /// Copies of its rules, which outlast it in the interest index.
     SpaceId space = 0;
     std::optional<ObserverId> owner;
@@ -44,7 +52,42 @@ struct Entity {
     std::uint32_t revision = first_count;
     std::optional<ClientId> controller;
     std::vector<HeldValue> values;
+    /// In the world's coordinates.
     Motion motion;
+
+    [[nodiscard]] Pose pose() const { return {motion.position, motion.heading}; }
+};
+
+/// What few entities need, kept apart so that the rest do not load it.
+struct Stance {
+    /// While it rides: its pose in the carrier's coordinates.
+    Pose local;
+    std::uint32_t riders = 0;
+    /// How far from its centre its riders, and theirs, may be.
+    float reach = 0;
+    bool passable = false;
+    /// Counts changes of carrier and of `passable`.
+    std::uint32_t changes = 0;
+    /// 0 for the kind's own hitboxes, and then its postures.
+    std::uint32_t posture = 0;
+    Tick teleported_at = 0;
+    std::optional<ClientId> driver;
+};
+
+struct Projectile {
+    /// Holds all that stays the same from one stretch of its flight to the next.
+    Shot shot;
+    /// The number of the input that launched it, or 0.
+    Tick input = 0;
+    Tick launched_at = 0;
+    Pose origin;
+};
+
+/// A space that the game has opened.
+struct OpenSpace {
+    std::shared_ptr<const Map> map;
+    /// The walls that it does not share.
+    std::set<WallId> own_walls;
 };
 
 /// A client, as the game knows it. It outlives a lost connection.
@@ -53,13 +96,18 @@ struct Seat {
     bool accepted = false;
     bool observing = false;
     bool has_spawned = false;
-    /// The slot of the entity that it controls.
+    /// The slots of the entity that it controls, and of the one that it steers.
     Slot entity = no_slot;
+    Slot vehicle = no_slot;
     std::vector<GroupId> groups;
     /// Counts changes to `groups`.
     std::uint32_t revision = 0;
     std::vector<View> views;
+    /// Where it is, and where the game has said that it is while it has no entity.
     SpaceId space = 0;
+    std::optional<SpaceId> given_space;
+    /// The number of its latest connection to come into play.
+    std::uint32_t connection = 0;
     Layers layers = all_layers;
     float sight_margin = 0;
 };

@@ -23,6 +23,10 @@ void Seating::remove(ClientId client) {
         require(state_.interest.remove_observer(seat.info.observer));
         state_.recent_changes.remove_observer(seat.info.observer);
     }
+    if (!seat.views.empty()) {
+        state_.followers.erase({seat.views[0].follows.value_or(0), client});
+    }
+    state_.residents.erase({seat.space, client});
     state_.seats.erase(client);
 }
 
@@ -32,6 +36,10 @@ void Seating::start_observing(ClientId client) {
     seat.observing = true;
     state_.recent_changes.add_observer(seat.info.observer);
     state_.refresh_observer(seat);
+}
+
+void Seating::note_connection(ClientId client, std::uint32_t connection) {
+    state_.seat_of(client).connection = connection;
 }
 
 void Seating::note_round_trip(const Seat& seat, double round_trip_s) {
@@ -46,8 +54,9 @@ void Seating::note_round_trip(const Seat& seat, double round_trip_s) {
     const float margin = body_m + state_.rules.top_speed * static_cast<float>(delay_s);
     // New rules cost a full judgement and a line in the recording, so small changes are let go.
     if (std::abs(margin - seat.sight_margin) > 0.25F) {
-        state_.seat_of(seat.info.id).sight_margin = margin;
-        state_.refresh_observer(seat);
+        Seat& changed = state_.seat_of(seat.info.id);
+        changed.sight_margin = margin;
+        state_.refresh_observer(changed);
     }
 }
 

@@ -23,6 +23,8 @@ public:
 
     /// The client is in play for the first time, and gets an interest set.
     void start_observing(ClientId client);
+    /// From now on, only requests that came on this connection are answered.
+    void note_connection(ClientId client, std::uint32_t connection);
     /// Line of sight allows for how far the client moves during a round trip.
     void note_round_trip(const Seat& seat, double round_trip_s);
 

@@ -1,9 +1,5 @@
 #include "server/world/shots.hpp"
 
-#include "server/world/state.hpp"
-
-#include <stdexcept>
-
 namespace ambit::world {
 namespace {
 
@@ -32,6 +28,138 @@ void drop_sheltered(const Walls& walls, Shot& shot) {
                   [&](const Hit& hit) { return walls.blocks(origin, hit.point, shot.space); });
 }
 
+bool has_just_spawned(const ReadOnlyWorld& world, const Shot& shot) {
+    return !world.history.pose_at(shot.shooter, shot.used) &&
+           world.history.pose_at(shot.shooter, static_cast<Moment>(world.tick()));
+}
+
+/// A client draws its own body as soon as it has it, among others as they were a few ticks before.
+/// So a shooter that has spawned since the moment was shown its new set at that moment.
+bool was_in_set(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    const std::optional<bool> held =
+        world.recent_changes.held_at(*shot.observer, entity, shot.used);
+    return held ? *held || has_just_spawned(world, shot)
+                : world.interest.sees(*shot.observer, entity);
+}
+
+/// Whether a shot passes through this entity because of who fired it.
+bool is_shooters_own(const ReadOnlyWorld& world, EntityId shooter, EntityId entity) {
+    const Slot from = world.slots.find(shooter);
+    Slot slot = world.slots.find(entity);
+    if (from != no_slot && slot != no_slot && world.rides_on(from, slot)) {
+        return true;
+    }
+    // A despawned entity keeps its parent, which may since have become its child.
+    for (bool is_first = true; slot != no_slot && world.entities[slot].parent &&
+                               (std::exchange(is_first, false) || world.entities[slot].alive);) {
+        if (world.entities[slot].parent == shooter) {
+            return true;
+        }
+        slot = world.slots.find(*world.entities[slot].parent);
+    }
+    return false;
+}
+
+/// A driver is shown their vehicle as it is now, and its riders on it as they stood in the past.
+struct Helm {
+    static std::optional<Helm> of(const ReadOnlyWorld& world, const Shot& shot) {
+        const Slot body = shot.observer ? world.slots.find(shot.shooter) : no_slot;
+        if (body == no_slot || !world.entities[body].controller) {
+            return std::nullopt;
+        }
+        const Slot vehicle = world.find_seat(*world.entities[body].controller)->vehicle;
+        const std::optional<Pose> then =
+            vehicle != no_slot ? world.paths.pose_at(world.entities[vehicle].id, shot.used)
+                               : std::nullopt;
+        return then ? std::optional(Helm{vehicle, *then, world.entities[vehicle].pose()})
+                    : std::nullopt;
+    }
+
+    [[nodiscard]] bool carries(const ReadOnlyWorld& world, EntityId entity) const {
+        const Slot slot = world.slots.find(entity);
+        return slot != no_slot && world.entities[slot].alive && world.rides_on(slot, vehicle);
+    }
+
+    /// Takes a pose from beside the vehicle as it was to beside it as it is; and a shape, back.
+    [[nodiscard]] Pose brought_forward(const Pose& pose) const {
+        return to_world(now, to_local(then, pose));
+    }
+    [[nodiscard]] ShotShape taken_back(ShotShape shape) const {
+        const auto take_back = [&](Vec2& point, Vec2 direction) {
+            point = to_world(then, to_local(now, {point})).position;
+            return to_world({{}, then.heading - now.heading}, {direction}).position;
+        };
+        if (auto* ray = std::get_if<Ray>(&shape)) {
+            ray->direction = take_back(ray->origin, ray->direction);
+        } else if (auto* cone = std::get_if<Cone>(&shape)) {
+            cone->facing = take_back(cone->apex, cone->facing);
+        } else {
+            take_back(std::get<Circle>(shape).centre, {});
+        }
+        return shape;
+    }
+
+    Slot vehicle;
+    Pose then;
+    Pose now;
+};
+
+}  // namespace
+
+Moment moment_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    const bool was_shown = shot.observer && was_in_set(world, shot, entity);
+    return was_shown ? shot.used : static_cast<Moment>(world.tick());
+}
+
+std::optional<Pose> pose_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    const std::optional<Helm> helm = Helm::of(world, shot);
+    const bool is_aboard = helm && helm->carries(world, entity);
+    const std::optional<Pose> pose =
+        world.history.pose_at(entity, is_aboard ? shot.used : moment_for(world, shot, entity));
+    return pose && is_aboard ? helm->brought_forward(*pose) : pose;
+}
+
+bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& shape,
+                 std::vector<Hit>& out) {
+    out.clear();
+    std::vector<Hit> found;
+    const auto collect = [&](const ShotShape& probe, Moment moment, auto counts) {
+        const Status status =
+            search(world.history, probe, {moment, shot.space, all_layers, shot.shooter}, found);
+        std::ranges::copy_if(found, std::back_inserter(out), [&](const Hit& hit) {
+            return counts(hit.entity) && world.passes(shot.search, hit.entity) &&
+                   !is_shooters_own(world, shot.shooter, hit.entity);
+        });
+        return status == Status::ok;
+    };
+    const std::optional<Helm> helm = Helm::of(world, shot);
+    const auto is_aboard = [&](EntityId entity) { return helm && helm->carries(world, entity); };
+    if (helm) {
+        collect(helm->taken_back(shape), shot.used, is_aboard);
+        for (Hit& hit : out) {
+            const Pose touch = helm->brought_forward({hit.point, angle_of(hit.normal)});
+            hit.point = touch.position;
+            hit.normal = direction_of(touch.heading) * length(hit.normal);
+        }
+    }
+    const auto now = static_cast<Moment>(world.tick());
+    for (const Moment moment : {shot.used, now}) {
+        const auto was_met_then = [&](EntityId entity) {
+            return !is_aboard(entity) && moment_for(world, shot, entity) == moment;
+        };
+        if (!collect(shape, moment, was_met_then)) {
+            return false;
+        }
+        if (moment == now) {
+            break;
+        }
+    }
+    std::sort(out.begin(), out.end(), [](const Hit& a, const Hit& b) {
+        return a.distance != b.distance ? a.distance < b.distance : a.entity < b.entity;
+    });
+    return true;
+}
+
 Shot judge(const ReadOnlyWorld& world, Shot shot, std::size_t max_hits) {
     if (!find_bodies(world, shot, shot.shape, shot.hits)) {
         shot.verdict = "refused";
@@ -51,79 +179,4 @@ Shot judge(const ReadOnlyWorld& world, Shot shot, std::size_t max_hits) {
     return shot;
 }
 
-bool has_just_spawned(const ReadOnlyWorld& world, const Shot& shot) {
-    return !world.history.pose_at(shot.shooter, shot.used) &&
-           world.history.pose_at(shot.shooter, static_cast<Moment>(world.tick()));
-}
-
-/// A client draws its own body as soon as it has it, among others as they were a few ticks before.
-/// So a shooter that has spawned since the moment was shown its new set at that moment.
-bool was_in_set(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
-    const std::optional<bool> held =
-        world.recent_changes.held_at(*shot.observer, entity, shot.used);
-    return held ? *held || has_just_spawned(world, shot)
-                : world.interest.sees(*shot.observer, entity);
-}
-
-}  // namespace
-
-Moment moment_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
-    const bool was_shown = shot.observer && was_in_set(world, shot, entity);
-    return was_shown ? shot.used : static_cast<Moment>(world.tick());
-}
-
-bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& shape,
-                 std::vector<Hit>& out) {
-    out.clear();
-    std::vector<Hit> found;
-    const auto now = static_cast<Moment>(world.tick());
-    for (const Moment moment : {shot.used, now}) {
-        if (search(world.history, shape, {moment, shot.space, all_layers, shot.shooter}, found) !=
-            Status::ok) {
-            return false;
-        }
-        std::copy_if(found.begin(), found.end(), std::back_inserter(out),
-                     [&](const Hit& hit) { return moment_for(world, shot, hit.entity) == moment; });
-        if (moment == now) {
-            break;
-        }
-    }
-    std::sort(out.begin(), out.end(), [](const Hit& a, const Hit& b) {
-        return a.distance != b.distance ? a.distance < b.distance : a.entity < b.entity;
-    });
-    return true;
-}
-
 }  // namespace ambit::world
-
-namespace ambit {
-
-Shot World::judge(const Input& input, const ShotShape& shape, std::size_t max_hits) const {
-    if (!input.entity) {
-        throw std::invalid_argument("a client that controls no entity cannot shoot");
-    }
-    return world::judge(state_.read_only,
-                        {.shooter = *input.entity,
-                         .observer = state_.seat_of(input.client).info.observer,
-                         .space = state_.entities[state_.slot_of(*input.entity)].space,
-                         .shape = shape,
-                         .claimed = input.claimed,
-                         .used = input.moment},
-                        max_hits);
-}
-
-Shot World::judge_now(EntityId shooter, const ShotShape& shape, std::size_t max_hits,
-                      SpaceId space) const {
-    const auto now = static_cast<Moment>(tick());
-    return world::judge(
-        state_.read_only,
-        {.shooter = shooter, .space = space, .shape = shape, .claimed = now, .used = now},
-        max_hits);
-}
-
-std::uint64_t World::record(const Shot& shot, std::string_view weapon) {
-    state_.news.shots.push_back({state_.next_shot, std::string(weapon), shot});
-    return state_.next_shot++;
-}
-
-}  // namespace ambit

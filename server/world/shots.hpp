@@ -9,7 +9,11 @@ namespace ambit::world {
 bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& shape,
                  std::vector<Hit>& out);
 
-/// The moment at which the shot met this entity.
+/// Fills in what the shot hits, and its verdict.
+Shot judge(const ReadOnlyWorld& world, Shot shot, std::size_t max_hits);
+
+/// The moment at which the shot met this entity, and where the entity then stood.
 Moment moment_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity);
+std::optional<Pose> pose_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity);
 
 }  // namespace ambit::world

@@ -13,34 +13,77 @@ std::uint32_t ticks_in_ms(double ms, const Settings& settings) {
     return static_cast<std::uint32_t>(std::ceil(ms * settings.server.tick_rate / 1000));
 }
 
-}  // namespace
-
-State::State(const Settings& run_settings, GameRules game_rules, Map map, Tick first_tick)
-    : settings(run_settings),
-      rules(std::move(game_rules)),
-      bounds(map.bounds),
-      spawns(std::move(map.spawns)),
-      random(settings.world.seed),
-      interest({.filter = [this](ObserverId observer,
-                                 EntityId entity) { return filter(observer, entity); },
-                .walls = &walls,
-                .linger_steps = ticks_in_ms(settings.interest.linger_ms, settings)}),
-      history({.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1}, first_tick) {
-    rules::check_kinds(rules.kinds);
+protocol::Features features_needed_by(const GameRules& rules) {
     for (const std::string& name : rules.needed_features) {
         if (std::ranges::count(protocol::feature_names, name) == 0) {
             throw std::invalid_argument("the game needs the feature \"" + name +
                                         "\", which the protocol does not have");
         }
     }
+    auto features = protocol::Features::named(rules.needed_features);
     for (const Kind& kind : rules.kinds) {
-        if (const Status status = history.add_shape(kind.hitboxes, shapes.emplace_back());
+        for (const Property& property : kind.properties) {
+            if (property.type == PropertyType::entity) {
+                features.add(protocol::Feature::references);
+            }
+            if (property.max_entries != 0) {
+                features.add(protocol::Feature::collections);
+            }
+        }
+    }
+    return features;
+}
+
+std::vector<ShapeId> add_shapes(const Kind& kind, History& history) {
+    std::vector<ShapeId> shapes;
+    const auto add = [&](std::span<const Hitbox> hitboxes) {
+        if (const Status status = history.add_shape(hitboxes, shapes.emplace_back());
             status != Status::ok) {
             throw std::invalid_argument("a hitbox of kind \"" + kind.name +
                                         "\": " + std::string(describe(status)));
         }
+    };
+    add(kind.hitboxes);
+    for (const Posture& posture : kind.postures) {
+        add(posture.hitboxes);
     }
-    for (const Wall& wall : map.walls) {
+    return shapes;
+}
+
+/// Adds a view that holds nothing but the lowest carrier under this entity, and so all who ride it.
+void hold_carrier(const ReadOnlyWorld& world, Slot slot, std::vector<View>& views) {
+    while (world.entities[slot].rides) {
+        slot = world.carrier_of(slot);
+    }
+    const View view{.follows = world.entities[slot].id, .radii = {0, 0}};
+    if (views.size() < ObserverRules::max_views && std::ranges::count(views, view) == 0) {
+        views.push_back(view);
+    }
+}
+
+}  // namespace
+
+State::State(const Settings& run_settings, GameRules game_rules, Map main_map, Tick first_tick)
+    : settings(run_settings),
+      rules(std::move(game_rules)),
+      map(std::make_shared<const Map>(std::move(main_map))),
+      random(settings.world.seed),
+      interest({.filter = [this](ObserverId observer,
+                                 EntityId entity) { return filter(observer, entity); },
+                .walls = &walls,
+                .linger_steps = ticks_in_ms(settings.interest.linger_ms, settings)}),
+      history({.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1}, first_tick),
+      paths({.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1}, first_tick) {
+    rules::check_kinds(rules.kinds);
+    needed_features = features_needed_by(rules);
+    require(paths.add_shape({}, no_shape));
+    for (const Kind& kind : rules.kinds) {
+        shapes.push_back(add_shapes(kind, history));
+        require(paths.add_shape(std::array{Hitbox::circle({}, kind.solid_radius)},
+                                solid_shapes.emplace_back()));
+        has_solid_kinds = has_solid_kinds || kind.solid_radius > 0;
+    }
+    for (const Wall& wall : map->walls) {
         require(walls.add(next_wall++, wall));
     }
 }
@@ -61,21 +104,50 @@ Seat& State::seat_of(ClientId client) {
     return seat->second;
 }
 
-void State::refresh_observer(const Seat& seat) {
+bool State::is_closed(SpaceId space) const {
+    return space >= first_opened_space && space < next_space && !open_spaces.contains(space);
+}
+
+void State::check_space(SpaceId space) const {
+    if (is_closed(space)) {
+        throw std::invalid_argument("space " + std::to_string(space) + " is not open");
+    }
+}
+
+void State::refresh_observer(Seat& seat) {
     AMBIT_ASSERT(!is_published);
+    Slot placed_by = seat.entity;
+    if (placed_by == no_slot && !seat.views.empty() && seat.views[0].follows &&
+        world.exists(*seat.views[0].follows)) {
+        placed_by = slots.find(*seat.views[0].follows);
+    }
+    residents.erase({seat.space, seat.info.id});
+    if (placed_by != no_slot) {
+        seat.space = entities[placed_by].space;
+    } else {
+        seat.space = seat.given_space.value_or(seat.space);
+        seat.space = is_closed(seat.space) ? 0 : seat.space;
+    }
+    residents.emplace(seat.space, seat.info.id);
     if (!seat.observing) {
         return;
     }
-    ObserverRules observer{.space = seat.space};
+    ObserverRules observer;
     if (seat.entity != no_slot) {
-        const Entity& entity = entities[seat.entity];
         observer = ObserverRules::around(
-            entity.id, {settings.interest.enter_radius, *settings.interest.leave_radius});
-        observer.space = entity.space;
+            entities[seat.entity].id,
+            {settings.interest.enter_radius, *settings.interest.leave_radius});
     }
     if (!seat.views.empty()) {
         observer.views = seat.views;
     }
+    if (seat.entity != no_slot && entities[seat.entity].rides) {
+        hold_carrier(read_only, seat.entity, observer.views);
+    }
+    if (seat.vehicle != no_slot) {
+        hold_carrier(read_only, seat.vehicle, observer.views);
+    }
+    observer.space = seat.space;
     observer.layers = seat.layers;
     observer.groups = seat.groups;
     observer.max_visible = settings.interest.max_visible;
@@ -86,19 +158,6 @@ void State::refresh_observer(const Seat& seat) {
     const ObserverId id = seat.info.observer;
     require(interest.observer_rules(id) != nullptr ? interest.set_observer_rules(id, observer)
                                                    : interest.add_observer(id, observer));
-}
-
-void State::set_motion(Slot slot, const Motion& motion) {
-    Entity& entity = entities[slot];
-    if (motion.position != entity.motion.position || motion.heading != entity.motion.heading) {
-        require(std::isfinite(motion.heading) ? interest.move_entity(entity.id, motion.position)
-                                              : Status::bad_direction);
-        if (entity.hittable) {
-            require(history.move(entity.id, {motion.position, motion.heading}));
-        }
-        note_move(slot);
-    }
-    entity.motion = motion;
 }
 
 void State::note_move(Slot slot) {
@@ -151,8 +210,14 @@ const News& State::publish(Workers& workers) {
         Entity& entity = entities[move.slot];
         entity.moved = false;
         move.jumps = entity.jumps;
-        move.to = {entity.motion.position, entity.motion.heading};
+        move.to = entity.pose();
         move.despawned = !entity.alive && !entity.must_be_seen;
+        if (entity.has_path) {
+            const Stance& stance = stances[move.slot];
+            move.jumps += stance.changes;
+            news.placings.push_back({move.slot, stance.passable, stance.reach,
+                                     entity.rides ? *entity.parent : 0, stance.local});
+        }
     }
     for (News::Revision& revision : news.revisions) {
         entities[revision.slot].revised = false;
@@ -160,6 +225,7 @@ const News& State::publish(Workers& workers) {
     }
     news.set_changes = interest.step(workers);
     recent_changes.record(news.set_changes, tick(), history.oldest());
+    nearby.count_viewers(news.set_changes);
     return news;
 }
 
@@ -168,6 +234,8 @@ void State::end_tick() {
     is_published = false;
     for (const Slot slot : news.despawns) {
         AMBIT_ASSERT(!entities[slot].alive);
+        projectiles.erase(entities[slot].id);
+        entities[slot].values.clear();
         slots.erase(slot);
     }
     for (const News::Spawned& spawn : news.spawns) {
@@ -175,6 +243,7 @@ void State::end_tick() {
     }
     news.clear();
     history.advance();
+    paths.advance();
     for (const Slot slot : kept) {
         entities[slot].must_be_seen = false;
         if (!entities[slot].alive) {

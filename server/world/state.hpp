@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/rules/references.hpp"
+#include "server/world/nearby.hpp"
 #include "server/world/news.hpp"
 #include "server/world/read_only_world.hpp"
 #include "server/world/seating.hpp"
@@ -14,7 +16,7 @@ namespace ambit::world {
 /// What is behind `World`. Outside this folder, only the code that runs a tick may include it: all
 /// else reads `News` and `ReadOnlyWorld`.
 struct State {
-    State(const Settings& settings, GameRules rules, Map map, Tick first_tick);
+    State(const Settings& settings, GameRules rules, Map main_map, Tick first_tick);
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
@@ -22,10 +24,35 @@ struct State {
     [[nodiscard]] Slot slot_of(EntityId entity) const;
     [[nodiscard]] Seat& seat_of(ClientId client);
 
-    /// Gives the interest index the seat's present rules, if it observes.
-    void refresh_observer(const Seat& seat);
+    /// Whether a space has been closed, or holds only shared walls. The second throws if so.
+    [[nodiscard]] bool is_closed(SpaceId space) const;
+    void check_space(SpaceId space) const;
 
+    /// Works out the seat's space, and gives the interest index its present rules if it observes.
+    void refresh_observer(Seat& seat);
+
+    // In calls/moving.cpp.
+    /// `motion` is in the carrier's coordinates, if the entity rides. Its riders move with it.
     void set_motion(Slot slot, const Motion& motion);
+    /// Teleports it with its riders and, into another space, with its other children too.
+    void jump(Slot slot, Vec2 position, SpaceId space);
+    /// Puts it in `paths` if it is not there yet, with the shape that its stance calls for.
+    void keep_path(Slot slot);
+    /// Has it stop riding, but leaves its rules alone.
+    void set_down(Slot slot);
+    /// Takes one rider off a carrier's count.
+    void lighten(Slot carrier);
+
+    // In calls/properties.cpp.
+    void note_new_audience(Slot slot);
+    /// Empties the references to an entity that is being despawned, and forgets those that it
+    /// holds.
+    void drop_references(EntityId entity);
+
+    /// In calls/shooting.cpp. Moves each projectile on by a tick, and calls `on_impact` for those
+    /// whose flight ends.
+    void fly(const std::function<void(EntityId, const Shot&)>& on_impact);
+
     /// Lists the entity in the tick's news. Call `note_move` before changing its position.
     void note_move(Slot slot);
     void note_revision(Slot slot);
@@ -46,19 +73,43 @@ struct State {
 
     const Settings& settings;
     GameRules rules;
-    Box bounds;
-    std::vector<Vec2> spawns;
-    std::vector<ShapeId> shapes;
+    std::shared_ptr<const Map> map;
+    protocol::Features needed_features;
+    /// By kind: its shapes in `history`, by posture; and its solid circle in `paths`.
+    std::vector<std::vector<ShapeId>> shapes;
+    std::vector<ShapeId> solid_shapes;
+    ShapeId no_shape{};
+    bool has_solid_kinds = false;
     std::mt19937_64 random;
 
     Walls walls;
     std::function<bool(ObserverId, EntityId)> filter;
     Interest interest;
     History history;
+    History paths;
     RecentChanges recent_changes;
     IdTable slots;
     std::vector<Entity> entities;
+    std::vector<Stance> stances;
+    Family family;
+    rules::References references;
+    std::map<EntityId, Projectile> projectiles;
     std::unordered_map<ClientId, Seat> seats;
+    /// Each client whose first view follows an entity, after that entity's id.
+    std::set<std::pair<EntityId, ClientId>> followers;
+    /// Each client that observes or has been put in a space, after its space.
+    std::set<std::pair<SpaceId, ClientId>> residents;
+
+    /// The walls of a map that spaces have been opened with, in a space where nothing else goes.
+    struct Geometry {
+        SpaceId space = 0;
+        WallId first_wall = 0;
+        std::size_t users = 0;
+    };
+    std::unordered_map<const Map*, Geometry> geometries;
+    std::unordered_map<SpaceId, OpenSpace> open_spaces;
+    static constexpr SpaceId first_opened_space = 1'000'000;
+    SpaceId next_space = first_opened_space;
     EntityId next_id = 1;
     WallId next_wall = 1;
     std::uint64_t next_shot = 1;
@@ -76,8 +127,11 @@ struct State {
     // The three ways in: the game's, the lobby's and everyone else's.
     World world{*this};
     Seating seating{*this};
-    const ReadOnlyWorld read_only{settings, rules,          bounds, walls,    interest,
-                                  history,  recent_changes, slots,  entities, seats};
+    const ReadOnlyWorld read_only{settings, rules,          map->bounds, walls,       interest,
+                                  history,  recent_changes, slots,       entities,    seats,
+                                  stances,  family,         paths,       projectiles, open_spaces,
+                                  map,      needed_features};
+    Nearby nearby{read_only};
 };
 
 }  // namespace ambit::world

@@ -26,11 +26,11 @@ void Connection::start_draining(const world::ReadOnlyWorld& world, const world::
     phase = Phase::draining;
     drain_ = std::make_unique<Drain>(Drain{given_up, world.tick(), now + protocol::drain_s});
     world::Seat& last = drain_->seat;
-    last.space = world.space_of(last);
     if (const Slot own = std::exchange(last.entity, no_slot); own != no_slot) {
         last.views = {{.position = world.entities[own].motion.position}};
     }
     last.observing = false;
+    last.vehicle = no_slot;
     seat = &last;
 }
 
@@ -89,7 +89,7 @@ void Connection::update_recipient(Workspace& workspace, const Scene& scene) {
                          workspace.scratch);
         return;
     }
-    recipient.walls.follow(scene.world.space_of(*seat), scene.walls);
+    recipient.walls.follow(seat->space, scene.walls);
     if (phase == Phase::playing) {
         recipient.update(scene, *seat, true, link.next_sequence(), workspace.scratch);
     }

@@ -1,6 +1,6 @@
 #include "server/core/connection/due_inputs.hpp"
 
-#include "server/rules/movement.hpp"
+#include "server/world/footing.hpp"
 
 namespace ambit::core {
 
@@ -9,16 +9,12 @@ std::size_t DueInputs::move(const world::ReadOnlyWorld& world) {
     if (slot == no_slot) {
         return 0;
     }
-    const world::Entity& entity = world.entities[slot];
-    const Surroundings around{world.walls, world.rules.constants, world.bounds, entity.space,
-                              1 / static_cast<float>(world.settings.server.tick_rate)};
-    motion = entity.motion;
+    slot = seat->vehicle != no_slot ? seat->vehicle : slot;
+    motion = world::local_motion(world, slot);
     const std::size_t given = std::exchange(count, 0);
     for (std::size_t at = 0; at < given; ++at) {
-        if (rules::apply_input(world.rules.movement, motion, inputs[at].data, around)) {
-            Input& kept = inputs[count++] = inputs[at];
-            kept.entity = entity.id;
-            kept.pose = {motion.position, motion.heading};
+        if (world::apply_input(world, *seat, motion, inputs[at])) {
+            inputs[count++] = inputs[at];
         }
     }
     return given - count;

@@ -11,7 +11,8 @@ struct DueInputs {
 
     const world::Seat* seat = nullptr;
     std::uint32_t count = 0;
-    /// The entity that they move, or `no_slot`; and where they leave it.
+    /// The entity that they move, or `no_slot`; and where they leave it, on its carrier if it
+    /// has one.
     Slot slot = no_slot;
     Motion motion;
     std::array<Input, most> inputs;

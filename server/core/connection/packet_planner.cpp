@@ -25,6 +25,29 @@ constexpr std::size_t less_or_zero(std::size_t whole, std::size_t part) {
     return whole - std::min(whole, part);
 }
 
+void write_mover(const world::ReadOnlyWorld& world, Slot slot, wire::Own& out) {
+    const world::Entity& entity = world.entities[slot];
+    out.set_entity(entity.id);
+    out.set_kind(entity.kind);
+    out.set_x(entity.motion.position.x);
+    out.set_y(entity.motion.position.y);
+    out.set_heading(entity.motion.heading);
+    if (const std::string_view state = entity.motion.state.bytes(); !state.empty()) {
+        out.mutable_state()->assign(state);
+    }
+    out.set_jumps(entity.jumps);
+    out.set_passable(entity.has_path && world.stances[slot].passable);
+    if (const Slot carrier = world.carrier_of(slot); carrier != no_slot) {
+        const Pose& local = world.stances[slot].local;
+        wire::Mount& mount = *out.mutable_mount();
+        mount.set_carrier(world.entities[carrier].id);
+        mount.set_kind(world.entities[carrier].kind);
+        mount.set_x(local.position.x);
+        mount.set_y(local.position.y);
+        mount.set_heading(local.heading);
+    }
+}
+
 }  // namespace
 
 void PacketPlanner::send() {
@@ -83,18 +106,14 @@ void PacketPlanner::write_header() {
 }
 
 void PacketPlanner::write_own_state() {
-    const world::Entity& entity = scene_.world.entities[parts_.recipient.own()];
+    const world::ReadOnlyWorld& world = scene_.world;
     wire::Own& own = *workspace_.outgoing.mutable_own();
-    own.set_entity(entity.id);
-    own.set_x(entity.motion.position.x);
-    own.set_y(entity.motion.position.y);
-    own.set_heading(entity.motion.heading);
-    if (const std::string_view state = entity.motion.state.bytes(); !state.empty()) {
-        own.mutable_state()->assign(state);
+    write_mover(world, parts_.recipient.own(), own);
+    own.set_input_lag(world.tick() - parts_.inputs.done());
+    own.set_space(world.entities[parts_.recipient.own()].space);
+    if (parts_.seat->vehicle != no_slot) {
+        write_mover(world, parts_.seat->vehicle, *own.mutable_vehicle());
     }
-    own.set_input_lag(scene_.world.tick() - parts_.inputs.done());
-    own.set_jumps(entity.jumps);
-    own.set_space(entity.space);
 }
 
 void PacketPlanner::close_packet() {

@@ -4,13 +4,17 @@ namespace ambit::replication {
 namespace {
 
 bool sees(const world::ReadOnlyWorld& world, const world::Seat& seat, const To::Place& place) {
-    const float radius = world.settings.interest.enter_radius;
+    const float radius = place.radius.value_or(world.settings.interest.enter_radius);
     const auto is_near = [&](Vec2 centre) {
         return distance_squared(centre, place.position) <= radius * radius;
     };
     // A client that was sent off in this tick has no observer left, but has its last viewpoint.
     if (!seat.observing) {
         return seat.space == place.space && !seat.views.empty() && is_near(seat.views[0].position);
+    }
+    if (place.radius) {
+        return seat.space == place.space && seat.entity != no_slot &&
+               is_near(world.entities[seat.entity].motion.position);
     }
     const bool is_far = seat.views.empty() && seat.entity != no_slot &&
                         !is_near(world.entities[seat.entity].motion.position);
@@ -34,6 +38,14 @@ void EventIndex::update(const world::News& news, const world::ReadOnlyWorld& wor
     }
     for (const Slot slot : subjects_) {
         last_about_[slot + 1] = none;
+    }
+    for (const Slot slot : collections_) {
+        has_entries_[slot + 1] = 0;
+    }
+    collections_ = news.collections;
+    has_entries_.resize(world.slots.slots() + 1);
+    for (const Slot slot : collections_) {
+        has_entries_[slot + 1] = 1;
     }
     subjects_.clear();
     to_clients_.clear();

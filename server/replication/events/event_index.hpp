@@ -32,6 +32,16 @@ public:
     std::span<const Found> find(const world::ReadOnlyWorld& world, const world::Seat& seat,
                                 const Pairs& pairs, std::vector<Found>& out) const;
 
+    /// Calls `visit(handle)` for each of these pairs whose entity's collections have changed.
+    template <class Visit>
+    void for_changed_collections(const Pairs& pairs, Visit visit) const {
+        if (!collections_.empty()) {
+            pairs.for_cursors_where(
+                [&](const Pairs::Cursor& cursor) { return has_entries_[cursor.slot + 1] != 0; },
+                visit);
+        }
+    }
+
     [[nodiscard]] const std::shared_ptr<const world::GameEvent>& event(std::uint32_t index) const {
         return events_[index].event;
     }
@@ -47,6 +57,9 @@ private:
     std::vector<std::uint32_t> last_about_;
     std::vector<std::uint32_t> earlier_;
     std::vector<Slot> subjects_;
+    /// The slots whose collections have changed, and a flag at one past each.
+    std::vector<Slot> collections_;
+    std::vector<std::uint8_t> has_entries_;
     /// Sorted.
     std::vector<std::pair<ObserverId, std::uint32_t>> to_clients_;
     /// Those to a group, a place or everyone.

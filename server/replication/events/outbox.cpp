@@ -41,6 +41,15 @@ void Outbox::add_reliable(std::shared_ptr<const world::GameEvent> event, Handle 
     reliable_.push({std::move(event), about, revision});
 }
 
+void Outbox::add_entries(const world::Entity& entity, Audience access, Handle about, Pairs& pairs) {
+    if ((pairs.find_debts(about) != nullptr || EntryFeed::is_wanted(entity, access)) &&
+        pairs.debts_of(about).entries.catch_up(entity, access)) {
+        ++pairs.debts_of(about).events;
+        ++backlog_;
+        reliable_.push({nullptr, about});
+    }
+}
+
 void Outbox::add_unreliable(std::string_view packed, EntityId entity, Handle about, Tick now) {
     if (unreliable_.size() < max_unreliable) {
         unreliable_.push_back({packed, now, entity, about});
@@ -50,17 +59,45 @@ void Outbox::add_unreliable(std::string_view packed, EntityId entity, Handle abo
 }
 
 bool Outbox::is_ready(const Pairs& pairs) const {
-    return !reliable_.empty() &&
-           (reliable_.front().about == no_handle ||
-            pairs.has_delivered(reliable_.front().about, reliable_.front().revision));
+    if (reliable_.empty()) {
+        return false;
+    }
+    const auto& [event, about, revision] = reliable_.front();
+    // Entries need only the enter, so any revision that the client has will do.
+    return about == no_handle ||
+           pairs.has_delivered(about, event ? revision : pairs.pairs[about].acked_revision);
 }
 
-void Outbox::send_next(bool in_parts, protocol::ReliableStream& stream) {
+void Outbox::send_entries(protocol::ReliableStream& stream, Pairs& pairs) {
+    const Handle about = reliable_.front().about;
+    wire::ServerMessage message;
+    wire::EntryChanges& changes = *message.mutable_entries();
+    changes.set_entity(pairs.pairs[about].entity);
+    const bool has_more = pairs.debts_of(about).entries.write_next(changes);
+    if (changes.reset() || !changes.entries().empty()) {
+        [[maybe_unused]] const bool fits = stream.send(message.SerializeAsString());
+        AMBIT_ASSERT(fits);
+    }
+    if (!has_more) {
+        --backlog_;
+        in_stream_.push({stream.queued(), reliable_.pop().about});
+        // If the turn had nothing to send, no acknowledgement will come to settle it.
+        note_delivered(stream, pairs);
+    }
+}
+
+void Outbox::send_next(bool in_parts, protocol::ReliableStream& stream, Pairs& pairs) {
+    if (reliable_.front().event == nullptr) {
+        send_entries(stream, pairs);
+        return;
+    }
     const world::GameEvent& event = *reliable_.front().event;
     const bool is_long = in_parts && event.data.size() > part_bytes;
     wire::ServerMessage message;
     if (unsent_parts_.empty()) {
         codec::write_event(event.type, event.data, event.about, *message.mutable_event());
+        message.mutable_event()->set_request(event.request);
+        message.mutable_event()->set_rejected(event.rejected);
         unsent_parts_ = is_long ? message.SerializeAsString() : "";
     }
     if (is_long) {

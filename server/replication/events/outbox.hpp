@@ -17,13 +17,16 @@ public:
     /// entity's.
     void add_reliable(std::shared_ptr<const world::GameEvent> event, Handle about,
                       std::uint32_t revision, Pairs& pairs);
+    /// Queues a turn for the entity's collections, if the client lacks any of their changes. They
+    /// keep their place among the reliable events, so an event never arrives before its cause.
+    void add_entries(const world::Entity& entity, Audience access, Handle about, Pairs& pairs);
     /// The packed event must stay valid for `lifetime` ticks, as given to `write_unreliable`.
     void add_unreliable(std::string_view packed, EntityId entity, Handle about, Tick now);
 
     /// Whether the next reliable event may go.
     [[nodiscard]] bool is_ready(const Pairs& pairs) const;
     /// Puts that event in the stream or, with `in_parts`, the next part of a long one.
-    void send_next(bool in_parts, protocol::ReliableStream& stream);
+    void send_next(bool in_parts, protocol::ReliableStream& stream, Pairs& pairs);
     /// Lets go the leaves that were waiting for what the stream has now delivered.
     void note_delivered(const protocol::ReliableStream& stream, Pairs& pairs);
 
@@ -42,6 +45,7 @@ public:
 
 private:
     struct Reliable {
+        /// Null for a turn of entries.
         std::shared_ptr<const world::GameEvent> event;
         Handle about = no_handle;
         std::uint32_t revision = 0;
@@ -57,6 +61,8 @@ private:
         std::uint64_t end = 0;
         Handle about = no_handle;
     };
+
+    void send_entries(protocol::ReliableStream& stream, Pairs& pairs);
 
     std::vector<Unreliable> unreliable_;
     std::uint32_t dropped_ = 0;

@@ -1,5 +1,6 @@
 #include "server/replication/walls/wall_catalog.hpp"
 
+#include "proto/codec/schema_codec.hpp"
 #include "proto/codec/wall_codec.hpp"
 #include "proto/messages.pb.h"
 
@@ -28,10 +29,11 @@ IdRuns first_removals(const IdRuns& unwanted, bool as_batch) {
 }
 
 /// The highest of the ids that one message may add.
-std::span<const WallId> last_within_points(std::span<const WallId> ids, const Walls& walls) {
+std::span<const WallId> last_within_points(std::span<const WallId> ids,
+                                           const codec::SpaceWalls& walls) {
     std::size_t count = 0;
     for (std::size_t points = 0; count < ids.size(); ++count) {
-        points += walls.find(ids[ids.size() - 1 - count])->points.size();
+        points += walls.at(ids[ids.size() - 1 - count]).points.size();
         if (points > codec::max_batch_points) {
             break;
         }
@@ -39,8 +41,8 @@ std::span<const WallId> last_within_points(std::span<const WallId> ids, const Wa
     return ids.last(count);
 }
 
-WallCatalog::Step make_step(const IdRuns& held, const WallSet& wanted, const Walls& walls,
-                            bool as_batch) {
+WallCatalog::Step make_step(const IdRuns& held, const WallSet& wanted,
+                            const codec::SpaceWalls& walls, bool as_batch) {
     const IdRuns removed = first_removals(held - *wanted, as_batch);
     const std::vector<WallId> lacking =
         (*wanted - held).highest(as_batch ? most_in_batch : most_one_by_one);
@@ -77,6 +79,9 @@ WallCatalog::WallCatalog(const Walls& walls) : walls_(walls) {
 }
 
 void WallCatalog::update(const world::News& news) {
+    for (const world::News::OpenedSpace& opened : news.opened) {
+        open(opened);
+    }
     struct Changes {
         std::vector<WallId> added;
         std::vector<WallId> removed;
@@ -97,6 +102,29 @@ void WallCatalog::update(const world::News& news) {
         steps_.erase(space);
         ++version_;
     }
+    for (const SpaceId space : news.closed) {
+        spaces_.erase(space);
+        opened_.erase(space);
+        steps_.erase(space);
+    }
+}
+
+void WallCatalog::open(const world::News::OpenedSpace& opened) {
+    wire::ServerMessage message;
+    message.mutable_space()->set_id(opened.space);
+    message.mutable_space()->set_map(opened.map->name);
+    codec::write_box(opened.map->bounds, *message.mutable_space()->mutable_bounds());
+    opened_[opened.space] = {message.SerializeAsString(), opened.shift};
+    if (const WallId first = opened.first_wall + opened.shift; !opened.map->walls.empty()) {
+        IdRuns ids;
+        ids.append({first, first + opened.map->walls.size()});
+        spaces_[opened.space] = std::make_shared<const IdRuns>(std::move(ids));
+    }
+}
+
+std::string_view WallCatalog::introduction_to(SpaceId space) const {
+    const auto found = opened_.find(space);
+    return found != opened_.end() ? std::string_view(found->second.introduction) : "";
 }
 
 const WallSet& WallCatalog::walls_of(SpaceId space) const {
@@ -113,7 +141,10 @@ std::shared_ptr<const WallCatalog::Step> WallCatalog::step_from(const WallSet& h
     }
     std::shared_ptr<const Step>& step = steps_[space][{held, as_batch}];
     if (step == nullptr) {
-        step = std::make_shared<const Step>(make_step(*held, walls_of(space), walls_, as_batch));
+        const auto opened = opened_.find(space);
+        const codec::SpaceWalls walls{walls_, space,
+                                      opened != opened_.end() ? opened->second.shift : 0};
+        step = std::make_shared<const Step>(make_step(*held, walls_of(space), walls, as_batch));
         remembered_bytes_ += sizeof(Step) + step->message.size() + held->runs().size_bytes() +
                              step->held->runs().size_bytes();
     }

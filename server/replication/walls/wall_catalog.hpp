@@ -33,6 +33,9 @@ public:
     [[nodiscard]] const WallSet& walls_of(SpaceId space) const;
     [[nodiscard]] const WallSet& no_walls() const { return no_walls_; }
 
+    /// The message that tells a client of a space with a map of its own; empty for any other.
+    [[nodiscard]] std::string_view introduction_to(SpaceId space) const;
+
     /// The next step from `held` toward the space's walls: removals first, and then the newest
     /// walls. `as_batch` chooses the form on the wire. Workers may call it at once.
     [[nodiscard]] std::shared_ptr<const Step> step_from(const WallSet& held, SpaceId space,
@@ -42,10 +45,18 @@ private:
     /// What the remembered steps may take, before all are forgotten.
     static constexpr std::size_t max_remembered_bytes = 32 << 20;
 
+    struct Opened {
+        std::string introduction;
+        WallId shift = 0;
+    };
+
+    void open(const world::News::OpenedSpace& opened);
+
     const Walls& walls_;
     std::uint64_t version_ = 0;
     WallSet no_walls_ = std::make_shared<const codec::IdRuns>();
     std::map<SpaceId, WallSet> spaces_;
+    std::map<SpaceId, Opened> opened_;
 
     /// Each step is encoded for the first client that needs it, until its space changes.
     mutable std::map<SpaceId, std::map<std::pair<WallSet, bool>, std::shared_ptr<const Step>>>

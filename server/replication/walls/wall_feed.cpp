@@ -13,7 +13,7 @@ void WallFeed::follow(SpaceId space, const WallCatalog& catalog) {
     }
     version_ = catalog.version();
     const WallSet& wanted = catalog.walls_of(space);
-    is_behind_ = held_ != wanted && *held_ != *wanted;
+    is_behind_ = owes_introduction_ || (held_ != wanted && *held_ != *wanted);
     if (!is_behind_) {
         held_ = wanted;
         loaded_at_ = std::min(loaded_at_, sent_until_);
@@ -28,6 +28,7 @@ void WallFeed::move_to(SpaceId space, const WallCatalog& catalog) {
         held_ = catalog.no_walls();
     }
     space_ = space;
+    owes_introduction_ = !catalog.introduction_to(space).empty();
     sent_until_ = 0;
     loaded_at_ = not_yet;
     if (const auto known = std::ranges::find(left_, space, &Left::space); known != left_.end()) {
@@ -45,10 +46,16 @@ void WallFeed::move_to(SpaceId space, const WallCatalog& catalog) {
 
 void WallFeed::send_step(const WallCatalog& catalog, bool as_batch,
                          protocol::ReliableStream& stream) {
+    const auto send = [&](std::string_view message) {
+        [[maybe_unused]] const bool fits = stream.send(message);
+        AMBIT_ASSERT(fits);
+    };
+    if (std::exchange(owes_introduction_, false)) {
+        send(catalog.introduction_to(*space_));
+    }
     const std::shared_ptr<const WallCatalog::Step> step =
         catalog.step_from(held_, *space_, as_batch);
-    [[maybe_unused]] const bool fits = stream.send(step->message);
-    AMBIT_ASSERT(fits);
+    send(step->message);
     held_ = step->held;
     sent_until_ = stream.queued();
     is_behind_ = held_ != catalog.walls_of(*space_);

@@ -42,6 +42,7 @@ private:
     std::optional<SpaceId> space_;
     std::uint64_t version_ = 0;
     bool is_behind_ = false;
+    bool owes_introduction_ = false;
     /// The stream's position once it has delivered all that the space had when the client came.
     std::uint64_t loaded_at_ = not_yet;
     /// What has been put in the stream for the present space, and where that ends.

@@ -20,13 +20,15 @@ struct BodyShape {
     float reach = 0;
 };
 
-/// A stretch of a body's life with no teleport in it.
+/// A stretch of a body's life with no teleport or change of shape in it.
 struct Trail {
     EntityId entity = 0;
     Body body;
     Tick first = 0;
     Tick end = never;
     bool alive = true;
+    /// It began with a change of shape, so the trail before leads smoothly into its first pose.
+    bool continues = false;
     /// Holds every position that can still be asked for, with room to move.
     Box range;
     /// The same entity's trails before and after this one.
@@ -110,7 +112,7 @@ struct History::State {
             slot = spare.back();
             spare.pop_back();
         }
-        trails[slot] = {entity, body, now, never, true, Box::around(first_pose.position, 0)};
+        trails[slot] = {entity, body, now, never, true, false, Box::around(first_pose.position, 0)};
         sketches[slot] = {now, shapes[static_cast<std::size_t>(body.shape)].reach};
         poses[slot * ring + now % ring] = first_pose;
         Slot id = ids.find(entity);
@@ -131,6 +133,41 @@ struct History::State {
         // A move in this same tick is no part of the trail, so nothing may blend towards it.
         sketches[slot].last_moved = std::min(sketches[slot].last_moved, now - 1);
         closed.push_back(slot);
+        if (const Slot earlier = leading_into(slot); earlier != no_slot) {
+            sketches[earlier].last_moved = std::min(sketches[earlier].last_moved, now - 1);
+        }
+    }
+
+    /// The trail that ends in this tick at this one's pose, if there is one.
+    [[nodiscard]] Slot leading_into(Slot slot) const {
+        return trails[slot].continues && trails[slot].first == now ? trails[slot].earlier : no_slot;
+    }
+
+    void move(Slot slot, const Pose& to) {
+        Tick& last_moved = sketches[slot].last_moved;
+        Pose* const recent = &poses[slot * ring];
+        if (last_moved + 1 < now) {
+            const Pose resting = pose(slot, now);
+            for (Tick tick = std::max(last_moved, oldest()); tick < now; ++tick) {
+                recent[tick % ring] = resting;
+            }
+        }
+        recent[now % ring] = to;
+        last_moved = now;
+        if (!trails[slot].range.contains(to.position)) {
+            redraw_range(slot);
+        }
+    }
+
+    /// The trail that the entity was on at that moment, if any.
+    [[nodiscard]] Slot trail_at(EntityId entity, Moment moment) const {
+        const Slot id = keeps(moment) ? ids.find(entity) : no_slot;
+        Slot slot = id != no_slot ? newest[id] : no_slot;
+        while (slot != no_slot && (static_cast<Tick>(moment) < trails[slot].first ||
+                                   static_cast<Tick>(moment) >= trails[slot].end)) {
+            slot = trails[slot].earlier;
+        }
+        return slot;
     }
 
     void forget(Slot slot) {
@@ -256,6 +293,16 @@ struct History::State {
     std::map<SpaceId, CellTree> trees;
 };
 
+Pose to_world(const Pose& frame, const Pose& local) {
+    return {frame.position + turned(local.position, direction_of(frame.heading)),
+            turn_between(0, frame.heading + local.heading)};
+}
+
+Pose to_local(const Pose& frame, const Pose& world) {
+    return {unturned(world.position - frame.position, direction_of(frame.heading)),
+            turn_between(frame.heading, world.heading)};
+}
+
 Hitbox Hitbox::circle(std::string name, float radius, Vec2 centre) {
     return {std::move(name), centre, {}, radius};
 }
@@ -318,18 +365,9 @@ Status History::move(EntityId entity, const Pose& pose) {
     if (slot == no_slot || !is_valid(pose)) {
         return slot == no_slot ? Status::unknown_id : Status::bad_coordinate;
     }
-    Tick& last_moved = state.sketches[slot].last_moved;
-    Pose* const ring = &state.poses[slot * state.ring];
-    if (last_moved + 1 < state.now) {
-        const Pose resting = state.pose(slot, state.now);
-        for (Tick tick = std::max(last_moved, state.oldest()); tick < state.now; ++tick) {
-            ring[tick % state.ring] = resting;
-        }
-    }
-    ring[state.now % state.ring] = pose;
-    last_moved = state.now;
-    if (!state.trails[slot].range.contains(pose.position)) {
-        state.redraw_range(slot);
+    state.move(slot, pose);
+    if (const Slot earlier = state.leading_into(slot); earlier != no_slot) {
+        state.move(earlier, pose);
     }
     return Status::ok;
 }
@@ -349,6 +387,27 @@ Status History::teleport(EntityId entity, const Pose& pose, SpaceId space) {
     body.space = space;
     state_->close(slot);
     state_->open(entity, body, pose);
+    return Status::ok;
+}
+
+Status History::reshape(EntityId entity, ShapeId shape) {
+    State& state = *state_;
+    const Slot slot = state.open_trail(entity);
+    if (slot == no_slot || static_cast<std::size_t>(shape) >= state.shapes.size()) {
+        return Status::unknown_id;
+    }
+    Trail& trail = state.trails[slot];
+    if (trail.first == state.now) {
+        trail.body.shape = shape;
+        state.sketches[slot].reach = state.shapes[static_cast<std::size_t>(shape)].reach;
+        state.trees.at(trail.body.space).update(state.entry_for(slot));
+    } else if (trail.body.shape != shape) {
+        trail.end = state.now;
+        state.closed.push_back(slot);
+        state.open(entity, {shape, trail.body.space, trail.body.layers},
+                   Pose(state.pose(slot, state.now)));
+        state.trails[state.open_trail(entity)].continues = true;
+    }
     return Status::ok;
 }
 
@@ -424,16 +483,16 @@ Status History::blast(const Circle& circle, const HitQuery& query, std::vector<H
 }
 
 std::optional<Pose> History::pose_at(EntityId entity, Moment moment) const {
-    const Slot id = state_->ids.find(entity);
-    if (id == no_slot || !state_->keeps(moment)) {
-        return std::nullopt;
+    const Slot slot = state_->trail_at(entity, moment);
+    return slot != no_slot ? state_->pose_at(slot, moment) : std::nullopt;
+}
+
+std::span<const Hitbox> History::hitboxes_at(EntityId entity, Moment moment) const {
+    const Slot slot = state_->trail_at(entity, moment);
+    if (slot == no_slot) {
+        return {};
     }
-    for (Slot slot = state_->newest[id]; slot != no_slot; slot = state_->trails[slot].earlier) {
-        if (const auto pose = state_->pose_at(slot, moment)) {
-            return pose;
-        }
-    }
-    return std::nullopt;
+    return state_->shapes[static_cast<std::size_t>(state_->trails[slot].body.shape)].hitboxes;
 }
 
 }  // namespace ambit

@@ -18,6 +18,39 @@ struct Event {
     /// Valid only until `Player::on_event` returns.
     std::string_view data;
     std::optional<EntityId> entity;
+
+    /// Empty unless the event is a valid `Message`.
+    template <ProtobufMessage Message>
+    [[nodiscard]] std::optional<Message> as() const {
+        return parse_message<Message>(type, data);
+    }
+};
+
+/// How a request ended. Its views are valid only until the callback returns.
+struct Reply {
+    enum class Outcome : std::uint8_t {
+        answered,
+        /// By the game, with `World::reject`.
+        rejected,
+        /// After these two, the server may or may not have acted on the request.
+        timed_out,
+        link_lost,
+        /// The server never had it.
+        not_sent,
+    };
+
+    Outcome outcome = Outcome::answered;
+    /// Why it was not answered, for the player.
+    std::string_view error;
+    std::uint32_t type = 0;
+    std::string_view data;
+
+    [[nodiscard]] bool ok() const { return outcome == Outcome::answered; }
+    /// Empty unless the answer is a valid `Message`.
+    template <ProtobufMessage Message>
+    [[nodiscard]] std::optional<Message> as() const {
+        return parse_message<Message>(type, data);
+    }
 };
 
 /// What has happened to the link to the server.
@@ -27,8 +60,7 @@ enum class LinkChange : std::uint8_t {
     /// The same connection is heard again, and nothing was lost.
     up,
     /// The client is in play on a new connection. Its entities have left and are entering again,
-    /// and
-    /// messages that were under way in either direction may be lost.
+    /// and messages that were under way in either direction may be lost.
     resumed,
 };
 
@@ -45,6 +77,10 @@ public:
     virtual void on_leave(Client& /*client*/, const Replica& /*entity*/, bool /*destroyed*/) {}
     /// Called when some of the entity's properties have changed.
     virtual void on_change(Client& /*client*/, const Replica& /*entity*/) {}
+    /// Called before `on_change`, for each property or entry that changed. An entity enters with
+    /// its properties; its entries follow as changes.
+    virtual void on_property(Client& /*client*/, const Replica& /*entity*/,
+                             const PropertyChange& /*change*/) {}
     virtual void on_event(Client& /*client*/, const Event& /*event*/) {}
     virtual void on_link(Client& /*client*/, LinkChange /*change*/) {}
 };
@@ -69,6 +105,8 @@ struct ServerInfo {
     std::uint32_t snapshot_rate = 30;
     /// With line of sight, how long an entity stays in view once walls hide it.
     float linger_s = 0;
+    /// The name of space 0's map.
+    std::string map;
 
     /// The most ticks from one snapshot to the next.
     [[nodiscard]] std::uint32_t snapshot_ticks() const {
@@ -84,6 +122,18 @@ struct OwnState {
     SpaceId space = 0;
     /// How many times the entity has been teleported.
     std::uint32_t jumps = 0;
+    /// What it rides on, and its pose there. `motion` is in the world's coordinates all the same.
+    std::optional<EntityId> carrier;
+    Pose local;
+    /// What the client's inputs move in its place.
+    std::optional<EntityId> vehicle;
+};
+
+struct SpaceInfo {
+    SpaceId id = 0;
+    /// The name of its map, for choosing what to draw.
+    std::string map;
+    Box bounds;
 };
 
 struct Drawn {
@@ -131,6 +181,21 @@ public:
     /// Queues a reliable message for the server's `Game::on_message`. False if the client is not in
     /// play, the data is over 64 KiB, or half a megabyte is already queued.
     [[nodiscard]] bool send(std::uint32_t type, std::string_view data);
+    template <ProtobufMessage Message>
+    [[nodiscard]] bool send(const Message& message) {
+        return send(message_type<Message>(), message.SerializeAsString());
+    }
+    /// Sends a request to the server's `Game::on_request`, in order with the messages. `on_reply`
+    /// is called exactly once, unless the client is destroyed first, and never from this call. A
+    /// request is `not_sent` where `send` would fail, and while 1,024 others are waiting.
+    void request(std::uint32_t type, std::string_view data,
+                 std::function<void(const Reply&)> on_reply, double timeout_s = 10);
+    template <ProtobufMessage Message>
+    void request(const Message& message, std::function<void(const Reply&)> on_reply,
+                 double timeout_s = 10) {
+        request(message_type<Message>(), message.SerializeAsString(), std::move(on_reply),
+                timeout_s);
+    }
     /// Ends the connection. Keep calling `next_datagram` to send the disconnect packets. If
     /// messages are still under way, the phase is `ended` only once they are delivered or a second
     /// has passed; the player is called no more meanwhile.
@@ -156,6 +221,8 @@ public:
     /// Those of the client's space, and those of its last few spaces as they were when it left.
     [[nodiscard]] const Walls& walls() const;
     [[nodiscard]] Surroundings surroundings() const;
+    /// The space that the client's entity is in, or was last in.
+    [[nodiscard]] const SpaceInfo& space() const;
     [[nodiscard]] double round_trip_s() const;
     /// Whether the server has lately delayed updates for want of bandwidth.
     [[nodiscard]] bool is_short_of_budget() const;
@@ -173,9 +240,11 @@ public:
     [[nodiscard]] Moment moment() const;
     /// How far `moment()` runs behind the ticks as they arrive.
     [[nodiscard]] double view_delay_s() const;
-    /// Replaces the contents of `out` with the entities to draw: the client's own at its predicted
-    /// pose, and the others at `moment()`.
+    /// Replaces the contents of `out` with the entities to draw: the client's own, its vehicle and
+    /// its projectiles as predicted, the others at `moment()`, and riders on their carriers.
     void draw(std::vector<Drawn>& out) const;
+    /// Where `draw` puts one entity, if it does.
+    [[nodiscard]] std::optional<Pose> drawn_pose(EntityId entity) const;
 
     /// Null while the client controls nothing.
     [[nodiscard]] const OwnState* own() const;
@@ -186,6 +255,11 @@ public:
     /// The heading at which a shot made with `input` passes through `target`. A shot starts where
     /// the input's move ends, which is ahead of where the body is drawn.
     [[nodiscard]] float aim_at(Vec2 target, const Blob& input) const;
+    /// Shows a projectile at once, where the server's `World::launch` will start it. Call it in the
+    /// `Player::input` whose input fires. It is drawn under the id that this returns, until the
+    /// server's takes its place; see `Replica::launched_as`. If none comes, it vanishes. Throws
+    /// std::invalid_argument at any other time, or for a kind with no `flight`.
+    EntityId launch(std::string_view kind, float heading);
     /// The number of the input that `Player::input` is being asked for, or else of the last input.
     [[nodiscard]] Tick input_number() const;
 

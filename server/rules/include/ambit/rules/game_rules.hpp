@@ -32,6 +32,8 @@ struct Surroundings {
     Box bounds;
     SpaceId space = 0;
     float tick_seconds = 0;
+    /// What the input moves: the player's body, or a vehicle that they steer. Null outside a rule.
+    const Kind* kind = nullptr;
 
     /// Where a body's centre ends up when it moves by `step`, sliding along walls and staying
     /// within `bounds`.
@@ -41,6 +43,9 @@ struct Surroundings {
 /// Applies one tick of input. It runs on the server and again in the client's prediction, so it
 /// must depend on its arguments alone. The input is untrusted: return false to refuse it, which
 /// leaves the motion as it was.
+///
+/// A rider is moved by the same rule, in the world's coordinates and with no walls. Its step is
+/// then kept to its carrier's deck. Any step is then cut short by solid bodies.
 using MovementRule = std::function<bool(Motion&, const Blob& input, const Surroundings&)>;
 
 /// What a game's server and clients share.
@@ -56,9 +61,10 @@ struct GameRules {
     std::vector<Kind> kinds;
     Constants constants;
     /// The features of docs/protocol.md that a client must have, such as "wall_batches". The server
-    /// refuses one that lacks any, and tells it which.
+    /// refuses one that lacks any, and tells it which. Those that the game uses need no listing.
     std::vector<std::string> needed_features;
-    /// Lets the server run `movement` for many players at once, on its worker threads.
+    /// Lets the server run `movement` for many players at once, on its worker threads. It does not
+    /// in a game with solid kinds, where each move depends on those before it.
     bool movement_is_thread_safe = false;
 };
 

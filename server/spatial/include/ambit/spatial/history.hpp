@@ -23,6 +23,11 @@ struct Pose {
     friend bool operator==(const Pose&, const Pose&) = default;
 };
 
+/// The world pose of something that has the pose `local` in the coordinates of `frame`, where +x is
+/// forward; and the reverse.
+[[nodiscard]] Pose to_world(const Pose& frame, const Pose& local);
+[[nodiscard]] Pose to_local(const Pose& frame, const Pose& world);
+
 /// A part of a body that can be hit, in the body's local coordinates, where +x is forward. It is a
 /// box with rounded corners: a circle has a zero `half_size`, and a capsule a zero `half_size.y`.
 struct Hitbox {
@@ -100,6 +105,9 @@ public:
     /// The body stays in its space, unless it is given another.
     Status teleport(EntityId entity, const Pose& pose);
     Status teleport(EntityId entity, const Pose& pose, SpaceId space);
+    /// Gives the body other hitboxes from this tick on, as when it crouches. Queries at earlier
+    /// moments meet the old ones.
+    Status reshape(EntityId entity, ShapeId shape);
     Status remove(EntityId entity);
     void advance();
 
@@ -114,6 +122,8 @@ public:
 
     /// Empty if the entity had no body at that moment, or the moment is outside the history.
     [[nodiscard]] std::optional<Pose> pose_at(EntityId entity, Moment moment) const;
+    /// The hitboxes that it had then; empty likewise. Valid for as long as the `History` exists.
+    [[nodiscard]] std::span<const Hitbox> hitboxes_at(EntityId entity, Moment moment) const;
 
 private:
     struct State;

@@ -11,11 +11,14 @@ class SettingTable;
 ///
 /// For each client the order is: `on_join`; `on_ready`, once it is accepted and has loaded; any
 /// number of `on_disconnect` and `on_resume`; and `on_quit`. Every `on_join` gets an `on_quit`.
+/// Its inputs, messages and requests come only between `on_ready` and `on_quit`.
 class Game {
 public:
     virtual ~Game() = default;
 
-    /// Registers the game's own settings, so that the config file and `--set` can set them.
+    /// Registers the game's own settings, so that the config file and `--set` can set them. The
+    /// server's keys are already in the table, so `SettingTable::set` here gives one another
+    /// default.
     virtual void add_settings(SettingTable& /*table*/) {}
 
     /// Called once, after the settings have been read.
@@ -42,6 +45,16 @@ public:
 
     virtual void on_message(World& /*world*/, ClientId /*client*/, std::uint32_t /*type*/,
                             std::string_view /*data*/) {}
+
+    /// Answer with `World::reply` or `World::reject`, now or later.
+    virtual void on_request(World& world, const Request& request) {
+        world.reject(request.id, "the game takes no requests");
+    }
+
+    /// A projectile has hit a body or a wall, or has gone its range. `shot` is the last stretch of
+    /// its flight, to apply and to record. The projectile is despawned when this returns. One that
+    /// the game despawns, or whose space it closes, has no impact.
+    virtual void on_impact(World& /*world*/, EntityId /*projectile*/, const Shot& /*shot*/) {}
 
     /// Called each tick, after the inputs and before interest sets are updated and snapshots sent.
     virtual void on_tick(World& /*world*/) {}

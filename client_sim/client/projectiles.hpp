@@ -1,0 +1,71 @@
+#pragma once
+
+#include "client_sim/client/prediction.hpp"
+
+namespace ambit::client {
+
+/// The projectiles that this client has launched. It draws them from its own prediction for all of
+/// their flight, since the server's copies are a round trip behind. docs/protocol.md has the rules.
+class Projectiles {
+public:
+    /// Past this many in flight, more are shown only once the server sends them.
+    static constexpr std::size_t most = 1024;
+
+    /// What they fly through. It is valid for one call.
+    struct Sky {
+        const ServerInfo& info;
+        const Walls& walls;
+        const ReplicaTable& replicas;
+        const Prediction& prediction;
+        Prediction::Frame frame;
+        Tick newest_tick = 0;
+        double round_trip_s = 0;
+    };
+
+    /// Call `launch` while an input is being made, and `start` once it has been applied.
+    EntityId launch(const ServerInfo& info, std::string_view kind, float heading);
+    void start(Tick input, const Sky& sky);
+    /// The server's copy has entered.
+    void match(const Replica& copy, Tick input, const Pose& origin, ReplicaTable& replicas,
+               const Sky& sky);
+    /// It has left. If it was destroyed, the flight ends where it was.
+    void end(const Replica& copy, bool destroyed, const Sky& sky);
+    void advance(double seconds, const Sky& sky);
+
+    /// Appends those that are in sight. Their copies must not be drawn as well.
+    void draw(const ReplicaTable& replicas, std::vector<Drawn>& out) const;
+    /// By the id of a stand-in, or of its copy.
+    [[nodiscard]] std::optional<Pose> pose_of(EntityId entity) const;
+
+private:
+    struct Flying {
+        std::unique_ptr<Replica> stand_in;
+        /// 0 until the input has been applied, and until the server's copy has come.
+        Tick input = 0;
+        EntityId copy = 0;
+        bool has_copy_gone = false;
+        SpaceId space = 0;
+        Moment launched_at = 0;
+        Pose origin;
+        /// How far it has flown, and may fly; and where a body has stopped it, if one has.
+        float distance = 0;
+        float limit = 0;
+        std::optional<float> stopped_at;
+        bool meets_bodies = true;
+        /// How far it is still drawn from the server's line.
+        Vec2 error;
+        /// For how long the server has had its input and sent no copy.
+        double unmatched_s = 0;
+
+        [[nodiscard]] Pose pose() const;
+        void aim(const Pose& from, const Walls& walls);
+    };
+
+    static void fly(Flying& flying, const Sky& sky);
+
+    std::vector<Flying> flying_;
+    /// No entity of the server's has such an id.
+    EntityId next_id_ = EntityId{1} << 63;
+};
+
+}  // namespace ambit::client

@@ -1,0 +1,98 @@
+#include "server/rules/movement.hpp"
+
+#include <tuple>
+
+namespace ambit::rules {
+namespace {
+
+constexpr int max_deflections = 4;
+
+/// Clients know other bodies to the nearest 1/64 m, so both ends stop at the same place.
+Vec2 as_sent(Vec2 position) {
+    return {std::rint(position.x * 64) / 64, std::rint(position.y * 64) / 64};
+}
+
+/// The share of a step at which it comes within `gap` of a point; over 1 if it does not.
+float share_until(Vec2 from, Vec2 step, Vec2 point, float gap) {
+    const Vec2 away = from - point;
+    const float closing = -dot(away, step);
+    const float spare = dot(away, away) - gap * gap;
+    const float discriminant = closing * closing - dot(step, step) * spare;
+    if (closing <= 0 || discriminant < 0) {
+        return 2;
+    }
+    return std::max(spare, 0.0F) / (closing + std::sqrt(discriminant));
+}
+
+/// Where a step ends among solid bodies. `slide(from, step)` says where walls let a step end.
+template <class Slide>
+Vec2 blocked(Vec2 from, Vec2 to, const Footing& footing, Slide slide) {
+    Vec2 rest = to - from;
+    const float margin = footing.solid_radius + solid_skin_m;
+    std::vector<Circle> obstacles;
+    footing.find_obstacles({from, length(rest) + margin + solid_skin_m}, obstacles);
+    for (int deflection = 0; deflection < max_deflections; ++deflection) {
+        // Ties go by position, so that the order of the obstacles does not matter.
+        std::tuple<float, float, float> first{2, 0, 0};
+        for (const Circle& obstacle : obstacles) {
+            const Vec2 centre = as_sent(obstacle.centre);
+            first = std::min(first, {share_until(from, rest, centre, margin + obstacle.radius),
+                                     centre.x, centre.y});
+        }
+        const auto [share, x, y] = first;
+        if (share > 1) {
+            return deflection == 0 ? to : from + rest;
+        }
+        from = from + rest * share;
+        const Vec2 normal = normalised(from - Vec2{x, y});
+        rest = rest * (1 - share);
+        rest = rest - normal * dot(rest, normal);
+        // Without this nudge, rounding would have it meet the same body again.
+        rest = rest + normal * (length(rest) / 1000);
+        rest = slide(from, rest) - from;
+    }
+    return from;
+}
+
+bool apply_on_carrier(const MovementRule& rule, Motion& motion, const Blob& input,
+                      const Surroundings& around, const Footing& footing) {
+    static const Walls no_walls;
+    const Pose shown = to_world(*footing.carrier, {motion.position, motion.heading});
+    Motion next{shown.position, shown.heading, motion.state};
+    if (!apply_input(rule, next, input,
+                     {no_walls, around.constants, Box::around({}, max_coordinate), around.space,
+                      around.tick_seconds, around.kind})) {
+        return false;
+    }
+    // Only the change is converted back, so that a rider who stands still does not drift.
+    const Pose change =
+        to_local({{}, footing.carrier->heading}, {next.position - shown.position, next.heading});
+    motion.state = next.state;
+    motion.heading = next.heading != shown.heading ? change.heading : motion.heading;
+    if (footing.deck && footing.deck->contains(motion.position)) {
+        motion.position = footing.deck->clamp(motion.position + change.position);
+    }
+    return true;
+}
+
+}  // namespace
+
+bool apply_input(const MovementRule& rule, Motion& motion, const Blob& input,
+                 const Surroundings& around, const Footing& footing) {
+    const Vec2 from = motion.position;
+    if (!(footing.carrier ? apply_on_carrier(rule, motion, input, around, footing)
+                          : apply_input(rule, motion, input, around))) {
+        return false;
+    }
+    if (footing.solid_radius > 0 && motion.position != from) {
+        motion.position = blocked(from, motion.position, footing, [&](Vec2 at, Vec2 step) {
+            return footing.carrier ? footing.deck->clamp(at + step)
+                                   : around.slide({at, footing.solid_radius}, step);
+        });
+        // Rounding must not put a rider just outside its deck, where it could not move again.
+        motion.position = footing.carrier ? footing.deck->clamp(motion.position) : motion.position;
+    }
+    return true;
+}
+
+}  // namespace ambit::rules

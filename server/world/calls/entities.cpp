@@ -1,0 +1,190 @@
+#include "server/rules/schema.hpp"
+#include "server/world/state.hpp"
+
+#include <stdexcept>
+
+namespace ambit {
+
+using world::Entity;
+using world::State;
+
+namespace {
+
+EntityId spawn_as(State& state, EntityId id, const Spawn& spawn) {
+    const std::uint32_t kind_index = rules::index_of_kind(state.rules.kinds, spawn.kind);
+    const Kind& kind = state.rules.kinds[kind_index];
+    state.check_space(spawn.rules.space);
+    require(std::isfinite(spawn.heading)
+                ? state.interest.add_entity(id, spawn.position, spawn.rules)
+                : Status::bad_direction);
+    const Slot slot = state.slots.insert(id);
+    state.entities.resize(state.slots.slots());
+    state.entities[slot] = {.id = id,
+                            .kind = kind_index,
+                            .alive = true,
+                            .space = spawn.rules.space,
+                            .owner = spawn.rules.owner,
+                            .group = spawn.rules.group,
+                            .parent = spawn.rules.parent,
+                            .values = std::vector<world::HeldValue>(kind.properties.size()),
+                            .motion = {spawn.position, spawn.heading}};
+    state.stances.resize(state.slots.slots());
+    state.stances[slot] = {};
+    if (spawn.rules.parent) {
+        state.family.emplace(*spawn.rules.parent, id);
+    }
+    state.nearby.add(state.entities[slot]);
+    if (kind.solid_radius > 0) {
+        state.keep_path(slot);
+    }
+    state.news.spawns.push_back({slot, id, kind_index});
+    state.note_move(slot);
+    state.note_revision(slot);
+    state.world.set_hittable(id, true);
+    return id;
+}
+
+}  // namespace
+
+EntityId World::spawn(const Spawn& spawn) {
+    return spawn_as(state_, state_.next_id++, spawn);
+}
+
+EntityId World::spawn_for(ClientId client, Spawn spawn) {
+    world::Seat& seat = state_.seat_of(client);
+    spawn.rules.owner = seat.info.observer;
+    if (state_.settings.interest.team_vision) {
+        spawn.rules.always_for = std::max(spawn.rules.always_for, Audience::group);
+    }
+    const EntityId entity =
+        spawn_as(state_, seat.has_spawned ? state_.next_id++ : seat.info.observer, spawn);
+    seat.has_spawned = true;
+    control(client, entity);
+    return entity;
+}
+
+void World::despawn(EntityId entity) {
+    const Slot slot = state_.slot_of(entity);
+    Entity& gone = state_.entities[slot];
+    if (gone.controller) {
+        control(*gone.controller, std::nullopt);
+    }
+    if (const std::optional<ClientId> driver = state_.stances[slot].driver) {
+        steer(*driver, std::nullopt);
+    }
+    if (gone.has_path) {
+        for (const EntityId rider : riders_of(entity)) {
+            detach(rider);
+        }
+        require(state_.paths.remove(entity));
+    }
+    // It keeps its place on its carrier, so that clients see it go from there.
+    if (gone.rides) {
+        state_.lighten(state_.read_only.carrier_of(slot));
+    }
+    if (gone.parent) {
+        state_.family.erase({*gone.parent, entity});
+    }
+    set_hittable(entity, false);
+    state_.drop_references(entity);
+    state_.nearby.remove(gone);
+    gone.alive = false;
+    if (!gone.must_be_seen) {
+        state_.remove(slot);
+    }
+}
+
+bool World::exists(EntityId entity) const {
+    const Slot slot = state_.slots.find(entity);
+    return slot != no_slot && state_.entities[slot].alive;
+}
+
+const Kind& World::kind_of(EntityId entity) const {
+    return state_.rules.kinds[state_.entities[state_.slot_of(entity)].kind];
+}
+
+void World::set_rules(EntityId entity, const EntityRules& rules) {
+    const Slot slot = state_.slot_of(entity);
+    Entity& changed = state_.entities[slot];
+    state_.check_space(rules.space);
+    // `jump` changes the space, for its children too.
+    EntityRules next = rules;
+    next.space = changed.space;
+    if (changed.rides && rules.space != changed.space && rules.parent == changed.parent) {
+        next.parent.reset();
+    }
+    require(state_.interest.set_entity_rules(entity, next));
+    state_.nearby.remove(changed);
+    state_.nearby.add(changed);
+    if (next.owner != changed.owner || next.group != changed.group) {
+        state_.note_new_audience(slot);
+    }
+    changed.owner = next.owner;
+    changed.group = next.group;
+    if (next.parent != changed.parent) {
+        state_.set_down(slot);
+        state_.family.erase({changed.parent.value_or(0), entity});
+        changed.parent = next.parent;
+        if (next.parent) {
+            state_.family.emplace(*next.parent, entity);
+        }
+    }
+    if (rules.space != changed.space) {
+        state_.jump(slot, changed.motion.position, rules.space);
+    }
+}
+
+EntityRules World::rules_of(EntityId entity) const {
+    return *state_.interest.entity_rules(state_.entities[state_.slot_of(entity)].id);
+}
+
+SpaceId World::space_of(EntityId entity) const {
+    return state_.entities[state_.slot_of(entity)].space;
+}
+
+std::vector<EntityId> World::find_near(const Circle& circle, SpaceId space, const Search& search,
+                                       std::size_t most) const {
+    return state_.nearby.find(circle, space, search, most);
+}
+
+std::optional<EntityId> World::find_nearest(const Circle& circle, SpaceId space,
+                                            const Search& search) const {
+    const std::vector<EntityId> found = find_near(circle, space, search, 1);
+    return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+bool World::is_seen(EntityId entity) const {
+    const Slot slot = state_.slot_of(entity);
+    return state_.entities[slot].controller || state_.nearby.is_in_a_set(slot);
+}
+
+void World::set_hittable(EntityId entity, bool hittable) {
+    const Slot slot = state_.slot_of(entity);
+    Entity& body = state_.entities[slot];
+    const Kind& kind = state_.rules.kinds[body.kind];
+    hittable = hittable && !(kind.hitboxes.empty() && kind.postures.empty());
+    if (std::exchange(body.hittable, hittable) == hittable) {
+        return;
+    }
+    const ShapeId shape = state_.shapes[body.kind][state_.stances[slot].posture];
+    require(hittable ? state_.history.add(entity, {shape, body.space}, body.pose())
+                     : state_.history.remove(entity));
+}
+
+void World::set_posture(EntityId entity, std::string_view posture) {
+    const Slot slot = state_.slot_of(entity);
+    const Kind& kind = kind_of(entity);
+    const auto found = std::ranges::find(kind.postures, posture, &Posture::name);
+    if (found == kind.postures.end() && !posture.empty()) {
+        throw std::invalid_argument("kind \"" + kind.name + "\" has no posture \"" +
+                                    std::string(posture) + "\"");
+    }
+    const auto index =
+        static_cast<std::uint32_t>(posture.empty() ? 0 : 1 + (found - kind.postures.begin()));
+    state_.stances[slot].posture = index;
+    if (const Entity& body = state_.entities[slot]; body.hittable) {
+        require(state_.history.reshape(entity, state_.shapes[body.kind][index]));
+    }
+}
+
+}  // namespace ambit

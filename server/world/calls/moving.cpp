@@ -1,0 +1,307 @@
+#include "server/spatial/shapes.hpp"
+#include "server/world/footing.hpp"
+#include "server/world/state.hpp"
+
+#include <stdexcept>
+
+// The parts of `World` that move entities, and that have one ride on another.
+
+namespace ambit::world {
+namespace {
+
+void place(State& state, Slot slot, const Pose& pose) {
+    Entity& entity = state.entities[slot];
+    if (pose == entity.pose()) {
+        return;
+    }
+    require(std::isfinite(pose.heading) ? state.interest.move_entity(entity.id, pose.position)
+                                        : Status::bad_direction);
+    if (entity.hittable) {
+        require(state.history.move(entity.id, pose));
+    }
+    state.note_move(slot);
+    entity.motion.position = pose.position;
+    entity.motion.heading = pose.heading;
+    state.nearby.move(entity);
+    if (entity.has_path) {
+        require(state.paths.move(entity.id, pose));
+        state.read_only.for_children(entity.id, [&](Slot child) {
+            if (state.entities[child].rides) {
+                place(state, child, to_world(pose, state.stances[child].local));
+            }
+        });
+    }
+}
+
+/// Sets a rider's place on its carrier, and lets the reach of those under it grow to cover it.
+void set_local(State& state, Slot rider, const Pose& local) {
+    state.stances[rider].local = local;
+    for (Slot carrier = 0; (carrier = state.read_only.carrier_of(rider)) != no_slot;
+         rider = carrier) {
+        const Stance& above = state.stances[rider];
+        float& reach = state.stances[carrier].reach;
+        reach = std::max(reach, length(above.local.position) + above.reach);
+    }
+}
+
+void jump_alone(State& state, Slot slot, Vec2 position, SpaceId space) {
+    Entity& entity = state.entities[slot];
+    require(state.interest.move_entity(entity.id, position));
+    if (space != entity.space) {
+        EntityRules rules = *state.interest.entity_rules(entity.id);
+        rules.space = space;
+        require(state.interest.set_entity_rules(entity.id, rules));
+    }
+    state.note_move(slot);
+    state.nearby.remove(entity);
+    entity.motion.position = position;
+    entity.space = space;
+    state.nearby.add(entity);
+    if (entity.hittable) {
+        require(state.history.teleport(entity.id, entity.pose(), space));
+    }
+    if (entity.has_path) {
+        require(state.paths.teleport(entity.id, entity.pose(), space));
+    }
+    ++entity.jumps;
+    state.stances[slot].teleported_at = state.tick();
+}
+
+/// Refreshes the clients whose views depend on where this entity is, or on what it rides.
+void refresh_clients_of(State& state, Slot slot) {
+    const Entity& entity = state.entities[slot];
+    for (const std::optional<ClientId> client : {entity.controller, state.stances[slot].driver}) {
+        if (!client) {
+            continue;
+        }
+        Seat& seat = state.seat_of(*client);
+        if (seat.vehicle != no_slot &&
+            state.entities[seat.vehicle].space != state.entities[seat.entity].space) {
+            state.world.steer(*client, std::nullopt);
+        }
+        state.refresh_observer(seat);
+    }
+    for (auto next = state.followers.lower_bound({entity.id, 0});
+         next != state.followers.end() && next->first == entity.id; ++next) {
+        state.refresh_observer(state.seat_of(next->second));
+    }
+}
+
+/// Calls `visit(slot, depth)` for an entity and for all that rides on it.
+template <class Visit>
+void for_stack(const State& state, Slot slot, const Visit& visit, int depth = 0) {
+    visit(slot, depth);
+    state.read_only.for_children(state.entities[slot].id, [&](Slot child) {
+        if (state.entities[child].rides) {
+            for_stack(state, child, visit, depth + 1);
+        }
+    });
+}
+
+void note_new_stance(State& state, Slot slot) {
+    ++state.stances[slot].changes;
+    state.note_move(slot);
+    state.keep_path(slot);
+}
+
+void check_can_ride(const State& state, Slot rider, Slot carrier, const Pose& local) {
+    const Pose pose = to_world(state.entities[carrier].pose(), local);
+    require(is_valid(pose.position) && std::isfinite(pose.heading) ? Status::ok
+                                                                   : Status::bad_coordinate);
+    if (rider == carrier || state.read_only.rides_on(carrier, rider)) {
+        throw std::invalid_argument("an entity cannot ride on itself, or on one of its riders");
+    }
+    int depth = 0;
+    for_stack(state, rider, [&](Slot, int above) { depth = std::max(depth, above); });
+    for (Slot below = carrier; below != no_slot; below = state.read_only.carrier_of(below)) {
+        ++depth;
+    }
+    if (depth > rules::max_riding_depth) {
+        throw std::invalid_argument("riders may be stacked at most 16 deep");
+    }
+}
+
+/// `jumps` says that the rider does not simply stay where it is.
+void mount(State& state, Slot rider, Slot carrier, const Pose& local, bool jumps) {
+    check_can_ride(state, rider, carrier, local);
+    Entity& entity = state.entities[rider];
+    const Entity& below = state.entities[carrier];
+    state.world.set_rule(entity.id, &EntityRules::parent, below.id);
+    state.needed_features.add(protocol::Feature::riders);
+    if (!std::exchange(entity.rides, true)) {
+        Stance& stance = state.stances[carrier];
+        const Box deck = state.read_only.kind_of(carrier).deck.value_or(Box());
+        stance.reach = std::max({stance.reach, length(deck.min), length(deck.max)});
+        ++stance.riders;
+    }
+    state.keep_path(carrier);
+    state.note_move(carrier);
+    note_new_stance(state, rider);
+    set_local(state, rider, local);
+    const Pose pose = to_world(below.pose(), local);
+    if (jumps) {
+        state.jump(rider, pose.position, below.space);
+    }
+    place(state, rider, pose);
+    for_stack(state, rider, [&](Slot slot, int) { refresh_clients_of(state, slot); });
+}
+
+}  // namespace
+
+void State::set_motion(Slot slot, const Motion& motion) {
+    Entity& entity = entities[slot];
+    const Pose pose{motion.position, motion.heading};
+    if (!entity.rides) {
+        place(*this, slot, pose);
+    } else if (pose != stances[slot].local) {
+        place(*this, slot, to_world(entities[read_only.carrier_of(slot)].pose(), pose));
+        set_local(*this, slot, pose);
+        note_move(slot);
+    }
+    entity.motion.state = motion.state;
+}
+
+void State::jump(Slot slot, Vec2 position, SpaceId space) {
+    const SpaceId from = entities[slot].space;
+    const Vec2 shift = position - entities[slot].motion.position;
+    jump_alone(*this, slot, position, space);
+    std::vector<Slot> moved{slot};
+    for (std::size_t at = 0; at < moved.size(); ++at) {
+        const Entity& parent = entities[moved[at]];
+        read_only.for_children(parent.id, [&](Slot child) {
+            const Entity& entity = entities[child];
+            if (entity.rides || (space != from && entity.space == from)) {
+                jump_alone(*this, child,
+                           entity.rides ? to_world(parent.pose(), stances[child].local).position
+                                        : entity.motion.position + shift,
+                           space);
+                moved.push_back(child);
+            }
+        });
+    }
+    for (std::size_t at = 0; space != from && at < moved.size(); ++at) {
+        refresh_clients_of(*this, moved[at]);
+    }
+}
+
+void State::keep_path(Slot slot) {
+    Entity& entity = entities[slot];
+    const bool blocks =
+        read_only.kind_of(slot).solid_radius > 0 && !entity.rides && !stances[slot].passable;
+    const ShapeId shape = blocks ? solid_shapes[entity.kind] : no_shape;
+    require(std::exchange(entity.has_path, true)
+                ? paths.reshape(entity.id, shape)
+                : paths.add(entity.id, {shape, entity.space}, entity.pose()));
+}
+
+void State::set_down(Slot slot) {
+    if (const Slot carrier = read_only.carrier_of(slot); carrier != no_slot) {
+        for_stack(*this, slot, [&](Slot each, int) {
+            const std::optional<ClientId> client = entities[each].controller;
+            if (client && read_only.rides_on(slot, seat_of(*client).vehicle)) {
+                world.steer(*client, std::nullopt);
+            }
+        });
+        entities[slot].rides = false;
+        lighten(carrier);
+        note_new_stance(*this, slot);
+        for_stack(*this, slot, [&](Slot each, int) { refresh_clients_of(*this, each); });
+    }
+}
+
+void State::lighten(Slot carrier) {
+    if (--stances[carrier].riders == 0) {
+        stances[carrier].reach = 0;
+    }
+}
+
+}  // namespace ambit::world
+
+namespace ambit {
+
+Motion World::motion_of(EntityId entity) const {
+    return state_.entities[state_.slot_of(entity)].motion;
+}
+
+void World::set_state(EntityId entity, const Blob& state) {
+    state_.entities[state_.slot_of(entity)].motion.state = state;
+}
+
+void World::move(EntityId entity, const Pose& pose) {
+    const Slot slot = state_.slot_of(entity);
+    const Slot carrier = state_.read_only.carrier_of(slot);
+    const Pose local = carrier != no_slot ? to_local(state_.entities[carrier].pose(), pose) : pose;
+    state_.set_motion(slot, {local.position, local.heading, state_.entities[slot].motion.state});
+}
+
+void World::walk(EntityId entity, Vec2 step, float radius) {
+    const Slot slot = state_.slot_of(entity);
+    require(is_valid(step) ? spatial::check(Circle{{}, radius}) : Status::bad_direction);
+    const MovementRule rule = [step, radius](Motion& motion, const Blob&,
+                                             const Surroundings& around) {
+        motion.position = around.slide({motion.position, radius}, step);
+        motion.heading = step != Vec2{} ? angle_of(step) : motion.heading;
+        return true;
+    };
+    const world::ReadOnlyWorld& world = state_.read_only;
+    Motion motion = world::local_motion(world, slot);
+    rules::apply_input(rule, motion, {}, surroundings(state_.entities[slot].space),
+                       world::footing_of(world, slot, static_cast<Moment>(tick())));
+    state_.set_motion(slot, motion);
+}
+
+void World::teleport(EntityId entity, Vec2 position) {
+    teleport(entity, position, space_of(entity));
+}
+
+void World::teleport(EntityId entity, Vec2 position, SpaceId space) {
+    state_.check_space(space);
+    require(is_valid(position) ? Status::ok : Status::bad_coordinate);
+    detach(entity);
+    state_.jump(state_.slot_of(entity), position, space);
+}
+
+void World::set_solid(EntityId entity, bool solid) {
+    const Slot slot = state_.slot_of(entity);
+    if (kind_of(entity).solid_radius == 0) {
+        throw std::invalid_argument("kind \"" + kind_of(entity).name + "\" has no solid_radius");
+    }
+    if (std::exchange(state_.stances[slot].passable, !solid) == solid) {
+        world::note_new_stance(state_, slot);
+    }
+}
+
+void World::attach(EntityId rider, EntityId carrier) {
+    const Slot above = state_.slot_of(rider);
+    const Slot below = state_.slot_of(carrier);
+    world::mount(state_, above, below,
+                 to_local(state_.entities[below].pose(), state_.entities[above].pose()),
+                 space_of(rider) != space_of(carrier));
+}
+
+void World::attach(EntityId rider, EntityId carrier, const Pose& local) {
+    world::mount(state_, state_.slot_of(rider), state_.slot_of(carrier), local, true);
+}
+
+void World::detach(EntityId rider) {
+    if (carrier_of(rider)) {
+        set_rule(rider, &EntityRules::parent, std::nullopt);
+    }
+}
+
+std::optional<EntityId> World::carrier_of(EntityId rider) const {
+    const world::Entity& entity = state_.entities[state_.slot_of(rider)];
+    return entity.rides ? entity.parent : std::nullopt;
+}
+
+std::vector<EntityId> World::riders_of(EntityId carrier) const {
+    std::vector<EntityId> riders;
+    state_.read_only.for_children(state_.entities[state_.slot_of(carrier)].id, [&](Slot child) {
+        if (state_.entities[child].rides) {
+            riders.push_back(state_.entities[child].id);
+        }
+    });
+    return riders;
+}
+
+}  // namespace ambit

@@ -1,0 +1,158 @@
+#include "server/rules/schema.hpp"
+#include "server/world/shots.hpp"
+#include "server/world/state.hpp"
+
+#include <stdexcept>
+
+// The parts of `World` that judge shots and fly projectiles.
+
+namespace ambit::world {
+namespace {
+
+/// A target stands still during a stretch of flight, so shorter ones meet it more exactly.
+constexpr int stretches_per_tick = 2;
+
+Shot shot_by(State& state, const Input& input) {
+    if (!input.entity) {
+        throw std::invalid_argument("a client that controls no entity cannot shoot");
+    }
+    return {.shooter = *input.entity,
+            .observer = state.seat_of(input.client).info.observer,
+            .space = state.world.space_of(*input.entity),
+            .claimed = input.claimed,
+            .used = input.moment};
+}
+
+Shot shot_by(const State& state, EntityId shooter, std::optional<SpaceId> space) {
+    const auto now = static_cast<Moment>(state.tick());
+    const SpaceId own_space = state.world.exists(shooter) ? state.world.space_of(shooter) : 0;
+    return {.shooter = shooter, .space = space.value_or(own_space), .claimed = now, .used = now};
+}
+
+Shot judge_with(const State& state, Shot shot, const ShotShape& shape, const Search& search,
+                std::size_t max_hits) {
+    for (const std::string& kind : search.kinds) {
+        rules::index_of_kind(state.rules.kinds, kind);
+    }
+    shot.shape = shape;
+    shot.search = search;
+    return judge(state.read_only, std::move(shot), max_hits);
+}
+
+EntityId launch_as(State& state, Shot shot, std::string_view kind, const Pose& origin, Tick input) {
+    const std::optional<Flight>& flight =
+        state.rules.kinds[rules::index_of_kind(state.rules.kinds, kind)].flight;
+    if (!flight) {
+        throw std::invalid_argument("kind \"" + std::string(kind) + "\" has no flight");
+    }
+    const EntityId entity = state.world.spawn(
+        {kind,
+         origin.position,
+         origin.heading,
+         {.space = shot.space, .owner = shot.observer, .always_for = Audience::owner}});
+    shot.search = {.kinds = flight->targets, .ignore = {entity}};
+    state.projectiles[entity] = {std::move(shot), input, state.tick(), origin};
+    return entity;
+}
+
+/// Gives the last stretch of the flight, if it ends in this tick.
+std::optional<Shot> fly_on(State& state, EntityId entity, const Projectile& projectile) {
+    const Flight& flight = *state.world.kind_of(entity).flight;
+    const Vec2 direction = direction_of(projectile.origin.heading);
+    const auto distance_at = [&](double age) {
+        return std::min(static_cast<float>(age) * flight.speed * state.world.tick_seconds(),
+                        flight.range);
+    };
+    const auto move_to = [&](float distance) {
+        const Vec2 position = projectile.origin.position + direction * distance;
+        state.world.move(
+            entity, {Box::around({}, max_coordinate).clamp(position), projectile.origin.heading});
+    };
+    constexpr double stretch = 1.0 / stretches_per_tick;
+    const auto age_now = static_cast<double>(state.tick() - projectile.launched_at);
+    for (int left = stretches_per_tick; left != 0; --left) {
+        const double age = age_now - left * stretch;
+        const float from = distance_at(age);
+        const float to = distance_at(age + stretch);
+        Shot shot = projectile.shot;
+        shot.space = state.world.space_of(entity);
+        shot.shape =
+            Ray{projectile.origin.position + direction * from, direction, to - from, flight.radius};
+        shot.claimed += age + stretch / 2;
+        shot.used =
+            std::max(shot.used + age + stretch / 2, static_cast<Moment>(state.history.oldest()));
+        shot = judge(state.read_only, std::move(shot), 1);
+        if (!shot.hits.empty() || shot.wall) {
+            move_to(from + (shot.hits.empty() ? shot.wall->distance : shot.hits[0].distance));
+            return shot;
+        }
+        if (to == flight.range) {
+            move_to(to);
+            return shot;
+        }
+    }
+    move_to(distance_at(age_now));
+    return std::nullopt;
+}
+
+}  // namespace
+
+void State::fly(const std::function<void(EntityId, const Shot&)>& on_impact) {
+    // The game may launch more meanwhile, but none is erased before the tick ends.
+    for (const auto& [entity, projectile] : projectiles) {
+        if (projectile.launched_at == tick() || !world.exists(entity)) {
+            continue;
+        }
+        if (const std::optional<Shot> shot = fly_on(*this, entity, projectile)) {
+            on_impact(entity, *shot);
+            if (world.exists(entity)) {
+                world.despawn(entity);
+            }
+        }
+    }
+}
+
+}  // namespace ambit::world
+
+namespace ambit {
+
+Shot World::judge(const Input& input, const ShotShape& shape, std::size_t max_hits) const {
+    return judge(input, shape, Search(), max_hits);
+}
+
+Shot World::judge(const Input& input, const ShotShape& shape, const Search& search,
+                  std::size_t max_hits) const {
+    return world::judge_with(state_, world::shot_by(state_, input), shape, search, max_hits);
+}
+
+Shot World::judge_now(EntityId shooter, const ShotShape& shape, std::size_t max_hits) const {
+    return judge_now(shooter, shape, Search(), max_hits);
+}
+
+Shot World::judge_now(EntityId shooter, const ShotShape& shape, std::size_t max_hits,
+                      SpaceId space) const {
+    return judge_now(shooter, shape, Search(), max_hits, space);
+}
+
+Shot World::judge_now(EntityId shooter, const ShotShape& shape, const Search& search,
+                      std::size_t max_hits, std::optional<SpaceId> space) const {
+    return world::judge_with(state_, world::shot_by(state_, shooter, space), shape, search,
+                             max_hits);
+}
+
+EntityId World::launch(const Input& input, std::string_view kind, float heading) {
+    return world::launch_as(state_, world::shot_by(state_, input), kind,
+                            {input.pose.position, heading}, input.number);
+}
+
+EntityId World::launch(EntityId shooter, std::string_view kind, float heading) {
+    return world::launch_as(state_, world::shot_by(state_, shooter, std::nullopt), kind,
+                            {position_of(shooter), heading}, 0);
+}
+
+std::uint64_t World::record(const Shot& shot, std::string_view weapon) {
+    state_.news.shots.push_back({state_.next_shot, std::string(weapon), shot});
+    return state_.next_shot++;
+}
+
+}  // namespace ambit

@@ -1,0 +1,106 @@
+#include "proto/protocol.hpp"
+#include "server/spatial/shapes.hpp"
+#include "server/world/state.hpp"
+
+#include <stdexcept>
+
+// The parts of `World` that concern no one entity or client: time, chance and events.
+
+namespace ambit {
+namespace {
+
+constexpr std::size_t max_posted = 65536;
+constexpr std::size_t max_unreliable_bytes = 900;
+
+world::GameEvent event_of(std::uint32_t type, std::string_view data, Delivery delivery) {
+    if (data.size() > protocol::max_event_bytes) {
+        throw std::invalid_argument("an event of " + std::to_string(data.size()) +
+                                    " bytes is over the limit of 65,536");
+    }
+    return {type, std::string(data),
+            delivery == Delivery::reliable || data.size() > max_unreliable_bytes};
+}
+
+void answer(world::State& state, const RequestId& request, world::GameEvent event) {
+    const world::Seat* const seat = state.read_only.find_seat(request.client);
+    if (seat != nullptr && seat->connection == request.connection && request.number != 0) {
+        event.request = request.number;
+        state.news.events.push_back({To::Client{request.client}, seat->info.observer,
+                                     std::make_shared<const world::GameEvent>(std::move(event))});
+    }
+}
+
+}  // namespace
+
+Tick World::tick() const {
+    return state_.tick();
+}
+
+float World::tick_seconds() const {
+    return 1 / static_cast<float>(state_.settings.server.tick_rate);
+}
+
+Tick World::ticks_in(double seconds) const {
+    // The allowance keeps 0.1 s at 30 Hz from counting as a little over three ticks.
+    return static_cast<Tick>(
+        std::max(0.0, std::ceil(seconds * state_.settings.server.tick_rate - 1e-4)));
+}
+
+const Settings& World::settings() const {
+    return state_.settings;
+}
+
+const Box& World::bounds() const {
+    return state_.map->bounds;
+}
+
+float World::random(float low, float high) {
+    return low + (high - low) * static_cast<float>(state_.random() >> 40) * 0x1p-24F;
+}
+
+bool World::post(std::function<void(World&)> work) {
+    const std::scoped_lock lock(state_.posted_mutex);
+    if (state_.posted.size() == max_posted) {
+        return false;
+    }
+    state_.posted.push_back(std::move(work));
+    return true;
+}
+
+void World::send(const To::Any& to, std::uint32_t type, std::string_view data, Delivery delivery) {
+    world::GameEvent event = event_of(type, data, delivery);
+    ObserverId observer = 0;
+    if (const auto* viewers = std::get_if<To::Viewers>(&to)) {
+        const Slot slot = state_.slot_of(viewers->entity);
+        event.about = viewers->entity;
+        if (event.reliable) {
+            state_.keep_until_seen(slot);
+        }
+    } else if (const auto* client = std::get_if<To::Client>(&to)) {
+        observer = state_.seat_of(client->id).info.observer;
+    } else if (const auto* place = std::get_if<To::Place>(&to); place != nullptr && place->radius) {
+        require(spatial::check(Circle{place->position, *place->radius}));
+    }
+    state_.news.events.push_back(
+        {to, observer, std::make_shared<const world::GameEvent>(std::move(event))});
+}
+
+void World::reply(const RequestId& request, std::uint32_t type, std::string_view data) {
+    answer(state_, request, event_of(type, data, Delivery::reliable));
+}
+
+void World::reject(const RequestId& request, std::string_view text) {
+    world::GameEvent event = event_of(0, text, Delivery::reliable);
+    event.rejected = true;
+    answer(state_, request, std::move(event));
+}
+
+const Interest& World::interest() const {
+    return state_.interest;
+}
+
+const History& World::history() const {
+    return state_.history;
+}
+
+}  // namespace ambit

@@ -1,0 +1,117 @@
+#include "server/world/footing.hpp"
+
+namespace ambit::world {
+namespace {
+
+/// Where an entity with a path was at that moment; or where it is, if it has teleported since.
+Pose pose_at(const ReadOnlyWorld& world, Slot slot, Moment moment) {
+    const Entity& entity = world.entities[slot];
+    const bool has_jumped = moment < static_cast<Moment>(world.stances[slot].teleported_at);
+    return has_jumped ? entity.pose()
+                      : world.paths.pose_at(entity.id, moment).value_or(entity.pose());
+}
+
+float blocking_radius(const ReadOnlyWorld& world, Slot slot) {
+    return world.stances[slot].passable ? 0 : world.kind_of(slot).solid_radius;
+}
+
+void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const Circle& reach,
+                    std::vector<Circle>& out) {
+    const Entity& entity = world.entities[mover];
+    std::vector<Hit> hits;
+    if (world.paths.blast(reach, {moment, entity.space, all_layers, entity.id}, hits) !=
+        Status::ok) {
+        return;
+    }
+    for (const Hit& hit : hits) {
+        if (hit.alive) {
+            out.push_back({world.paths.pose_at(hit.entity, moment)->position,
+                           world.kind_of(world.slots.find(hit.entity)).solid_radius});
+        }
+    }
+}
+
+void find_on_deck(const ReadOnlyWorld& world, Slot mover, Moment moment, std::vector<Circle>& out) {
+    const Slot carrier = world.carrier_of(mover);
+    const Pose frame = pose_at(world, carrier, moment);
+    world.for_children(world.entities[carrier].id, [&](Slot other) {
+        const float radius = blocking_radius(world, other);
+        if (other != mover && world.entities[other].rides && radius > 0) {
+            out.push_back({world.stances[other].local.position, radius});
+            out.push_back({to_local(frame, pose_at(world, other, moment)).position, radius});
+        }
+    });
+}
+
+/// Where the seat's client was drawing its own entity, with its vehicle drawn at `vehicle_pose`.
+Pose pose_of_driver(const ReadOnlyWorld& world, const Seat& seat, const Pose& vehicle_pose,
+                    Moment moment) {
+    const Pose body = world.entities[seat.entity].pose();
+    if (world.rides_on(seat.entity, seat.vehicle)) {
+        return to_world(vehicle_pose, to_local(world.entities[seat.vehicle].pose(), body));
+    }
+    const Slot carrier = world.carrier_of(seat.entity);
+    return carrier != no_slot
+               ? to_world(pose_at(world, carrier, moment), world.stances[seat.entity].local)
+               : body;
+}
+
+}  // namespace
+
+Motion local_motion(const ReadOnlyWorld& world, Slot slot) {
+    const Entity& entity = world.entities[slot];
+    if (!entity.rides) {
+        return entity.motion;
+    }
+    const Pose& local = world.stances[slot].local;
+    return {local.position, local.heading, entity.motion.state};
+}
+
+rules::Footing footing_of(const ReadOnlyWorld& world, Slot slot, Moment moment) {
+    rules::Footing footing{.solid_radius = blocking_radius(world, slot)};
+    if (const Slot carrier = world.carrier_of(slot); carrier != no_slot) {
+        footing.carrier = pose_at(world, carrier, moment);
+        footing.deck = world.kind_of(carrier).deck;
+    }
+    if (footing.solid_radius == 0) {
+        return footing;
+    }
+    footing.find_obstacles = [&world, slot, moment](const Circle& reach, std::vector<Circle>& out) {
+        if (world.entities[slot].rides) {
+            find_on_deck(world, slot, moment, out);
+            return;
+        }
+        find_on_ground(world, slot, moment, reach, out);
+        if (const auto now = static_cast<Moment>(world.tick()); moment != now) {
+            find_on_ground(world, slot, now, reach, out);
+        }
+    };
+    return footing;
+}
+
+bool apply_input(const ReadOnlyWorld& world, const Seat& seat, Motion& motion, Input& input) {
+    const Slot mover = seat.vehicle != no_slot ? seat.vehicle : seat.entity;
+    const Entity& entity = world.entities[mover];
+    const Surroundings around = world.surroundings(entity.space, &world.kind_of(mover));
+    std::optional<Pose> frame;
+    if (entity.has_path) {
+        const rules::Footing footing = footing_of(world, mover, input.moment);
+        frame = footing.carrier;
+        if (!rules::apply_input(world.rules.movement, motion, input.data, around, footing)) {
+            return false;
+        }
+    } else if (!rules::apply_input(world.rules.movement, motion, input.data, around)) {
+        return false;
+    }
+    input.entity = world.entities[seat.entity].id;
+    input.pose = {motion.position, motion.heading};
+    if (frame) {
+        input.pose = to_world(*frame, input.pose);
+    }
+    if (seat.vehicle != no_slot) {
+        input.pose = pose_of_driver(world, seat, input.pose, input.moment);
+    }
+    return true;
+}
+
+}  // namespace ambit::world
