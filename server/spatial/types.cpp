@@ -22,7 +22,7 @@ std::string_view describe(Status status) {
     case Status::bad_direction:
         return "a direction is zero or not a number";
     case Status::bad_parent:
-        return "the entity would be its own ancestor";
+        return "the entity would be its own ancestor, or spaces would share walls in a chain";
     case Status::bad_moment:
         return "the moment is outside the history that is kept";
     case Status::too_many:

@@ -46,6 +46,26 @@ TEST(Allocation, AnEmptyIndexTakesAFewKiB) {
     EXPECT_LT(allocated_bytes - before, 5 * 1024U);
 }
 
+TEST(Allocation, SharingWallsTakesAFewDozenBytesAndADoorAFewKiB) {
+    constexpr SpaceId instances = 1000;
+    Walls walls;
+    test::Dice dice(1);
+    for (WallId id = 0; id < 700; ++id) {
+        require(walls.add(id, Wall::box(Box::around(dice.point(100), 1))));
+    }
+    // This counts the arrays that were outgrown too, which doubles it.
+    std::size_t before = allocated_bytes;
+    for (SpaceId space = 1; space <= instances; ++space) {
+        require(walls.share(space, 0));
+    }
+    EXPECT_LT((allocated_bytes - before) / instances, 80U);
+    before = allocated_bytes;
+    for (SpaceId space = 1; space <= instances; ++space) {
+        require(walls.add(1000 + space, {Wall::box({{}, {1, 3}}).points, true, space}));
+    }
+    EXPECT_LT((allocated_bytes - before) / instances, 4096U);
+}
+
 /// Runs the parts in turn, so whichever is first takes every job.
 struct TakingTurns final : Workers {
     [[nodiscard]] std::size_t count() const override { return parts; }

@@ -19,19 +19,18 @@ constexpr std::size_t edges_worth_a_target = 16;
 }  // namespace
 
 void Vantage::begin(const Walls& walls, SpaceId space) {
-    const Walls::State::Trees* const trees = walls.state_->trees_of(space);
     walls_ = &walls;
     if (std::exchange(space_, space) != space) {
         forget();
     }
-    index_ = trees != nullptr ? &trees->edges : nullptr;
+    in_space_ = walls.state_->spaces.walls_in(space);
 }
 
 std::span<const std::uint32_t> Vantage::find_hidden(Vec2 viewpoint, float margin,
                                                     std::span<const Vec2> targets) {
     const std::size_t count = targets.size();
     hidden_.resize(count);
-    if (index_ == nullptr || count == 0) {
+    if (in_space_.empty() || count == 0) {
         std::fill_n(hidden_.data(), count, 0);
         return hidden_.all();
     }
@@ -90,7 +89,7 @@ bool Vantage::gather(const Box& needed, std::size_t most) {
     const Box wanted = needed.grown(is_dense ? 0 : (needed.max.x - needed.min.x) / 2);
     bool too_many = false;
     edges_.resize(0);
-    index_->for_touched({wanted}, too_many, [&](const Edge& edge, Slot) {
+    in_space_.for_touched({wanted}, too_many, [&](const Edge& edge, Slot) {
         *edges_.extend(1) = edge;
         too_many = edges_.size() > most;
     });

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "server/spatial/column.hpp"
-#include "server/spatial/walls/edge_index.hpp"
 #include "server/spatial/walls/kernels.hpp"
+#include "server/spatial/walls/spaces.hpp"
 
 #include <ambit/spatial/walls.hpp>
 
@@ -31,8 +31,7 @@ private:
 
     const Walls* walls_ = nullptr;
     SpaceId space_ = 0;
-    /// Null for a space with no walls.
-    const EdgeIndex* index_ = nullptr;
+    SpaceWalls in_space_;
     Box gathered_ = empty_box;
     /// A box with too many edges to gather at once.
     Box too_dense_ = empty_box;

@@ -86,18 +86,20 @@ Ray ray_between(Vec2 from, Vec2 to, float radius = 0) {
 
 }  // namespace
 
-std::optional<WallId> Walls::State::wall_around(const Trees& trees, Vec2 point) const {
+std::optional<WallId> Walls::State::wall_around(const SpaceWalls& walls, Vec2 point) const {
     std::optional<WallId> lowest;
-    trees.solids.for_touched({{point, point}}, [&](const Entry& entry) {
-        if (encloses(records[entry.slot].wall, point)) {
-            lowest = std::min(lowest.value_or(ids.id_of(entry.slot)), ids.id_of(entry.slot));
-        }
-    });
+    for (const WallTrees* trees : walls) {
+        trees->solids.for_touched({{point, point}}, [&](const Entry& entry) {
+            if (encloses(records[entry.slot].wall, point)) {
+                lowest = std::min(lowest.value_or(ids.id_of(entry.slot)), ids.id_of(entry.slot));
+            }
+        });
+    }
     return lowest;
 }
 
 template <class Counts>
-std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ray,
+std::optional<WallHit> Walls::State::first_hit(const SpaceWalls& walls, const Ray& ray,
                                                Counts counts) const {
     const auto rank = [](const Contact& contact) {
         return std::tie(contact.distance, contact.normal.x, contact.normal.y);
@@ -105,19 +107,18 @@ std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ra
     const auto wall_of = [&](Slot edge) { return ids.id_of(owners[edge]); };
     Contact best{ray.length};
     Slot best_edge = no_slot;
-    trees.edges.for_touched_along(
-        Probe::along(ray), best.distance, [&](const Edge& edge, Slot slot) {
-            const auto contact = cast_at(edge, ray);
-            if (!contact || contact->distance > best.distance || !counts(slot, *contact)) {
-                return;
-            }
-            if (best_edge == no_slot || rank(*contact) < rank(best) ||
-                (rank(*contact) == rank(best) && wall_of(slot) < wall_of(best_edge))) {
-                best = *contact;
-                best_edge = slot;
-                prefetch(&owners[best_edge]);
-            }
-        });
+    walls.for_touched_along(Probe::along(ray), best.distance, [&](const Edge& edge, Slot slot) {
+        const auto contact = cast_at(edge, ray);
+        if (!contact || contact->distance > best.distance || !counts(slot, *contact)) {
+            return;
+        }
+        if (best_edge == no_slot || rank(*contact) < rank(best) ||
+            (rank(*contact) == rank(best) && wall_of(slot) < wall_of(best_edge))) {
+            best = *contact;
+            best_edge = slot;
+            prefetch(&owners[best_edge]);
+        }
+    });
     if (best_edge == no_slot) {
         return std::nullopt;
     }
@@ -126,7 +127,7 @@ std::optional<WallHit> Walls::State::first_hit(const Trees& trees, const Ray& ra
                    best.distance};
 }
 
-void Walls::State::add_edge(Trees& trees, const Edge& edge, Slot wall) {
+void Walls::State::add_edge(WallTrees& trees, const Edge& edge, Slot wall) {
     auto slot = static_cast<Slot>(edges.size());
     if (spare_edges.empty()) {
         edges.push_back(edge);
@@ -180,7 +181,7 @@ Status Walls::add(WallId id, const Wall& wall) {
     }
     State::Record record{wall};
     record.edges.reserve(wall.points.size());
-    State::Trees& trees = state_->spaces.try_emplace(wall.space, *state_).first->second;
+    WallTrees& trees = state_->spaces.own(wall.space);
     const Slot slot = state_->ids.insert(id);
     state_->records.resize(state_->ids.slots());
     const Wall& kept = (state_->records[slot] = std::move(record)).wall;
@@ -205,7 +206,7 @@ Status Walls::remove(WallId id) {
         return Status::unknown_id;
     }
     const State::Record record = std::exchange(state_->records[slot], {});
-    State::Trees& trees = state_->spaces.at(record.wall.space);
+    WallTrees& trees = state_->spaces.own(record.wall.space);
     for (const Slot edge : record.edges) {
         trees.edges.erase(edge);
         state_->spare_edges.push_back(edge);
@@ -214,47 +215,26 @@ Status Walls::remove(WallId id) {
         trees.solids.erase(slot);
     }
     if (trees.edges.empty()) {
-        state_->spaces.erase(record.wall.space);
+        state_->spaces.drop_own(record.wall.space);
     }
     state_->ids.erase(slot);
     return Status::ok;
 }
 
 Status Walls::share(SpaceId space, SpaceId source) {
-    if (state_->sources.contains(space)) {
-        return Status::duplicate_id;
-    }
-    if (space == source || state_->sources.contains(source) ||
-        state_->sharer_counts.contains(space)) {
-        return Status::bad_parent;
-    }
-    state_->sources.emplace(space, source);
-    ++state_->sharer_counts[source];
-    return Status::ok;
+    return state_->spaces.share(space, source);
 }
 
 Status Walls::unshare(SpaceId space) {
-    const std::optional<SpaceId> source = source_of(space);
-    if (!source) {
-        return Status::unknown_id;
-    }
-    state_->sources.erase(space);
-    if (--state_->sharer_counts.at(*source) == 0) {
-        state_->sharer_counts.erase(*source);
-    }
-    return Status::ok;
+    return state_->spaces.unshare(space);
 }
 
 std::optional<SpaceId> Walls::source_of(SpaceId space) const {
-    const auto found = state_->sources.find(space);
-    return found == state_->sources.end() ? std::nullopt : std::optional(found->second);
+    return state_->spaces.source_of(space);
 }
 
 void Walls::sharing_spaces(std::vector<SpaceId>& out) const {
-    out.clear();
-    for (const auto& [space, source] : state_->sources) {
-        out.push_back(space);
-    }
+    state_->spaces.sharing_spaces(out);
 }
 
 std::size_t Walls::size() const {
@@ -281,26 +261,26 @@ bool Walls::overlaps(const Circle& circle, SpaceId space) const {
 }
 
 std::optional<WallHit> Walls::cast(const Ray& ray, SpaceId space) const {
-    const State::Trees* trees = state_->trees_of(space);
-    if (trees == nullptr || check(ray) != Status::ok) {
+    const SpaceWalls walls = state_->spaces.walls_in(space);
+    if (walls.empty() || check(ray) != Status::ok) {
         return std::nullopt;
     }
     const Ray unit{ray.origin, normalised(ray.direction), ray.length, ray.radius};
-    if (const auto wall = state_->wall_around(*trees, ray.origin)) {
+    if (const auto wall = state_->wall_around(walls, ray.origin)) {
         return WallHit{*wall, ray.origin, -unit.direction, 0};
     }
-    return state_->first_hit(*trees, unit, [](Slot, const Contact&) { return true; });
+    return state_->first_hit(walls, unit, [](Slot, const Contact&) { return true; });
 }
 
 bool Walls::blocks(Vec2 from, Vec2 to, SpaceId space) const {
-    const State::Trees* trees = state_->trees_of(space);
-    if (trees == nullptr || !is_valid(from) || !is_valid(to)) {
+    const SpaceWalls walls = state_->spaces.walls_in(space);
+    if (walls.empty() || !is_valid(from) || !is_valid(to)) {
         return false;
     }
     const Ray ray = ray_between(from, to);
     float limit = ray.length;
     bool blocked = false;
-    trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Edge& edge, Slot) {
+    walls.for_touched_along(Probe::along(ray), limit, [&](const Edge& edge, Slot) {
         if (!blocked && cast_thin(edge, ray)) {
             blocked = true;
             limit = -infinity;
@@ -310,11 +290,11 @@ bool Walls::blocks(Vec2 from, Vec2 to, SpaceId space) const {
 }
 
 Vec2 Walls::slide(const Circle& body, Vec2 step, SpaceId space) const {
-    const State::Trees* trees = state_->trees_of(space);
+    const SpaceWalls walls = state_->spaces.walls_in(space);
     if (check(body) != Status::ok || !is_valid(body.centre + step)) {
         return body.centre;
     }
-    if (trees == nullptr) {
+    if (walls.empty()) {
         return body.centre + step;
     }
     // A body that a door has closed on may walk out of it, and any body may back off what it
@@ -326,7 +306,7 @@ Vec2 Walls::slide(const Circle& body, Vec2 step, SpaceId space) const {
     Vec2 rest = step;
     for (int slide = 0; slide < max_slides && is_direction(rest) && dot(rest, step) > 0; ++slide) {
         const Ray ray{position, normalised(rest), length(rest), std::max(body.radius, 0.01F)};
-        const auto hit = state_->first_hit(*trees, ray, [&](Slot edge, const Contact& contact) {
+        const auto hit = state_->first_hit(walls, ray, [&](Slot edge, const Contact& contact) {
             return dot(contact.normal, ray.direction) < 0 && !holds_body(edge);
         });
         if (!hit) {
@@ -344,8 +324,8 @@ Vec2 Walls::slide(const Circle& body, Vec2 step, SpaceId space) const {
 }
 
 bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
-    const State::Trees* trees = state_->trees_of(space);
-    if (trees == nullptr || from == to || !is_valid(from) || !is_valid(to) || !is_size(margin)) {
+    const SpaceWalls walls = state_->spaces.walls_in(space);
+    if (walls.empty() || from == to || !is_valid(from) || !is_valid(to) || !is_size(margin)) {
         return false;
     }
     // Most pairs are settled by the line between them: it is clear, or one long wall lies across
@@ -354,7 +334,7 @@ bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
     Ray ray = ray_between(from, to);
     auto most = SightLines::Cover::none;
     float limit = ray.length;
-    trees->edges.for_touched_along(Probe::along(ray), limit, [&](const Edge& edge, Slot) {
+    walls.for_touched_along(Probe::along(ray), limit, [&](const Edge& edge, Slot) {
         most = std::max(most, lines.cover_of(edge.from, edge.to));
         if (most == SightLines::Cover::all) {
             limit = -infinity;
@@ -365,8 +345,8 @@ bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
     }
     // The corridor has square ends, which a swept circle must be wider to cover.
     ray.radius = 1.5F * lines.half_width();
-    trees->edges.for_touched(Probe::along(ray), false,
-                             [&](const Edge& edge, Slot) { lines.add_edge(edge.from, edge.to); });
+    walls.for_touched(Probe::along(ray), false,
+                      [&](const Edge& edge, Slot) { lines.add_edge(edge.from, edge.to); });
     return lines.are_all_blocked();
 }
 
