@@ -65,12 +65,14 @@ Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest, Know
     }
 
     if (batch_.starts_run) {
-        batch_.snapshot = RunState{.tick = tick, .time = time, .walls = walls_}.snapshot();
+        batch_.snapshot = walls_snapshot();
         open.walls.clear();
+        open.shares.clear();
         add_everything(interest, open);
     } else if (first || gap_) {
         batch_.snapshot = snapshot(interest);
         open.walls.clear();
+        open.shares.clear();
         open.descriptions.clear();
         if (gap_) {
             extend(gap_, {tick, tick, interest.changes().size()});
@@ -99,11 +101,21 @@ void Collector::begin_run(const Interest& interest) {
     batch_.info = std::move(info_);
     batch_.starts_run = sets_were_empty(interest);
     if (options.walls != nullptr) {
-        std::vector<WallId> ids;
-        options.walls->ids(ids);
-        for (const WallId id : ids) {
-            walls_[id] = std::make_shared<Wall>(*options.walls->find(id));
-        }
+        adopt(*options.walls);
+    }
+}
+
+void Collector::adopt(const Walls& walls) {
+    std::vector<WallId> ids;
+    walls.ids(ids);
+    for (const WallId id : ids) {
+        walls_[id] = std::make_shared<Wall>(*walls.find(id));
+    }
+    std::vector<SpaceId> spaces;
+    walls.sharing_spaces(spaces);
+    for (const SpaceId space : spaces) {
+        // One that the game has reported keeps its name and bounds.
+        shares_.try_emplace(space, std::make_shared<Share>(Share{*walls.source_of(space)}));
     }
 }
 
@@ -116,7 +128,8 @@ void Collector::remember(const Interest& interest) {
             looks_[description.entity] = description.look;
         }
     }
-    apply_wall_edits(frame().walls, walls_);
+    apply_edits(frame().walls, walls_);
+    apply_edits(frame().shares, shares_);
 }
 
 void Collector::add_edits(const Interest& interest) {
@@ -185,8 +198,14 @@ void Collector::add_everything(const Interest& interest, Frame& frame) {
     }
 }
 
+Frame Collector::walls_snapshot() {
+    const RunState state{
+        .tick = frame().tick, .time = frame().time, .walls = walls_, .shares = shares_};
+    return state.snapshot();
+}
+
 Frame Collector::snapshot(const Interest& interest) {
-    Frame whole = RunState{.tick = frame().tick, .time = frame().time, .walls = walls_}.snapshot();
+    Frame whole = walls_snapshot();
     add_everything(interest, whole);
     for (const Frame::Observer& observer : whole.observers) {
         whole.sets.push_back({observer.id});

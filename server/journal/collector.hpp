@@ -32,11 +32,14 @@ public:
 
 private:
     void begin_run(const Interest& interest);
+    void adopt(const Walls& walls);
     void remember(const Interest& interest);
     void add_edits(const Interest& interest);
     void add_moves(const Interest& interest, KnownMoves moves);
     void find_moves(const Interest& interest);
     void add_everything(const Interest& interest, Frame& frame);
+    /// The open tick, with nothing in it but all the walls and shares.
+    Frame walls_snapshot();
     Frame snapshot(const Interest& interest);
 
     RunInfo info_;
@@ -51,6 +54,7 @@ private:
     std::unordered_map<EntityId, std::shared_ptr<const Look>> looks_;
     std::map<ObserverId, Frame::Presence> clients_;
     WallMap walls_;
+    ShareMap shares_;
 };
 
 }  // namespace ambit::journal

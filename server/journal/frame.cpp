@@ -7,8 +7,8 @@ template <typename AnyFrame, typename Visit>
 void for_each_list(AnyFrame& frame, Visit visit) {
     const auto visit_all = [&](auto&... lists) { (visit(lists), ...); };
     visit_all(frame.removed_entities, frame.entities, frame.moves, frame.descriptions, frame.walls,
-              frame.changes, frame.removed_observers, frame.observers, frame.sets, frame.presences,
-              frame.links, frame.shots, frame.undelivered, frame.phases);
+              frame.shares, frame.changes, frame.removed_observers, frame.observers, frame.sets,
+              frame.presences, frame.links, frame.shots, frame.undelivered, frame.phases);
 }
 
 }  // namespace

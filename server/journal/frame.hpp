@@ -41,6 +41,14 @@ struct Look {
     std::vector<Hitbox> hitboxes;
 };
 
+/// Says whose walls a space has besides its own.
+struct Share {
+    SpaceId source = 0;
+    /// Of the space's map. They are empty if the game did not give them.
+    std::string map_name;
+    Box bounds;
+};
+
 /// What happened in one tick, in the order in which `RunState::apply` takes it. A snapshot is a
 /// frame too: the one that makes a state out of nothing.
 struct Frame {
@@ -66,6 +74,11 @@ struct Frame {
         WallId id = 0;
         /// Null for a removal.
         std::shared_ptr<const Wall> wall;
+    };
+    struct ShareEdit {
+        SpaceId space = 0;
+        /// Null if the space no longer shares.
+        std::shared_ptr<const Share> share;
     };
     /// A join or a quit.
     struct Presence {
@@ -94,6 +107,7 @@ struct Frame {
     std::vector<Placement> moves;
     std::vector<Description> descriptions;
     std::vector<WallEdit> walls;
+    std::vector<ShareEdit> shares;
     /// A recording keeps their distances to the centimetre.
     std::vector<Change> changes;
     std::vector<ObserverId> removed_observers;

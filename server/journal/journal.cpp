@@ -159,9 +159,20 @@ void Journal::wall_removed(WallId id) {
     }
 }
 
-void Journal::walls_shared(SpaceId, SpaceId, std::string_view, const Box&) {}
+void Journal::walls_shared(SpaceId space, SpaceId source, std::string_view map_name,
+                           const Box& bounds) {
+    if (state_->is_open()) {
+        const journal::Share share{source, std::string(map_name), bounds};
+        state_->collector.frame().shares.push_back(
+            {space, std::make_shared<journal::Share>(share)});
+    }
+}
 
-void Journal::walls_unshared(SpaceId) {}
+void Journal::walls_unshared(SpaceId space) {
+    if (state_->is_open()) {
+        state_->collector.frame().shares.push_back({space, nullptr});
+    }
+}
 
 void Journal::phase(std::string_view name, float ms) {
     if (state_->is_open()) {

@@ -84,7 +84,8 @@ void RunState::apply(const Frame& frame) {
             found->second.look = description.look;
         }
     }
-    apply_wall_edits(frame.walls, walls);
+    apply_edits(frame.walls, walls);
+    apply_edits(frame.shares, shares);
 
     apply_changes(*this, frame.changes);
     for (const ObserverId id : frame.removed_observers) {
@@ -128,6 +129,9 @@ Frame RunState::snapshot() const {
     for (const auto& [id, wall] : walls) {
         frame.walls.push_back({id, wall});
     }
+    for (const auto& [space, share] : shares) {
+        frame.shares.push_back({space, share});
+    }
     for (const ObserverId id : sorted_ids(observers)) {
         const Observer& observer = observers.at(id);
         frame.observers.push_back({id, observer.rules});
@@ -158,14 +162,20 @@ std::optional<LinkRecord> RunState::link_of(ObserverId observer) const {
     return found != clients.end() ? found->second.link : std::nullopt;
 }
 
-void apply_wall_edits(std::span<const Frame::WallEdit> edits, WallMap& walls) {
-    for (const Frame::WallEdit& edit : edits) {
-        if (edit.wall) {
-            walls[edit.id] = edit.wall;
-        } else {
-            walls.erase(edit.id);
+const Share* RunState::share_of(SpaceId space) const {
+    const auto found = shares.find(space);
+    return found != shares.end() ? found->second.get() : nullptr;
+}
+
+std::vector<std::shared_ptr<const Wall>> RunState::walls_in(SpaceId space) const {
+    const Share* share = share_of(space);
+    std::vector<std::shared_ptr<const Wall>> found;
+    for (const auto& [id, wall] : walls) {
+        if (wall->space == space || (share != nullptr && wall->space == share->source)) {
+            found.push_back(wall);
         }
     }
+    return found;
 }
 
 }  // namespace ambit::journal

@@ -9,6 +9,7 @@
 namespace ambit::journal {
 
 using WallMap = std::map<WallId, std::shared_ptr<const Wall>>;
+using ShareMap = std::map<SpaceId, std::shared_ptr<const Share>>;
 
 /// The world at the end of a tick. The writer keeps one to open files and blocks with, and a reader
 /// rebuilds the same one.
@@ -37,6 +38,7 @@ struct RunState {
     std::unordered_map<ObserverId, Observer> observers;
     std::unordered_map<ObserverId, Client> clients;
     WallMap walls;
+    ShareMap shares;
 
     /// Takes any frame: what it says of an unknown id is ignored.
     void apply(const Frame& frame);
@@ -47,9 +49,23 @@ struct RunState {
     /// Empty if the observer has no client.
     [[nodiscard]] std::string client_id_of(ObserverId observer) const;
     [[nodiscard]] std::optional<LinkRecord> link_of(ObserverId observer) const;
+    /// Null if the space shares no walls.
+    [[nodiscard]] const Share* share_of(SpaceId space) const;
+    /// The space's own walls and those that it shares, in order of id.
+    [[nodiscard]] std::vector<std::shared_ptr<const Wall>> walls_in(SpaceId space) const;
 };
 
-void apply_wall_edits(std::span<const Frame::WallEdit> edits, WallMap& walls);
+/// For walls and for shares: an edit is a key, and its new value or null.
+template <typename Edit, typename Table>
+void apply_edits(const std::vector<Edit>& edits, Table& table) {
+    for (const auto& [key, value] : edits) {
+        if (value) {
+            table[key] = value;
+        } else {
+            table.erase(key);
+        }
+    }
+}
 
 /// Puts an entity into a sorted set or takes it out; false if that changed nothing.
 bool update_set(std::vector<EntityId>& set, EntityId entity, bool entered);

@@ -192,6 +192,37 @@ TEST_F(Page, AShotEndsAtAWallOnlyIfTheGameSaysSo) {
     EXPECT_EQ(get("shot?id=2")["reach"], nullptr);
 }
 
+TEST_F(Page, AnInstanceHasItsMapsWallsNameAndBounds) {
+    journal.wall_added(4, {{{20, -5}, {20, 5}}, false, 100});
+    journal.wall_added(5, {{{30, -5}, {30, 5}}, false, 9});
+    journal.walls_shared(9, 100, "cave", {{-1, -6}, {40, 6}});
+    journal.shot({.id = 1, .space = 9, .shape = Ray{.length = 50}, .reason = "wall"});
+    play(0, 0);
+    const Json frame = get("frame?tick=0&space=9");
+    EXPECT_EQ(frame["spaces"], parse("[0, 9]")) << "nobody is in the source";
+    EXPECT_EQ(frame["map_names"], parse(R"(["", "cave"])"));
+    EXPECT_EQ(frame["bounds"], parse("[-1, -6, 40, 6]"));
+    EXPECT_EQ(get("frame?tick=0")["bounds"], get("run")["recorded"]["bounds"]);
+    EXPECT_EQ(get("walls?tick=0&space=9")["walls"].size(), 2U);
+    EXPECT_EQ(get("shot?id=1")["reach"], 20);
+
+    journal.walls_unshared(9);
+    play(1, 1);
+    EXPECT_NE(get("frame?tick=1&space=9")["walls_key"], frame["walls_key"]);
+    EXPECT_EQ(get("walls?tick=1&space=9")["walls"].size(), 1U);
+}
+
+TEST_F(Page, ListsEveryOneOfAThousandInstances) {
+    for (SpaceId space = 100; space < 1100; ++space) {
+        require(interest.add_entity(space, {}, {.space = space}));
+        journal.walls_shared(space, 99, "dungeon");
+    }
+    play(0, 0);
+    const Json frame = get("frame?tick=0");
+    EXPECT_EQ(frame["spaces"].size(), 1002U);
+    EXPECT_TRUE(frame["left_out"].empty());
+}
+
 TEST_F(Page, FindsByEntityIdClientIdOrName) {
     require(interest.add_observer(71, {}));
     journal.join(71, "2", "a" + std::string(126, 'b') + "é and more");

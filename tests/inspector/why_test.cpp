@@ -123,6 +123,19 @@ TEST_F(WhyTest, ExplainsConesBoxesAndWalls) {
     expect(2, false, "occluded", "walls hide it, 10 m away");
 }
 
+TEST_F(WhyTest, KnowsTheWallsThatASpaceShares) {
+    require(walls.add(1, {{{-40, 4}, {40, 4}}, false, 9}));
+    require(walls.share(0, 9));
+    require(interest.add_entity(2, {0, 10}));
+    require(interest.set_observer_rules(1, {.views = {View{}}, .sight_margin = 0.5F}));
+    step();
+    expect(2, false, "occluded", "walls hide it");
+    require(walls.unshare(0));
+    journal.walls_unshared(0);
+    step();
+    expect(2, true, "in_sight", "walls do not hide it");
+}
+
 TEST_F(WhyTest, SaysWhatWasInTheSetButNotDelivered) {
     require(interest.add_entity(2, {1, 0}));
     journal.undelivered(1, 2, Holdup::budget);

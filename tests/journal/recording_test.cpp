@@ -248,6 +248,26 @@ TEST(LiveRecording, AReplayFollowsTheWriterAcrossBlocksAndFiles) {
     EXPECT_FALSE(recording.stopped());
 }
 
+TEST(RecordedShares, CostAFewBytesEachHoweverManyWallsTheyShare) {
+    const auto bytes_with = [](SpaceId instances) {
+        const TempFolder temp;
+        Journal journal(options_in(temp.path()));
+        Interest interest;
+        Dice dice(1);
+        for (WallId id = 0; id < 700; ++id) {
+            journal.wall_added(id, Wall::box(Box::around(dice.point(100), 1)));
+        }
+        for (SpaceId space = 1; space <= instances; ++space) {
+            journal.walls_shared(space, 0, "dungeon", Box::around({}, 100));
+        }
+        interest.step();
+        journal.end_tick(0, time_of(0), interest);
+        journal.close();
+        return journal.status().recording_bytes;
+    };
+    EXPECT_LT(bytes_with(1000) - bytes_with(0), 1000 * 20U);
+}
+
 TEST(PairFilter, HoldsEveryPairAndFewOthers) {
     std::vector<std::uint64_t> hashes;
     hashes.reserve(50'000);

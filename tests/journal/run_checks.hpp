@@ -83,6 +83,10 @@ inline void expect_true_state(const journal::RunState& state, const SampleRun& r
         found.positions[id] = entity.position;
         EXPECT_TRUE(entity.look && entity.look->kind == (id % 2 == 0 ? "scout" : "guard")) << id;
     }
+    for (const auto& [space, share] : state.shares) {
+        found.sources[space] = share->source;
+    }
+    EXPECT_EQ(found.sources, run.truth(state.tick).sources) << "at tick " << state.tick;
     EXPECT_EQ(found.sets, run.truth(state.tick).sets) << "at tick " << state.tick;
     EXPECT_TRUE(found.positions == run.truth(state.tick).positions) << "at tick " << state.tick;
     EXPECT_EQ(state.clients.size(), state.observers.size());

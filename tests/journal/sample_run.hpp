@@ -28,11 +28,17 @@ public:
     struct Truth {
         Sets sets;
         std::map<EntityId, Vec2> positions;
+        /// The source of each space that shares walls.
+        std::map<SpaceId, SpaceId> sources;
     };
 
     SampleRun(Journal& journal, int players, bool varied, std::uint32_t seed = 1)
         : journal_(journal), varied_(varied), dice_(seed), interest_(interest_options()) {
         require(walls_.add(1, Wall::box({{70, 20}, {74, 130}})));
+        if (varied_) {
+            require(walls_.add(3, {{{20, 110}, {130, 40}}, false, source_space}));
+            require(walls_.share(1, source_space));
+        }
         for (int player = 0; player < players; ++player) {
             add_player();
         }
@@ -58,6 +64,7 @@ public:
     [[nodiscard]] const Walls& walls() const { return walls_; }
 
 private:
+    static constexpr SpaceId source_space = 9;
     static constexpr float side = 150;
     static constexpr Box area{{}, {side, side}};
 
@@ -151,6 +158,15 @@ private:
         }
     }
 
+    void toggle_share(SpaceId space) {
+        if (walls_.unshare(space) == Status::ok) {
+            journal_.walls_unshared(space);
+        } else {
+            require(walls_.share(space, source_space));
+            journal_.walls_shared(space, source_space, "cave", area);
+        }
+    }
+
     /// One shot, whose id is the tick's number, at the tick before last.
     void shoot() {
         const EntityId shooter = anyone();
@@ -176,6 +192,9 @@ private:
         if (varied_) {
             stir();
         }
+        if (varied_ && tick_ % 11 == 10) {
+            toggle_share(tick_ % 3 == 0 ? 1 : 0);
+        }
         if (tick_ % 10 == 5) {
             shoot();
         }
@@ -184,6 +203,11 @@ private:
         interest_.step();
 
         Truth& truth = truths_[tick_];
+        for (const SpaceId space : {0, 1}) {
+            if (const auto source = walls_.source_of(space)) {
+                truth.sources[space] = *source;
+            }
+        }
         for (const auto& [id, velocity] : velocities_) {
             require(interest_.set_of(id, truth.sets[id]));
             truth.positions[id] = *interest_.position_of(id);

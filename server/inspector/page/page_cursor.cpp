@@ -45,15 +45,15 @@ std::optional<float> PageCursor::distance_to_wall(const ShotRecord& shot) {
     if (ray == nullptr || shot.reason != "wall") {
         return {};
     }
-    if (indexed_ != state().walls) {
-        indexed_ = state().walls;
+    if (auto in_space = state().walls_in(shot.space); indexed_ != in_space) {
+        indexed_ = std::move(in_space);
         walls_ = {};
-        for (const auto& [id, wall] : indexed_) {
+        for (std::size_t at = 0; at < indexed_.size(); ++at) {
             // One that no index would take cannot have stopped a shot.
-            std::ignore = walls_.add(id, *wall);
+            std::ignore = walls_.add(at, {indexed_[at]->points, indexed_[at]->solid});
         }
     }
-    const std::optional<WallHit> hit = walls_.cast(*ray, shot.space);
+    const std::optional<WallHit> hit = walls_.cast(*ray);
     return hit ? std::optional(hit->distance) : std::nullopt;
 }
 

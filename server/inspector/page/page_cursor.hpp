@@ -46,9 +46,9 @@ private:
     const journal::Recording& recording_;
     journal::Replay replay_;
     std::deque<Volley> trail_;
-    /// An index of `indexed_`, built when a shot needs it.
+    /// An index of `indexed_`, which are one space's walls, built when a shot needs it.
     Walls walls_;
-    journal::WallMap indexed_;
+    std::vector<std::shared_ptr<const Wall>> indexed_;
     /// False at first, and after a damaged block has stopped a move half way.
     bool placed_ = false;
 };

@@ -17,7 +17,7 @@ using journal::RunState;
 
 constexpr std::size_t max_entities = 100'000;
 constexpr std::size_t max_wall_points = 500'000;
-constexpr std::size_t max_spaces = 1000;
+constexpr std::size_t max_spaces = 4000;
 constexpr std::size_t largest_sets_listed = 5;
 
 using Resident = std::pair<EntityId, const RunState::Entity*>;
@@ -121,13 +121,11 @@ Json largest_sets_json(const RunState& state) {
 std::string walls_key(const RunState& state, SpaceId space) {
     std::uint64_t hash = 0xcbf29ce484222325;
     const auto mix = [&](std::uint32_t word) { hash = (hash ^ word) * 0x100000001b3; };
-    for (const auto& [id, wall] : state.walls) {
-        if (wall->space == space) {
-            mix(wall->solid ? 1 : 2);
-            for (const Vec2 point : wall->points) {
-                mix(std::bit_cast<std::uint32_t>(point.x));
-                mix(std::bit_cast<std::uint32_t>(point.y));
-            }
+    for (const auto& wall : state.walls_in(space)) {
+        mix(wall->solid ? 1 : 2);
+        for (const Vec2 point : wall->points) {
+            mix(std::bit_cast<std::uint32_t>(point.x));
+            mix(std::bit_cast<std::uint32_t>(point.y));
         }
     }
     return std::to_string(hash);
@@ -149,9 +147,24 @@ SpaceId add_spaces(Json& frame, const RunState& state, std::optional<SpaceId> as
         spaces.erase(std::next(spaces.begin(), max_spaces), spaces.end());
     }
     spaces.insert(shown);
+    Json::array_t map_names;
+    for (const SpaceId space : spaces) {
+        const journal::Share* share = state.share_of(space);
+        map_names.emplace_back(share != nullptr ? clipped(share->map_name) : "");
+    }
     frame["spaces"] = spaces;
+    frame["map_names"] = std::move(map_names);
     frame["space"] = shown;
     return shown;
+}
+
+/// Those of the space's map if the game gave any, or else the run's.
+Json bounds_json(const PageCursor& cursor, SpaceId space) {
+    const journal::Share* share = cursor.state().share_of(space);
+    const bool has_own = share != nullptr && is_valid(share->bounds.min) &&
+                         is_valid(share->bounds.max) && share->bounds.min.x < share->bounds.max.x;
+    const auto& [min, max] = has_own ? share->bounds : cursor.recording().info().bounds;
+    return {min.x, min.y, max.x, max.y};
 }
 
 void add_selection(Json& frame, const PageCursor& cursor, const PageQuery& query) {
@@ -219,6 +232,7 @@ std::string frame_reply(PageCursor& cursor, const PageQuery& query) {
     note_left_out(frame, residents.size() - shown.size(), "entities");
     frame["entities"] = columns_json(state, shown);
     frame["cells"] = query.optional_number("cells", 1) == 1U ? cells_json(shown) : Json::array();
+    frame["bounds"] = bounds_json(cursor, space);
     frame["walls_key"] = walls_key(state, space);
     return dump(frame);
 }
@@ -229,10 +243,7 @@ std::string walls_reply(PageCursor& cursor, const PageQuery& query) {
     Json::array_t walls;
     std::size_t points = 0;
     std::size_t left_out = 0;
-    for (const auto& [id, wall] : cursor.state().walls) {
-        if (wall->space != space) {
-            continue;
-        }
+    for (const auto& wall : cursor.state().walls_in(space)) {
         points += wall->points.size();
         if (points > max_wall_points) {
             ++left_out;

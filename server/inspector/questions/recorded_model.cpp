@@ -24,6 +24,39 @@ void RecordedModel::put_observer(ObserverId id, const journal::RunState::Observe
     }
 }
 
+void RecordedModel::load_walls(const journal::RunState& state) {
+    walls = {};
+    for (const auto& [id, wall] : state.walls) {
+        put_wall(id, wall.get());
+    }
+    for (const auto& [space, share] : state.shares) {
+        put_share(space, share.get());
+    }
+}
+
+void RecordedModel::edit_walls(const journal::Frame& frame, const journal::RunState& after) {
+    for (const auto& [id, wall] : frame.walls) {
+        put_wall(id, wall.get());
+    }
+    // The game may report a tick's shares in any order, and only their outcome is free of chains.
+    for (const journal::Frame::ShareEdit& edit : frame.shares) {
+        put_share(edit.space, nullptr);
+    }
+    for (const journal::Frame::ShareEdit& edit : frame.shares) {
+        put_share(edit.space, after.share_of(edit.space));
+    }
+}
+
+void RecordedModel::put_share(SpaceId space, const journal::Share* share_or_none) {
+    if (walls.source_of(space)) {
+        require(walls.unshare(space));
+    }
+    if (share_or_none != nullptr && walls.share(space, share_or_none->source) != Status::ok) {
+        throw std::invalid_argument("in the recording, space " + std::to_string(space) +
+                                    " shares walls with itself or in a chain");
+    }
+}
+
 void RecordedModel::put_wall(WallId id, const Wall* wall_or_none) {
     if (walls.find(id) != nullptr) {
         require(walls.remove(id));

@@ -17,13 +17,20 @@ public:
     /// Gives the observer the recorded set. How long walls have hidden each member is not recorded,
     /// so it is kept for those that the model had, and is 0 for the others.
     void put_observer(ObserverId id, const journal::RunState::Observer& observer);
-    void put_wall(WallId id, const Wall* wall_or_none);
+    /// Takes all the walls and shares of a state, in place of those that it had.
+    void load_walls(const journal::RunState& state);
+    /// Takes a frame's edits to walls and shares. `after` is the state that the frame led to.
+    void edit_walls(const journal::Frame& frame, const journal::RunState& after);
 
     /// Throws if the entity is its own ancestor, which the model would follow for ever.
     void check_ancestors(EntityId entity) const;
 
     reference::InterestModel model;
     Walls walls;
+
+private:
+    void put_wall(WallId id, const Wall* wall_or_none);
+    void put_share(SpaceId space, const journal::Share* share_or_none);
 };
 
 }  // namespace ambit::inspector

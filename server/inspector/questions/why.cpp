@@ -59,9 +59,7 @@ public:
         std::ranges::rotate(views_, nearest);
         recorded_.put_observer(why.observer, observer_);
         if (observer_.rules.sight_margin && info.uses_walls) {
-            for (const auto& [id, wall] : state.walls) {
-                recorded_.put_wall(id, wall.get());
-            }
+            recorded_.load_walls(state);
         }
     }
 

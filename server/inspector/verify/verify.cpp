@@ -136,9 +136,7 @@ private:
 
     void load_walls() {
         walls_loaded_ = true;
-        for (const auto& [id, wall] : state_.walls) {
-            recorded_.put_wall(id, wall.get());
-        }
+        recorded_.load_walls(state_);
     }
 
     void edit(const Frame& frame) {
@@ -165,11 +163,10 @@ private:
                 model.observers[observer.id].rules = observer.rules;
             }
         }
-        if (!walls_loaded_) {
+        if (walls_loaded_) {
+            recorded_.edit_walls(frame, state_);
+        } else {
             load_walls();
-        }
-        for (const Frame::WallEdit& wall : frame.walls) {
-            recorded_.put_wall(wall.id, wall.wall.get());
         }
     }
 

@@ -17,6 +17,7 @@ namespace ambit::journal {
 struct FileHeader {
     RunInfo info;
     WallMap walls;
+    ShareMap shares;
 };
 
 [[nodiscard]] std::string encode_header(const FileHeader& header);

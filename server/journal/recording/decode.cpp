@@ -73,6 +73,7 @@ View decode(const pb::View& view) {
 
 Frame::Entity decode(const pb::Entity& entity);
 Frame::WallEdit decode(const pb::WallEdit& edit);
+Frame::ShareEdit decode(const pb::ShareEdit& edit);
 Frame::Observer decode(const pb::Observer& observer);
 Frame::Set decode(const pb::Set& set);
 Frame::Presence decode(const pb::Presence& presence);
@@ -116,6 +117,14 @@ Frame::WallEdit decode(const pb::WallEdit& edit) {
         wall.points.push_back({edit.points(i), edit.points(i + 1)});
     }
     return {edit.id(), std::make_shared<Wall>(std::move(wall))};
+}
+
+Frame::ShareEdit decode(const pb::ShareEdit& edit) {
+    if (edit.removed()) {
+        return {edit.space(), nullptr};
+    }
+    const Box bounds{decode(edit.bounds_min()), decode(edit.bounds_max())};
+    return {edit.space(), std::make_shared<Share>(Share{edit.source(), edit.map_name(), bounds})};
 }
 
 Frame::Observer decode(const pb::Observer& observer) {
@@ -254,7 +263,8 @@ FileHeader decode_header(std::string_view bytes) {
                        .linger_steps = message.linger_steps(),
                        .uses_walls = message.uses_walls(),
                        .uses_filter = message.uses_filter()}};
-    apply_wall_edits(decode_all(message.walls()), header.walls);
+    apply_edits(decode_all(message.walls()), header.walls);
+    apply_edits(decode_all(message.shares()), header.shares);
     return header;
 }
 
@@ -290,6 +300,7 @@ void FrameDecoder::decode(std::size_t index, const RunState& before, Frame& out)
     decode_moves(frame.moves(), before, out.moves);
     decode_looks(frame, out.descriptions);
     out.walls = decode_all(frame.walls());
+    out.shares = decode_all(frame.shares());
     out.removed_observers.assign(frame.removed_observers().begin(),
                                  frame.removed_observers().end());
     out.observers = decode_all(frame.observers());

@@ -79,6 +79,17 @@ void encode(const Frame::WallEdit& edit, pb::WallEdit& out) {
     }
 }
 
+void encode(const Frame::ShareEdit& edit, pb::ShareEdit& out) {
+    out.set_space(edit.space);
+    out.set_removed(!edit.share);
+    if (edit.share) {
+        out.set_source(edit.share->source);
+        out.set_map_name(edit.share->map_name);
+        encode(edit.share->bounds.min, *out.mutable_bounds_min());
+        encode(edit.share->bounds.max, *out.mutable_bounds_max());
+    }
+}
+
 void encode(const View& view, pb::View& out) {
     if (view.follows) {
         out.set_follows(*view.follows);
@@ -270,6 +281,9 @@ std::string encode_header(const FileHeader& header) {
     for (const auto& [id, wall] : header.walls) {
         encode(Frame::WallEdit{id, wall}, *out.add_walls());
     }
+    for (const auto& [space, share] : header.shares) {
+        encode(Frame::ShareEdit{space, share}, *out.add_shares());
+    }
     return out.SerializeAsString();
 }
 
@@ -296,6 +310,7 @@ void FrameEncoder::add(const Frame& frame, const RunState& before) {
     encode_moves(frame.moves, before, *out.mutable_moves());
     encode_looks(frame.descriptions, out);
     encode_all(frame.walls, *out.mutable_walls());
+    encode_all(frame.shares, *out.mutable_shares());
     encode_changes(frame.changes, *out.mutable_changes());
     out.mutable_removed_observers()->Add(frame.removed_observers.begin(),
                                          frame.removed_observers.end());

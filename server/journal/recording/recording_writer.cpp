@@ -21,17 +21,18 @@ constexpr std::uint64_t files_under_cap = 16;
 /// Exact positions hardly pack: level 1 saves 8% more, and takes over three times as long.
 constexpr int zstd_level = -1;
 
-/// What turns the walls of the file's header into the present ones.
-std::vector<Frame::WallEdit> edits_between(const WallMap& before, const WallMap& after) {
-    std::vector<Frame::WallEdit> edits;
-    for (const auto& [id, wall] : before) {
-        if (!after.contains(id)) {
-            edits.push_back({id, nullptr});
+/// What turns the walls or the shares of the file's header into the present ones.
+template <typename Edit, typename Table>
+std::vector<Edit> edits_between(const Table& before, const Table& after) {
+    std::vector<Edit> edits;
+    for (const auto& [key, value] : before) {
+        if (!after.contains(key)) {
+            edits.push_back({key, nullptr});
         }
     }
-    for (const auto& [id, wall] : after) {
-        if (const auto old = before.find(id); old == before.end() || old->second != wall) {
-            edits.push_back({id, wall});
+    for (const auto& [key, value] : after) {
+        if (const auto old = before.find(key); old == before.end() || old->second != value) {
+            edits.push_back({key, value});
         }
     }
     return edits;
@@ -139,6 +140,7 @@ private:
         const auto version = std::bit_cast<std::array<char, 4>>(recording_format);
         write(std::string(recording_magic).append(version.data(), version.size()));
         header_.walls = state.walls;
+        header_.shares = state.shares;
         append_packed({.kind = RecordKind::header}, encode_header(header_));
     }
 
@@ -158,7 +160,8 @@ private:
 
     [[nodiscard]] Frame snapshot_of(const RunState& state) const {
         Frame snapshot = state.snapshot();
-        snapshot.walls = edits_between(header_.walls, state.walls);
+        snapshot.walls = edits_between<Frame::WallEdit>(header_.walls, state.walls);
+        snapshot.shares = edits_between<Frame::ShareEdit>(header_.shares, state.shares);
         return snapshot;
     }
 

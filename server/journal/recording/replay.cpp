@@ -17,7 +17,7 @@ struct Replay::State {
         }
         place.file->unpack(*snapshot, decoder);
         record = *snapshot;
-        world = {.walls = place.file->header().walls};
+        world = {.walls = place.file->header().walls, .shares = place.file->header().shares};
         apply(0);
     }
 

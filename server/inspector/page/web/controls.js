@@ -12,6 +12,7 @@ const mostTeamsInLegend = 8;
 export class Controls {
   #viewer;
   #drawnVersion = -1;
+  #listedSpaces = "";
   #scrub = byId("scrub", HTMLInputElement);
   #tick = byId("tick", HTMLInputElement);
   #space = byId("space", HTMLSelectElement);
@@ -56,6 +57,7 @@ export class Controls {
       this.#drawnVersion = this.#viewer.version;
       this.#showTransport();
       this.#showLayers();
+      this.#showSpaces();
       this.#showStatus();
       this.#showLegend();
     }
@@ -81,13 +83,24 @@ export class Controls {
   }
 
   #showLayers() {
-    const { layers, scene } = this.#viewer;
     for (const { button, layer } of this.#layers) {
-      button.ariaPressed = String(layers[layer]);
+      button.ariaPressed = String(this.#viewer.layers[layer]);
     }
-    const spaces = scene?.frame.spaces ?? [];
+  }
+
+  #showSpaces() {
+    const { scene } = this.#viewer;
+    const { spaces = [], map_names: names = [] } = scene?.frame ?? {};
     this.#space.hidden = spaces.length < 2;
-    patch(this.#space, spaces.map((value) => element("option", { value }, `Space ${value}`)));
+    // There may be thousands, so the list is redone only when it changes. With ids, the options
+    // that stay keep their nodes, and an open menu keeps its place.
+    const listed = JSON.stringify([spaces, names]);
+    if (listed !== this.#listedSpaces) {
+      this.#listedSpaces = listed;
+      patch(this.#space, spaces.map((value, place) =>
+        element("option", { id: `space-${value}`, value },
+          `Space ${value}`, names[place] && ` · ${names[place]}`)));
+    }
     if (this.#space.value !== String(scene?.frame.space)) {
       this.#space.value = String(scene?.frame.space);
     }

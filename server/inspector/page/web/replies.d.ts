@@ -114,7 +114,12 @@ export interface Frame {
   tick: number;
   time: string;
   space: number;
+  /** Of the space's map, or else of the run. An entity is free to leave them. */
+  bounds: Box;
+  /** Those with anyone in them, and `space`. */
   spaces: number[];
+  /** For each of `spaces`; empty if it has no map of its own. */
+  map_names: string[];
   /** One place in each column for an entity of the space, in order of id. */
   entities: {
     id: string[];

@@ -5,16 +5,14 @@ export class Scene {
   /** @type {Map<string, number> | undefined} */
   #places;
 
-  /**
-   * @param {Frame} frame
-   * @param {Box} bounds The run's own, which an entity is free to leave.
-   */
-  constructor(frame, [minX, minY, maxX, maxY]) {
+  /** @param {Frame} frame */
+  constructor(frame) {
+    const [minX, minY, maxX, maxY] = frame.bounds;
     const { x, y } = frame.entities;
     this.frame = frame;
     /** @type {Point[]} */
     const corners = maxX > minX ? [[minX, minY], [maxX, maxY]] : [[x[0] ?? 0, y[0] ?? 0]];
-    /** Holds the bounds, if the run gave any, and every entity. */
+    /** Holds the bounds, if there are any, and every entity. */
     this.box = boxAround(corners.concat(x.map((each, place) => [each, y[place]])));
     /** @type {Map<number | null, number[]>} Each team's places in the columns. */
     this.teams = new Map();

@@ -234,7 +234,7 @@ export class Viewer {
     if (frame.walls_key !== this.walls?.key) {
       this.walls = await this.#api.get("walls", { tick: frame.tick, space: frame.space });
     }
-    this.scene = new Scene(frame, this.run?.recorded?.bounds ?? [0, 0, 0, 0]);
+    this.scene = new Scene(frame);
     this.#shownQuestion = queryOf(question);
     this.#shownTick = tick;
     this.unrecordedTick = frame.tick === tick || mode !== "paused" ? null : tick;

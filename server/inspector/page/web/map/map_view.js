@@ -97,7 +97,7 @@ export class MapView {
       this.camera.height = height;
       this.#aim(scene);
       const pen = new Pen(context, this.camera);
-      drawFloor(pen, run.recorded.bounds);
+      drawFloor(pen, scene.frame.bounds);
       this.#draw(pen, scene);
       drawScaleBar(pen);
     }
