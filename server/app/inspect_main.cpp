@@ -257,6 +257,7 @@ void declare(CLI::App& app, Arguments& arguments) {
     add_list(map, "--set", arguments.settings, "KEY=VALUE", "Such as world.wall_layers=a,b");
     add_list(map, "--at", arguments.map.at, "X,Y", "Is this point in a wall?");
     add_list(map, "--ray", arguments.map.rays, "X1,Y1,X2,Y2", "How far does this line get?");
+    map.add_flag("--objects", arguments.map.objects, "List the objects and their properties too");
     map.add_option("--svg", arguments.map.svg, "Draw the walls into this file")->type_name("FILE");
 }
 

@@ -1,11 +1,11 @@
 ambit_library(inspector
-    SOURCES map/map_report.cpp map/map_svg.cpp page/page_cursor.cpp page/page_focus.cpp
-        page/page_query.cpp page/page_server.cpp page/page_timeline.cpp page/page_world.cpp
-        questions/answers_json.cpp questions/answers_text.cpp questions/log_search.cpp
-        questions/recorded_model.cpp questions/set.cpp questions/shot.cpp questions/stats.cpp
-        questions/subject.cpp questions/tail.cpp questions/why.cpp trace/csv_reader.cpp
-        trace/trace.cpp trace/trace_csv.cpp trace/trace_labels.cpp verify/verify.cpp
-        verify/verify_log.cpp
+    SOURCES map/map_objects_json.cpp map/map_report.cpp map/map_svg.cpp page/page_cursor.cpp
+        page/page_focus.cpp page/page_query.cpp page/page_server.cpp page/page_timeline.cpp
+        page/page_world.cpp questions/answers_json.cpp questions/answers_text.cpp
+        questions/log_search.cpp questions/recorded_model.cpp questions/set.cpp questions/shot.cpp
+        questions/stats.cpp questions/subject.cpp questions/tail.cpp questions/why.cpp
+        trace/csv_reader.cpp trace/trace.cpp trace/trace_csv.cpp trace/trace_labels.cpp
+        verify/verify.cpp verify/verify_log.cpp
     PUBLIC ambit::journal ambit::maps
     PRIVATE ambit::reference ambit::text ambit::url fmt::fmt libcsv::libcsv
         nlohmann_json::nlohmann_json)

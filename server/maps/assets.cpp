@@ -1,6 +1,6 @@
 #include "server/maps/assets.hpp"
 
-#include "server/maps/document.hpp"
+#include "server/maps/format/document.hpp"
 #include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
 
@@ -9,9 +9,14 @@ namespace {
 
 constexpr Limit path_length{4096, "bytes in a path"};
 
+// A tileset that is part of Tiled itself, such as ":/automap-tiles.tsx". None has a wall.
+bool is_built_in(std::string_view name) {
+    return name.starts_with(":/") || name.starts_with("qrc:/");
+}
+
 std::filesystem::path resolve(const std::filesystem::path& folder, std::string_view name) {
     path_length.check(name.size());
-    return (folder / name).lexically_normal();
+    return is_built_in(name) ? name : (folder / name).lexically_normal();
 }
 
 Gid first_gid_of(pugi::xml_node tileset) {
@@ -21,8 +26,13 @@ Gid first_gid_of(pugi::xml_node tileset) {
 }  // namespace
 
 Assets::Assets(pugi::xml_node map, const Path& file, std::size_t map_bytes, Point cell,
-               const MapFileReader& read)
+               const Path& project, const MapFileReader& read)
     : read_(read), folder_(file.parent_path()), cell_(cell), bytes_read_(map_bytes) {
+    if (!project.empty()) {
+        text::within([&] { return "project " + text::escaped(project.string()); },
+                     [&] { project_.emplace(fetch(project), "project"); });
+        properties_.use_project(project_->root(), project.parent_path());
+    }
     for (const pugi::xml_node node : map.children("tileset")) {
         const char* source = node.attribute("source").value();
         const auto place = [&] {
@@ -51,7 +61,8 @@ PlacedTile Assets::tile(Gid gid) const {
 
 Assets::Instance Assets::instance(pugi::xml_node node) {
     const Template& base = template_of(node, folder_);
-    Instance instance{read_object(node, base.object)};
+    Instance instance{node.attribute("id").as_uint(), read_object(node, base.object),
+                      read_details(node, folder_, base.details, properties_)};
     const Gid gid = instance.object.gid;
     const Gid number = gid & tile_number_bits;
     if (number == 0) {
@@ -63,6 +74,9 @@ Assets::Instance Assets::instance(pugi::xml_node node) {
         throw std::invalid_argument("its template has a tile, but no tileset that holds it");
     } else {
         instance.tile.emplace(tileset_at(base.tileset), number - base.first_gid, gid, cell_);
+    }
+    if (instance.details.class_name.empty()) {
+        instance.details.class_name = instance.tile->tile().class_name;
     }
     return instance;
 }
@@ -79,12 +93,15 @@ std::string Assets::fetch(const Path& file) {
 }
 
 Tileset Assets::parse_tileset(pugi::xml_node node, const Path& folder) {
-    return read_tileset(node, [&](pugi::xml_node shape) {
+    return read_tileset(node, folder, properties_, [&](pugi::xml_node shape) {
         return read_object(shape, template_of(shape, folder).object);
     });
 }
 
 const Tileset& Assets::tileset_at(const Path& file) {
+    if (is_built_in(file.generic_string())) {
+        return built_in_;
+    }
     if (!external_.contains(file)) {
         const auto place = [&] { return "tileset " + text::escaped(file.string()); };
         text::within(place, [&] {
@@ -109,7 +126,8 @@ const Assets::Template& Assets::template_of(pugi::xml_node object, const Path& f
             if (!node) {
                 throw std::invalid_argument("it holds no object");
             }
-            Template found{read_object(node)};
+            Template found{read_object(node),
+                           read_details(node, file.parent_path(), {}, properties_)};
             if (const pugi::xml_node tileset = document.root().child("tileset")) {
                 found.tileset = resolve(file.parent_path(), tileset.attribute("source").value());
                 found.first_gid = first_gid_of(tileset);

@@ -1,6 +1,6 @@
 #include "server/maps/layers.hpp"
 
-#include "server/maps/document.hpp"
+#include "server/maps/format/document.hpp"
 #include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
 
@@ -15,7 +15,8 @@ std::string_view name_of(const Layer& layer) {
     return layer.node.attribute("name").value();
 }
 
-void gather(const Layer& group, std::size_t depth, std::vector<Layer>& out) {
+void gather(const Layer& group, std::size_t depth, const std::filesystem::path& folder,
+            PropertyReader& reader, std::vector<Layer>& out) {
     for (const pugi::xml_node node : group.node.children()) {
         const std::string_view kind = node.name();
         if (kind != "layer" && kind != "objectgroup" && kind != "imagelayer" && kind != "group") {
@@ -30,10 +31,14 @@ void gather(const Layer& group, std::size_t depth, std::vector<Layer>& out) {
             limits::nesting.check(kind == "group" ? depth + 1 : depth);
             layer.offset =
                 group.offset + Point{number(node, "offsetx", 0), number(node, "offsety", 0)};
+            layer.visible = group.visible && is_visible(node, true);
+            reader.overlay(group.properties, layer.properties);
+            reader.overlay(reader.defaults_of(node.attribute("class").value()), layer.properties);
+            reader.read(node, folder, layer.properties);
         });
         out.push_back(layer);
         if (kind == "group") {
-            gather(layer, depth + 1, out);
+            gather(layer, depth + 1, folder, reader, out);
         }
     }
 }
@@ -41,7 +46,7 @@ void gather(const Layer& group, std::size_t depth, std::vector<Layer>& out) {
 bool is_wall_by_convention(const Layer& layer) {
     const std::string name = text::lower_case(text::trimmed(name_of(layer)));
     return name == "collision" || name == "collisions" || name == "wall" || name == "walls" ||
-           collides_property(layer.node).value_or(false);
+           collides_in(layer.properties).value_or(false);
 }
 
 // The exact spelling wins, so that layers whose names differ only in case can be told apart.
@@ -69,9 +74,10 @@ void mark_named(std::vector<Layer>& layers, const std::string& wanted) {
 
 }  // namespace
 
-std::vector<Layer> read_layers(pugi::xml_node map, const std::vector<std::string>& wall_layers) {
+std::vector<Layer> read_layers(pugi::xml_node map, const std::vector<std::string>& wall_layers,
+                               const std::filesystem::path& folder, PropertyReader& reader) {
     std::vector<Layer> layers;
-    gather({map}, 0, layers);
+    gather({map}, 0, folder, reader, layers);
     for (const std::string& wanted : wall_layers) {
         mark_named(layers, wanted);
     }

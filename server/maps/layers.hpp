@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/maps/objects/property_reader.hpp"
 #include "server/maps/transform.hpp"
 
 #include <pugixml.hpp>
@@ -15,14 +16,19 @@ struct Layer {
     /// The names of its groups and its own, joined by slashes.
     std::string path;
     Point offset;
+    bool visible = true;
+    /// Its own, over the defaults of its class, over those of its group.
+    MapProperties properties;
     /// Whether everything on it is a wall.
     bool is_wall = false;
 };
 
 /// Every layer and group of a map, in the file's order. `wall_layers` is as in MapOptions: a name
-/// in it that no layer has throws std::invalid_argument.
+/// in it that no layer has throws std::invalid_argument. `folder` holds the map.
 [[nodiscard]] std::vector<Layer> read_layers(pugi::xml_node map,
-                                             const std::vector<std::string>& wall_layers);
+                                             const std::vector<std::string>& wall_layers,
+                                             const std::filesystem::path& folder,
+                                             PropertyReader& reader);
 
 /// A phrase that lists them, for a message.
 [[nodiscard]] std::string list_layers(const std::vector<Layer>& layers);

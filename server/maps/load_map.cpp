@@ -1,12 +1,13 @@
 #include <ambit/maps/map.hpp>
 
 #include "server/maps/assets.hpp"
-#include "server/maps/document.hpp"
+#include "server/maps/format/document.hpp"
 #include "server/maps/layers.hpp"
 #include "server/maps/limits.hpp"
 #include "server/maps/map_builder.hpp"
+#include "server/maps/map_files.hpp"
+#include "server/maps/objects/describe.hpp"
 #include "server/text/text.hpp"
-#include "server/text/text_file.hpp"
 
 #include <set>
 #include <unordered_map>
@@ -35,16 +36,11 @@ Point cell_size_of(Node map) {
 }
 
 Point centre_of(const Outline& outline) {
-    Point min = outline.points.front();
-    Point max = min;
-    for (const Point point : outline.points) {
-        min = {std::min(min.x, point.x), std::min(min.y, point.y)};
-        max = {std::max(max.x, point.x), std::max(max.y, point.y)};
-    }
+    const auto [min, max] = extent_of(outline);
     return (min + max) * 0.5;
 }
 
-// Decides which tiles and objects are walls.
+// Walks the layers, and decides which tiles and objects are walls.
 class MapReader {
 public:
     MapReader(Node root, const std::filesystem::path& file, std::size_t bytes,
@@ -53,8 +49,10 @@ public:
           cell_(cell_size_of(root)),
           infinite_(is_true(root.attribute("infinite").value())),
           by_convention_(options.wall_layers.empty()),
-          layers_(read_layers(root, options.wall_layers)),
-          assets_(root, file, bytes, cell_, read),
+          file_(file),
+          file_name_(text::escaped(file.string())),
+          assets_(root, file, bytes, cell_, options.project, read),
+          layers_(read_layers(root, options.wall_layers, file.parent_path(), assets_.properties())),
           builder_(cell_, options.tile_size) {}
 
     Map read() {
@@ -67,6 +65,11 @@ public:
         }
         Map map = builder_.finish();
         map.bounds = infinite_ ? bounds_around(map) : *bounds_;
+        map.objects = std::move(objects_);
+        map.properties = own_properties();
+        if (const auto& warning = assets_.properties().warning()) {
+            warnings_.push_back(*warning);
+        }
         if (map.walls.empty()) {
             warnings_.push_back("the map has no walls; " + list_layers(layers_) +
                                 "; call one \"walls\", or list some in world.wall_layers");
@@ -81,6 +84,14 @@ public:
     }
 
 private:
+    MapProperties own_properties() {
+        PropertyReader& reader = assets_.properties();
+        MapProperties properties(file_name_);
+        reader.overlay(reader.defaults_of(root_.attribute("class").value()), properties);
+        reader.read(root_, file_.parent_path(), properties);
+        return properties;
+    }
+
     void read_layer(const Layer& layer) {
         if (layer.node.name() == std::string_view("layer")) {
             read_tiles(layer);
@@ -153,40 +164,62 @@ private:
         const PlacedTile placed = assets_.tile(gid);
         check_known(layer, placed, gid);
         const Tile& tile = placed.tile();
-        const bool solid =
-            layer.is_wall || (by_convention_ && (tile.collides || !tile.shapes.empty()));
-        return stamps_[gid] = solid ? builder_.stamp(placed) : Stamp{};
+        if (!is_wall(layer, tile.class_name, std::nullopt, tile)) {
+            return stamps_[gid] = {};
+        }
+        check_shapes(layer, tile, gid);
+        return stamps_[gid] = builder_.stamp(placed);
+    }
+
+    // `collides` is an object's own word, or its template's. One with no tile passes a plain tile.
+    bool is_wall(const Layer& layer, const std::string& class_name, std::optional<bool> collides,
+                 const Tile& tile) {
+        if (layer.is_wall || !by_convention_) {
+            return layer.is_wall;
+        }
+        collides = collides ? collides : collides_in(tile.properties);
+        collides = collides ? collides : collides_in(assets_.properties().defaults_of(class_name));
+        return collides.value_or(false) || text::lower_case(class_name) == "wall" ||
+               !tile.shapes.empty();
     }
 
     void read_instance(const Layer& layer, Node node) {
-        const auto [object, placed] = assets_.instance(node);
+        Assets::Instance instance = assets_.instance(node);
+        const bool is_in_walls = add_wall_or_spawn(layer, node, instance);
+        objects_.push_back(describe_object(std::move(instance), layer, file_name_, builder_,
+                                           assets_.properties()));
+        objects_.back().is_wall = is_in_walls;
+    }
+
+    // True if it added a wall.
+    bool add_wall_or_spawn(const Layer& layer, Node node, const Assets::Instance& instance) {
         const Tile no_tile;
-        const Tile& tile = placed ? placed->tile() : no_tile;
-        const Object body = placed ? placed->image() : object;
-        Transform frame = Transform::shift(layer.offset);
-        if (placed) {
-            check_known(layer, *placed, object.gid);
-            frame = placed->as_object(object).then(frame);
+        const Tile& tile = instance.tile ? instance.tile->tile() : no_tile;
+        const Object body = instance.body();
+        const Transform frame = instance.frame(layer.offset);
+        if (instance.tile) {
+            check_known(layer, *instance.tile, instance.object.gid);
         }
 
-        const Role role = object.role == Role::unset ? tile.role : object.role;
-        if (role == Role::spawn) {
+        const Details& details = instance.details;
+        if (text::lower_case(details.class_name) == "spawn") {
             const Outline outline = builder_.outline(body, frame);
             builder_.add_spawn(outline.points.empty() ? frame(body.position) : centre_of(outline));
-            return;
+            return false;
         }
-        const bool marked =
-            role == Role::wall || object.collides.value_or(tile.collides) || !tile.shapes.empty();
-        if (!layer.is_wall && !(by_convention_ && marked)) {
-            return;
+        if (!is_wall(layer, details.class_name, collides_in(details.properties), tile)) {
+            return false;
         }
+        check_shapes(layer, tile, instance.object.gid);
+        bool added = tile.shapes.empty() && builder_.add_shape(builder_.outline(body, frame));
         for (const Object& shape : tile.shapes) {
-            builder_.add_shape(builder_.outline(shape, frame));
+            added = builder_.add_shape(builder_.outline(shape, frame)) || added;
         }
-        if (tile.shapes.empty() && !builder_.add_shape(builder_.outline(body, frame))) {
+        if (tile.shapes.empty() && !added) {
             warn_once(layer, "a point, a text or an object of no size cannot be a wall",
                       label_of(node));
         }
+        return added;
     }
 
     static std::string label_of(Node object) {
@@ -197,6 +230,13 @@ private:
     void check_known(const Layer& layer, const PlacedTile& placed, Gid gid) {
         if (placed.is_unknown()) {
             warn_once(layer, "a tile that is in no tileset has no properties or shapes",
+                      "tile " + std::to_string(gid & tile_number_bits));
+        }
+    }
+
+    void check_shapes(const Layer& layer, const Tile& tile, Gid gid) {
+        if (tile.has_only_empty_shapes) {
+            warn_once(layer, "a tile whose collision shapes have no size is not a wall",
                       "tile " + std::to_string(gid & tile_number_bits));
         }
     }
@@ -240,8 +280,11 @@ private:
     Point cell_;
     bool infinite_;
     bool by_convention_;
-    std::vector<Layer> layers_;
+    std::filesystem::path file_;
+    /// For messages.
+    std::string file_name_;
     Assets assets_;
+    std::vector<Layer> layers_;
     MapBuilder builder_;
     /// Of the layer that is being read.
     std::unordered_map<Gid, Stamp> stamps_;
@@ -249,17 +292,8 @@ private:
     std::optional<Box> bounds_;
     std::set<std::pair<const Layer*, std::string_view>> warned_;
     std::vector<std::string> warnings_;
+    std::vector<MapObject> objects_;
 };
-
-// A map can name any path, and a pipe or a device might never end.
-std::string read_regular_file(const std::filesystem::path& file) {
-    std::error_code error;
-    const std::filesystem::file_status status = std::filesystem::status(file, error);
-    if (!error && !std::filesystem::is_regular_file(status)) {
-        throw std::invalid_argument("cannot be read: it is not a regular file");
-    }
-    return text::read_bytes(file, limits::bytes);
-}
 
 }  // namespace
 }  // namespace ambit::maps
@@ -280,6 +314,7 @@ Map parse_map(std::string_view text, const std::filesystem::path& file, const Ma
         return MapReader(document.root(), file, text.size(), options, read).read();
     });
     map.name = file.stem().string();
+    map.project = options.project;
     for (std::string& warning : map.warnings) {
         warning.insert(0, place() + ": ");
     }
@@ -287,9 +322,13 @@ Map parse_map(std::string_view text, const std::filesystem::path& file, const Ma
 }
 
 Map load_map(const std::filesystem::path& file, const MapOptions& options) {
-    const std::string text = text::within([&] { return text::escaped(file.string()); },
-                                          [&] { return read_regular_file(file); });
-    return parse_map(text, file, options, read_regular_file);
+    const auto place = [&] { return text::escaped(file.string()); };
+    const std::string text = text::within(place, [&] { return read_regular_file(file); });
+    MapOptions completed = options;
+    if (completed.project.empty()) {
+        completed.project = text::within(place, [&] { return find_project(file); });
+    }
+    return parse_map(text, file, completed, read_regular_file);
 }
 
 }  // namespace ambit

@@ -57,7 +57,8 @@ Point corner_of(std::int32_t column, std::int32_t row, Point cell) {
 }  // namespace
 
 Outline MapBuilder::outline(const Object& object, const Transform& frame) {
-    Outline made = outline_of(object, frame, tile_size_ / cell_.x);
+    Outline made = outline_of(object, frame, metres_per_pixel());
+    limits::shape_points.check(made.points.size());
     count_points(made.points.size());
     return made;
 }
@@ -104,7 +105,7 @@ void MapBuilder::add_tile(const Stamp& stamp, const Grid& grid, std::int32_t col
     }
 }
 
-bool MapBuilder::add_shape(const Outline& outline, Point shift) {
+Wall MapBuilder::to_wall(const Outline& outline, Point shift) const {
     Wall wall;
     wall.points.reserve(outline.points.size());
     for (const Point point : outline.points) {
@@ -116,10 +117,15 @@ bool MapBuilder::add_shape(const Outline& outline, Point shift) {
     if (outline.closed && wall.points.size() > 1 && wall.points.front() == wall.points.back()) {
         wall.points.pop_back();
     }
+    wall.solid = outline.closed && wall.points.size() > 2;
+    return wall;
+}
+
+bool MapBuilder::add_shape(const Outline& outline, Point shift) {
+    Wall wall = to_wall(outline, shift);
     if (wall.points.size() < 2) {
         return false;
     }
-    wall.solid = outline.closed && wall.points.size() > 2;
     shapes_.push_back(std::move(wall));
     limits::walls.check(shapes_.size());
     return true;

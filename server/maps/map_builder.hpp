@@ -43,8 +43,11 @@ public:
     void add_spawn(Point pixels);
 
     [[nodiscard]] Vec2 to_metres(Point pixels) const;
+    [[nodiscard]] double metres_per_pixel() const { return tile_size_ / cell_.x; }
+    /// With no point repeated, which may leave too few for a wall.
+    [[nodiscard]] Wall to_wall(const Outline& outline, Point shift = {}) const;
 
-    /// Leaves the bounds and the warnings to the caller.
+    /// Leaves all but the walls and the spawn points to the caller.
     [[nodiscard]] Map finish();
 
 private:

@@ -30,6 +30,9 @@ bool can_be_read_as(const MapProperty& property, Type wanted) {
     case Type::integer:
         return is_numeric && std::abs(property.number) <= most_exact &&
                property.number == std::floor(property.number);
+    case Type::object:
+        return (property.type == Type::object || property.type == Type::integer) &&
+               property.number >= 0 && property.number <= UINT32_MAX;
     default:
         return property.type == wanted;
     }

@@ -1,6 +1,6 @@
 #include "server/maps/tileset.hpp"
 
-#include "server/maps/document.hpp"
+#include "server/maps/format/document.hpp"
 #include "server/text/text.hpp"
 
 #include <array>
@@ -36,7 +36,9 @@ Point or_else(Point size, Point fallback) {
 
 }  // namespace
 
-Tileset read_tileset(pugi::xml_node node, const std::function<Object(pugi::xml_node)>& read_shape) {
+Tileset read_tileset(pugi::xml_node node, const std::filesystem::path& folder,
+                     PropertyReader& reader,
+                     const std::function<Object(pugi::xml_node)>& read_shape) {
     Tileset tileset;
     tileset.plain.size = {number(node, "tilewidth", 0), number(node, "tileheight", 0)};
     // A null count is as good as none, since the count places nothing.
@@ -57,11 +59,15 @@ Tileset read_tileset(pugi::xml_node node, const std::function<Object(pugi::xml_n
             const auto id = static_cast<Gid>(whole(entry, "id", 0, tile_number_bits));
             Tile& tile = tileset.tiles.try_emplace(id, tileset.plain).first->second;
             tile.size = read_size(entry, read_size(entry.child("image"), tile.size));
-            tile.collides = collides_property(entry).value_or(tile.collides);
-            tile.role = tile.role == Role::unset ? role_of(entry) : tile.role;
+            if (tile.class_name.empty()) {
+                tile.class_name = class_of(entry);
+            }
+            reader.read(entry, folder, tile.properties);
             for (const pugi::xml_node element : entry.child("objectgroup").children("object")) {
                 Object shape = read_shape(element);
-                if (shape.shape != Object::Shape::point && shape.shape != Object::Shape::text) {
+                if (shape.shape != MapShape::point && shape.shape != MapShape::text) {
+                    tile.has_only_empty_shapes =
+                        (tile.shapes.empty() || tile.has_only_empty_shapes) && shape.has_no_size();
                     tile.shapes.push_back(std::move(shape));
                 }
             }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "server/maps/object.hpp"
+#include "server/maps/objects/object.hpp"
+#include "server/maps/objects/property_reader.hpp"
 
 #include <functional>
 #include <map>
@@ -10,10 +11,13 @@ namespace ambit::maps {
 struct Tile {
     /// Of its image. Where the tileset does not say, it is 0.
     Point size;
-    bool collides = false;
-    Role role = Role::unset;
+    std::string class_name;
+    /// Without the defaults of its class.
+    MapProperties properties;
     /// Its collision shapes, from the image's top left corner.
     std::vector<Object> shapes;
+    /// Whether it has collision shapes, and none of them has a size.
+    bool has_only_empty_shapes = false;
 };
 
 struct Tileset {
@@ -29,8 +33,9 @@ struct Tileset {
     bool keeps_aspect = false;
 };
 
-/// `read_shape` reads a collision shape, which may name a template.
-[[nodiscard]] Tileset read_tileset(pugi::xml_node node,
+/// `folder` holds its file. `read_shape` reads a collision shape, which may name a template.
+[[nodiscard]] Tileset read_tileset(pugi::xml_node node, const std::filesystem::path& folder,
+                                   PropertyReader& reader,
                                    const std::function<Object(pugi::xml_node)>& read_shape);
 
 /// A tile as a cell or an object uses it. It lives as long as its tileset.

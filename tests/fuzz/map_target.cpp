@@ -1,4 +1,4 @@
-// A Tiled map, in XML or JSON, with the tilesets and templates that it names.
+// A Tiled map, in XML or JSON, with its project and the tilesets and templates that it names.
 
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/target.hpp"
@@ -14,6 +14,8 @@ enum class Action : std::uint8_t {
     file,
     /// The name of a layer for `world.wall_layers`.
     wall_layer,
+    /// The name of the project's file.
+    project,
     count,
 };
 
@@ -24,6 +26,8 @@ bool run(std::string_view input) {
     for (const auto& [action, data] : read_script<Action>(input)) {
         if (action == Action::map) {
             text = data;
+        } else if (action == Action::project) {
+            options.project = data;
         } else {
             (action == Action::file ? files : options.wall_layers).push_back(data);
         }
@@ -49,6 +53,12 @@ bool run(std::string_view input) {
     }
     for (const Vec2 spawn : map.spawns) {
         expect(is_valid(spawn), "a spawn point is a place");
+    }
+    for (const MapObject& object : map.objects) {
+        expect(is_valid(object.centre) && std::isfinite(object.angle), "an object has a place");
+        if (!object.outline.empty() && object.outline.size() <= Wall::max_points) {
+            expect(Walls().add(0, object.wall()) == Status::ok, "an outline can be a door");
+        }
     }
     return walls.size() != 0;
 }
@@ -84,6 +94,17 @@ constexpr const char* json_map = R"({"infinite":true,"tilewidth":10,"tileheight"
 "name":"walls","objects":[{"template":"1","x":5,"y":6},{"ellipse":true,"width":30,"height":10},
 {"polygon":[{"x":0,"y":0},{"x":9,"y":0},{"x":5,"y":8}]},{"type":"spawn","point":true}]}]}]})";
 
+constexpr const char* json_project = R"({"propertyTypes":[{"name":"Rock","members":[
+{"name":"collides","type":"bool","value":true},{"name":"ore","type":"class","propertyType":"Ore",
+"value":{"tint":"#ff0000"}}]},{"name":"Ore","members":[{"name":"tint","type":"color","value":""},
+{"name":"veins","type":"list","value":[{"type":"float","value":0.5}]}]}]})";
+
+constexpr const char* xml_properties = R"(<map width="4" height="2" tilewidth="10" tileheight="10"
+class="Ore"><objectgroup><object id="1" name="a" type="Rock" width="5" height="5"><properties>
+<property name="ore" type="class" propertytype="Ore"><properties><property name="veins" type="list">
+<item type="object" value="1"/><item type="file" value="a/b"/></property></properties></property>
+</properties></object><object width="9" height="9"><text>Hi</text></object></objectgroup></map>)";
+
 /// A map of 4 × 2 cells.
 std::string with_data(const std::string& data) {
     return write_script<Action>(
@@ -108,6 +129,8 @@ std::vector<std::string> seeds() {
                               {Action::file, json_tileset},
                               {Action::file, json_template},
                               {Action::wall_layer, "ground"}}),
+        write_script<Action>(
+            {{Action::map, xml_properties}, {Action::file, json_project}, {Action::project, "0"}}),
         with_data("><tile gid='1'/><tile/><tile/><tile/><tile/><tile/><tile/><tile/>"),
         packed("", "AQAAAAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAUAAIA="),
         packed("zlib", "eJxjZGBgYGTADlgZGBoAAPAAiA=="),

@@ -44,6 +44,24 @@ TEST_F(MapReport, WarningsStayOutOfTheJson) {
     EXPECT_NE(warnings.str().find("the map has no walls"), std::string::npos);
 }
 
+TEST_F(MapReport, ListsAndDrawsObjects) {
+    file = folder.write("b.tmx", R"(<map width="8" height="2" tilewidth="10" tileheight="10">
+        <properties><property name="sky" type="color" value="#0000ff"/></properties>
+        <objectgroup name="things"><object id="3" name="&lt;&quot;" type="chest" width="10"
+        height="20"><properties><property name="loot" type="list"><item type="float" value="0.5"/>
+        <item type="class"/></property></properties></object></objectgroup></map>)");
+    EXPECT_EQ(report({.svg = folder.path() / "b.svg", .objects = true}),
+              R"({"bounds":[0,0,8,2],"solid_tiles":0,"shapes":0,"spawns":0,"at":[],"rays":[],)"
+              R"("project":null,"properties":{"sky":"#ff0000ff"},"objects":[{"id":3,"name":"<\"",)"
+              R"("class":"chest","layer":"things","shape":"rectangle","centre":[0.5,1],)"
+              R"("size":[1,2],"angle":0,"text":"","visible":true,"is_wall":false,)"
+              R"("properties":{"loot":[0.5,{}]}}]})"
+              "\n");
+    const std::string svg = test::read_file(folder.path() / "b.svg");
+    EXPECT_NE(svg.find("<title>3 chest &#60;"), std::string::npos);
+    EXPECT_NE(svg.find(R"(<polygon class="object" points="0,0 1,0 1,2 0,2"/>)"), std::string::npos);
+}
+
 TEST_F(MapReport, ABadQuestionPrintsNothing) {
     for (const char* point : {"", "1", "1,", "1,2,", "1,2,3", "a,b", "nan,0", "1e30,0", "1;2"}) {
         EXPECT_THROW(report({.at = {point}}), std::invalid_argument) << point;

@@ -1,1 +1,3 @@
-ambit_test(maps SOURCES formats_test.cpp real_maps_test.cpp walls_test.cpp LIBRARIES ambit::maps)
+ambit_test(maps
+    SOURCES formats_test.cpp objects_test.cpp properties_test.cpp real_maps_test.cpp walls_test.cpp
+    LIBRARIES ambit::maps)

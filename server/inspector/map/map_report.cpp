@@ -1,5 +1,6 @@
 #include "server/inspector/map/map_report.hpp"
 
+#include "server/inspector/map/map_objects_json.hpp"
 #include "server/inspector/map/map_svg.hpp"
 #include "server/inspector/number_text.hpp"
 #include "server/text/text.hpp"
@@ -77,7 +78,7 @@ void save_svg(const MapQuestion& question, const Map& map, const Probes& probes)
     }
 }
 
-void print(const Map& map, const Probes& probes, std::ostream& out) {
+void print(const Map& map, const Probes& probes, bool with_objects, std::ostream& out) {
     const Box& bounds = map.bounds;
     out << std::boolalpha << R"({"bounds":[)" << number_text(bounds.min.x) << ','
         << number_text(bounds.min.y) << ',' << number_text(bounds.max.x) << ','
@@ -95,7 +96,11 @@ void print(const Map& map, const Probes& probes, std::ostream& out) {
             << number_text(ray.distance) << '}';
         comma = ",";
     }
-    out << "]}\n";
+    out << ']';
+    if (with_objects) {
+        print_objects(map, out << ',');
+    }
+    out << "}\n";
 }
 
 }  // namespace
@@ -116,7 +121,7 @@ void report_map(const MapQuestion& question, std::ostream& out, std::ostream& wa
     if (!question.svg.empty()) {
         save_svg(question, map, probes);
     }
-    print(map, probes, out);
+    print(map, probes, question.objects, out);
 }
 
 }  // namespace ambit::inspector

@@ -18,6 +18,8 @@ struct MapQuestion {
     std::vector<std::string> rays;
     /// Where to draw the map, if not empty.
     std::filesystem::path svg;
+    /// Whether to list the objects and the properties too.
+    bool objects = false;
 };
 
 /// Prints what a map holds, and the answers, as one line of JSON. Throws std::invalid_argument for

@@ -1,6 +1,7 @@
 #include "server/inspector/map/map_svg.hpp"
 
 #include "server/inspector/number_text.hpp"
+#include "server/text/text.hpp"
 
 #include <ostream>
 #include <span>
@@ -20,6 +21,9 @@ Box all_that_is_drawn(const Map& map) {
     for (const Vec2 spawn : map.spawns) {
         box = box.joined({spawn, spawn});
     }
+    for (const MapObject& object : map.objects) {
+        box = box.joined({object.centre, object.centre});
+    }
     return box;
 }
 
@@ -37,6 +41,26 @@ void draw_shape(std::string_view style, std::span<const Vec2> points, bool close
 void draw_dot(std::string_view style, Vec2 at, float radius, std::ostream& out) {
     out << "<circle class=\"" << style << "\" cx=\"" << number_text(at.x) << "\" cy=\""
         << number_text(at.y) << "\" r=\"" << number_text(radius) << "\"/>\n";
+}
+
+// The label is what a viewer shows when the pointer rests on it.
+void draw_object(const MapObject& object, float dot_radius, std::ostream& out) {
+    out << "<g><title>";
+    for (const char byte :
+         text::escaped(std::to_string(object.id) + ' ' + object.class_name + ' ' + object.name)) {
+        if (byte == '<' || byte == '>' || byte == '&') {
+            out << "&#" << int{byte} << ';';
+        } else {
+            out << byte;
+        }
+    }
+    out << "</title>\n";
+    if (object.outline.empty()) {
+        draw_dot("object", object.centre, dot_radius, out);
+    } else {
+        draw_shape("object", object.outline, object.wall().solid, out);
+    }
+    out << "</g>\n";
 }
 
 }  // namespace
@@ -58,6 +82,7 @@ void draw_map(const Map& map, const Probes& probes, std::ostream& out) {
 .cells { fill: #39424e; shape-rendering: crispEdges }
 .shape { fill: #4f7cac }
 .line { fill: none; stroke: #4f7cac }
+.object { fill: none; stroke: #9b59b6; pointer-events: all }
 .spawn { fill: #e0a100 }
 .clear { fill: none; stroke: #2e8b57 }
 .blocked { fill: none; stroke: #d1453b }
@@ -70,6 +95,11 @@ void draw_map(const Map& map, const Probes& probes, std::ostream& out) {
         const Wall& wall = map.walls[index];
         const char* style = index < first_shape ? "cells" : wall.solid ? "shape" : "line";
         draw_shape(style, wall.points, wall.solid, out);
+    }
+    for (const MapObject& object : map.objects) {
+        if (!object.is_wall) {
+            draw_object(object, 3 * pixel, out);
+        }
     }
     for (const Vec2 spawn : map.spawns) {
         draw_dot("spawn", spawn, 5 * pixel, out);

@@ -33,6 +33,8 @@ struct Map {
     std::size_t solid_tiles = 0;
     /// Walls that are not whole cells: objects, and the collision shapes of placed tiles.
     std::size_t shapes = 0;
+    /// The Tiled project whose classes were used, if any.
+    std::filesystem::path project;
 
     /// The objects of a class, in any letter case. Like the lookups below, it reads all of
     /// `objects`, and its result points into them.
@@ -53,7 +55,7 @@ struct MapOptions {
     /// The width of a cell, in metres.
     float tile_size = 1;
     /// The .tiled-project file that holds the default properties of classes. If this is empty,
-    /// `load_map` looks for one beside the map, and then in the folders above it.
+    /// `load_map` looks for one beside the map, and then in the three folders above.
     std::filesystem::path project;
 };
 

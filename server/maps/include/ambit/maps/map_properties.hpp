@@ -52,7 +52,8 @@ public:
     /// As 0xAARRGGBB. A colour that is not set is 0.
     [[nodiscard]] std::uint32_t colour(std::string_view name) const;
     [[nodiscard]] std::uint32_t colour(std::string_view name, std::uint32_t fallback) const;
-    /// An id for `Map::object` or `Map::find_object`. A reference that is not set is 0.
+    /// An id for `Map::object` or `Map::find_object`. A reference that is not set is 0. An int
+    /// is taken too, since JSON stores a class's member as one.
     [[nodiscard]] MapObjectId object(std::string_view name) const;
     [[nodiscard]] MapObjectId object(std::string_view name, MapObjectId fallback) const;
     /// The members of a property whose type is a class.

@@ -11,10 +11,10 @@
 
 namespace ambit::maps {
 
-/// A map, tileset or template in either format, which is told from the content.
+/// A map, tileset, template or project in either format, which is told from the content.
 class Document {
 public:
-    /// `kind` is the root that the file must have: "map", "tileset" or "template".
+    /// `kind` is the root that the file must have: "map", "tileset", "template" or "project".
     Document(std::string_view bytes, std::string_view kind);
 
     [[nodiscard]] pugi::xml_node root() const { return xml_.document_element(); }
@@ -27,6 +27,10 @@ private:
 /// member's. It reads as absent, except where a number is wanted: a script writes null for NaN.
 inline constexpr const char* null_member = "null";
 
+/// JSON does not say what type a class's member has. The restated member has the type that its
+/// value suggests, and this attribute.
+inline constexpr const char* guessed_type = "guessed";
+
 /// Fills an empty document. A file that does not state its type is taken to be of `kind`.
 void restate_json(std::string_view text, std::string_view kind, pugi::xml_document& out);
 
@@ -38,8 +42,7 @@ void restate_json(std::string_view text, std::string_view kind, pugi::xml_docume
 
 [[nodiscard]] bool is_true(std::string_view value);
 
-/// The node's `collides` property, if it has one.
-[[nodiscard]] std::optional<bool> collides_property(pugi::xml_node node);
+[[nodiscard]] bool is_visible(pugi::xml_node node, bool fallback);
 
 /// The class of an object or a tile: `class` in Tiled 1.9, `type` before and after.
 [[nodiscard]] std::string_view class_of(pugi::xml_node node);

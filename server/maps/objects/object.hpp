@@ -1,32 +1,29 @@
 #pragma once
 
-#include "server/maps/tile_data.hpp"
+#include "server/maps/format/tile_data.hpp"
 #include "server/maps/transform.hpp"
 
+#include <ambit/maps/map_object.hpp>
+
 #include <memory>
-#include <optional>
+#include <utility>
 #include <vector>
 
 namespace ambit::maps {
 
-/// What an object's class makes of it. `unset` leaves that to its template or its tile.
-enum class Role : std::uint8_t { unset, other, wall, spawn };
-
-[[nodiscard]] Role role_of(pugi::xml_node node);
-
-/// An object of a layer or a template, or one of a tile's collision shapes.
+/// The shape of an object in a layer or a template, or one of a tile's collision shapes.
 struct Object {
-    enum class Shape : std::uint8_t { rectangle, ellipse, capsule, polygon, polyline, point, text };
-
-    Shape shape = Shape::rectangle;
+    /// Never `tile`: a tile object has a `gid`.
+    MapShape shape = MapShape::rectangle;
     Point position;
     Point size;
     double degrees = 0;
     /// Of a polygon or a polyline, from `position`. A template's instances share them.
     std::shared_ptr<const std::vector<Point>> points;
     Gid gid = 0;
-    Role role = Role::unset;
-    std::optional<bool> collides;
+
+    /// Whether it is no more than a point.
+    [[nodiscard]] bool has_no_size() const;
 
     /// From the object's own frame to its layer's.
     [[nodiscard]] Transform placement() const {
@@ -46,5 +43,10 @@ struct Outline {
 /// none. `metres_per_pixel` decides how finely curves are cut.
 [[nodiscard]] Outline outline_of(const Object& object, const Transform& frame,
                                  double metres_per_pixel);
+
+/// The least and the greatest corner of the box around an outline, after `frame`. The outline must
+/// have a point.
+[[nodiscard]] std::pair<Point, Point> extent_of(const Outline& outline,
+                                                const Transform& frame = {});
 
 }  // namespace ambit::maps

@@ -1,4 +1,4 @@
-#include "server/maps/document.hpp"
+#include "server/maps/format/document.hpp"
 
 #include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
@@ -90,13 +90,9 @@ bool is_true(std::string_view value) {
     return text::lower_case(text::trimmed(value)) == "true" || text::to_number(value) == 1.0;
 }
 
-std::optional<bool> collides_property(pugi::xml_node node) {
-    for (const pugi::xml_node property : node.child("properties").children("property")) {
-        if (text::lower_case(text::trimmed(property.attribute("name").value())) == "collides") {
-            return is_true(property.attribute("value").as_string(property.child_value()));
-        }
-    }
-    return std::nullopt;
+bool is_visible(pugi::xml_node node, bool fallback) {
+    const pugi::xml_attribute visible = node.attribute("visible");
+    return visible.empty() ? fallback : is_true(visible.value());
 }
 
 std::string_view class_of(pugi::xml_node node) {

@@ -1,19 +1,17 @@
-#include "server/maps/object.hpp"
+#include "server/maps/objects/object.hpp"
 
-#include "server/maps/document.hpp"
-#include "server/maps/limits.hpp"
+#include "server/maps/format/document.hpp"
 #include "server/text/text.hpp"
 
 #include <ambit/spatial/walls.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace ambit::maps {
 namespace {
 
-using Shape = Object::Shape;
-
-constexpr Limit shape_points{Wall::max_points, "points in one polygon or polyline"};
+using Shape = MapShape;
 
 constexpr std::array<std::pair<const char*, Shape>, 6> shape_elements{{
     {"ellipse", Shape::ellipse},
@@ -66,12 +64,11 @@ std::vector<Point> rounded(const Object& object, double metres_per_unit) {
 
 }  // namespace
 
-Role role_of(pugi::xml_node node) {
-    const std::string name = text::lower_case(class_of(node));
-    if (name.empty()) {
-        return Role::unset;
+bool Object::has_no_size() const {
+    if (shape == Shape::polygon || shape == Shape::polyline) {
+        return std::ranges::adjacent_find(*points, std::not_equal_to()) == points->end();
     }
-    return name == "wall" ? Role::wall : name == "spawn" ? Role::spawn : Role::other;
+    return size == Point{};
 }
 
 Object read_object(pugi::xml_node node, Object object) {
@@ -81,12 +78,6 @@ Object read_object(pugi::xml_node node, Object object) {
     // Unlike the numbers above, a null gid makes sense: the object has no tile.
     if (node.attribute("gid")) {
         object.gid = static_cast<Gid>(whole(node, "gid", 0, UINT32_MAX));
-    }
-    if (const Role role = role_of(node); role != Role::unset) {
-        object.role = role;
-    }
-    if (const std::optional<bool> collides = collides_property(node)) {
-        object.collides = collides;
     }
     for (const auto& [name, shape] : shape_elements) {
         if (const pugi::xml_node element = node.child(name)) {
@@ -102,6 +93,7 @@ Outline outline_of(const Object& object, const Transform& frame, double metres_p
     const Point size = object.size;
     Outline outline;
     switch (object.shape) {
+    case Shape::tile:
     case Shape::rectangle:
         if (size.x == 0 || size.y == 0) {
             outline.points = {{}, size};
@@ -118,7 +110,6 @@ Outline outline_of(const Object& object, const Transform& frame, double metres_p
     }
     case Shape::polygon:
     case Shape::polyline:
-        shape_points.check(object.points->size());
         outline.points = *object.points;
         outline.closed = object.shape == Shape::polygon;
         break;
@@ -131,6 +122,17 @@ Outline outline_of(const Object& object, const Transform& frame, double metres_p
         point = place(point);
     }
     return outline;
+}
+
+std::pair<Point, Point> extent_of(const Outline& outline, const Transform& frame) {
+    Point min = frame(outline.points.front());
+    Point max = min;
+    for (const Point corner : outline.points) {
+        const Point point = frame(corner);
+        min = {std::min(min.x, point.x), std::min(min.y, point.y)};
+        max = {std::max(max.x, point.x), std::max(max.y, point.y)};
+    }
+    return {min, max};
 }
 
 }  // namespace ambit::maps

@@ -1,4 +1,4 @@
-#include "server/maps/document.hpp"
+#include "server/maps/format/document.hpp"
 #include "server/maps/limits.hpp"
 #include "server/text/text.hpp"
 
@@ -65,16 +65,61 @@ Node add(Node parent, const char* name, const Json& source) {
     return node;
 }
 
-// Before Tiled 1.2, properties and tiles were objects, keyed by name and by id.
-void add_properties(Node node, const Json& properties) {
+const char* type_suggested_by(const Json& value) {
+    if (value.is_structured()) {
+        return value.is_object() ? "class" : "list";
+    }
+    if (value.is_number()) {
+        return value.is_number_float() ? "float" : "int";
+    }
+    return value.is_boolean() ? "bool" : "string";
+}
+
+void add_properties(Node node, const Json& properties, std::size_t depth = 0);
+void add_typed(Node parent, const char* name, const Json& property, std::size_t depth);
+
+void add_value(Node node, const Json& value, std::size_t depth) {
+    limits::property_nesting.check(depth);
+    if (!node.attribute("type")) {
+        set(node, "type", type_suggested_by(value));
+        set(node, guessed_type, "true");
+    }
+    if (value.is_object()) {
+        add_properties(node, value, depth + 1);
+    } else if (value.is_array()) {
+        for (const Json& item : value) {
+            if (item.contains("value")) {
+                add_typed(node, "item", item, depth + 1);
+            } else {
+                add_value(node.append_child("item"), item, depth + 1);
+            }
+        }
+    } else if (!value.is_null() && !node.attribute("value")) {
+        set(node, "value", text_of(value));
+    }
+}
+
+void add_typed(Node parent, const char* name, const Json& property, std::size_t depth) {
+    const Node node = add(parent, name, property);
+    // A project spells it so.
+    if (const Json* type = member(property, "propertyType")) {
+        set(node, "propertytype", text_of(*type));
+    }
+    if (const Json* value = member(property, "value")) {
+        add_value(node, *value, depth);
+    }
+}
+
+// A class's members are an object keyed by name, as all properties were before Tiled 1.2.
+void add_properties(Node node, const Json& properties, std::size_t depth) {
     Node list = node.append_child("properties");
     for (const auto& item : properties.items()) {
-        if (properties.is_object()) {
+        if (!properties.is_object()) {
+            add_typed(list, "property", item.value(), depth);
+        } else if (!item.value().is_null()) {
             const Node property = list.append_child("property");
             set(property, "name", item.key());
-            set(property, "value", text_of(item.value()));
-        } else {
-            add(list, "property", item.value());
+            add_value(property, item.value(), depth);
         }
     }
 }
@@ -94,8 +139,8 @@ void add_object(Node parent, const Json& object) {
             node.append_child(shape);
         }
     }
-    if (member(object, "text") != nullptr) {
-        node.append_child("text");
+    if (const Json* text = member(object, "text")) {
+        node.append_child("text").text().set(text_at(*text, "text").c_str());
     }
     for (const char* shape : {"polygon", "polyline"}) {
         if (member(object, shape) != nullptr) {
@@ -177,6 +222,7 @@ Node add_tile(Node tileset, const Json& tile) {
     return node;
 }
 
+// Before Tiled 1.2, tiles were an object keyed by id.
 void add_tileset(Node parent, const Json& tileset) {
     Node node = add(parent, "tileset", tileset);
     if (const Json* offset = member(tileset, "tileoffset")) {
@@ -197,6 +243,17 @@ void add_tileset(Node parent, const Json& tileset) {
             add_properties(tile, item.value());
         }
     }
+}
+
+// Tiled has no XML form of a project, so this one is ours. Enums need no restating, since their
+// values are stored as strings or numbers.
+void add_project(Node parent, const Json& project) {
+    Node node = parent.append_child("project");
+    for_each(project, "propertyTypes", [&](const Json& type) {
+        if (const Json* members = member(type, "members")) {
+            add_properties(add(node, "class", type), *members);
+        }
+    });
 }
 
 Json parse(std::string_view text) {
@@ -226,7 +283,11 @@ void restate_json(std::string_view text, std::string_view kind, pugi::xml_docume
         add_tileset(out.root(), file);
         return;
     }
-    const Node root = add(out.root(), type.c_str(), file);
+    if (type == "project") {
+        add_project(out.root(), file);
+        return;
+    }
+    const Node root = add_with_properties(out.root(), type.c_str(), file);
     for_each(file, "tilesets", [&](const Json& tileset) { add_tileset(root, tileset); });
     add_layers(root, file, 0);
     if (const Json* tileset = member(file, "tileset")) {

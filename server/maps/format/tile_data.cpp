@@ -1,7 +1,7 @@
-#include "server/maps/tile_data.hpp"
+#include "server/maps/format/tile_data.hpp"
 
 #include "proto/netcode/crypto.hpp"
-#include "server/maps/document.hpp"
+#include "server/maps/format/document.hpp"
 #include "server/text/text.hpp"
 
 #define ZLIB_CONST
