@@ -36,7 +36,7 @@ std::optional<double> to_colour(std::string_view value) {
     std::uint32_t colour = 0;
     const char* end = value.data() + value.size();
     if ((value.size() != 6 && value.size() != 8) ||
-        std::from_chars(value.data(), end, colour, 16).ptr != end) {
+        std::from_chars(value.data(), value.data() + value.size(), colour, 16).ptr != end) {
         return std::nullopt;
     }
     return value.size() == 6 ? colour | 0xFF000000U : colour;
