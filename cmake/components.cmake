@@ -25,12 +25,11 @@ ambit_component(client USES spatial LIBRARIES rules arena_rules proto client
     LINKS Protobuf libsodium COMPILES_WITH protoc)
 ambit_component(client_net USES client LIBRARIES url client_net
     LINKS Threads liburiparser COMPILES_WITH Boost nlohmann_json)
-ambit_component(sim USES client_net LIBRARIES text tokens sim
+ambit_component(sim USES client_net LIBRARIES text tokens link sim
     LINKS ICU fmt CLI11 tomlplusplus COMPILES_WITH date)
-ambit_component(server USES journal
-    LIBRARIES reference rules arena_rules proto url tokens settings maps world replication inspector
-        core server
-    LINKS libsodium liburiparser CLI11 tomlplusplus pugixml ZLIB libcsv prometheus-cpp-core
+ambit_component(server USES journal client
+    LIBRARIES reference url tokens settings maps world replication inspector core link local server
+    LINKS liburiparser CLI11 tomlplusplus pugixml ZLIB libcsv prometheus-cpp-core
     COMPILES_WITH Boost nlohmann_json)
 
 # Looks for one package, which defines its targets, and sets `found`.

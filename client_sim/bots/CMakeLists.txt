@@ -3,8 +3,8 @@ ambit_library(sim
         referee/referee.cpp referee/truth.cpp run/junk.cpp run/process.cpp run/results.cpp
         run/run.cpp run/simulator.cpp run/swarm.cpp
     PUBLIC ambit::client
-    PRIVATE ambit::client_net ambit::text ambit::tokens Boost::headers CLI11::CLI11 fmt::fmt
-        nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    PRIVATE ambit::client_net ambit::link ambit::text ambit::tokens Boost::headers CLI11::CLI11
+        fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 ambit_optimise_lightly(run/results.cpp run/run.cpp run/simulator.cpp)
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/scenarios/*.toml)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client_sim/bots/random.hpp"
 #include "client_sim/bots/referee/hit_tally.hpp"
 #include "client_sim/bots/scenario.hpp"
+#include "client_sim/link/random.hpp"
 
 namespace ambit::sim {
 

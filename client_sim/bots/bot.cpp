@@ -16,8 +16,7 @@ Bot::Bot(Shared& shared, std::unique_ptr<Player> player, std::string_view token,
       player_(std::move(player)),
       client_(shared.rules, *player_, token, now, name),
       wiretap_(token),
-      down_(Random(seed).next()),
-      up_(Random(~seed).next()),
+      link_(seed),
       last_time_(now),
       created_at_(now),
       tenth_(static_cast<std::int64_t>(now * 10)) {
@@ -44,12 +43,8 @@ void Bot::arrive(std::span<const std::uint8_t> datagram, double now) {
     traffic.last_arrival = now;
     traffic.peak_bytes_per_second =
         std::max<std::uint64_t>(traffic.peak_bytes_per_second, bytes_in_second_);
-    if (shared_.link.is_perfect()) {
-        receive(datagram, now);
-    } else if (const auto passed = bottleneck_.admit(datagram.size(), now, shared_.link)) {
-        queued_s_ = *passed - now;
-        down_.push(datagram, *passed, shared_.link);
-    }
+    link_.send_to_client(datagram, now, shared_.link,
+                         [&](netcode::ByteView bytes) { receive(bytes, now); });
 }
 
 void Bot::receive(std::span<const std::uint8_t> datagram, double now) {
@@ -73,23 +68,18 @@ void Bot::receive(std::span<const std::uint8_t> datagram, double now) {
 
 void Bot::step(double now, const Sender& send) {
     last_time_ = now;
-    down_.deliver(now, [&](std::span<const std::uint8_t> datagram) { receive(datagram, now); });
+    link_.deliver_to_client(now, [&](netcode::ByteView datagram) { receive(datagram, now); });
     const Tick last_input = client_.input_number();
     client_.update(now);
     note_outage(now);
     note_waits(now);
+    const auto pass_on = [&](netcode::ByteView datagram) { send(datagram, client_.server()); };
     for (auto datagram = client_.next_datagram(now); !datagram.empty();
          datagram = client_.next_datagram(now)) {
         netcode::PacketBuffer rewritten;
-        datagram = wiretap_.to_server(datagram, rewritten);
-        if (shared_.link.is_perfect()) {
-            send(datagram, client_.server());
-        } else {
-            up_.push(datagram, now, shared_.link);
-        }
+        link_.send_to_server(wiretap_.to_server(datagram, rewritten), now, shared_.link, pass_on);
     }
-    up_.deliver(now,
-                [&](std::span<const std::uint8_t> datagram) { send(datagram, client_.server()); });
+    link_.deliver_to_server(now, pass_on);
     if (shared_.referee != nullptr && client_.input_number() != last_input) {
         shared_.referee->judge(referee_number_, now);
     }
@@ -125,7 +115,7 @@ void Bot::note_waits(double now) {
     // The server's measure is smoothed, and reaches the client through the queue, so by itself it
     // would understate a queue that is growing.
     const double round_trip_s =
-        std::max(client_.round_trip_s(), shared_.link.round_trip_s + queued_s_);
+        std::max(client_.round_trip_s(), shared_.link.round_trip_s + link_.queued_s());
     for (; next_sample_at_ <= now; next_sample_at_ += sample_interval_s) {
         const bool is_early = next_sample_at_ < *joined_at_ + early_play_s;
         (is_early ? waits.early_round_trip_ms : waits.later_round_trip_ms).add(1000 * round_trip_s);
@@ -133,7 +123,7 @@ void Bot::note_waits(double now) {
 }
 
 double Bot::next_deadline() const {
-    return std::min({client_.next_deadline(), down_.next_due(), up_.next_due()});
+    return std::min(client_.next_deadline(), link_.next_due());
 }
 
 }  // namespace ambit::sim

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client_sim/bots/link.hpp"
 #include "client_sim/bots/referee/referee.hpp"
 #include "client_sim/bots/wiretap.hpp"
+#include "client_sim/link/link.hpp"
 
 namespace ambit::sim {
 
@@ -46,7 +46,7 @@ public:
     /// What the bots of a run have in common. It must outlive them.
     struct Shared {
         const GameRules& rules;
-        LinkConditions link;
+        LinkConditions& link;
         /// May be null.
         Referee* referee = nullptr;
         Traffic traffic;
@@ -86,16 +86,12 @@ private:
     std::unique_ptr<Player> player_;
     Client client_;
     Wiretap wiretap_;
-    Bottleneck bottleneck_;
-    DelayLine down_;
-    DelayLine up_;
+    Link link_;
     std::size_t referee_number_ = 0;
     double last_time_;
     double created_at_;
     std::optional<double> joined_at_;
     double next_sample_at_ = 0;
-    /// How long the latest datagram takes to pass the bottleneck.
-    double queued_s_ = 0;
     double snapshot_at_ = 0;
     std::optional<Outage> outage_;
     std::size_t resumes_ = 0;

@@ -36,6 +36,18 @@ std::vector<netcode::Address> parse_addresses(const std::vector<std::string>& te
     return addresses;
 }
 
+void set_account(netcode::TokenOptions& options, std::uint64_t client_id,
+                 std::string_view user_data) {
+    if ((client_id & guest_bit) != 0) {
+        throw std::invalid_argument("a client id must be below 2^63; the rest are for guests");
+    }
+    if (user_data.size() > options.user_data.size()) {
+        throw std::invalid_argument("a token's user data may be at most 256 bytes");
+    }
+    std::copy(user_data.begin(), user_data.end(), options.user_data.begin());
+    options.client_id = client_id;
+}
+
 std::string mint_base64(netcode::TokenOptions options, const netcode::Key& key,
                         std::uint64_t unix_now) {
     options.protocol_id = id;

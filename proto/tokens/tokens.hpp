@@ -16,6 +16,10 @@ netcode::Key read_key_file(const std::filesystem::path& file);
 std::vector<netcode::Address> parse_addresses(const std::vector<std::string>& texts,
                                               std::uint16_t default_port);
 
+/// Throws std::invalid_argument for a guest's id, or more user data than a token holds.
+void set_account(netcode::TokenOptions& options, std::uint64_t client_id,
+                 std::string_view user_data);
+
 /// A connect token for Ambit's protocol, in base64.
 std::string mint_base64(netcode::TokenOptions options, const netcode::Key& key,
                         std::uint64_t unix_now);

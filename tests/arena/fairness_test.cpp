@@ -6,7 +6,7 @@
 namespace ambit::test {
 namespace {
 
-sim::HitTally fight(const sim::LinkConditions& link, const std::string& max_rewind_ms = "600") {
+sim::HitTally fight(const LinkConditions& link, const std::string& max_rewind_ms = "600") {
     Troupe troupe(
         "combat", 30,
         {.settings = {"world.size=48", "arena.damage=false", "hits.max_rewind_ms=" + max_rewind_ms},
@@ -18,7 +18,7 @@ sim::HitTally fight(const sim::LinkConditions& link, const std::string& max_rewi
 }
 
 TEST(Fairness, TheServerAgreesWithTheShootersScreen) {
-    for (const sim::LinkConditions& link : {sim::LinkConditions{}, {0.25}, bad_link}) {
+    for (const LinkConditions& link : {LinkConditions{}, {0.25}, bad_link}) {
         const sim::HitTally hits = fight(link);
         EXPECT_GE(ratio(hits.confirmed, hits.clear_hits), 0.99) << link.round_trip_s;
         EXPECT_LE(ratio(hits.wrongly_confirmed, hits.clear_misses), 0.005) << link.round_trip_s;

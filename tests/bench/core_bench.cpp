@@ -22,15 +22,17 @@ Row measure(std::size_t clients, std::size_t threads) {
         game,
         {.settings = {fmt::format("world.size={}", std::sqrt(78.5 * static_cast<double>(clients)))},
          .workers = &workers,
-         .steps_per_tick = 1});
+         .frames_per_tick = 1});
     for (std::size_t client = 1; client <= clients; ++client) {
-        rig.join(std::make_unique<sim::ArenaBot>(wanderers, tally, hits, client));
+        rig.add_bot(std::make_unique<sim::ArenaBot>(wanderers, tally, hits, client));
         rig.run(client % 1000 == 0 ? 2 : 0);
     }
     rig.settle();
     rig.run(30);
     std::vector<double> samples;
-    rig.around_tick = [&](const std::function<void()>& tick) { samples.push_back(time_ms(tick)); };
+    rig.host().around_tick = [&](const std::function<void()>& tick) {
+        samples.push_back(time_ms(tick));
+    };
     rig.run(60);
     const double ms = median(samples);
     Row row{fmt::format("{} clients", clients), fmt::format("threads={}", threads), ms, 0,

@@ -1,4 +1,4 @@
-#include "client_sim/bots/random.hpp"
+#include "client_sim/link/random.hpp"
 #include "tests/bench/bench.hpp"
 
 #include <ambit/spatial/history.hpp>

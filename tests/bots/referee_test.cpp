@@ -102,7 +102,7 @@ TEST(Referee, MeasuresErrorBetweenSnapshots) {
                   {.settings = {"world.size=30", "arena.damage=false", "server.tick_rate=120",
                                 "replication.snapshot_rate=20"},
                    .referee = true,
-                   .steps_per_tick = 2});
+                   .frames_per_tick = 2});
     troupe.run(120);
     troupe.referee.findings = {};
     troupe.run(480);

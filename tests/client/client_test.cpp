@@ -17,8 +17,9 @@ TEST(Client, RefusesABadTokenOrName) {
     Stage<> stage;
     Puppet puppet;
     EXPECT_THROW(Client(stage.game.rules(), puppet, "not a token", 0), std::invalid_argument);
-    EXPECT_THROW(Client(stage.game.rules(), puppet, stage.token_for(1), 0, std::string(65, 'x')),
-                 std::invalid_argument);
+    EXPECT_THROW(
+        Client(stage.game.rules(), puppet, stage.host().token_for(1), 0, std::string(65, 'x')),
+        std::invalid_argument);
 }
 
 TEST(Client, NeverDrawsAHeadingThatIsNotANumber) {

@@ -81,7 +81,8 @@ TEST(Exchange, AServerUnderstandsTheClientOfProtocol1) {
     auto next = payloads.begin();
     while (stage.world().tick() < visit::ticks - 2) {
         for (; next != payloads.end() && next->tick == stage.world().tick(); ++next) {
-            stage.inject(actor.member.peer, actor.seal_as_client(next->bytes, next->sequence));
+            stage.host().inject(actor.member.peer,
+                                actor.seal_as_client(next->bytes, next->sequence));
         }
         visit::act_as_server(stage.world());
         stage.run(1);

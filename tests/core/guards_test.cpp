@@ -21,7 +21,7 @@ protected:
 
     /// Sends a payload of the test's own under the suspect's keys.
     void send(std::string_view payload) {
-        stage.inject(suspect.member.peer, suspect.seal_as_client(payload, sequence++));
+        stage.host().inject(suspect.member.peer, suspect.seal_as_client(payload, sequence++));
     }
 
     std::uint64_t sequence = unused_sequence;
@@ -63,7 +63,7 @@ TEST_F(Guards, AFloodIsIgnoredThenDroppedAndSaidOnce) {
 
     EXPECT_EQ(suspect.client().end_reason(), "flooding");
     EXPECT_GT(stage.count(Counter::datagrams_over_limit), 200U);
-    EXPECT_EQ(stage.notices.size(), 2U);
+    EXPECT_EQ(stage.notices().size(), 2U);
 }
 
 TEST_F(Guards, JunkAndReplaysFromAClientsAddressCostItNothing) {
@@ -83,7 +83,7 @@ TEST_F(Guards, JunkAndReplaysFromAClientsAddressCostItNothing) {
                 datagram[dice.below(datagram.size())] ^=
                     static_cast<std::uint8_t>(1 << dice.below(8));
             }
-            stage.inject(suspect.member.peer, datagram);
+            stage.host().inject(suspect.member.peer, datagram);
         }
         stage.run(1);
     }
@@ -124,7 +124,7 @@ TEST_F(Guards, AClaimThatIsNotAllowedIsClampedAndCounted) {
 TEST_F(Guards, AFloodOfRequestsIsCheckedOnlyUpToALimit) {
     const std::vector<std::uint8_t> request(1100, 0);
     for (int count = 0; count < 5000; ++count) {
-        stage.inject(suspect.member.peer, request);
+        stage.host().inject(suspect.member.peer, request);
     }
     stage.run(1);
 
@@ -157,9 +157,9 @@ TEST(Inputs, ANewConnectionCannotRepeatThoseOfTheLast) {
 TEST(Inputs, FlowAgainAfterTheServerHasStalled) {
     Stage<> stage;
     stage.add();
-    const auto as_usual = std::exchange(stage.around_tick, [](const auto&) {});
+    stage.host().around_tick = [](const auto&) {};
     stage.run(4 * 30);
-    stage.around_tick = as_usual;
+    stage.host().around_tick = nullptr;
     stage.run(4 * 30);
     stage.game.inputs.clear();
     stage.run(30);

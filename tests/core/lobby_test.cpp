@@ -163,7 +163,7 @@ TEST(Lobby, MessagesOutrunADisconnectEvenIfTheClientStopsAtOnce) {
     EXPECT_FALSE(actor.client().send(1, ""));
     for (auto out = actor.client().next_datagram(stage.now()); !out.empty();
          out = actor.client().next_datagram(stage.now())) {
-        stage.inject(actor.member.peer, out);
+        stage.host().inject(actor.member.peer, out);
     }
     actor.member.bot.reset();
     stage.run(1);
@@ -243,7 +243,7 @@ TEST(Lobby, AStopSaysGoodbyeAndGivesTheGameABoundedTimeToSave) {
 
         stage.game.has_saved = saves;
         EXPECT_TRUE(stage.run_until([&] { return stage.server().has_stopped(); }, saves ? 1 : 95));
-        EXPECT_EQ(stage.notices.size(), saves ? 0U : 1U);
+        EXPECT_EQ(stage.notices().size(), saves ? 0U : 1U);
     }
 }
 

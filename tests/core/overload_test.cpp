@@ -20,7 +20,7 @@ TEST(Overload, OneStallChangesNothing) {
     run_at_load(stage, 1.5, 5);
     run_at_load(stage, 0.5, 60);
 
-    EXPECT_TRUE(stage.notices.empty());
+    EXPECT_TRUE(stage.notices().empty());
 }
 
 TEST(Overload, DegradesInOrderSaysSoAndRecovers) {
@@ -51,7 +51,7 @@ TEST(Overload, DegradesInOrderSaysSoAndRecovers) {
     EXPECT_EQ(stage.add(2).client().phase(), Client::Phase::playing);
 
     run_at_load(stage, 1.2, 30);
-    EXPECT_EQ(stage.notices,
+    EXPECT_EQ(stage.notices(),
               (std::vector<std::string>{"overloaded: far entities are updated less often",
                                         "overloaded: snapshots go out on every second tick",
                                         "overloaded: new clients are refused"}));
@@ -59,7 +59,7 @@ TEST(Overload, DegradesInOrderSaysSoAndRecovers) {
     EXPECT_EQ(stage.add(2).client().phase(), Client::Phase::playing);
 
     run_at_load(stage, 0.3, 270);
-    EXPECT_EQ(stage.notices.back(), "recovering: full service");
+    EXPECT_EQ(stage.notices().back(), "recovering: full service");
     EXPECT_EQ(updates_in_40_ticks(), (std::array{40, 40}));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client_sim/bots/random.hpp"
+#include "client_sim/link/random.hpp"
 #include "tests/net/sockets.hpp"
 
 #include <ambit/client_net/network.hpp>

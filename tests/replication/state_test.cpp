@@ -296,7 +296,7 @@ TEST_F(Replication, AClientMayChangeItsEntityOrHaveNone) {
 TEST(LongRun, AMoveArrivesAfterALongRestAndPastEveryPowerOfTwo) {
     // Revisions and keyframe numbers start just short of their wrap. Ticks are 64 bits wide.
     for (const Tick first_tick : {Tick{0xFFFF} - 3, Tick{0xFFFF'FFFF} - 100}) {
-        Stage<> stage({.link = {0.1, 0.045}, .first_tick = first_tick, .steps_per_tick = 1});
+        Stage<> stage({.link = {0.1, 0.045}, .first_tick = first_tick, .frames_per_tick = 1});
         const Actor viewer = stage.add();
         const EntityId thing = stage.world().spawn({"thing", near});
         for (int health = 1; health <= 200; ++health) {

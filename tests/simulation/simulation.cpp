@@ -3,9 +3,9 @@
 namespace ambit::test {
 namespace {
 
-sim::LinkConditions any_link(Dice& dice) {
-    sim::LinkConditions link{dice.between(0, 0.5F), dice.between(0, 0.08F), dice.between(0, 0.25F),
-                             dice.between(0, 0.2F)};
+LinkConditions any_link(Dice& dice) {
+    LinkConditions link{dice.between(0, 0.5F), dice.between(0, 0.08F), dice.between(0, 0.25F),
+                        dice.between(0, 0.2F)};
     if (dice.chance(0.2F)) {
         link.bytes_per_second = dice.between(8000, 40'000);
         link.queue_s = dice.between(0.05F, 1);
@@ -27,7 +27,7 @@ RigOptions choose_options(Dice& dice, const Simulation::Options& options) {
                          setting("replication.snapshot_rate", "12", "0")},
             .link = options.link.value_or(any_link(dice)),
             .workers = options.workers,
-            .steps_per_tick = 2,
+            .frames_per_tick = 2,
             .seed = dice.below(1 << 30)};
 }
 

@@ -19,7 +19,7 @@ public:
     struct Options {
         Workers* workers = nullptr;
         /// A link that never changes.
-        std::optional<sim::LinkConditions> link;
+        std::optional<LinkConditions> link;
         /// Called for each new client, to plant a fault in it. No client then poses as a released
         /// one, or resumes.
         std::function<void(const Actor&)> tamper;

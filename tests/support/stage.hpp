@@ -8,7 +8,7 @@
 
 namespace ambit::test {
 
-inline constexpr sim::LinkConditions bad_link{0.15, 0.02, 0.05};
+inline constexpr LinkConditions bad_link = LinkConditions::bad();
 
 /// Beyond any sequence that a real end reaches in a test.
 inline constexpr std::uint64_t unused_sequence = 1'000'000;
@@ -92,13 +92,13 @@ struct WithGame {
 template <class GameType = BareGame>
 class Stage : public WithGame<GameType>, public Rig {
 public:
-    explicit Stage(RigOptions options = {}) : Rig(this->game, std::move(options)) {}
+    explicit Stage(const RigOptions& options = {}) : Rig(this->game, options) {}
 
     /// Returns before the client is in play.
     Actor invite(std::optional<ClientId> id = {}, std::optional<netcode::Peer> peer = {}) {
         auto puppet = std::make_unique<Puppet>();
         Puppet& kept = *puppet;
-        return {join(std::move(puppet), id, peer), kept};
+        return {add_bot(std::move(puppet), id, peer), kept};
     }
 
     /// Returns once its clocks have settled.

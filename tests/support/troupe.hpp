@@ -20,7 +20,7 @@ struct Troupe : Script, Stage<arena::ArenaGame> {
         : Script{sim::load_scenario(scenario_name)}, Stage(options) {
         for (std::size_t bot = 0; bot < bots; ++bot) {
             const std::size_t group = scenario.group_of(bot);
-            const Member& member = join(std::make_unique<sim::ArenaBot>(
+            const Member& member = add_bot(std::make_unique<sim::ArenaBot>(
                 scenario.groups[group], tallies[group], hits, options.seed * 65536 + bot));
             sim::rig_cheat(*member.bot);
         }

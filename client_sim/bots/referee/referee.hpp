@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client_sim/bots/random.hpp"
 #include "client_sim/bots/referee/truth.hpp"
+#include "client_sim/link/random.hpp"
 #include "server/base/percentiles.hpp"
 
 #include <ambit/sim/simulator.hpp>
