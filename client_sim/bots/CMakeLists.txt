@@ -1,6 +1,7 @@
 ambit_library(sim
-    SOURCES arena_bot.cpp bot.cpp scenario.cpp tampering.cpp wiretap.cpp referee/hit_tally.cpp
-        referee/referee.cpp referee/truth.cpp run/junk.cpp run/process.cpp run/results.cpp
+    SOURCES arena_bot.cpp bot.cpp scenario.cpp tampering.cpp wiretap.cpp referee/findings.cpp
+        referee/hit_tally.cpp referee/npc_judge.cpp referee/properties.cpp referee/referee.cpp
+        referee/truth.cpp referee/views.cpp run/junk.cpp run/process.cpp run/results.cpp
         run/run.cpp run/simulator.cpp run/swarm.cpp
     PUBLIC ambit::client
     PRIVATE ambit::client_net ambit::link ambit::text ambit::tokens Boost::headers CLI11::CLI11

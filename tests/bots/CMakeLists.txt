@@ -1,1 +1,2 @@
-ambit_test(bots SOURCES bot_test.cpp hits_test.cpp referee_test.cpp LIBRARIES test_support)
+ambit_test(bots SOURCES bot_test.cpp hits_test.cpp referee_test.cpp views_test.cpp
+    LIBRARIES test_support)

@@ -1,14 +1,11 @@
 #include "client_sim/bots/referee/referee.hpp"
 
-#include <fmt/format.h>
+#include "client_sim/bots/referee/properties.hpp"
 
 #include <utility>
 
 namespace ambit::sim {
 namespace {
-
-/// A fault counts once it is this far past a radius.
-constexpr float slack_m = 1;
 
 constexpr Vec2 nowhere{HUGE_VALF, HUGE_VALF};
 
@@ -23,36 +20,18 @@ const Replica* own_replica(const Client& client) {
     return client.own() != nullptr ? client.find(client.own()->entity) : nullptr;
 }
 
-std::size_t hash_of(std::span<const Value> values) {
-    std::size_t hash = 0;
-    for (const Value& value : values) {
-        hash =
-            hash * 31 + std::hash<double>()(value.number) + std::hash<std::string>()(value.bytes);
-    }
-    return hash;
+/// Whether the bot can hold the target at all. One that rides with it is always held.
+bool is_in_range(const Truth& observer, const Views& views, const Truth& target) {
+    return target.space == observer.space &&
+           (target.anchor == observer.anchor || !views.must_not_show(target.anchor_position));
 }
 
-bool has_private_value(const Replica& shown) {
-    const std::vector<Property>& properties = shown.kind().properties;
-    for (std::size_t index = 0; index < properties.size(); ++index) {
-        if (properties[index].audience < Audience::group && shown.values()[index] != Value()) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/// `own` is the entity as its owner has it.
-bool has_wrong_value(const Replica& shown, const Replica& own) {
-    const std::vector<Property>& properties = shown.kind().properties;
-    for (std::size_t index = 0; index < properties.size() && index < own.values().size(); ++index) {
-        const Value& value = shown.values()[index];
-        const bool may_be_blank = properties[index].audience != Audience::everyone;
-        if (value != own.values()[index] && !(may_be_blank && value == Value())) {
-            return true;
-        }
-    }
-    return false;
+/// Walls are tested between two bodies, which is not where other viewpoints or carriers are.
+bool is_sight_judged(const Client& client, const Truth& observer, const Views& views,
+                     const Truth& target) {
+    return client.info().line_of_sight && views.are_known() && views.are_from_body() &&
+           target.space == observer.space && target.anchor == target.entity &&
+           target.anchor != observer.anchor;
 }
 
 }  // namespace
@@ -92,7 +71,7 @@ void Referee::hear(std::size_t bot, double now) {
         by_entity_.erase(before);
         by_entity_[truth.entity] = bot;
     }
-    positions_[bot] = truth.entity != 0 ? truth.position : nowhere;
+    positions_[bot] = truth.entity != 0 ? truth.anchor_position : nowhere;
 }
 
 EntityId Referee::furthest_from(std::size_t bot) const {
@@ -110,72 +89,74 @@ void Referee::judge(std::size_t bot, double now) {
     const ServerInfo& info = observer.client->info();
     observer.truth.note_prediction(*observer.client);
     // Stepping into sight takes one tick. Nothing else needs looking at on each.
-    const Tick every = info.line_of_sight ? 1 : std::max(info.tick_rate / 10, 1U);
-    if (!observer.is_observer || (observer.client->input_number() + bot) % every != 0 ||
+    const Tick phase = observer.client->input_number() + bot;
+    const bool is_tenth = phase % std::max(info.tick_rate / 10, 1U) == 0;
+    if (!observer.is_observer || !(is_tenth || info.line_of_sight) ||
         observer.truth.is_stale(now) || own_replica(*observer.client) == nullptr) {
         return;
     }
-    list_neighbours(observer);
-    // Under a cap, only the nearest seven tenths of it must be there.
-    const std::size_t required =
-        std::min<std::size_t>(neighbours_.size(), std::size_t{info.max_visible} * 7 / 10);
+    const Views views(game_, *observer.client, observer.truth);
+    if (is_tenth && !game_.npc_kinds.empty()) {
+        npcs_.judge({*observer.client, observer.truth, views, observer.npc_cases}, now);
+    }
+    list_neighbours(observer, views);
+    const std::size_t required = std::min(neighbours_.size(), sure_places(info));
     std::nth_element(neighbours_.begin(), neighbours_.begin() + required, neighbours_.end(),
                      [](Neighbour a, Neighbour b) { return a.distance < b.distance; });
     for (std::size_t rank = 0; rank < neighbours_.size(); ++rank) {
         if (neighbours_[rank].bot != nullptr) {
-            judge_pair(observer, neighbours_[rank], rank < required, now);
+            judge_pair(observer, views, neighbours_[rank], rank < required, now);
         }
     }
-    judge_strays(observer, now);
+    judge_strays(observer, views, now);
     std::erase_if(observer.cases, [&](const auto& entry) { return entry.second.seen_at != now; });
 }
 
-void Referee::list_neighbours(const Contestant& observer) {
+void Referee::list_neighbours(const Contestant& observer, const Views& views) {
     const Client& client = *observer.client;
-    const Vec2 centre = observer.truth.position;
-    const float reach = client.info().radii.leave + slack_m;
+    const Truth& truth = observer.truth;
+    // A rider holds its fellow riders wherever its views are.
+    const float reach = truth.anchor == truth.entity ? views.reach() : HUGE_VALF;
     neighbours_.clear();
     for (std::size_t other = 0; other < positions_.size(); ++other) {
-        if (distance_squared(positions_[other], centre) <= reach * reach &&
-            &contestants_[other] != &observer) {
-            neighbours_.push_back({distance(positions_[other], centre), &contestants_[other]});
+        if (distance_squared(positions_[other], truth.position) < reach * reach &&
+            &contestants_[other] != &observer &&
+            is_in_range(truth, views, contestants_[other].truth)) {
+            neighbours_.push_back({views.distance_to(positions_[other]), &contestants_[other]});
         }
     }
-    // What is not ours goes unjudged, but still takes up a place under the cap.
-    if (client.entities().size() * 10 >= std::size_t{client.info().max_visible} * 7) {
+    // What is not ours is not judged here, but still takes up a place under the cap.
+    if (client.entities().size() >= sure_places(client.info())) {
         for (const Replica* entity : client.entities()) {
             if (!by_entity_.contains(entity->id())) {
-                const auto pose = entity->pose_at(static_cast<Moment>(client.newest_tick()));
-                neighbours_.push_back({pose ? distance(pose->position, centre) : 0, nullptr});
+                const std::optional<Vec2> position = latest_position(client, entity);
+                neighbours_.push_back({position ? views.distance_to(*position) : 0, nullptr});
             }
         }
     }
 }
 
-void Referee::judge_strays(Contestant& observer, double now) {
-    const float reach = observer.client->info().radii.leave + slack_m;
+void Referee::judge_strays(Contestant& observer, const Views& views, double now) {
     for (const Replica* entity : observer.client->entities()) {
         if (const auto bot = by_entity_.find(entity->id()); bot != by_entity_.end()) {
-            const float squared =
-                distance_squared(positions_[bot->second], observer.truth.position);
-            if (squared > reach * reach) {
-                judge_pair(observer,
-                           {std::nextafter(std::max(std::sqrt(squared), reach), HUGE_VALF),
-                            &contestants_[bot->second]},
-                           false, now);
+            const Contestant& target = contestants_[bot->second];
+            if (!is_in_range(observer.truth, views, target.truth)) {
+                judge_pair(observer, views,
+                           {views.distance_to(target.truth.anchor_position), &target}, false, now);
             }
         } else if (const auto gone = departed_at_.find(entity->id());
                    gone != departed_at_.end() && now > gone->second) {
             Case& pair = observer.cases[entity->id()];
             pair.seen_at = now;
             if (!std::exchange(pair.counted, true)) {
-                count(Fault::ghost, observer, entity->id(), HUGE_VALF);
+                findings.count(Fault::ghost, *observer.client, entity->id(), HUGE_VALF);
             }
         }
     }
 }
 
-void Referee::judge_pair(Contestant& observer, const Neighbour& target, bool required, double now) {
+void Referee::judge_pair(Contestant& observer, const Views& views, const Neighbour& target,
+                         bool required, double now) {
     const Truth& truth = target.bot->truth;
     const Replica* const own = own_replica(*target.bot->client);
     if (own == nullptr || truth.is_stale(now) ||
@@ -183,27 +164,26 @@ void Referee::judge_pair(Contestant& observer, const Neighbour& target, bool req
         return;
     }
     const Replica* const shown = observer.client->find(truth.entity);
-    const bool knows_view = !observer.client->has_custom_views();
-    findings.pairs_with_custom_views += knows_view ? 0 : 1;
-    if (!knows_view && shown == nullptr) {
+    findings.pairs_with_custom_views += views.are_known() ? 0 : 1;
+    if (!views.are_known() && shown == nullptr) {
         return;
     }
     ++findings.pairs_judged;
     if (shown != nullptr) {
         measure(observer, *target.bot, *shown, now);
     }
-    const Fault fault = fault_of(observer, target, shown, required);
-    const bool follows_sight = knows_view && observer.client->info().line_of_sight;
+    const Fault fault = fault_of(observer, views, *target.bot, shown, required);
+    const bool follows_sight = is_sight_judged(*observer.client, observer.truth, views, truth);
     if (fault == Fault::none && !follows_sight) {
         return;
     }
     Case& pair = observer.cases[truth.entity];
     pair.seen_at = now;
     if (follows_sight) {
-        follow_sight(observer, target, shown, pair, now);
+        follow_sight(observer, views, *target.bot, shown, pair, now);
     }
     // A value that is still changing is never due, so the wait starts again at each change.
-    const std::size_t values = fault == Fault::property ? hash_of(own->values()) : 0;
+    const std::size_t values = fault == Fault::property ? hash_of_progress(*shown, *own) : 0;
     if (fault != pair.fault || values != pair.values) {
         pair.fault = fault;
         pair.values = values;
@@ -235,36 +215,32 @@ void Referee::pursue(const Contestant& observer, const Neighbour& target, Case& 
         findings.late_for_budget += std::exchange(pair.excused, true) ? 0 : 1;
     } else {
         pair.counted = true;
-        count(pair.fault, observer, truth.entity, target.distance);
+        findings.count(pair.fault, client, truth.entity, target.distance);
     }
 }
 
-Referee::Fault Referee::fault_of(const Contestant& observer, const Neighbour& target,
-                                 const Replica* shown, bool required) {
+Fault Referee::fault_of(const Contestant& observer, const Views& views, const Contestant& target,
+                        const Replica* shown, bool required) {
     const Client& client = *observer.client;
-    const ServerInfo& info = client.info();
-    const Truth& truth = target.bot->truth;
-    const bool same_space = truth.space == observer.truth.space;
+    const Truth& truth = target.truth;
     if (shown == nullptr) {
-        const bool due =
-            required && same_space && target.distance <= info.radii.enter - slack_m &&
-            !(info.line_of_sight &&
-              client.walls().blocks(observer.truth.position, truth.position, truth.space));
-        return due ? Fault::missing : Fault::none;
+        const bool is_due = truth.anchor == observer.truth.anchor ||
+                            (required && views.must_show(truth.anchor_position));
+        return is_due ? Fault::missing : Fault::none;
     }
-    const bool knows_view = !client.has_custom_views();
-    if (!same_space || (knows_view && target.distance > info.radii.leave + slack_m)) {
+    if (views.are_known() ? !is_in_range(observer.truth, views, truth)
+                          : truth.space != observer.truth.space) {
         return Fault::ghost;
     }
     if (has_private_value(*shown)) {
         return Fault::leak;
     }
-    if (knows_view && info.line_of_sight &&
+    if (is_sight_judged(client, observer.truth, views, truth) &&
         is_hidden_from_all_near(observer, observer.truth.position, truth.position, 24)) {
         return Fault::hidden;
     }
-    return has_wrong_value(*shown, *own_replica(*target.bot->client)) ? Fault::property
-                                                                      : Fault::none;
+    return has_wrong_value(client, *shown, *own_replica(*target.client)) ? Fault::property
+                                                                         : Fault::none;
 }
 
 bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec2 to, int rays) {
@@ -312,10 +288,10 @@ void Referee::measure(const Contestant& observer, const Contestant& target, cons
     findings.longest_silence_s = std::max(findings.longest_silence_s, silence_s);
 }
 
-void Referee::follow_sight(const Contestant& observer, const Neighbour& target,
+void Referee::follow_sight(const Contestant& observer, const Views& views, const Contestant& target,
                            const Replica* shown, Case& pair, double now) {
     const Client& client = *observer.client;
-    if (target.distance > client.info().radii.enter) {
+    if (!views.contain(target.truth.position)) {
         pair.in_range_since = HUGE_VAL;
         pair.in_sight.reset();
         return;
@@ -324,38 +300,19 @@ void Referee::follow_sight(const Contestant& observer, const Neighbour& target,
     findings.withheld += shown == nullptr ? 1 : 0;
     pair.in_range_since = std::min(pair.in_range_since, now);
     // This is what the screen has: the observer where it is predicted, and the other in the past.
-    const std::optional<Vec2> position = target.bot->truth.at(client.moment(), 4);
+    const std::optional<Vec2> position = target.truth.at(client.moment(), 4);
     if (!position) {
         return;
     }
     const bool in_sight =
         !client.walls().blocks(client.predicted().position, *position, observer.truth.space);
-    const double since = std::max(
-        {pair.in_range_since, observer.truth.steady_since, target.bot->truth.steady_since});
+    const double since =
+        std::max({pair.in_range_since, observer.truth.steady_since, target.truth.steady_since});
     if (in_sight && pair.in_sight == false && now - since >= patience_s(client.info())) {
         ++findings.came_into_sight;
         findings.already_held += shown != nullptr && shown->pose_at(client.moment()) ? 1 : 0;
     }
     pair.in_sight = in_sight;
-}
-
-void Referee::count(Fault fault, const Contestant& observer, EntityId target, float distance) {
-    const char* what = "has a wrong property of";
-    if (fault == Fault::ghost || fault == Fault::hidden) {
-        ++findings.ghosts;
-        what = "is still shown";
-    } else if (fault == Fault::missing) {
-        ++findings.missing;
-        what = "is not shown";
-    } else {
-        ++findings.wrong_properties;
-    }
-    if (findings.examples.size() < 5) {
-        findings.examples.push_back(fmt::format(
-            "tick {}: observer {} {} entity {}, {}", observer.client->newest_tick(),
-            observer.client->info().observer, what, target,
-            std::isinf(distance) ? "which has left" : fmt::format("{:.1f} m away", distance)));
-    }
 }
 
 }  // namespace ambit::sim

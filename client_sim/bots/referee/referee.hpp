@@ -1,41 +1,12 @@
 #pragma once
 
-#include "client_sim/bots/referee/truth.hpp"
+#include "client_sim/bots/referee/npc_judge.hpp"
 #include "client_sim/link/random.hpp"
-#include "server/base/percentiles.hpp"
-
-#include <ambit/sim/simulator.hpp>
 
 #include <deque>
 #include <unordered_map>
 
 namespace ambit::sim {
-
-struct Findings {
-    std::uint64_t pairs_judged = 0;
-    /// Each fault counts once, however long it lasts.
-    std::uint64_t ghosts = 0;
-    std::uint64_t missing = 0;
-    /// A value that stayed wrong for over a second, or one that was for its owner alone.
-    std::uint64_t wrong_properties = 0;
-    /// What would have been a fault, had the server not been short of bandwidth for that client.
-    std::uint64_t late_for_budget = 0;
-    /// Pairs in which distance and walls were not judged, since the observer's views are unknown.
-    std::uint64_t pairs_with_custom_views = 0;
-    Percentiles position_error_m{0.001};
-    /// The longest that an entity in view moved with no news of it.
-    double longest_silence_s = 0;
-
-    /// With line of sight: pairs in range, and those of them that the client did not hold.
-    std::uint64_t pairs_in_range = 0;
-    std::uint64_t withheld = 0;
-    /// Entities that stepped into sight after a second in range, and those that it could draw.
-    std::uint64_t came_into_sight = 0;
-    std::uint64_t already_held = 0;
-
-    /// The first few faults, for a person.
-    std::vector<std::string> examples;
-};
 
 /// Works out by brute force what a sample of the bots should be shown, from each bot's own exact
 /// state and never from the server's index, and compares that with what they are shown.
@@ -59,18 +30,6 @@ public:
     Findings findings;
 
 private:
-    enum class Fault : std::uint8_t {
-        none,
-        /// Shown, though too far away or in another space.
-        ghost,
-        /// Shown, though behind walls.
-        hidden,
-        missing,
-        property,
-        /// Shown with a property that is for its owner alone.
-        leak,
-    };
-
     /// What is remembered of a pair between two judgements.
     struct Case {
         Fault fault = Fault::none;
@@ -88,27 +47,29 @@ private:
         bool is_observer = false;
         Truth truth;
         std::unordered_map<EntityId, Case> cases;
+        std::map<EntityId, NpcJudge::Case> npc_cases;
     };
     struct Neighbour {
         float distance;
         const Contestant* bot;
     };
 
-    void list_neighbours(const Contestant& observer);
-    void judge_pair(Contestant& observer, const Neighbour& target, bool required, double now);
-    Fault fault_of(const Contestant& observer, const Neighbour& target, const Replica* shown,
-                   bool required);
+    void list_neighbours(const Contestant& observer, const Views& views);
+    void judge_pair(Contestant& observer, const Views& views, const Neighbour& target,
+                    bool required, double now);
+    Fault fault_of(const Contestant& observer, const Views& views, const Contestant& target,
+                   const Replica* shown, bool required);
     void pursue(const Contestant& observer, const Neighbour& target, Case& pair, double now);
     void measure(const Contestant& observer, const Contestant& target, const Replica& shown,
                  double now);
-    void follow_sight(const Contestant& observer, const Neighbour& target, const Replica* shown,
-                      Case& pair, double now);
-    void judge_strays(Contestant& observer, double now);
+    void follow_sight(const Contestant& observer, const Views& views, const Contestant& target,
+                      const Replica* shown, Case& pair, double now);
+    void judge_strays(Contestant& observer, const Views& views, double now);
     bool is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec2 to, int rays);
     bool has_stayed_hidden(const Contestant& observer, const Truth& target);
-    void count(Fault fault, const Contestant& observer, EntityId target, float distance);
 
     const BotGame& game_;
+    NpcJudge npcs_{game_, findings};
     Random random_{1};
     std::deque<Contestant> contestants_;
     std::vector<std::size_t> spare_;

@@ -8,6 +8,16 @@ double patience_s(const ServerInfo& info) {
     return std::max(1.0, 4.0 * info.snapshot_ticks() / info.tick_rate);
 }
 
+std::size_t sure_places(const ServerInfo& info) {
+    return std::size_t{info.max_visible} * 7 / 10;
+}
+
+std::optional<Vec2> latest_position(const Client& client, const Replica* entity) {
+    const auto latest = static_cast<Moment>(client.newest_tick());
+    const std::optional<Pose> pose = entity != nullptr ? entity->pose_at(latest) : std::nullopt;
+    return pose ? std::optional(pose->position) : std::nullopt;
+}
+
 void Truth::update(const Client& client, double now) {
     const OwnState* own = client.own();
     if (own == nullptr || own->tick == tick) {
@@ -32,6 +42,8 @@ void Truth::update(const Client& client, double now) {
     space = own->space;
     tick = own->tick;
     position = own->motion.position;
+    anchor = entity;
+    anchor_position = position;
     stale_at_ = now + patience_s(info) / 2;
 }
 

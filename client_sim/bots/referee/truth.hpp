@@ -8,6 +8,12 @@ namespace ambit::sim {
 /// more.
 double patience_s(const ServerInfo& info);
 
+/// Under `interest.max_visible`, only this many of the nearest entities must be in a set.
+std::size_t sure_places(const ServerInfo& info);
+
+/// Where the newest news puts an entity that the client holds. Empty for null.
+std::optional<Vec2> latest_position(const Client& client, const Replica* entity);
+
 /// Where one bot has really been, from the exact states that the server sends to it alone.
 class Truth {
 public:
@@ -25,6 +31,10 @@ public:
     /// 0 until the bot has one.
     EntityId entity = 0;
     Vec2 position;
+    /// The entity whose place decides who sees this one, and that place: the bot's own, unless it
+    /// rides.
+    EntityId anchor = 0;
+    Vec2 anchor_position;
     SpaceId space = 0;
     std::uint32_t jumps = 0;
     Tick tick = 0;

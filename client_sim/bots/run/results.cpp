@@ -31,7 +31,7 @@ std::vector<std::string> Results::failures() const {
         lines.push_back(fmt::format("the server answered {} junk datagrams", junk_answered));
     }
     lines.insert(lines.end(), findings.examples.begin(), findings.examples.end());
-    if (refereed && findings.pairs_judged == 0 && lines.empty()) {
+    if (refereed && findings.pairs_judged + findings.npc_pairs_judged == 0 && lines.empty()) {
         lines.emplace_back(
             "no pair was judged, since no two bots came near each other; use more bots, a smaller "
             "world or --no-referee");
@@ -54,6 +54,7 @@ std::string Results::json() const {
         {"ghosts", findings.ghosts},
         {"missing", findings.missing},
         {"pairs_judged", findings.pairs_judged},
+        {"npc_pairs_judged", findings.npc_pairs_judged},
         {"unjudged",
          {{"custom_views", findings.pairs_with_custom_views},
           {"late_for_budget", findings.late_for_budget}}},
@@ -126,9 +127,14 @@ std::string Results::text() const {
                            100 * findings.position_error_m.at(0.5),
                            100 * findings.position_error_m.at(0.99));
     }
+    if (findings.npc_pairs_judged != 0) {
+        out += fmt::format("npcs      {} pairs of a bot and an NPC judged too\n",
+                           findings.npc_pairs_judged);
+    }
     if (findings.pairs_with_custom_views != 0) {
         out += fmt::format(
-            "unjudged  distance and walls in {} pairs, since the game sets views of its own\n",
+            "unjudged  distance and walls in {} pairs, since the game sets views of its own; see "
+            "BotGame::views_of\n",
             findings.pairs_with_custom_views);
     }
     if (findings.late_for_budget != 0) {

@@ -11,6 +11,17 @@ namespace ambit::sim {
 
 namespace {
 
+/// A misspelt kind would go unjudged without a word.
+void check_npc_kinds(const BotGame& game, const ServerInfo& info) {
+    for (const std::string& name : game.npc_kinds) {
+        if (std::none_of(info.kinds.begin(), info.kinds.end(),
+                         [&](const Kind& kind) { return kind.name == name; })) {
+            throw std::invalid_argument("BotGame::npc_kinds has \"" + name +
+                                        "\", which is not one of the server's kinds");
+        }
+    }
+}
+
 class Run {
 public:
     Run(BotGame game, RunOptions options)
@@ -35,6 +46,7 @@ public:
     Results play() {
         join(options_.bots);
         if (Bot* bot = swarm_.any_playing()) {
+            check_npc_kinds(game_, bot->client().info());
             team_vision_ = bot->client().info().team_vision;
             if (options_.plant == Plant::ghost) {
                 plant_ghost(*bot, referee_.furthest_from(bot->referee_number()));

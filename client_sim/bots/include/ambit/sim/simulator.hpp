@@ -14,6 +14,13 @@ struct BotGame {
     /// sees the second. The simulator checks visibility only for such pairs. If empty, it checks
     /// all pairs. Ignored if `make_bot` is empty.
     std::function<bool(const Replica& observer, const Replica& target)> is_judged;
+    /// Returns the views that the server's game now gives this bot with `World::set_views`, or none
+    /// for the default circle. It is asked only of a bot that has an entity. If empty, what a bot
+    /// with views of its own sees is not judged by distance.
+    std::function<std::vector<View>(const Client& bot)> views_of;
+    /// The kinds, other than the bots', whose entities are seen by distance and walls alone: they
+    /// have no `EntityRules` but a space. They are judged by comparing what the bots hold.
+    std::vector<std::string> npc_kinds;
 };
 
 /// Call this from a bot program's `main`. It reads the flags as `ambit-sim` does, loads a server
