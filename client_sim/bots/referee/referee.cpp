@@ -169,7 +169,7 @@ void Referee::judge_pair(Contestant& observer, const Views& views, const Neighbo
         return;
     }
     ++findings.pairs_judged;
-    if (shown != nullptr) {
+    if (shown != nullptr && truth.space == observer.truth.space) {
         measure(observer, *target.bot, *shown, now);
     }
     const Fault fault = fault_of(observer, views, *target.bot, shown, required);
