@@ -1,15 +1,20 @@
+import { eventOf, readMessage } from "./messages.ts";
 import { Dialer } from "./net/dialer.ts";
 import type { Payload } from "./netcode/connector.ts";
 import { ambitProtocolId, readToken } from "./netcode/token.ts";
+import type { DescMessage, MessageInitShape, MessageShape } from "./protobuf.ts";
+import { RequestError } from "./request_error.ts";
 import { Session } from "./session/session.ts";
 import type {
-  Body, Ending, Entity, Frame, Game, GameEvent, LinkChange, Notice, Point, Transport, World,
+  Body, Change, Ending, Entity, Frame, Game, GameEvent, LinkChange, Notice, Point, Space, Transport,
+  World,
 } from "./types.ts";
 
 /** The update timer's period: much shorter than a tick, even at the highest tick rate. */
 const timerMs = 4;
 /** How long `close` waits for events to be acknowledged. */
 const maxLeavingMs = 1000;
+const defaultTimeoutMs = 10_000;
 const left: Ending = { reason: "left", text: "you left" };
 
 export interface ClientOptions<Input> {
@@ -32,6 +37,16 @@ export interface ClientOptions<Input> {
    */
   resume?: boolean;
   onLink?(change: LinkChange): void;
+  /**
+   * Called for each property or entry that changed, in order with the notices. An entity enters
+   * with its properties; its entries follow as changes.
+   */
+  onChange?(change: Change): void;
+}
+
+export interface RequestOptions {
+  /** How long to wait for the answer: 10 seconds by default. */
+  timeoutMs?: number;
 }
 
 /**
@@ -86,6 +101,16 @@ export class Client<Input> {
     return this.#session.play?.prediction.body;
   }
 
+  /** What the inputs move in place of the own entity, as predicted after the latest input. */
+  get vehicle(): Body | undefined {
+    return this.#session.play?.prediction.vehicle;
+  }
+
+  /** The space that the own entity is in, or was last in. Undefined until `world` is there. */
+  get space(): Space | undefined {
+    return this.#session.play?.prediction.space;
+  }
+
   /**
    * How far the server's latest correction moved the predicted position, in metres. Near 0 if
    * `Game.predict` matches the server's movement rule.
@@ -127,7 +152,7 @@ export class Client<Input> {
    * input's move ends, which is ahead of where the body is drawn. It is 0 with no own entity.
    */
   aimAt(point: Point, input: Input): number {
-    const from = this.#session.play?.prediction.after(input);
+    const from = this.#session.play?.bodyAfter(input, performance.now());
     return from ? Math.atan2(point.y - from.y, point.x - from.x) : 0;
   }
 
@@ -140,6 +165,18 @@ export class Client<Input> {
   }
 
   /**
+   * Shows a projectile at once, where the server's `World::launch` will start it. Call it inside
+   * the `input` that fires. Returns the `spriteId` under which it is drawn, which is negative. If
+   * the server launches none, it vanishes. Throws at any other time, or for a kind with no flight.
+   */
+  launch(kind: string, heading: number): number {
+    if (!this.#session.play) {
+      throw new Error("launch can be called only inside input");
+    }
+    return this.#session.play.launch(kind, heading);
+  }
+
+  /**
    * Sends an event reliably and in order. Throws if the client is not in play (as it may not be
    * while the link is down), the data is over 65,536 bytes, or a megabyte is already queued.
    */
@@ -148,6 +185,42 @@ export class Client<Input> {
       throw new Error("the connection has ended, so the event cannot be sent");
     }
     this.#session.sendEvent(event);
+  }
+
+  /** Sends one of the game's own Protobuf messages as an event. Throws as `sendEvent` does. */
+  send<Schema extends DescMessage>(schema: Schema, message: MessageInitShape<Schema>): void {
+    this.sendEvent(eventOf(schema, message));
+  }
+
+  /**
+   * Sends a request to the server's `Game::on_request`, in order with the events. Resolves with the
+   * answer, after the notices and changes that came before it, or rejects with a `RequestError`.
+   */
+  sendRequest(event: GameEvent, options: RequestOptions = {}): Promise<GameEvent> {
+    if (this.#closedMs !== undefined) {
+      return Promise.reject(new RequestError("not_sent", "the connection has ended"));
+    }
+    const { timeoutMs = defaultTimeoutMs } = options;
+    return this.#session.request(event, performance.now() + timeoutMs);
+  }
+
+  /** `sendRequest` for the game's own Protobuf messages. `reply` is the answer's schema. */
+  request<Schema extends DescMessage, Reply extends DescMessage>(
+    schema: Schema, message: MessageInitShape<Schema>, options: RequestOptions & { reply: Reply },
+  ): Promise<MessageShape<Reply>>;
+  request<Schema extends DescMessage>(
+    schema: Schema, message: MessageInitShape<Schema>, options?: RequestOptions,
+  ): Promise<GameEvent>;
+  async request(
+    schema: DescMessage, message: MessageInitShape<DescMessage>,
+    options: RequestOptions & { reply?: DescMessage } = {},
+  ): Promise<unknown> {
+    const answer = await this.sendRequest(eventOf(schema, message), options);
+    const reply = options.reply ? readMessage(options.reply, answer) : answer;
+    if (!reply) {
+      throw new RequestError("bad_reply", `the answer is not a valid ${options.reply?.typeName}`);
+    }
+    return reply;
   }
 
   /**
@@ -171,11 +244,26 @@ export class Client<Input> {
     if (payload) {
       this.#session.receive(payload, performance.now());
     }
-    for (let notice; this.#closedMs === undefined && (notice = this.#session.notices.shift());) {
-      this.#options.onNotice?.(notice);
-    }
+    this.#tell();
     // A browser throttles a hidden tab's timers but not its messages, so update on each one too.
     this.#update();
+  }
+
+  #tell(): void {
+    const { notices } = this.#session;
+    let told = 0;
+    try {
+      for (let news; this.#closedMs === undefined && (news = notices[told++]);) {
+        if (news.type === "change") {
+          this.#options.onChange?.(news.change);
+        } else {
+          this.#options.onNotice?.(news);
+        }
+      }
+    } finally {
+      // If a callback throws, the rest are told after the next packet.
+      notices.splice(0, this.#closedMs === undefined ? told : Infinity);
+    }
   }
 
   #update(): void {
@@ -186,6 +274,7 @@ export class Client<Input> {
     this.#updating = true;
     try {
       const nowMs = performance.now();
+      this.#session.requests.expire(nowMs);
       this.#send(nowMs);
       if (!this.#hasEnded) {
         this.#watchLink(nowMs);
@@ -214,6 +303,9 @@ export class Client<Input> {
       ? { ticket, roundTripMs, keptMs: 1000 * (welcome.timeoutS + welcome.graceS) }
       : undefined;
     const state = this.#dialer.update(session.ending, resumption, nowMs);
+    if (session.ending || state === "reconnected") {
+      session.requests.abandon(session.ending?.text ?? "the link was lost");
+    }
     if (this.#closedMs !== undefined) {
       const isOver = typeof state === "object" || nowMs - this.#closedMs >= maxLeavingMs;
       if (isOver || !session.isDelivering) {
@@ -241,6 +333,7 @@ export class Client<Input> {
     this.#hasEnded = true;
     this.#interrupted = undefined;
     clearInterval(this.#timer);
+    this.#session.requests.abandon(ending.text);
     // After a lost link, send no disconnect: if it arrived, the server would despawn the entity
     // instead of waiting for the client to reconnect.
     this.#dialer.close(ending.reason !== "link_lost");

@@ -1,6 +1,8 @@
-import type { Point } from "./types.ts";
+import type { Box, Point, Pose } from "./types.ts";
 
 export const fullTurn = 2 * Math.PI;
+
+export const origin: Pose = { x: 0, y: 0, heading: 0 };
 
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(Math.max(value, min), max);
@@ -27,8 +29,42 @@ export function length(point: Point): number {
   return Math.hypot(point.x, point.y);
 }
 
+export function within({ x, y }: Point, box: Box): Point {
+  return { x: clamp(x, box.minX, box.maxX), y: clamp(y, box.minY, box.maxY) };
+}
+
+export function rotated({ x, y }: Point, angle: number): Point {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return { x: x * cos - y * sin, y: x * sin + y * cos };
+}
+
+export function isFinitePose({ x, y, heading }: Pose): boolean {
+  return Number.isFinite(x + y + heading);
+}
+
+/** The pose in the world of one that is given in a carrier's coordinates. */
+export function onCarrier(local: Pose, carrier: Pose): Pose {
+  const position = along(carrier, rotated(local, carrier.heading));
+  return { ...position, heading: carrier.heading + local.heading };
+}
+
+/** The angle from one heading to another, the short way round. */
+export function turnBetween(from: number, to: number): number {
+  const turn = to - from;
+  return turn - fullTurn * Math.round(turn / fullTurn);
+}
+
 /** A share of the way from one angle to another, the short way round. */
 export function turned(from: number, to: number, share: number): number {
-  const turn = to - from;
-  return from + (turn - fullTurn * Math.round(turn / fullTurn)) * share;
+  return from + turnBetween(from, to) * share;
+}
+
+/** The move and the turn that lead from one pose to another. */
+export function offsetBetween(from: Pose, to: Pose): Pose {
+  return { ...minus(to, from), heading: turnBetween(from.heading, to.heading) };
+}
+
+/** `pose + offset * share` */
+export function shifted(pose: Pose, offset: Pose, share = 1): Pose {
+  return { ...along(pose, offset, share), heading: pose.heading + offset.heading * share };
 }

@@ -1,8 +1,11 @@
 // The library, for browsers and Node alike. docs/web-client.md is its manual.
 
 export * as arena from "./arena.ts";
-export { Client, type ClientOptions } from "./client.ts";
+export { Client, type ClientOptions, type RequestOptions } from "./client.ts";
+export { messageType, readMessage } from "./messages.ts";
 export { joinAsGuest, type GuestPass } from "./net/guest.ts";
 export { webSocket } from "./net/websocket.ts";
+export { property, readChange } from "./properties.ts";
+export { RequestError, type RequestFailure } from "./request_error.ts";
 export type * from "./types.ts";
 export { slide } from "./walls.ts";

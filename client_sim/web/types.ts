@@ -25,18 +25,87 @@ export interface Hitbox extends Point {
   readonly angle: number;
 }
 
+/** How a projectile flies: straight, until it meets a wall or a target, or has gone its range. */
+export interface Flight {
+  /** In metres a second. */
+  readonly speed: number;
+  readonly range: number;
+  readonly radius: number;
+  /** The names of the kinds that it can hit; empty for all. */
+  readonly targets: readonly string[];
+}
+
+/** An "entity" is a reference. A type that is newer than this client is "unknown". */
+export type PropertyType = "number" | "flag" | "text" | "bytes" | "entity" | "unknown";
+
+export interface PropertySpec {
+  readonly name: string;
+  readonly type: PropertyType;
+  /** A number arrives rounded to a multiple of this. */
+  readonly precision: number;
+  /** Above 0 for a collection, whose entries are of this type. */
+  readonly maxEntries: number;
+}
+
 export interface Kind {
   readonly name: string;
   readonly hitboxes: readonly Hitbox[];
+  readonly properties: readonly PropertySpec[];
+  /** Above 0 for a kind whose bodies block each other. */
+  readonly solidRadius: number;
+  /** Where the centres of its riders may walk, in its own coordinates. */
+  readonly deck: Box | undefined;
+  /** Only for a projectile. */
+  readonly flight: Flight | undefined;
 }
 
+/** A reference is the id of an entity, or 0 while the client does not hold that entity. */
 export type PropertyValue = number | boolean | string | Uint8Array;
+
+/** Names an entry of a collection. The number 1 and the text "1" are different keys. */
+export type EntryKey = number | string;
+
+/** A handle on a property or a collection, which gives its values a type. See `property`. */
+export interface Property<Value> {
+  readonly name: string;
+  readonly type: PropertyType;
+  read(value: PropertyValue): Value;
+}
 
 export interface Entity {
   readonly id: number;
   readonly kind: Kind;
   /** The newest values by name. A property hidden from this client is 0, false or empty. */
   readonly properties: ReadonlyMap<string, PropertyValue>;
+  /** The id of the entity that it rides on, by the latest news. */
+  readonly carrier: number | undefined;
+  /**
+   * What to key a sprite on. It is `id`, except for a projectile that this client showed early:
+   * then it is what `Client.launch` returned, before and after the server's copy arrives.
+   */
+  readonly spriteId: number;
+  /** Throws a RangeError if the kind has no such property, or has it with another type. */
+  get(name: string): PropertyValue;
+  get<Value>(property: Property<Value>): Value;
+  /**
+   * The newest entries of a collection: none if it is hidden from this client. Throws as `get`
+   * does. A name gives the client's own map, which goes on changing. A handle gives a copy, which
+   * leaves out empty references and messages that do not decode.
+   */
+  entries(name: string): ReadonlyMap<EntryKey, PropertyValue>;
+  entries<Value>(collection: Property<Value>): ReadonlyMap<EntryKey, NonNullable<Value>>;
+}
+
+/** A change to one property, or to one entry of a collection. */
+export interface Change<Value = PropertyValue> {
+  readonly entity: Entity;
+  readonly name: string;
+  /** Only for an entry. */
+  readonly key: EntryKey | undefined;
+  /** Undefined for an entry that is new. */
+  readonly oldValue: Value | undefined;
+  /** Undefined for an entry that is erased. */
+  readonly value: Value | undefined;
 }
 
 export interface Wall {
@@ -64,14 +133,28 @@ export interface World {
   readonly graceS: number;
   readonly constants: ReadonlyMap<string, number>;
   readonly walls: ReadonlyMap<bigint, Wall>;
+  readonly kinds: readonly Kind[];
+  /** The name of space 0's map. */
+  readonly map: string;
 }
 
-/** The entity that the client controls. */
+export interface Space {
+  readonly id: number;
+  /** The name of its map, for choosing what to draw. */
+  readonly map: string;
+  readonly bounds: Box;
+}
+
+/** The entity that the client controls, or a vehicle that it steers, in the world's coordinates. */
 export interface Body extends Pose {
   readonly id: number;
   readonly space: number;
   /** Game-defined movement state, predicted along with the pose. */
   readonly state: Uint8Array;
+  /** Set on every body that the client gives out. */
+  readonly kind?: Kind | undefined;
+  /** The id of the entity that it rides on. */
+  readonly carrier?: number | undefined;
 }
 
 export interface Game<Input> {
@@ -83,6 +166,10 @@ export interface Game<Input> {
    * Returns the body after one tick of input, as the server would compute it. It runs again for the
    * same input after each correction, so it must have no side effects. Without it, the body is
    * shown where the server last reported it.
+   *
+   * While the player steers, `body` is the vehicle: go by `body.kind`. `world.bounds` are those of
+   * the body's space, and a rider is given no walls and no bounds. The client then keeps the step
+   * to the carrier's deck, and cuts it short at solid bodies. To refuse an input, return `body`.
    */
   predict?(body: Body, input: Input, world: World): Body;
 }
@@ -104,6 +191,10 @@ export interface Frame {
   readonly moment: number;
   /** The client's own entity. It is predicted, so it is ahead of `moment`. */
   readonly own: Body | undefined;
+  /**
+   * The rest, with riders on their carriers. The player's vehicle and projectiles are among them,
+   * and are predicted too.
+   */
   readonly others: readonly DrawnEntity[];
 }
 

@@ -13,14 +13,22 @@ function isNear(box: Box, { x, y }: Point, reach: number): boolean {
  */
 export class WallSet extends Map<bigint, Wall> {
   #gathered: { at: Point; reach: number; walls: Wall[] } | undefined;
+  #points = 0;
+
+  /** How many points all the walls have. */
+  get points(): number {
+    return this.#points;
+  }
 
   override set(id: bigint, wall: Wall): this {
     this.#gathered = undefined;
+    this.#points += wall.points.length - (this.get(id)?.points.length ?? 0);
     return super.set(id, wall);
   }
 
   override delete(id: bigint): boolean {
     this.#gathered = undefined;
+    this.#points -= this.get(id)?.points.length ?? 0;
     return super.delete(id);
   }
 

@@ -18,12 +18,13 @@ function assertBroken(message: Message, cause: RegExp): void {
   assert.match(server.session.ending.text, cause);
 }
 
-test("the hello lists the five features", () => {
+test("the hello lists every feature", () => {
   const server = new ScriptedServer();
   server.wait(0);
   const { body } = server.messages[0]!;
   const names = body.case === "hello" ? body.value.features.map((n) => Buffer.from(n)) : [];
-  assert.equal(names.join(" "), "wall_batches tickets parts final_state snapshot_rate");
+  assert.equal(names.join(" "), "wall_batches tickets parts final_state snapshot_rate "
+  + "spaces riders references collections requests");
 });
 
 describe("walls", () => {
@@ -156,7 +157,7 @@ describe("a final state", () => {
     const leave = server.session.notices.at(-1);
     assert.ok(leave?.type === "leave" && leave.destroyed, "it was not destroyed");
     assert.deepEqual([leave.entity.properties.get("health"), leave.tick], [0, 104]);
-    const drawnAt = (moment: number) => server.play.replica.draw(moment, 20)[0]?.x;
+    const drawnAt = (moment: number) => server.play.replica.sight(7, moment)?.pose.x;
     assert.ok(Math.abs(drawnAt(103.99)! - 2) < 0.02, `it ends at ${drawnAt(103.99)}`);
     assert.equal(drawnAt(104), undefined);
   });

@@ -4,14 +4,10 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { toBinary } from "@bufbuild/protobuf";
 import { ClientPacketSchema } from "../../client_sim/web/generated/messages_pb.ts";
-import { arena, slide, type Point } from "../../client_sim/web/index.ts";
+import { arena, slide } from "../../client_sim/web/index.ts";
 import { dice } from "./support/dice.ts";
+import { assertNear } from "./support/near.ts";
 import { ScriptedServer, tickMs, type Packet } from "./support/scripted_server.ts";
-
-function assertNear(actual: Point | undefined, x: number, y: number, limit = 1e-4): void {
-  const gap = actual ? Math.hypot(actual.x - x, actual.y - y) : Infinity;
-  assert.ok(gap < limit, `(${actual?.x}, ${actual?.y}) is not (${x}, ${y})`);
-}
 
 /** A minute over a link that loses 5% each way. The figures are for its last 40 seconds. */
 function runLink(delayMsAt: (nowMs: number) => number, stalledAt: (nowMs: number) => boolean) {
@@ -105,7 +101,7 @@ describe("prediction", () => {
     const correct = (sequence: number, own: Packet["own"]) => {
       server.send(sequence, { own: { entity: 7n, y: 5, ...own } as Packet["own"] });
     };
-    const drawn = () => server.play.prediction.draw(1, server.nowMs);
+    const drawn = () => server.play.prediction.placements(1, server.nowMs).get(7)?.pose;
     return { server, prediction: server.play.prediction, correct, drawn };
   }
 

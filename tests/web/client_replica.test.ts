@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { Track } from "../../client_sim/web/session/track.ts";
+import { Track } from "../../client_sim/web/replica/track.ts";
 import { ScriptedServer, welcome, type Packet } from "./support/scripted_server.ts";
 
 const health = (value: number) => [{ index: 0, number: BigInt(2 * value) }];
@@ -142,12 +142,15 @@ test("a goodbye or a broken packet ends the session, with the cause", () => {
 });
 
 describe("drawing", () => {
-  const still = { tick: 10, x: 0, y: 0, vx: 0, vy: 0, heading: 0, jumps: 0 };
+  const still = {
+    tick: 10, x: 0, y: 0, vx: 0, vy: 0, heading: 0, jumps: 0,
+    carrier: 0, fineHeading: 0, spin: 0, passable: false,
+  };
   function trackOf(...keyframes: Partial<typeof still>[]) {
     const track = new Track();
     keyframes.forEach((keyframe) => track.add({ ...still, ...keyframe }));
     const at = (moment: number) => {
-      const pose = track.poseAt(moment, 30);
+      const pose = track.placeAt(moment, 30)?.pose;
       return pose && [pose.x, pose.y];
     };
     return { track, at };
@@ -158,7 +161,7 @@ describe("drawing", () => {
     assert.ok(track.addRow({ age: 37, offset: 6, turns: [-8, 0, 10] }, 106));
     assert.deepEqual(at(105), [685 / 64, -77 / 64]);
     assert.deepEqual(at(106), [693 / 64, -79.25 / 64]);
-    assert.equal(track.poseAt(105, 30)?.heading, 4 * Math.PI / 128);
+    assert.equal(track.placeAt(105, 30)?.pose.heading, 4 * Math.PI / 128);
   });
 
   test("a corner between two keyframes is kept, not cut", () => {
@@ -172,6 +175,18 @@ describe("drawing", () => {
     assert.deepEqual([19.5, 20].map(at), [[0, 0], [1, 0]]);
   });
 
+  test("a fine heading spins, turns to the next keyframe's, and is handed on to a row", () => {
+    const first = { heading: 1, fineHeading: -56, spin: 100, carrier: 9, passable: true };
+    const { track } = trackOf(first);
+    const headingAt = (at: number) => (
+      Math.round(track.placeAt(at, 30)!.pose.heading * 32_768 / Math.PI)
+    );
+    assert.deepEqual([10, 12.5, 500].map(headingAt), [200, 450, 3200]);
+    assert.ok(track.addRow({ age: 10, offset: 0, turns: [0, 0, 5] }, 20));
+    assert.deepEqual([16, 18, 20, 21].map(headingAt), [800, 1140, 1480, 1580]);
+    assert.deepEqual([track.newest?.carrier, track.newest?.passable], [9, true]);
+  });
+
   test("a line is followed for a second at most", () => {
     assert.deepEqual(trackOf({ vx: 256 }).at(500), [30, 0]);
   });
@@ -180,7 +195,7 @@ describe("drawing", () => {
     const server = new ScriptedServer();
     server.send(1, enter(0, 7));
     server.send(5, { leaves: [0] });
-    const counts = [100.5, 101, 104.5, 105].map((at) => server.play.replica.draw(at, 20).length);
-    assert.deepEqual(counts, [0, 1, 1, 0]);
+    const drawn = [100.5, 101, 104.5, 105].map((at) => Boolean(server.play.replica.sight(7, at)));
+    assert.deepEqual(drawn, [false, true, true, false]);
   });
 });

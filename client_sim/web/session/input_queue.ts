@@ -1,9 +1,13 @@
+import { clamp } from "../geometry.ts";
+
 const maxInputBytes = 64;
 const maxInputs = 24;
 /** The most that tags, lengths and `view_lag` add to an input. */
 const inputOverhead = 10;
 /** Leaves room in a payload for a whole segment of the stream. */
 const maxTotalBytes = 700;
+/** What the field holds. Only a server whose ticks leap could lead past it. */
+const maxViewLag = 2 ** 31 - 1;
 
 interface QueuedInput {
   data: Uint8Array;
@@ -34,7 +38,8 @@ export class InputQueue {
       this.dropThrough(Infinity);
       this.#first = number;
     }
-    this.#inputs.push({ data, viewLag: Math.round((number - moment) * 64) });
+    const viewLag = clamp(Math.round((number - moment) * 64), -maxViewLag, maxViewLag);
+    this.#inputs.push({ data, viewLag });
     this.#unsent++;
     while (this.#inputs.length > maxInputs || bytesOf(this.#inputs) > maxTotalBytes) {
       this.dropThrough(this.#first);

@@ -2,10 +2,12 @@ import { create, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { equalBytes, utf8ToBytes } from "@noble/ciphers/utils.js";
 import * as wire from "../generated/messages_pb.ts";
 import type { Payload } from "../netcode/connector.ts";
-import type { Ending, Game, GameEvent, Notice } from "../types.ts";
+import type { News } from "../replica/replica.ts";
+import type { Ending, Game, GameEvent } from "../types.ts";
 import { Outbox } from "./outbox.ts";
 import { PlayState } from "./play_state.ts";
 import { ProtocolError } from "./protocol_error.ts";
+import { Requests } from "./requests.ts";
 import {
   checkedTicket, decode, endingOf, MessageReader, type ServerMessage,
 } from "./server_messages.ts";
@@ -13,9 +15,14 @@ import { applyWallBatch, applyWallChanges, heldRuns, idsOf } from "./wall_messag
 import { worldOf, type ChangingWorld } from "./world.ts";
 
 const protocolVersion = 1;
-const features = ["wall_batches", "tickets", "parts", "final_state", "snapshot_rate"];
+const features = [
+  "wall_batches", "tickets", "parts", "final_state", "snapshot_rate",
+  "spaces", "riders", "references", "collections", "requests",
+];
 const maxNameBytes = 64;
 const maxEventBytes = 65_536;
+/** Centuries of play. Far above it, a double cannot hold a moment between two ticks. */
+const maxTick = 2n ** 40n;
 const defaultTickRate = 30;
 /** Until the server has said what it measures. */
 const guessedRoundTripMs = 100;
@@ -23,7 +30,8 @@ const guessedRoundTripMs = 100;
 /** The game's side of one connection: payloads and a time in, payloads and notices out. */
 export class Session<Input> {
   /** For the owner to take away. */
-  readonly notices: Notice[] = [];
+  readonly notices: News[] = [];
+  readonly requests = new Requests();
   welcome: wire.Welcome | undefined;
   world: ChangingWorld | undefined;
   play: PlayState<Input> | undefined;
@@ -79,7 +87,8 @@ export class Session<Input> {
     return this.#sentEvent && !this.#outbox.stream.isDelivered;
   }
 
-  sendEvent({ type, data, entity }: GameEvent): void {
+  /** `request` is the number of the request that the event is, or 0. */
+  sendEvent({ type, data, entity }: GameEvent, request = 0): void {
     if (!this.isInPlay) {
       throw new Error("the server takes events only from a client in play: wait for a tick");
     }
@@ -87,8 +96,21 @@ export class Session<Input> {
       throw new RangeError(`an event is at most ${maxEventBytes} bytes, not ${data.length}`);
     }
     this.#outbox.stream.checkRoom(data.length);
-    this.#send({ case: "event", value: { type, data, entity: BigInt(entity) } });
+    const value = { type, data, entity: BigInt(entity), request: BigInt(request) };
+    this.#send({ case: "event", value });
     this.#sentEvent = true;
+  }
+
+  request(event: GameEvent, deadlineMs: number): Promise<GameEvent> {
+    return this.requests.start(deadlineMs, (number) => {
+      if (this.ending) {
+        throw new Error(this.ending.text);
+      }
+      if (this.isInPlay && !this.#serverHas("requests")) {
+        throw new Error("the server takes no requests");
+      }
+      this.sendEvent(event, number);
+    });
   }
 
   /** Makes no more inputs, and hurries what is queued. */
@@ -133,6 +155,10 @@ export class Session<Input> {
     this.#outbox.stream.send(toBinary(schema, create(schema, { body })));
   }
 
+  #serverHas(feature: string): boolean {
+    return this.welcome?.features.some((name) => equalBytes(name, utf8ToBytes(feature))) ?? false;
+  }
+
   #apply(packet: wire.ServerPacket, sequence: number, nowMs: number): boolean {
     for (const bytes of packet.stream ? this.#outbox.stream.read(packet.stream) : []) {
       const message = this.#reader.read(bytes);
@@ -153,6 +179,9 @@ export class Session<Input> {
     if (!this.#welcomed || !this.play) {
       throw new ProtocolError("a tick came before the welcome");
     }
+    if (packet.tick > maxTick) {
+      throw new ProtocolError(`tick ${packet.tick} is too high to count from`);
+    }
     // When the round trip shrinks, packets that tell the old one arrive last.
     if (Number(packet.tick) >= this.play.tick) {
       this.roundTripMs = packet.roundTripMs ?? this.roundTripMs;
@@ -170,15 +199,19 @@ export class Session<Input> {
       this.#takeEvent(message.value);
     } else if (message.case === "ticket") {
       this.ticket = checkedTicket(message.value);
-    } else if (!this.#welcomed || !this.world) {
+    } else if (!this.#welcomed || !this.world || !this.play) {
       throw new ProtocolError(`"${message.case}" came before the welcome`);
     } else if (message.case === "walls") {
       applyWallChanges(this.world.walls, message.value);
     } else if (message.case === "wallBatch") {
       applyWallBatch(this.world.walls, message.value);
+    } else if (message.case === "space") {
+      this.play.spaces.add(message.value);
+    } else if (message.case === "entries") {
+      this.play.replica.applyEntries(message.value);
     } else {
       // A server that has tickets withholds one only from a client that came with it.
-      if (this.welcome?.features.some((name) => equalBytes(name, utf8ToBytes("tickets")))) {
+      if (this.#serverHas("tickets")) {
         this.ticket ??= this.#token;
       }
       this.notices.push({ type: "ready", world: this.world });
@@ -201,10 +234,15 @@ export class Session<Input> {
     this.#outbox.budget.setLimit(welcome.uploadBytesPerSecond);
     this.welcome = welcome;
     this.world = world;
-    this.play = new PlayState(this.#game, world, welcome, (notice) => this.notices.push(notice));
+    this.play = new PlayState(this.#game, world, welcome, (news) => this.notices.push(news));
   }
 
-  #takeEvent({ type, data, entity }: wire.Event): void {
-    this.notices.push({ type: "event", event: { type, data, entity: Number(entity) } });
+  #takeEvent({ type, data, entity, request, rejected }: wire.Event): void {
+    const event = { type, data, entity: Number(entity) };
+    if (request === 0n) {
+      this.notices.push({ type: "event", event });
+    } else {
+      this.requests.answer(Number(request), event, rejected);
+    }
   }
 }

@@ -31,6 +31,11 @@ export class ViewClock {
     this.#moment = firstTick - this.#delay();
   }
 
+  /** What `advance` last gave. */
+  get moment(): number {
+    return this.#moment;
+  }
+
   observe(tick: number, nowMs: number): void {
     if (tick <= this.newestTick) {
       return;

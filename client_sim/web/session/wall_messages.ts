@@ -2,20 +2,24 @@
 
 import type { WallBatch, WallChanges } from "../generated/messages_pb.ts";
 import type { Point, Wall } from "../types.ts";
+import type { WallSet } from "../wall_set.ts";
 import { ProtocolError } from "./protocol_error.ts";
 
 const maxBatchPoints = 8192;
 const maxHeldRuns = 4096;
+/** Bounds what a server can make the client keep: a million boxes. */
+const maxHeldPoints = 1 << 22;
 
-type Walls = Map<bigint, Wall>;
-
-function wallOf(points: readonly Point[], solid: boolean, space: number): Wall {
+function addWall(walls: WallSet, id: bigint, points: Point[], solid: boolean, space: number): void {
+  if (walls.points + points.length > maxHeldPoints) {
+    throw new ProtocolError(`the walls have over ${maxHeldPoints} points`);
+  }
   const xs = points.map(({ x }) => x);
   const ys = points.map(({ y }) => y);
   const box = {
     minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys),
   };
-  return { points, solid, space, box };
+  walls.set(id, { points, solid, space, box });
 }
 
 /** The ids in id runs. More than `limit` are an error, since a few bytes can list billions. */
@@ -36,7 +40,7 @@ export function idsOf(runs: readonly bigint[], limit: number): bigint[] {
 }
 
 /** The id runs for a hello: all of the walls, or the lowest ids if there are too many runs. */
-export function heldRuns(walls: Walls): bigint[] {
+export function heldRuns(walls: ReadonlyMap<bigint, Wall>): bigint[] {
   const runs: { gap: bigint; count: bigint }[] = [];
   let end = 0n;
   for (const id of BigUint64Array.from(walls.keys()).sort()) {
@@ -60,7 +64,7 @@ function coordinatesOf(values: readonly number[]): Float32Array {
   return new Float32Array(table.buffer);
 }
 
-export function applyWallBatch(walls: Walls, batch: WallBatch): void {
+export function applyWallBatch(walls: WallSet, batch: WallBatch): void {
   idsOf(batch.removed, walls.size).forEach((id) => walls.delete(id));
   const added = idsOf(batch.added, maxBatchPoints);
   if (batch.places.length !== added.length || batch.shapeIndices.length !== added.length) {
@@ -86,14 +90,17 @@ export function applyWallBatch(walls: Walls, batch: WallBatch): void {
       column += shape.steps[at] ?? 0;
       row += shape.steps[at + 1] ?? 0;
     }
-    walls.set(id, wallOf(points, shape.solid, batch.space));
+    addWall(walls, id, points, shape.solid, batch.space);
   });
 }
 
-export function applyWallChanges(walls: Walls, changes: WallChanges): void {
+export function applyWallChanges(walls: WallSet, changes: WallChanges): void {
   for (const { id, points: numbers, solid, space } of changes.walls) {
     if (numbers.length % 2 !== 0) {
       throw new ProtocolError(`wall ${id} has an x with no y`);
+    }
+    if (!numbers.every(Number.isFinite)) {
+      throw new ProtocolError(`wall ${id} has a point that is not finite`);
     }
     const points = Array.from({ length: numbers.length / 2 }, (_, i) => (
       { x: numbers[2 * i] ?? 0, y: numbers[2 * i + 1] ?? 0 }
@@ -101,7 +108,7 @@ export function applyWallChanges(walls: Walls, changes: WallChanges): void {
     if (points.length === 0) {
       walls.delete(id);
     } else {
-      walls.set(id, wallOf(points, solid, space));
+      addWall(walls, id, points, solid, space);
     }
   }
 }

@@ -1,24 +1,62 @@
-import type { Welcome } from "../generated/messages_pb.ts";
-import type { World } from "../types.ts";
+// The welcome's contents, checked and in the library's own types.
+
+import type * as wire from "../generated/messages_pb.ts";
+import type { Box, Kind, PropertyType, World } from "../types.ts";
 import { WallSet } from "../wall_set.ts";
 import { ProtocolError } from "./protocol_error.ts";
+
+const maxTickRate = 1000;
+const maxProperties = 64;
+const maxEntries = 65_536;
+/** In the order of their numbers on the wire. */
+const propertyTypes: readonly PropertyType[] = ["number", "flag", "text", "bytes", "entity"];
 
 export interface ChangingWorld extends World {
   readonly walls: WallSet;
 }
 
-export function worldOf(welcome: Welcome): ChangingWorld {
-  const { clientId, tickRate, enterRadius, leaveRadius, maxVisible, lineOfSight, graceS } = welcome;
-  if (tickRate === 0 || welcome.bounds.length !== 4) {
-    throw new ProtocolError("the welcome lacks a tick rate or bounds");
+/** `what` names the box in an error. */
+export function boxOf(numbers: readonly number[], what: string): Box {
+  const [minX = 0, minY = 0, maxX = 0, maxY = 0] = numbers;
+  if (numbers.length !== 4 || !numbers.every(Number.isFinite) || minX > maxX || minY > maxY) {
+    throw new ProtocolError(`${what} must be a box`);
   }
-  const [minX = 0, minY = 0, maxX = 0, maxY = 0] = welcome.bounds;
+  return { minX, minY, maxX, maxY };
+}
+
+function kindOf({ name, hitboxes, properties, solidRadius, deck, flight }: wire.Kind): Kind {
+  if (properties.length > maxProperties || properties.some((p) => p.maxEntries > maxEntries)) {
+    throw new ProtocolError(`kind "${name}" has too many properties or entries`);
+  }
+  const sizes = [solidRadius, ...flight ? [flight.speed, flight.range, flight.radius] : []];
+  if (!sizes.every((size) => Number.isFinite(size) && size >= 0)) {
+    throw new ProtocolError(`kind "${name}" has a size or speed that is negative or not finite`);
+  }
+  return {
+    name, hitboxes, solidRadius, flight,
+    properties: properties.map((spec) => ({
+      name: spec.name,
+      type: propertyTypes[spec.type] ?? "unknown",
+      precision: spec.precision,
+      maxEntries: spec.maxEntries,
+    })),
+    deck: deck.length > 0 ? boxOf(deck, `the deck of kind "${name}"`) : undefined,
+  };
+}
+
+export function worldOf(welcome: wire.Welcome): ChangingWorld {
+  const { clientId, tickRate, enterRadius, leaveRadius, maxVisible, lineOfSight, graceS } = welcome;
+  if (tickRate === 0 || tickRate > maxTickRate) {
+    throw new ProtocolError(`the welcome lacks a tick rate from 1 to ${maxTickRate}`);
+  }
   return {
     clientId, tickRate, enterRadius, leaveRadius, maxVisible, lineOfSight, graceS,
     teamVision: welcome.teamVision,
     observer: Number(welcome.observer),
-    bounds: { minX, minY, maxX, maxY },
+    bounds: boxOf(welcome.bounds, "the welcome's bounds"),
     constants: new Map(welcome.constants.map(({ name, value }) => [name, value])),
     walls: new WallSet(),
+    kinds: welcome.kinds.map(kindOf),
+    map: new TextDecoder().decode(welcome.map),
   };
 }

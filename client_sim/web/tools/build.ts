@@ -41,6 +41,8 @@ const manifest = {
   license: "MIT",
   type: "module",
   exports: { ".": entry("index"), "./node": entry("node") },
+  peerDependencies: { "@bufbuild/protobuf": "^2.0.0" },
+  peerDependenciesMeta: { "@bufbuild/protobuf": { optional: true } },
 };
 await writeFile(join(libraryFolder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 await copyFile(join(sourceFolder, "../../LICENSE"), join(libraryFolder, "LICENSE"));

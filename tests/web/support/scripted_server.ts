@@ -33,6 +33,7 @@ export class ScriptedServer {
   readonly messages: wire.ClientMessage[] = [];
   nowMs = 0;
   input: arena.Input = { move: { x: 0, y: 0 }, aim: 0 };
+  onInput: ((number: number) => void) | undefined;
   readonly #stream = new ReliableStream();
 
   constructor(game: Game<arena.Input> = arena.game, greeting = welcome) {
@@ -65,7 +66,10 @@ export class ScriptedServer {
   /** Lets time pass, and gives what the client then sends. */
   wait(ms: number): wire.ClientPacket | undefined {
     this.nowMs += ms;
-    const payload = this.session.update(() => this.input, this.nowMs);
+    const payload = this.session.update((number) => {
+      this.onInput?.(number);
+      return this.input;
+    }, this.nowMs);
     const packet = payload && fromBinary(wire.ClientPacketSchema, payload);
     const messages = packet?.stream ? this.#stream.read(packet.stream) : [];
     this.messages.push(...messages.map((bytes) => fromBinary(wire.ClientMessageSchema, bytes)));
@@ -79,9 +83,9 @@ export class ScriptedServer {
     return bit === -1 || (bit >= 0 && ((ackMissing >> bit) & 1) === 0);
   }
 
-  /** The notices since the last call, such as "enter 7". */
+  /** The notices since the last call, such as "enter 7". It passes over changes. */
   heard(): string[] {
-    return this.session.notices.splice(0)
+    return this.session.notices.splice(0).filter(({ type }) => type !== "change")
       .map((notice) => "entity" in notice ? `${notice.type} ${notice.entity.id}` : notice.type);
   }
 }

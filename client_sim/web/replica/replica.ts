@@ -1,7 +1,23 @@
 import type * as wire from "../generated/messages_pb.ts";
-import type { DrawnEntity, Notice } from "../types.ts";
-import { ProtocolError } from "./protocol_error.ts";
+import { ProtocolError } from "../session/protocol_error.ts";
+import type { Change, Kind, Notice, World } from "../types.ts";
+import { Holdings } from "./holdings.ts";
 import { RemoteEntity } from "./remote_entity.ts";
+import type { Place } from "./track.ts";
+import { Values } from "./values.ts";
+
+const maxHandles = 1 << 20;
+/** An entity has another handle only while a leave is lost, so this is far more than it needs. */
+const maxCopies = 256;
+/** Beyond this many, one that leaves vanishes at once, a few ticks early. */
+const maxDeparted = 1 << 14;
+
+/** What the game is to be told, in one queue so that it keeps its order. */
+export type News = Notice | { readonly type: "change"; readonly change: Change };
+
+export interface Sighting extends Place {
+  readonly entity: RemoteEntity;
+}
 
 interface Slot {
   /** The sequence of the last enter or leave that was applied, or -1. */
@@ -13,16 +29,17 @@ interface Slot {
 export class Replica {
   /** By id, with the client's own entity. */
   readonly entities = new Map<number, RemoteEntity>();
-  readonly #kinds: readonly wire.Kind[];
-  readonly #notify: (notice: Notice) => void;
+  readonly #world: World;
+  readonly #notify: (news: News) => void;
+  readonly #holdings = new Holdings(this.entities);
   readonly #slots = new Map<number, Slot>();
   /** By id. One that comes back under a new handle can overtake the leave of its old one. */
   readonly #copies = new Map<number, RemoteEntity[]>();
   /** Those that have left, but at a tick that the screen has not reached. */
-  #departed: RemoteEntity[] = [];
+  readonly #departed = new Map<number, RemoteEntity>();
 
-  constructor(kinds: readonly wire.Kind[], notify: (notice: Notice) => void) {
-    this.#kinds = kinds;
+  constructor(world: World, notify: (news: News) => void) {
+    this.#world = world;
     this.#notify = notify;
   }
 
@@ -69,24 +86,53 @@ export class Replica {
     return whole;
   }
 
-  /** Forgets those that left before a moment, which will not be drawn again. */
-  passMoment(moment: number): void {
-    this.#departed = this.#departed.filter(({ leftAtTick }) => leftAtTick > moment);
+  applyEntries(changes: wire.EntryChanges): void {
+    this.entities.get(Number(changes.entity))?.values.takeEntries(changes);
   }
 
-  draw(moment: number, tickRate: number): DrawnEntity[] {
-    // By id, since one that left and came back is in both lists for a while.
-    const drawn = new Map<number, DrawnEntity>();
-    for (const entity of [...this.#departed, ...this.entities.values()]) {
-      const pose = moment < entity.leftAtTick && entity.track.poseAt(moment, tickRate);
-      if (pose) {
-        drawn.set(entity.id, { ...pose, entity });
+  /** Forgets those that left before a moment, which will not be drawn again. */
+  passMoment(moment: number): void {
+    for (const { id, leftAtTick } of this.#departed.values()) {
+      if (leftAtTick <= moment) {
+        this.#departed.delete(id);
       }
     }
-    return [...drawn.values()];
+  }
+
+  /** The ids of those that are held, and of those that have left but may still be drawn. */
+  ids(): Set<number> {
+    return new Set([...this.#departed.keys(), ...this.entities.keys()]);
+  }
+
+  /** One of those that `ids` lists. */
+  find(id: number): RemoteEntity | undefined {
+    return this.entities.get(id) ?? this.#departed.get(id);
+  }
+
+  /** Undefined for a moment before the entity came into view, or after it left. */
+  sight(id: number, moment: number): Sighting | undefined {
+    // One that left and came back is in both maps for a while.
+    return this.#sight(this.entities.get(id), moment)
+      ?? this.#sight(this.#departed.get(id), moment);
+  }
+
+  /** The bodies of solid kinds that are on a carrier (0 for none) and not passable. */
+  obstacles(carrier: number, moment: number): Sighting[] {
+    return [...this.ids()].filter((id) => this.find(id)?.kind.solidRadius)
+      .flatMap((id) => this.sight(id, moment) ?? [])
+      .filter((body) => body.carrier === carrier && !body.passable);
+  }
+
+  #sight(entity: RemoteEntity | undefined, moment: number): Sighting | undefined {
+    const place = entity && moment < entity.leftAtTick
+      && entity.track.placeAt(moment, this.#world.tickRate);
+    return place ? { ...place, entity } : undefined;
   }
 
   #slot(handle: number): Slot {
+    if (handle >= maxHandles) {
+      throw new ProtocolError(`handle ${handle} is not below ${maxHandles}`);
+    }
     const slot = this.#slots.get(handle) ?? { changed: -1, entity: undefined };
     this.#slots.set(handle, slot);
     return slot;
@@ -110,7 +156,7 @@ export class Replica {
 
   #enter(enter: wire.Entity, sequence: number, tick: number): void {
     const id = Number(enter.entity);
-    const kind = this.#kinds[enter.kind];
+    const kind = this.#world.kinds[enter.kind];
     if (!kind) {
       throw new ProtocolError(`entity ${id} is of kind ${enter.kind}, which the welcome lacks`);
     }
@@ -119,7 +165,7 @@ export class Replica {
       slot.changed = sequence;
       if (slot.entity?.id !== id) {
         this.#empty(slot, false, tick);
-        slot.entity = new RemoteEntity(id, kind, sequence);
+        slot.entity = new RemoteEntity(id, this.#valuesFor(id, kind), sequence);
         this.#show(slot.entity, tick);
       }
     }
@@ -128,14 +174,31 @@ export class Replica {
     }
   }
 
+  /** The copies of an entity share their values, since the game is told of only one. */
+  #valuesFor(id: number, kind: Kind): Values {
+    return this.entities.get(id)?.values ?? new Values(kind, this.#holdings, (change) => {
+      const entity = this.entities.get(id);
+      if (entity) {
+        this.#notify({ type: "change", change: { ...change, entity } });
+      }
+    });
+  }
+
   #show(entity: RemoteEntity, tick: number): void {
-    this.#copies.set(entity.id, [...this.#copies.get(entity.id) ?? [], entity]);
-    const twin = this.entities.get(entity.id);
-    if (!twin || twin.since < entity.since) {
-      this.entities.set(entity.id, entity);
+    const copies = this.#copies.get(entity.id) ?? [];
+    if (copies.length === maxCopies) {
+      throw new ProtocolError(`entity ${entity.id} has over ${maxCopies} handles`);
     }
+    this.#copies.set(entity.id, [...copies, entity]);
+    const twin = this.entities.get(entity.id);
     if (!twin) {
+      this.entities.set(entity.id, entity);
       this.#notify({ type: "enter", entity, tick });
+      this.#holdings.announce(entity.id);
+    } else if (twin.since < entity.since) {
+      this.entities.set(entity.id, entity);
+      // To the server this is a new stay in view, so it sends every entry again.
+      entity.values.eraseEntries();
     }
   }
 
@@ -146,7 +209,10 @@ export class Replica {
       return;
     }
     entity.leftAtTick = tick;
-    this.#departed.push(entity);
+    entity.wasDestroyed = destroyed;
+    if (this.#departed.size < maxDeparted) {
+      this.#departed.set(entity.id, entity);
+    }
     const twins = this.#copies.get(entity.id)?.filter((copy) => copy !== entity) ?? [];
     if (twins[0]) {
       this.#copies.set(entity.id, twins);
@@ -155,6 +221,8 @@ export class Replica {
       this.#copies.delete(entity.id);
       this.entities.delete(entity.id);
       this.#notify({ type: "leave", entity, tick, destroyed });
+      entity.values.release();
+      this.#holdings.announce(entity.id);
     }
   }
 }

@@ -15,6 +15,20 @@ export interface Keyframe {
   vy: number;
   heading: number;
   jumps: number;
+  /** The id of the entity in whose coordinates all this is given, or 0. */
+  carrier: number;
+  fineHeading: number;
+  spin: number;
+  passable: boolean;
+}
+
+/** Where an entity is at a moment. */
+export interface Place {
+  /** In the carrier's coordinates, or with no carrier in the world's. */
+  readonly pose: Pose;
+  /** An id, or 0. */
+  readonly carrier: number;
+  readonly passable: boolean;
 }
 
 export interface Row {
@@ -38,8 +52,8 @@ function velocityOf(keyframe: Keyframe): Point {
   return { x: keyframe.vx / 256, y: keyframe.vy / 256 };
 }
 
-function headingOf(keyframe: Keyframe): number {
-  return keyframe.heading * fullTurn / 256;
+function headingAt({ tick, heading, fineHeading, spin }: Keyframe, moment: number): number {
+  return (heading * 256 + fineHeading + spin * (moment - tick)) * fullTurn / 65_536;
 }
 
 function lineAt(keyframe: Keyframe, moment: number): Point {
@@ -58,13 +72,17 @@ function between(a: Keyframe, b: Keyframe, moment: number): Pose {
   const position = moment < corner
     ? along(lineAt(a, moment), gapAt(corner), share)
     : along(lineAt(b, moment), gapAt(corner), share - 1);
-  return { ...position, heading: turned(headingOf(a), headingOf(b), share) };
+  return { ...position, heading: turned(headingAt(a, moment), headingAt(b, moment), share) };
 }
 
 /** One entity's keyframes: the baselines for its rows, and the path along which it is drawn. */
 export class Track {
   /** In order of tick. */
   readonly #keyframes: Keyframe[] = [];
+
+  get newest(): Readonly<Keyframe> | undefined {
+    return this.#keyframes.at(-1);
+  }
 
   add(keyframe: Keyframe): void {
     const keyframes = this.#keyframes;
@@ -86,28 +104,29 @@ export class Track {
     const travel = (speed: number, change: number) =>
       Math.floor(((2 * speed + change) * ticks + change) / 8);
     this.add({
+      ...baseline,
       tick,
       x: baseline.x + travel(baseline.vx, ax) + evenBits(offset),
       y: baseline.y + travel(baseline.vy, ay) + evenBits(offset >>> 1),
       vx: baseline.vx + ax,
       vy: baseline.vy + ay,
       heading: (baseline.heading + turn) & 0xff,
-      jumps: baseline.jumps,
     });
     return true;
   }
 
   /** Undefined before the first keyframe. */
-  poseAt(moment: number, tickRate: number): Pose | undefined {
+  placeAt(moment: number, tickRate: number): Place | undefined {
     const index = this.#keyframes.findLastIndex(({ tick }) => tick <= moment);
     const a = this.#keyframes[index];
     const b = this.#keyframes[index + 1];
     if (!a) {
       return undefined;
     }
-    if (b?.jumps === a.jumps) {
-      return between(a, b, moment);
-    }
-    return { ...lineAt(a, Math.min(moment, a.tick + tickRate)), heading: headingOf(a) };
+    const until = Math.min(moment, a.tick + tickRate);
+    const pose = b?.jumps === a.jumps
+      ? between(a, b, moment)
+      : { ...lineAt(a, until), heading: headingAt(a, until) };
+    return { pose, carrier: a.carrier, passable: a.passable };
   }
 }

@@ -1,0 +1,96 @@
+import { along, isFinitePose, minus, onCarrier, rotated, within } from "../geometry.ts";
+import type { Replica } from "../replica/replica.ts";
+import type { Spaces } from "../session/spaces.ts";
+import type { Body, Game, Point, Pose, World } from "../types.ts";
+import { slide } from "../walls.ts";
+import { bodyOf, type Mover } from "./mover.ts";
+import { Scene } from "./scene.ts";
+import { block, type Obstacle } from "./solids.ts";
+
+/** What solid bodies keep between them, so that rounding does not make them overlap. */
+const clearanceM = 0.02;
+const everywhere = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY: Infinity };
+
+export interface TimedInput<Input> {
+  readonly number: number;
+  /** The moment that was on the screen. */
+  readonly moment: number;
+  readonly input: Input;
+}
+
+/** Applies inputs as the server does: the game's rule, then the deck, then solid bodies. */
+export class Movement<Input> {
+  readonly #game: Game<Input>;
+  readonly #world: World;
+  /** What the rule is given for a rider. */
+  readonly #openWorld: World;
+  readonly #spaces: Spaces;
+  readonly #replica: Replica;
+
+  constructor(game: Game<Input>, world: World, spaces: Spaces, replica: Replica) {
+    this.#game = game;
+    this.#world = world;
+    this.#openWorld = { ...world, walls: new Map(), bounds: everywhere };
+    this.#spaces = spaces;
+    this.#replica = replica;
+  }
+
+  apply(mover: Mover, timed: TimedInput<Input>): Mover {
+    const { carrierPose } = mover;
+    return carrierPose ? this.#onDeck(mover, carrierPose, timed) : this.#onGround(mover, timed);
+  }
+
+  #onGround(mover: Mover, timed: TimedInput<Input>): Mover {
+    const { bounds } = this.#spaces.get(mover.space);
+    const world = bounds === this.#world.bounds ? this.#world : { ...this.#world, bounds };
+    const before = bodyOf(mover, mover.pose);
+    const after = this.#runRule(before, timed.input, world);
+    const { x, y } = this.#block(mover, after, timed, (at, step) => (
+      slide({ ...before, ...at }, step, mover.kind.solidRadius, world)
+    ));
+    return { ...mover, pose: { x, y, heading: after.heading }, state: after.state };
+  }
+
+  #onDeck(mover: Mover, reported: Pose, timed: TimedInput<Input>): Mover {
+    const { pose, deck } = mover;
+    const carrier = new Scene(this.#replica, timed.moment).poseOf(mover.carrier) ?? reported;
+    const before = bodyOf(mover, onCarrier(pose, carrier));
+    const after = this.#runRule(before, timed.input, this.#openWorld);
+    let at: Point = pose;
+    if (deck && within(pose, deck).x === pose.x && within(pose, deck).y === pose.y) {
+      const confine = (from: Point, step: Point) => within(along(from, step), deck);
+      const wanted = confine(pose, rotated(minus(after, before), -carrier.heading));
+      at = within(this.#block(mover, wanted, timed, confine), deck);
+    }
+    const hasTurned = after.heading !== before.heading;
+    const heading = hasTurned ? after.heading - carrier.heading : pose.heading;
+    return { ...mover, pose: { x: at.x, y: at.y, heading }, state: after.state };
+  }
+
+  #runRule(body: Body, input: Input, world: World): Body {
+    const next = this.#game.predict?.(body, input, world);
+    return next && isFinitePose(next) ? next : body;
+  }
+
+  #block(
+    mover: Mover, wanted: Point, { number, moment }: TimedInput<Input>,
+    confine: (at: Point, step: Point) => Point,
+  ): Point {
+    const step = minus(wanted, mover.pose);
+    if (mover.kind.solidRadius === 0 || mover.passable || (step.x === 0 && step.y === 0)) {
+      return wanted;
+    }
+    const obstacles = [moment, number].flatMap((time) => this.#obstacles(mover, time));
+    return block(mover.pose, step, obstacles, confine);
+  }
+
+  #obstacles(mover: Mover, moment: number): Obstacle[] {
+    return this.#replica.obstacles(mover.carrier, moment)
+      .filter(({ entity }) => entity.id !== mover.id)
+      .map(({ entity, pose }) => ({
+        x: Math.round(pose.x * 64) / 64,
+        y: Math.round(pose.y * 64) / 64,
+        gap: mover.kind.solidRadius + entity.kind.solidRadius + clearanceM,
+      }));
+  }
+}
