@@ -48,7 +48,7 @@ protected:
 
     wire::WallBatch batch() {
         wire::WallBatch out;
-        write_walls({}, ids, walls, out);
+        write_walls({}, ids, {walls, walls.find(ids[0])->space}, out);
         return out;
     }
 

@@ -62,7 +62,7 @@ struct Actor {
             }
             std::string& data = *packet.mutable_stream()->mutable_segments(0)->mutable_data();
             wire::ClientMessage message;
-            if (message.ParseFromString(data.substr(1))) {
+            if (message.ParseFromString(data.substr((data[0] & 0x80) != 0 ? 2 : 1))) {
                 message.mutable_hello()->mutable_features()->Assign(features.begin(),
                                                                     features.end());
                 data = framed(message);

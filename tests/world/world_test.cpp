@@ -34,10 +34,12 @@ protected:
 };
 
 TEST_F(WorldTest, ASpawnPointMayTouchAWallButNotBeInOne) {
-    world.add_wall(Wall::box({{0, 0}, {1, 20}}));
-    state.spawns = {{0.5F, 5}, {1.5F, 10}};
+    const SpaceId space =
+        world.open_space(std::make_shared<Map>(Map{.bounds = {{0, 0}, {20, 20}},
+                                                   .walls = {Wall::box({{0, 0}, {1, 20}})},
+                                                   .spawns = {{0.5F, 5}, {1.5F, 10}}}));
     for (int count = 0; count < 10; ++count) {
-        EXPECT_EQ(world.spawn_place(0.5F), (Vec2{1.5F, 10}));
+        EXPECT_EQ(world.spawn_place(0.5F, space), (Vec2{1.5F, 10}));
     }
 }
 
