@@ -26,3 +26,9 @@ if(TARGET ambit::client_net)
     add_executable(ctf-client capture_the_flag/client.cpp)
     target_link_libraries(ctf-client PRIVATE ambit::client_net)
 endif()
+
+# The island compiles its own .proto file.
+if(TARGET protobuf::protoc)
+    enable_testing()
+    add_subdirectory(island)
+endif()
