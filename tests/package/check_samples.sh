@@ -20,7 +20,7 @@ is_excerpt() {
     local text file
     text=$(unindented "$1")
     [[ -n $text ]] || return 1
-    for file in "$here"/../../examples/{,*/}*.[ch]pp; do
+    for file in "$here"/../../examples/{,*/,*/*/}*.[ch]pp; do
         if [[ $'\n'$(unindented "$file")$'\n' == *$'\n'"$text"$'\n'* ]]; then
             return 0
         fi

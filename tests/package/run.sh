@@ -80,6 +80,18 @@ check_examples() {
     done
 }
 
+check_island() {
+    quietly examples/island/island-tests
+    rm -r logs
+    serve examples/island/island-server
+    quietly examples/island/island-bots --server "$url" --bots 20 --duration 6
+    said "[1-9][0-9]* pairs judged: 0 ghosts, 0 missing, 0 wrong properties"
+    stop_serving
+    said "^dungeons opened: [1-9]" server.log
+    [[ $(find saves -name '*.character' | wc -l) == 20 ]] || fail "the bots were not all saved"
+    quietly "$prefix/bin/ambit-inspect" verify logs
+}
+
 check_fetch_content() {
     # A repository of the working tree, so that what is not yet committed is checked too.
     mkdir origin
@@ -141,7 +153,7 @@ check_debian_package() {
 }
 
 check_samples() {
-    quietly "$here/check_samples.sh" "$prefix" "$root"/*.md "$root"/docs/{tutorial,library,testing}.md
+    quietly "$here/check_samples.sh" "$prefix" "$root"/*.md "$root"/docs/{tutorial,library,testing,island}.md
     local fence='```'
     printf '%s\n' "${fence}cpp" "Interest interest;" "interest.gone();" "$fence" >stale.md
     refused "stale-line-1 is neither" "$here/check_samples.sh" "$prefix" stale.md
@@ -149,5 +161,5 @@ check_samples() {
     refused "broken-line-1.cpp.*error" "$here/check_samples.sh" "$prefix" broken.md
 }
 
-run_checks installation find_package examples fetch_content subdirectory spatial_only client_only \
-    debian_package samples
+run_checks installation find_package examples island fetch_content subdirectory spatial_only \
+    client_only debian_package samples
