@@ -1,2 +1,4 @@
-ambit_test(bots SOURCES bot_test.cpp hits_test.cpp referee_test.cpp views_test.cpp
+ambit_test(bots
+    SOURCES bot_test.cpp hits_test.cpp properties_test.cpp referee_test.cpp riders_test.cpp
+        views_test.cpp
     LIBRARIES test_support)

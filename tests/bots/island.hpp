@@ -11,7 +11,13 @@ namespace ambit::test {
 struct IslandGame : BareGame {
     [[nodiscard]] GameRules rules() const override {
         GameRules rules = BareGame::rules();
+        std::vector<Property>& properties = rules.kinds[0].properties;
+        properties.push_back({.name = "target", .type = PropertyType::entity});
+        properties.push_back({.name = "pets", .type = PropertyType::entity, .max_entries = 4});
+        properties.push_back({.name = "badges", .max_entries = 50});
+        properties.push_back({.name = "bag", .audience = Audience::owner, .max_entries = 50});
         rules.kinds.push_back({.name = "monster"});
+        rules.kinds.push_back({.name = "boat", .deck = Box{{-8, -8}, {8, 8}}});
         return rules;
     }
 };
@@ -19,7 +25,7 @@ struct IslandGame : BareGame {
 /// Ghosts, missing entities and wrong properties.
 using Faults = std::array<std::uint64_t, 3>;
 
-/// A refereed game with views of its own and monsters, for clean runs and planted faults.
+/// A refereed game with views of its own, monsters, boats and collections.
 struct Island : Stage<IslandGame> {
     explicit Island(std::vector<std::string> settings = {}, const LinkConditions& link = {})
         : Stage({.settings = std::move(settings), .link = link, .referee = true}) {

@@ -37,7 +37,8 @@ void NpcJudge::judge(const Observer& observer, double now) {
 
 bool NpcJudge::is_judged(const Replica& entity) const {
     const std::vector<std::string>& kinds = game_.npc_kinds;
-    return std::find(kinds.begin(), kinds.end(), entity.kind().name) != kinds.end();
+    return !entity.carrier() &&
+           std::find(kinds.begin(), kinds.end(), entity.kind().name) != kinds.end();
 }
 
 void NpcJudge::judge_held(const Observer& observer, const Replica& entity, double now) {
@@ -57,7 +58,10 @@ void NpcJudge::judge_held(const Observer& observer, const Replica& entity, doubl
     } else if (known != sightings_.end()) {
         known->second.held_at = now;
     }
-    if (is_elsewhere || (observer.views.are_known() && observer.views.must_not_show(*position))) {
+    const bool is_out_of_view = observer.views.are_known() &&
+                                observer.views.must_not_show(*position) &&
+                                !observer.truth.is_tied_to(entity.id());
+    if (is_elsewhere || is_out_of_view) {
         pursue(observer, Fault::ghost, entity.id(), *position, now);
     }
 }

@@ -20,10 +20,10 @@ const Replica* own_replica(const Client& client) {
     return client.own() != nullptr ? client.find(client.own()->entity) : nullptr;
 }
 
-/// Whether the bot can hold the target at all. One that rides with it is always held.
+/// Whether the bot may hold the target, walls aside.
 bool is_in_range(const Truth& observer, const Views& views, const Truth& target) {
     return target.space == observer.space &&
-           (target.anchor == observer.anchor || !views.must_not_show(target.anchor_position));
+           (observer.is_tied_to(target.anchor) || !views.must_not_show(target.anchor_position));
 }
 
 /// Walls are tested between two bodies, which is not where other viewpoints or carriers are.
@@ -31,7 +31,7 @@ bool is_sight_judged(const Client& client, const Truth& observer, const Views& v
                      const Truth& target) {
     return client.info().line_of_sight && views.are_known() && views.are_from_body() &&
            target.space == observer.space && target.anchor == target.entity &&
-           target.anchor != observer.anchor;
+           !observer.is_tied_to(target.anchor);
 }
 
 }  // namespace
@@ -116,7 +116,7 @@ void Referee::list_neighbours(const Contestant& observer, const Views& views) {
     const Client& client = *observer.client;
     const Truth& truth = observer.truth;
     // A rider holds its fellow riders wherever its views are.
-    const float reach = truth.anchor == truth.entity ? views.reach() : HUGE_VALF;
+    const float reach = truth.is_on_foot() ? views.reach() : HUGE_VALF;
     neighbours_.clear();
     for (std::size_t other = 0; other < positions_.size(); ++other) {
         if (distance_squared(positions_[other], truth.position) < reach * reach &&
@@ -224,7 +224,7 @@ Fault Referee::fault_of(const Contestant& observer, const Views& views, const Co
     const Client& client = *observer.client;
     const Truth& truth = target.truth;
     if (shown == nullptr) {
-        const bool is_due = truth.anchor == observer.truth.anchor ||
+        const bool is_due = observer.truth.is_tied_to(truth.anchor) ||
                             (required && views.must_show(truth.anchor_position));
         return is_due ? Fault::missing : Fault::none;
     }

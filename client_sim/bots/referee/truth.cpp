@@ -1,8 +1,26 @@
 #include "client_sim/bots/referee/truth.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace ambit::sim {
+namespace {
+
+/// The entity itself, if it does not ride or the client does not hold it.
+EntityId lowest_carrier(const Client& client, EntityId entity) {
+    // Riders are stacked no deeper, but news of different ages could make a ring of them.
+    constexpr int max_depth = 16;
+    for (int depth = 0; depth < max_depth; ++depth) {
+        const Replica* const replica = client.find(entity);
+        if (replica == nullptr || !replica->carrier()) {
+            break;
+        }
+        entity = *replica->carrier();
+    }
+    return entity;
+}
+
+}  // namespace
 
 double patience_s(const ServerInfo& info) {
     return std::max(1.0, 4.0 * info.snapshot_ticks() / info.tick_rate);
@@ -36,20 +54,38 @@ void Truth::update(const Client& client, double now) {
         steady_since = now;
         moving_since = HUGE_VAL;
     }
-    moving_since = own->motion.position != position ? std::min(moving_since, now) : HUGE_VAL;
+    const Vec2 local = own->carrier ? own->local.position : own->motion.position;
+    moving_since =
+        std::exchange(local_position_, local) != local ? std::min(moving_since, now) : HUGE_VAL;
     entity = own->entity;
     jumps = own->jumps;
     space = own->space;
     tick = own->tick;
     position = own->motion.position;
-    anchor = entity;
-    anchor_position = position;
+    find_anchors(client, *own);
     stale_at_ = now + patience_s(info) / 2;
+}
+
+void Truth::find_anchors(const Client& client, const OwnState& own) {
+    vehicle_anchor_ =
+        own.vehicle ? std::optional(lowest_carrier(client, *own.vehicle)) : std::nullopt;
+    anchor = own.entity;
+    anchor_position = own.motion.position;
+    if (own.carrier) {
+        anchor = lowest_carrier(client, *own.carrier);
+        const Pose turned{{}, own.motion.heading - own.local.heading};
+        anchor_position = own.motion.position - to_world(turned, own.local).position;
+        if (anchor != *own.carrier) {
+            anchor_position =
+                latest_position(client, client.find(anchor)).value_or(anchor_position);
+        }
+    }
 }
 
 void Truth::note_prediction(const Client& client) {
     const Tick number = client.input_number();
-    if (snapshot_ticks_ > 1 && number > tick) {
+    // What a rider or a driver predicts is not its body's place in the world.
+    if (snapshot_ticks_ > 1 && number > tick && is_on_foot()) {
         samples_[number % samples_.size()] = {number, client.predicted().position, jumps};
     }
 }

@@ -28,11 +28,18 @@ public:
     /// Whether the bot has not heard of itself for so long that it may be somewhere else.
     [[nodiscard]] bool is_stale(double now) const { return now > stale_at_; }
 
+    /// Whether the bot rides on or steers this anchor, or is it, and so holds all who ride on it.
+    [[nodiscard]] bool is_tied_to(EntityId other) const {
+        return other == anchor || other == vehicle_anchor_;
+    }
+
+    [[nodiscard]] bool is_on_foot() const { return anchor == entity && !vehicle_anchor_; }
+
     /// 0 until the bot has one.
     EntityId entity = 0;
     Vec2 position;
-    /// The entity whose place decides who sees this one, and that place: the bot's own, unless it
-    /// rides.
+    /// The entity whose place decides who sees this one, and that place: the bot's own, or if it
+    /// rides, those of the lowest carrier under it.
     EntityId anchor = 0;
     Vec2 anchor_position;
     SpaceId space = 0;
@@ -55,9 +62,13 @@ private:
     };
 
     void add_sample(const OwnState& own);
+    void find_anchors(const Client& client, const OwnState& own);
 
     /// A ring, indexed by tick. Empty until the bot has an entity.
     std::vector<Sample> samples_;
+    std::optional<EntityId> vehicle_anchor_;
+    /// On its carrier, if it has one: what its keyframes tell of.
+    Vec2 local_position_;
     Tick snapshot_ticks_ = 1;
     bool was_as_predicted_ = false;
     double stale_at_ = -HUGE_VAL;
