@@ -146,6 +146,15 @@ TEST(PlantedInAView, BotsInOtherSpacesTakeNoPlaceUnderTheCap) {
     EXPECT_EQ(island.faults_after(60), (Faults{0, 1, 0}));
 }
 
+TEST(Referee, LetsACapKeepAnyOfTheBotsOnOneSpot) {
+    Island island({"interest.max_visible=4"});
+    for (int count = 0; count < 12; ++count) {
+        island.invite();
+    }
+
+    EXPECT_EQ(island.faults_after(90), (Faults{0, 0, 0}));
+}
+
 class PlantedMonster : public testing::Test {
 protected:
     PlantedMonster() {

@@ -100,12 +100,10 @@ void Referee::judge(std::size_t bot, double now) {
         npcs_.judge({*observer.client, observer.truth, views, observer.npc_cases}, now);
     }
     list_neighbours(observer, views);
-    const std::size_t required = std::min(neighbours_.size(), sure_places(info));
-    std::nth_element(neighbours_.begin(), neighbours_.begin() + required, neighbours_.end(),
-                     [](Neighbour a, Neighbour b) { return a.distance < b.distance; });
-    for (std::size_t rank = 0; rank < neighbours_.size(); ++rank) {
-        if (neighbours_[rank].bot != nullptr) {
-            judge_pair(observer, views, neighbours_[rank], rank < required, now);
+    const float required_m = surely_kept_within(sure_places(info));
+    for (const Neighbour& each : neighbours_) {
+        if (each.bot != nullptr) {
+            judge_pair(observer, views, each, each.distance < required_m, now);
         }
     }
     judge_strays(observer, views, now);
@@ -134,6 +132,17 @@ void Referee::list_neighbours(const Contestant& observer, const Views& views) {
             }
         }
     }
+}
+
+/// Of entities that stand at one distance, as on a spawn point, a cap may keep any.
+float Referee::surely_kept_within(std::size_t places) {
+    constexpr float tie_m = 0.1F;
+    if (neighbours_.size() <= places) {
+        return HUGE_VALF;
+    }
+    std::nth_element(neighbours_.begin(), neighbours_.begin() + places, neighbours_.end(),
+                     [](Neighbour a, Neighbour b) { return a.distance < b.distance; });
+    return neighbours_[places].distance - tie_m;
 }
 
 void Referee::judge_strays(Contestant& observer, const Views& views, double now) {

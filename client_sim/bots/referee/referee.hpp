@@ -55,6 +55,7 @@ private:
     };
 
     void list_neighbours(const Contestant& observer, const Views& views);
+    float surely_kept_within(std::size_t places);
     void judge_pair(Contestant& observer, const Views& views, const Neighbour& target,
                     bool required, double now);
     Fault fault_of(const Contestant& observer, const Views& views, const Contestant& target,
