@@ -76,7 +76,7 @@ test("so have the entities that leave at a tick that never comes", () => {
     const entity = (handle: number) => ({ handle, entity: BigInt(100 * sequence + handle) });
     server.send(sequence, { tick: 10n ** 9n, enters: [...Array(100).keys()].map(entity) });
   }
-  assert.equal(server.play.replica.ids().size, 16_384 + 100);
+  assert.equal(server.play.replica.all().length, 16_384 + 100);
 });
 
 test("random snapshots never make the client throw", () => {

@@ -107,12 +107,12 @@ export class Projectiles {
 
   #targetsFor(shooter: number, scene: Scene): DrawnEntity[] {
     const spared = [shooter, ...scene.carriersOf(shooter)];
-    return [...this.#replica.ids()].flatMap((id) => {
-      const entity = this.#replica.find(id);
-      const isTarget = entity && entity.kind.hitboxes.length > 0 && entity.spriteId === id
+    return this.#replica.all().flatMap((entity) => {
+      const { id, spriteId, kind } = entity;
+      const isTarget = kind.hitboxes.length > 0 && spriteId === id
         && !spared.includes(id) && !scene.carriersOf(id).includes(shooter);
       const pose = isTarget && scene.poseOf(id);
-      return pose ? { ...pose, entity } : [];
+      return pose ? { entity, ...pose } : [];
     });
   }
 }

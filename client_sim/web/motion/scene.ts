@@ -93,7 +93,7 @@ export class Scene {
     const obstacles = this.#replica.obstacles(carrier, this.moment).flatMap(({ entity }) => {
       const isBeside = entity.id !== id && this.#placementOf(entity.id)?.carrier === carrier;
       const at = isBeside && this.#poseOf(entity.id, depth);
-      return at ? { ...at, gap: solidRadius + entity.kind.solidRadius } : [];
+      return at ? { x: at.x, y: at.y, gap: solidRadius + entity.kind.solidRadius } : [];
     });
     const { x, y } = pushedOut(pose, obstacles);
     return { x, y, heading: pose.heading };

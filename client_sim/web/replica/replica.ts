@@ -99,12 +99,13 @@ export class Replica {
     }
   }
 
-  /** The ids of those that are held, and of those that have left but may still be drawn. */
-  ids(): Set<number> {
-    return new Set([...this.#departed.keys(), ...this.entities.keys()]);
+  /** Those that have left but may still be drawn, and those that are held. Each id comes once. */
+  all(): RemoteEntity[] {
+    const gone = [...this.#departed.values()].filter(({ id }) => !this.entities.has(id));
+    return [...gone, ...this.entities.values()];
   }
 
-  /** One of those that `ids` lists. */
+  /** One of those that `all` lists. */
   find(id: number): RemoteEntity | undefined {
     return this.entities.get(id) ?? this.#departed.get(id);
   }
@@ -118,15 +119,22 @@ export class Replica {
 
   /** The bodies of solid kinds that are on a carrier (0 for none) and not passable. */
   obstacles(carrier: number, moment: number): Sighting[] {
-    return [...this.ids()].filter((id) => this.find(id)?.kind.solidRadius)
-      .flatMap((id) => this.sight(id, moment) ?? [])
-      .filter((body) => body.carrier === carrier && !body.passable);
+    const bodies = [];
+    for (const { id, kind } of this.all()) {
+      const body = kind.solidRadius > 0 ? this.sight(id, moment) : undefined;
+      if (body?.carrier === carrier && !body.passable) {
+        bodies.push(body);
+      }
+    }
+    return bodies;
   }
 
   #sight(entity: RemoteEntity | undefined, moment: number): Sighting | undefined {
     const place = entity && moment < entity.leftAtTick
       && entity.track.placeAt(moment, this.#world.tickRate);
-    return place ? { ...place, entity } : undefined;
+    return place
+      ? { entity, pose: place.pose, carrier: place.carrier, passable: place.passable }
+      : undefined;
   }
 
   #slot(handle: number): Slot {

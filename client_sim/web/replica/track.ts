@@ -61,6 +61,11 @@ function lineAt(keyframe: Keyframe, moment: number): Point {
   return along(start, velocityOf(keyframe), moment - keyframe.tick);
 }
 
+function beyond(keyframe: Keyframe, moment: number): Pose {
+  const { x, y } = lineAt(keyframe, moment);
+  return { x, y, heading: headingAt(keyframe, moment) };
+}
+
 function between(a: Keyframe, b: Keyframe, moment: number): Pose {
   const parting = minus(velocityOf(b), velocityOf(a));
   const gapAt = (time: number) => minus(lineAt(b, time), lineAt(a, time));
@@ -69,10 +74,10 @@ function between(a: Keyframe, b: Keyframe, moment: number): Pose {
   const corner = clamp(closest, a.tick, b.tick);
   const blendStart = Math.max(a.tick, b.tick - blendTicks);
   const share = clamp((moment - blendStart) / (b.tick - blendStart), 0, 1);
-  const position = moment < corner
+  const { x, y } = moment < corner
     ? along(lineAt(a, moment), gapAt(corner), share)
     : along(lineAt(b, moment), gapAt(corner), share - 1);
-  return { ...position, heading: turned(headingAt(a, moment), headingAt(b, moment), share) };
+  return { x, y, heading: turned(headingAt(a, moment), headingAt(b, moment), share) };
 }
 
 /** One entity's keyframes: the baselines for its rows, and the path along which it is drawn. */
@@ -124,9 +129,7 @@ export class Track {
       return undefined;
     }
     const until = Math.min(moment, a.tick + tickRate);
-    const pose = b?.jumps === a.jumps
-      ? between(a, b, moment)
-      : { ...lineAt(a, until), heading: headingAt(a, until) };
+    const pose = b?.jumps === a.jumps ? between(a, b, moment) : beyond(a, until);
     return { pose, carrier: a.carrier, passable: a.passable };
   }
 }

@@ -143,10 +143,10 @@ export class PlayState<Input> {
     const scene = this.#scene(this.#clocks, nowMs);
     const projectiles = this.#projectiles.draw(scene, this.tick, nowMs);
     const { body } = this.prediction;
-    const others = [...this.replica.ids()].flatMap((id) => {
-      const entity = this.replica.find(id);
-      const pose = id !== body?.id && entity?.spriteId === id && scene.poseOf(id);
-      return pose ? { ...pose, entity } : [];
+    const others = this.replica.all().flatMap((entity) => {
+      const { id, spriteId } = entity;
+      const pose = id !== body?.id && spriteId === id && scene.poseOf(id);
+      return pose ? { entity, ...pose } : [];
     });
     const own = body && { ...body, ...scene.poseOf(body.id) };
     return { moment, own, others: [...others, ...projectiles] };
