@@ -108,11 +108,11 @@ export class Stage {
   }
 
   /** Starts a server on free ports, with settings that suit a busy machine. */
-  async server(settings = {}) {
+  async server(settings = {}, name = "ambit-server") {
     const ports = { "net.udp_port": 0, "net.http_port": 0, "admin.port": 0 };
     const patience = { "server.threads": 1, "net.timeout_s": 60 };
     const flags = setFlags({ ...ports, ...patience, "log.dir": this.logs, ...settings });
-    const program = this.start("ambit-server", ...flags);
+    const program = this.start(name, ...flags);
     const players = await program.address("players");
     const inspector = await program.address("inspector");
     /** @type {string} */
