@@ -18,7 +18,7 @@ TEST(Keyframe, RoundsByHalfAStepAtMost) {
         const Pose pose{dice.point(5000), dice.between(-100, 100)};
         const Keyframe keyframe = Keyframe::of(9, pose, dice.point(1), 0);
         ASSERT_LE(distance(keyframe.position_at(9), pose.position), std::sqrt(2.0F) / 128);
-        ASSERT_LE(std::abs(turn_between(keyframe.angle(), pose.heading)), 0.0124F);
+        ASSERT_LE(std::abs(turn_between(keyframe.angle_at(9), pose.heading)), 0.0124F);
     }
 }
 
