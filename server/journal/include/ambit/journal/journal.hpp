@@ -82,6 +82,7 @@ public:
     /// index. Its team is taken from `EntityRules::group`.
     void describe(EntityId entity, std::string_view kind, float radius);
     void describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes);
+    void describe3(EntityId entity, std::string_view kind, std::span<const Hitbox3> hitboxes);
 
     void shot(ShotRecord shot);
     /// Records the state of a connection. Call it about once a second for each client.

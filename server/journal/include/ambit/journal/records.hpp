@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ambit/spatial/history.hpp>
+#include <ambit/spatial/history3.hpp>
 
 #include <chrono>
 #include <optional>
@@ -19,6 +19,10 @@ struct JudgedBody {
     Pose pose;
     std::vector<Hitbox> hitboxes;
     bool hit = false;
+    /// For a shot with height, in place of `pose` and `hitboxes`. The hitboxes are as they were
+    /// posed, in the body's coordinates.
+    Pose3 pose3;
+    std::vector<Hitbox3> hitboxes3;
 };
 
 struct ShotRecord {
@@ -41,6 +45,8 @@ struct ShotRecord {
     std::string hitbox;
     /// The few bodies nearest the shot. The positions of all others come from the recording.
     std::vector<JudgedBody> bodies;
+    /// For a shot with height, in place of `shape`.
+    std::optional<std::variant<Ray3, Cone3, Sphere>> shape3;
 };
 
 /// The health of one client's connection.

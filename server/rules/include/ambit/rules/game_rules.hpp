@@ -38,6 +38,8 @@ struct Surroundings {
     /// Where a body's centre ends up when it moves by `step`, sliding along walls and staying
     /// within `bounds`.
     [[nodiscard]] Vec2 slide(const Circle& body, Vec2 step) const;
+    /// The same with height, as `Walls::walk` does it.
+    [[nodiscard]] Stride walk(const Cylinder& body, Vec3 step, const Gait& gait = {}) const;
 };
 
 /// Applies one tick of input. It runs on the server and again in the client's prediction, so it

@@ -104,6 +104,8 @@ struct ObserverRules {
     /// Turns line of sight on, with a margin in metres for movement. Walls keep an entity out only
     /// if it would stay hidden however it and the viewpoint each moved, by up to this distance.
     std::optional<float> sight_margin;
+    /// For line of sight past walls that have heights: how far above its height an entity may show.
+    float sight_stature = 2;
 
     /// The usual observer: a player who sees a circle around their own entity.
     static ObserverRules around(EntityId entity, Radii radii = {}) {

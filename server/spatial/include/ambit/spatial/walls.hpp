@@ -1,8 +1,9 @@
 #pragma once
 
-#include <ambit/spatial/geometry.hpp>
+#include <ambit/spatial/geometry3.hpp>
 #include <ambit/spatial/types.hpp>
 
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,6 +24,9 @@ struct Wall {
     std::vector<Vec2> points;
     bool solid = true;
     SpaceId space = 0;
+    /// The heights between which it stands. By default it has no end, below or above.
+    float base = -std::numeric_limits<float>::infinity();
+    float top = std::numeric_limits<float>::infinity();
 
     static Wall box(const Box& box);
     /// A polygon within a centimetre of the ellipse, for half-sizes up to 100 m.
@@ -36,6 +40,30 @@ struct WallHit {
     Vec2 point;
     Vec2 normal;
     float distance = 0;
+};
+
+struct WallHit3 {
+    WallId wall = 0;
+    Vec3 point;
+    Vec3 normal;
+    float distance = 0;
+};
+
+/// Where `Walls::walk` has left a body.
+struct Stride {
+    Vec3 feet;
+    /// It stands on a wall's top, or on the ground.
+    bool is_grounded = false;
+    bool hit_ceiling = false;
+};
+
+/// How a body gets about among walls that have heights.
+struct Gait {
+    /// It steps up onto a top this high above its feet. If it was standing and is not rising, it
+    /// also keeps to one this far below.
+    float step_height = 0.5F;
+    /// The height of a floor that is everywhere.
+    float ground = 0;
 };
 
 /// Holds the walls of every space. No result depends on the order in which they were added, so a
@@ -85,6 +113,19 @@ public:
     /// A conservative line-of-sight test: true only if walls would hide `from` and `to` from each
     /// other however each of them moved, by up to `margin`.
     [[nodiscard]] bool hides(Vec2 from, Vec2 to, float margin, SpaceId space = 0) const;
+
+    /// The same questions with height. A sight line is hidden only if it is for every height of
+    /// `to` up to `stature` above it.
+    [[nodiscard]] bool overlaps3(const Cylinder& body, SpaceId space = 0) const;
+    [[nodiscard]] std::optional<WallHit3> cast3(const Ray3& ray, SpaceId space = 0) const;
+    [[nodiscard]] bool blocks3(Vec3 from, Vec3 to, SpaceId space = 0) const;
+    [[nodiscard]] bool hides3(Vec3 from, Vec3 to, float stature, float margin,
+                              SpaceId space = 0) const;
+
+    /// Moves a body by `step`. It slides along sides, steps up low walls, lands on tops and stops
+    /// under bases.
+    [[nodiscard]] Stride walk(const Cylinder& body, Vec3 step, const Gait& gait = {},
+                              SpaceId space = 0) const;
 
 private:
     friend class spatial::Vantage;
