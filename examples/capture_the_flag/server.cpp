@@ -85,10 +85,8 @@ public:
 private:
     void update_flag(World& world, GroupId team) {
         const EntityId flag = flags_[team];
-        if (const std::optional<EntityId> carrier = world.rules_of(flag).parent) {
-            const Vec2 position = world.position_of(*carrier);
-            world.move(flag, {position});
-            if (distance(position, base_of(1 - team, world.surroundings())) < 2) {
+        if (const std::optional<EntityId> carrier = world.carrier_of(flag)) {
+            if (distance(world.position_of(flag), base_of(1 - team, world.surroundings())) < 2) {
                 score(world, *carrier);
                 send_flag_home(world, team);
             }
@@ -96,20 +94,20 @@ private:
         }
         for (const Hit& hit : touching(world, flag)) {
             if (team_of(world, hit.entity) != team) {
-                world.set_rules(flag, {.parent = hit.entity});
+                world.attach(flag, hit.entity, {});
                 return;
             }
         }
     }
 
     void send_flag_home(World& world, GroupId team) {
-        world.set_rules(flags_[team], {.always_for = Audience::everyone});
+        world.set_rule(flags_[team], &EntityRules::always_for, Audience::everyone);
         world.teleport(flags_[team], base_of(team, world.surroundings()));
     }
 
     void drop_flag(World& world, EntityId player) {
         const GroupId other = 1 - team_of(world, player);
-        if (world.rules_of(flags_[other]).parent == player) {
+        if (world.carrier_of(flags_[other]) == player) {
             send_flag_home(world, other);
         }
     }

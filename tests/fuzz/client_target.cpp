@@ -157,7 +157,7 @@ std::vector<wire::ServerPacket> overhear(int ticks) {
 
 std::vector<std::string> seeds() {
     std::vector<std::string> scripts;
-    for (const int ticks : {8, 16, 40}) {
+    for (const int ticks : {16, 24, 40}) {
         std::vector<Step<Action>> verbatim;
         std::vector<Step<Action>> unframed;
         protocol::ReliableStream stream;

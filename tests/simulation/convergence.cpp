@@ -1,5 +1,6 @@
 #include "tests/simulation/simulation.hpp"
 
+#include <ranges>
 #include <sstream>
 
 namespace ambit::test {
@@ -54,29 +55,46 @@ std::string Simulation::difference_in(const Guest& guest) {
     if (client.entities().size() != due.size()) {
         return "holds a ghost";
     }
-    const SpaceId space = space_of(guest);
-    std::vector<WallId> walls;
-    client.walls().ids(walls);
-    std::erase_if(walls, [&](WallId wall) { return client.walls().find(wall)->space != space; });
-    const auto is_true = [&](WallId wall) {
-        return ledger_.walls.contains(wall) &&
-               *client.walls().find(wall) == *world_.walls().find(wall);
-    };
-    const auto standing = std::ranges::count_if(
-        ledger_.walls, [&](const auto& wall) { return wall.second == space; });
-    if (!std::ranges::all_of(walls, is_true) || std::ssize(walls) != standing) {
+    if (!has_right_walls(client, space_of(guest))) {
         return "has the wrong walls";
     }
-    if (client.predicted() != world_.motion_of(actor.entity())) {
+    const Motion motion = world_.motion_of(actor.entity());
+    if (world_.carrier_of(actor.entity())
+            ? distance(client.predicted().position, motion.position) > tolerance_for(actor.entity())
+            : client.predicted() != motion) {
         return "predicts the wrong motion";
     }
     return guest.witness.is_waiting() ? "lacks a reliable event" : "";
 }
 
+bool Simulation::has_right_walls(const Client& client, SpaceId space) const {
+    std::vector<WallId> walls;
+    client.walls().ids(walls);
+    std::erase_if(walls, [&](WallId wall) { return client.walls().find(wall)->space != space; });
+    const auto is_own = [&](WallId wall) {
+        return ledger_.walls.contains(wall) &&
+               *client.walls().find(wall) == *world_.walls().find(wall);
+    };
+    const auto own = static_cast<std::ptrdiff_t>(std::erase_if(walls, is_own));
+    const auto is_from_map = [&](WallId wall, const Wall& in_map) {
+        return client.walls().find(wall)->points == in_map.points;
+    };
+    return own == std::ranges::count(ledger_.walls | std::views::values, space) &&
+           (ledger_.map_walls.contains(space) ? std::ranges::equal(walls, cave_->walls, is_from_map)
+                                              : walls.empty());
+}
+
+float Simulation::tolerance_for(EntityId entity) const {
+    const std::optional<EntityId> carrier = world_.carrier_of(entity);
+    return carrier ? tolerance_for(*carrier) + 0.025F : 0.012F;
+}
+
 std::string Simulation::difference_in(const Actor& actor, const Replica& copy) {
+    // The rules may hide a carrier even from its rider, whose prediction is checked all the same.
     const std::optional<Pose> pose =
         copy.pose_at(static_cast<Moment>(actor.client().newest_tick()));
-    if (!pose || distance(pose->position, world_.position_of(copy.id())) > 0.012F) {
+    if (pose ? distance(pose->position, world_.position_of(copy.id())) > tolerance_for(copy.id())
+             : copy.id() != actor.entity() || !copy.carrier()) {
         return "position";
     }
     const EntityRules rules = world_.rules_of(copy.id());
@@ -88,9 +106,23 @@ std::string Simulation::difference_in(const Actor& actor, const Replica& copy) {
         access = Audience::group;
     }
     for (const Property& property : copy.kind().properties) {
-        const Value due =
-            property.audience >= access ? world_.get(copy.id(), property.name) : Value();
-        if (copy.get(property.name) != due) {
+        const auto as_held = [&](const Value& value) {
+            const bool names_one_unseen =
+                property.type == PropertyType::entity &&
+                actor.client().find(value.entity().value_or(0)) == nullptr;
+            return names_one_unseen ? Value() : value;
+        };
+        const bool is_sent = property.audience >= access;
+        if (property.max_entries != 0) {
+            Entries due = is_sent ? world_.entries(copy.id(), property.name) : Entries();
+            for (auto& [key, value] : due) {
+                value = as_held(value);
+            }
+            if (copy.entries(property.name) != due) {
+                return "the collection " + property.name;
+            }
+        } else if (copy.get(property.name) !=
+                   (is_sent ? as_held(world_.get(copy.id(), property.name)) : Value())) {
             return property.name;
         }
     }

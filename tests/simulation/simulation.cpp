@@ -21,6 +21,7 @@ RigOptions choose_options(Dice& dice, const Simulation::Options& options) {
     };
     // A blackout, a jump in latency and a full queue may all come at once.
     return {.settings = {"world.size=120", "interest.enter_radius=30", "net.timeout_s=8",
+                         options.is_rich ? "simulation.rich=true" : "simulation.rich=false",
                          setting("interest.max_visible", "8", "999"),
                          setting("interest.line_of_sight", "true", "false"),
                          setting("replication.bytes_per_second", "8000", "32000"),
@@ -54,7 +55,8 @@ void Simulation::admit(std::optional<ClientId> id) {
     Guest& guest = guests_.emplace_back(Guest{stage_.invite(id), Witness(ledger_)});
     const Actor& actor = guest.actor;
     actor.puppet.witness = &guest.witness;
-    guest.witness.note_space(0, space_of(guest));
+    guest.space = space_of(guest);
+    guest.witness.note_space(0, guest.space);
     const auto is_dark = [this, &guest] { return stage_.now() < guest.dark_until; };
     actor.member.loses_down = is_dark;
     actor.member.loses_up = [is_dark, both_ways = dice_.chance(0.5F)] {
@@ -62,7 +64,7 @@ void Simulation::admit(std::optional<ClientId> id) {
     };
     if (options_.tamper) {
         options_.tamper(actor);
-    } else if (dice_.chance(0.3F)) {
+    } else if (!options_.is_rich && dice_.chance(0.3F)) {
         guest.is_released = true;
         actor.list_features({});
     } else if (dice_.chance(0.5F)) {
@@ -77,6 +79,24 @@ SpaceId Simulation::space_of(const Guest& guest) const {
     return entity ? world_.rules_of(*entity).space : 0;
 }
 
+SpaceId Simulation::any_space() {
+    const std::uint32_t choice = dice_.below(spaces + instances_.size());
+    return choice < spaces ? choice : instances_[choice - spaces];
+}
+
+void Simulation::note_jumps() {
+    for (const EntityId thing : things_) {
+        Ledger::Thing& noted = ledger_.things[thing];
+        const SpaceId space = world_.space_of(thing);
+        noted.has_jumped |= std::exchange(noted.space, space) != space || world_.carrier_of(thing);
+    }
+    for (Guest& guest : guests_) {
+        if (const SpaceId space = space_of(guest); std::exchange(guest.space, space) != space) {
+            guest.witness.note_space(world_.tick(), space);
+        }
+    }
+}
+
 void Simulation::storm(Tick ticks) {
     for (; ticks != 0; --ticks) {
         for (const EntityId thing : things_) {
@@ -88,6 +108,11 @@ void Simulation::storm(Tick ticks) {
         }
         for (std::uint32_t count = dice_.below(6); count != 0; --count) {
             change_a_thing();
+        }
+        if (options_.is_rich) {
+            change_entries();
+            change_a_rider();
+            change_an_instance();
         }
         if (dice_.chance(0.2F)) {
             change_a_client();
@@ -172,13 +197,16 @@ void Simulation::change_a_thing() {
     EntityId& thing = things_[dice_.below(things_.size())];
     switch (dice_.below(11)) {
     case 0: {
-        const EntityId parent = things_[dice_.below(things_.size())];
+        const EntityId parent = any_thing();
         despawn(std::exchange(
             thing, spawn(anywhere(),
                          {.parent = dice_.chance(0.4F) ? std::optional(parent) : std::nullopt})));
         break;
     }
     case 1:
+        if (world_.carrier_of(thing)) {
+            ledger_.things[thing].parent = 0;
+        }
         world_.teleport(thing, anywhere());
         ledger_.things[thing].has_jumped = true;
         break;
@@ -205,20 +233,19 @@ void Simulation::change_a_thing() {
 
 void Simulation::change_rules(EntityId thing) {
     const EntityRules old = world_.rules_of(thing);
-    EntityRules rules{.space = dice_.chance(0.2F) ? dice_.below(spaces) : 0,
+    EntityRules rules{.space = dice_.chance(0.2F) ? any_space() : 0,
                       .owner = any_guest().actor.client().info().observer,
                       .group = dice_.below(3),
                       .always_for = dice_.chance(0.1F) ? Audience::group : Audience::nobody,
                       .only_for = dice_.chance(0.2F) ? Audience::group : Audience::everyone,
                       .parent = old.parent};
     // A parent always has the lower id, so this makes no cycle.
-    if (const EntityId parent = things_[dice_.below(things_.size())];
-        parent < thing && dice_.chance(0.2F)) {
+    if (const EntityId parent = any_thing(); parent < thing && dice_.chance(0.2F)) {
         rules.parent = parent;
         ledger_.things[thing].parent = 0;
     }
     world_.set_rules(thing, rules);
-    ledger_.things[thing].has_jumped |= rules.space != old.space;
+    note_jumps();
 }
 
 void Simulation::change_a_client() {
@@ -247,12 +274,8 @@ void Simulation::change_a_client() {
     } else if (choice < 8) {
         world_.teleport(actor.entity(), anywhere());
     } else if (choice < 11) {
-        EntityRules rules = world_.rules_of(actor.entity());
-        const SpaceId space = dice_.chance(0.5F) ? 0 : dice_.below(spaces);
-        if (std::exchange(rules.space, space) != space) {
-            world_.set_rules(actor.entity(), rules);
-            guest.witness.note_space(world_.tick(), space);
-        }
+        world_.set_rule(actor.entity(), &EntityRules::space, dice_.chance(0.5F) ? 0 : any_space());
+        note_jumps();
     } else {
         actor.puppet.controls.move = dice_.direction();
     }
@@ -268,7 +291,7 @@ WallId Simulation::add_wall(Wall wall, SpaceId space) {
 void Simulation::change_a_wall() {
     if (dice_.chance(0.6F) || ledger_.walls.empty()) {
         const Vec2 corner = anywhere();
-        add_wall({{corner, corner + dice_.point(30)}, false}, dice_.below(spaces));
+        add_wall({{corner, corner + dice_.point(30)}, false}, any_space());
         return;
     }
     const auto wall = std::next(ledger_.walls.begin(), dice_.below(ledger_.walls.size()));
@@ -290,7 +313,7 @@ void Simulation::burst() {
         announce(1000 + dice_.below(15'000));
     } else {
         // They stand outside the world, so that line of sight does not slow the test.
-        const SpaceId space = dice_.below(spaces);
+        const SpaceId space = any_space();
         for (int count = 0; count < 300; ++count) {
             const Vec2 corner{200 + static_cast<float>(dice_.below(50)),
                               static_cast<float>(dice_.below(50))};

@@ -8,6 +8,15 @@
 
 namespace ambit::test {
 
+/// With `simulation.rich`, its things have what a released client cannot be sent.
+class SimulatedGame : public BareGame {
+public:
+    bool is_rich = false;
+
+    void add_settings(SettingTable& table) override;
+    [[nodiscard]] GameRules rules() const override;
+};
+
 /// The real core and real clients in a world where anything may happen. One seed chooses the
 /// settings, the links and every event. Each check gives the first fault that it finds, or nothing.
 class Simulation {
@@ -23,6 +32,9 @@ public:
         /// Called for each new client, to plant a fault in it. No client then poses as a released
         /// one, or resumes.
         std::function<void(const Actor&)> tamper;
+        /// Adds collections, references, riders and instances. No client then poses as a released
+        /// one.
+        bool is_rich = false;
     };
 
     Simulation(std::uint64_t seed, Options options);
@@ -48,6 +60,7 @@ private:
         Witness witness;
         bool is_released = false;
         bool resumes = false;
+        SpaceId space = 0;
         /// When its present or last blackout ends.
         double dark_until = 0;
     };
@@ -71,21 +84,35 @@ private:
         return *std::next(guests_.begin(), dice_.below(guests_.size()));
     }
     [[nodiscard]] SpaceId space_of(const Guest& guest) const;
+    [[nodiscard]] EntityId any_thing() { return things_[dice_.below(things_.size())]; }
+    [[nodiscard]] SpaceId any_space();
+    /// Call after whatever may have taken children or riders along.
+    void note_jumps();
+
+    // In rich_workload.cpp.
+    void change_entries();
+    void change_a_rider();
+    void change_an_instance();
 
     // In convergence.cpp.
     [[nodiscard]] std::string difference();
     [[nodiscard]] std::string difference_in(const Guest& guest);
     [[nodiscard]] std::string difference_in(const Actor& actor, const Replica& copy);
+    [[nodiscard]] bool has_right_walls(const Client& client, SpaceId space) const;
+    /// How far from the truth rounding may put an entity, with that of its carriers.
+    [[nodiscard]] float tolerance_for(EntityId entity) const;
 
     Options options_;
     Dice dice_;
-    Stage<> stage_;
+    Stage<SimulatedGame> stage_;
     World& world_ = stage_.world();
     Ledger ledger_;
     std::list<Guest> guests_;
     std::vector<EntityId> things_;
     /// Those of a burst, which go together too.
     std::vector<EntityId> crowd_;
+    std::vector<SpaceId> instances_;
+    std::shared_ptr<const Map> cave_;
     std::map<ClientId, std::vector<GroupId>> groups_;
     /// Of clients that have been replaced.
     std::string earlier_complaint_;

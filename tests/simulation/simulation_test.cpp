@@ -29,7 +29,7 @@ std::string fault_in(std::uint64_t seed, Simulation::Options options = {}, Tick 
 TEST(Simulation, EveryReplicaConvergesAndEveryGuaranteeHolds) {
     const std::uint64_t first = from_environment("AMBIT_SEED", 1);
     for (std::uint64_t seed = first; seed < first + from_environment("AMBIT_SEEDS", 30); ++seed) {
-        EXPECT_EQ(fault_in(seed), "") << "AMBIT_SEED=" << seed;
+        EXPECT_EQ(fault_in(seed, {.is_rich = seed % 2 == 0}), "") << "AMBIT_SEED=" << seed;
     }
 }
 
@@ -133,11 +133,26 @@ TEST(Simulation, FindsADoorBehindLongEvents) {
     EXPECT_TRUE(names(fault_with(tamper), "guarantee 7"));
 }
 
+TEST(Simulation, FindsAnEntryThatIsUnderTheWrongKey) {
+    const auto edit = [](wire::ServerPacket& packet) {
+        for (auto& segment : *packet.mutable_stream()->mutable_segments()) {
+            std::string& data = *segment.mutable_data();
+            // These bytes begin an entry with the key 3.
+            if (const std::size_t at = data.find("\x08\x03\x1a"); at != std::string::npos) {
+                data[at + 1] = 2;
+            }
+        }
+    };
+    const auto tamper = [&](const Actor& actor) { actor.wiretap().on_incoming = edit; };
+    EXPECT_TRUE(
+        names(fault_in(1, {.link = {{}}, .tamper = tamper, .is_rich = true}), "collection"));
+}
+
 TEST(Simulation, GivesTheSameWorldOnAnyThreads) {
     std::vector<std::string> worlds;
     for (const std::size_t threads : {1, 2, 5}) {
         ThreadWorkers workers(threads);
-        Simulation simulation(3, {.workers = &workers});
+        Simulation simulation(3, {.workers = &workers, .is_rich = true});
         simulation.storm(100);
         worlds.push_back(simulation.describe_world());
     }

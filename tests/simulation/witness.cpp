@@ -28,6 +28,15 @@ Blob Witness::input(Client& client) {
     if (std::exchange(walls_checked_at_, place) == place) {
         return {};
     }
+    if (const auto opened = ledger_.map_walls.find(own->space); opened != ledger_.map_walls.end()) {
+        std::vector<WallId> held;
+        client.walls().ids(held);
+        std::erase_if(held, [&](WallId wall) {
+            return client.walls().find(wall)->space != own->space ||
+                   !client.walls().find(wall)->solid;
+        });
+        require(held.size() >= opened->second, 1, "played without the map of space", own->space);
+    }
     const WallId last_due = std::prev(arrivals_.upper_bound(own->tick))->second;
     for (const auto& [wall, space] : ledger_.walls) {
         const bool is_held = client.walls().find(wall) != nullptr;

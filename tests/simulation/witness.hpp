@@ -12,6 +12,7 @@ struct Ledger {
         /// 0 for none, and for one that has had several.
         EntityId parent = 0;
         bool has_jumped = false;
+        SpaceId space = 0;
         /// Set when it is despawned.
         std::optional<Vec2> last_position;
         double last_charge = 0;
@@ -21,6 +22,8 @@ struct Ledger {
     /// The walls that stand, and their spaces.
     std::map<WallId, SpaceId> walls;
     WallId last_wall = 0;
+    /// How many walls each space that was ever opened has from its map.
+    std::map<SpaceId, std::size_t> map_walls;
 };
 
 /// Holds one client to the first four guarantees of docs/delivery.md, in its callbacks.

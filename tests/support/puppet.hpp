@@ -26,6 +26,7 @@ public:
     /// For each entity, a letter for each call: entered, changed, left or destroyed.
     std::map<EntityId, std::string> news;
     std::vector<Heard> events;
+    std::vector<PropertyChange> changes;
     std::vector<LinkChange> link_changes;
     /// If set, it is told everything too.
     Player* witness = nullptr;
@@ -47,6 +48,10 @@ public:
         tell(&Player::on_enter, client, entity);
     }
     void on_change(Client&, const Replica& entity) override { news[entity.id()] += 'c'; }
+    void on_property(Client& client, const Replica& entity, const PropertyChange& change) override {
+        changes.push_back(change);
+        tell(&Player::on_property, client, entity, change);
+    }
     void on_leave(Client& client, const Replica& entity, bool destroyed) override {
         news[entity.id()] += destroyed ? 'd' : 'l';
         tell(&Player::on_leave, client, entity, destroyed);
