@@ -19,13 +19,14 @@ enum class Feature : std::uint8_t {
     riders,
     references,
     collections,
-    requests
+    requests,
+    height
 };
 
 /// In the order of `Feature`.
 inline constexpr auto feature_names = std::to_array<std::string_view>(
     {"wall_batches", "tickets", "parts", "final_state", "snapshot_rate", "spaces", "riders",
-     "references", "collections", "requests"});
+     "references", "collections", "requests", "height"});
 
 /// The features that both ends of a connection have.
 class Features {
