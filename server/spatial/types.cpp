@@ -29,6 +29,8 @@ std::string_view describe(Status status) {
         return "there are too many views or points";
     case Status::bad_length:
         return "arrays that belong together differ in length";
+    case Status::bad_rotation:
+        return "a rotation is not a quaternion whose length is within 1% of 1";
     }
     return "unknown status";
 }

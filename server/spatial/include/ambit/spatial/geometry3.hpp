@@ -99,11 +99,47 @@ struct Quat {
         const Vec3 twice = cross(u, v) * 2;
         return v + twice * rotation.w + cross(u, twice);
     }
-    /// Turns from one rotation to the other at a steady rate, the shorter way round.
+    friend constexpr float dot(const Quat& a, const Quat& b) {
+        return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+    }
+    /// Whether its length is within 1% of 1, as it is after an engine's blending or packing.
+    friend bool is_valid(const Quat& rotation) {
+        return std::abs(dot(rotation, rotation) - 1) <= 0.02F;
+    }
+    /// Scales it to length 1. One that is within rounding of that is returned as it is, so a second
+    /// call changes nothing. It must not be zero.
+    friend Quat normalised(const Quat& q) {
+        if (std::abs(dot(q, q) - 1) <= 1e-6F) {
+            return q;
+        }
+        const float size = std::sqrt(dot(q, q));
+        return {q.x / size, q.y / size, q.z / size, q.w / size};
+    }
+    /// Turns from one rotation to the other at a steady rate, the shorter way round. `share` is
+    /// from 0 to 1.
     friend Quat slerp(const Quat& from, const Quat& to, float share) {
-        const Quat turn = from.inverse() * to;
-        const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
-        return from * about(axis, 2 * std::atan2(length(axis), std::abs(turn.w)) * share);
+        if (from == to) {
+            return from;
+        }
+        // The weights are sin(share × angle) / sin(angle), summed as a series in cos(angle) - 1. A
+        // tick's turn needs two or three terms, and the result does not depend on a maths library.
+        const float cosine = dot(from, to);
+        const float rest = 1 - share;
+        float a = rest;
+        float b = share;
+        float term_a = a;
+        float term_b = b;
+        for (int term = 1; term <= 24 && term_a + term_b > 1e-7F; ++term) {
+            const auto n = static_cast<float>(term);
+            const float scale = (1 - std::abs(cosine)) / (n * (2 * n + 1));
+            term_a *= (n * n - rest * rest) * scale;
+            term_b *= (n * n - share * share) * scale;
+            a += term_a;
+            b += term_b;
+        }
+        b = std::copysign(b, cosine);
+        return {from.x * a + to.x * b, from.y * a + to.y * b, from.z * a + to.z * b,
+                from.w * a + to.w * b};
     }
 };
 

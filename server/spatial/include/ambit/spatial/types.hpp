@@ -33,6 +33,7 @@ enum class [[nodiscard]] Status : std::uint8_t {
     bad_moment,
     too_many,
     bad_length,
+    bad_rotation,
 };
 
 /// The status in words, for an error message.
