@@ -13,4 +13,19 @@ Vec2 Surroundings::slide(const Circle& body, Vec2 step) const {
     return wedged ? body.centre : inside;
 }
 
+Stride Surroundings::walk(const Cylinder& body, Vec3 step, const Gait& gait) const {
+    const Vec2 start = body.feet.xy();
+    Stride stride =
+        walls.walk(body, {bounds.clamp(start + step.xy()) - start, step.z}, gait, space);
+    const Vec3 inside{bounds.clamp(stride.feet.xy()), stride.feet.z};
+    const auto is_in_a_wall = [&](Vec3 feet) {
+        return walls.overlaps3({feet, 0.98F * body.radius, body.height}, space);
+    };
+    if (inside != stride.feet && is_in_a_wall(inside) && !is_in_a_wall(body.feet)) {
+        return walls.walk(body, {0, 0, step.z}, gait, space);
+    }
+    stride.feet = inside;
+    return stride;
+}
+
 }  // namespace ambit

@@ -7,7 +7,7 @@ ambit_library(spatial HOT
         interest/step/occlusion.cpp interest/step/offspring.cpp interest/step/search.cpp
         interest/step/sheet.cpp interest/step/step.cpp tree/cell_tree.cpp tree/quadtree.cpp
         walls/edge_index.cpp walls/sight_lines.cpp walls/spaces.cpp walls/vantage.cpp
-        walls/walls.cpp ${kernels}
+        walls/rays3.cpp walls/sight3.cpp walls/walk.cpp walls/walls.cpp ${kernels}
     PRIVATE hwy::hwy)
 
 # Highway compiles these files once for each kind of CPU, by having them include themselves.

@@ -75,9 +75,9 @@ Explanation look(const InterestIndex& index, Slot observer, Vec2 place, float z,
             result.radius = sight.radius_for(range, member);
         }
         if (!result.visible && sight.holds(place, z, range, member)) {
-            result.visible =
-                member || walls == nullptr ||
-                !walls->hides(sight.viewpoint, place, *rules.sight_margin, rules.space);
+            result.visible = member || walls == nullptr ||
+                             !walls->hides3({sight.viewpoint, sight.z}, {place, z},
+                                            rules.sight_stature, *rules.sight_margin, rules.space);
             result.reason = Reason::occluded;
         }
     }

@@ -25,7 +25,8 @@ Status check_rules(const ObserverRules& rules) {
             return status;
         }
     }
-    return is_size(rules.sight_margin.value_or(0)) ? Status::ok : Status::bad_size;
+    const bool valid = is_size(rules.sight_margin.value_or(0)) && is_size(rules.sight_stature);
+    return valid ? Status::ok : Status::bad_size;
 }
 
 }  // namespace

@@ -99,7 +99,8 @@ private:
             }
             const Walls* walls = model_.options.walls;
             if (walls == nullptr ||
-                !walls->hides(view.position, entity.position, *rules_.sight_margin, rules.space)) {
+                !walls->hides3({view.position, view.z}, {entity.position, entity.z},
+                               rules_.sight_stature, *rules_.sight_margin, rules.space)) {
                 return Reason::in_sight;
             }
             reason = Reason::occluded;

@@ -5,18 +5,18 @@
 
 namespace ambit::spatial {
 
-WallTrees& WallSpaces::own(SpaceId space) {
+WallTrees& WallSpaces::own(SpaceId space, Tier tier) {
     const Slot slot = find_or_add(space);
-    std::unique_ptr<WallTrees>& trees = spaces_[slot].own;
+    std::unique_ptr<WallTrees>& trees = spaces_[slot].own[tier];
     if (!trees) {
         trees = std::make_unique<WallTrees>(edge_storage_, edges_, solid_storage_);
     }
     return *trees;
 }
 
-void WallSpaces::drop_own(SpaceId space) {
+void WallSpaces::drop_own(SpaceId space, Tier tier) {
     const Slot slot = ids_.find(space);
-    spaces_[slot].own.reset();
+    spaces_[slot].own[tier].reset();
     erase_if_unused(slot);
 }
 
@@ -76,7 +76,8 @@ Slot WallSpaces::find_or_add(SpaceId space) {
 
 void WallSpaces::erase_if_unused(Slot slot) {
     const Space& space = spaces_[slot];
-    if (!space.own && space.source == no_slot && space.sharers == 0) {
+    const bool has_walls = space.own[at_height_zero] || space.own[at_other_heights];
+    if (!has_walls && space.source == no_slot && space.sharers == 0) {
         ids_.erase(slot);
     }
 }

@@ -1,7 +1,6 @@
 #include "server/spatial/walls/vantage.hpp"
 
-#include "server/spatial/walls/sight_lines.hpp"
-#include "server/spatial/walls/walls_state.hpp"
+#include "server/spatial/walls/searches.hpp"
 
 namespace ambit::spatial {
 namespace {
@@ -34,6 +33,56 @@ std::span<const std::uint32_t> Vantage::find_hidden(Vec2 viewpoint, float margin
         std::fill_n(hidden_.data(), count, 0);
         return hidden_.all();
     }
+    const std::optional<float> reach = look_around(viewpoint, margin, targets);
+    if (!reach) {
+        for (std::size_t at = 0; at < count; ++at) {
+            hidden_[at] = walls_->hides(viewpoint, targets[at], margin, space_) ? 1 : 0;
+        }
+        return hidden_.all();
+    }
+    const auto pending = [&] { return Targets{x_.data(), y_.data(), pending_.size()}; };
+    if (seen_.source.size() > many_edges) {
+        // The few edges nearby then hide most of what is hidden.
+        see_edges(edges_.all(), viewpoint, *reach / 3, *reach, nearby_);
+        glance(nearby_, pending(), margin, findings_.data());
+        keep_pending([](std::uint32_t finding) { return finding != found_hidden; });
+    }
+    const auto is_doubtful = [](std::uint32_t finding) { return finding == found_doubtful; };
+    glance(seen_, pending(), margin, findings_.data());
+    keep_pending(is_doubtful);
+    if (seen_.source.size() <= edges_worth_a_target * pending_.size()) {
+        peer(seen_, pending(), margin, findings_.data());
+        keep_pending(is_doubtful);
+    }
+    for (const std::uint32_t at : pending_.all()) {
+        const bool has_direction = distance(viewpoint, targets[at]) > 1e-5F;
+        hidden_[at] = has_direction ? hides_exactly(viewpoint, targets[at], margin)
+                                    : walls_->hides(viewpoint, targets[at], margin, space_);
+    }
+    return hidden_.all();
+}
+
+// Sides cannot hide a target whose line no edge crosses in the plane, whatever their heights.
+std::span<const std::uint32_t> Vantage::find_hidden3(Vec3 eye, float stature, float margin,
+                                                     std::span<const Vec2> targets,
+                                                     std::span<const float> heights) {
+    hidden_.resize(targets.size());
+    const bool has_findings = !targets.empty() && look_around(eye.xy(), margin, targets);
+    if (has_findings) {
+        glance(seen_, {x_.data(), y_.data(), targets.size()}, margin, findings_.data());
+    }
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+        const bool is_clear = has_findings && findings_[at] == found_clear &&
+                              !may_be_parted_by_a_floor(eye.z, heights[at], stature, margin);
+        hidden_[at] =
+            !is_clear && walls_->hides3(eye, {targets[at], heights[at]}, stature, margin, space_);
+    }
+    return hidden_.all();
+}
+
+std::optional<float> Vantage::look_around(Vec2 viewpoint, float margin,
+                                          std::span<const Vec2> targets) {
+    const std::size_t count = targets.size();
     for (Column<std::uint32_t>* column : {&pending_, &findings_}) {
         column->resize(count);
     }
@@ -52,32 +101,10 @@ std::span<const std::uint32_t> Vantage::find_hidden(Vec2 viewpoint, float margin
     const float reach = 1.001F * std::max(std::sqrt(furthest_squared) + 1.2F * margin, 10 * margin);
     if (!gather(widened({viewpoint, viewpoint}, reach),
                 std::min(most_edges, most_edges_per_target * count))) {
-        for (std::size_t at = 0; at < count; ++at) {
-            hidden_[at] = walls_->hides(viewpoint, targets[at], margin, space_) ? 1 : 0;
-        }
-        return hidden_.all();
+        return std::nullopt;
     }
     see_edges(edges_.all(), viewpoint, reach, reach, seen_);
-    const auto pending = [&] { return Targets{x_.data(), y_.data(), pending_.size()}; };
-    if (seen_.source.size() > many_edges) {
-        // The few edges nearby then hide most of what is hidden.
-        see_edges(edges_.all(), viewpoint, reach / 3, reach, nearby_);
-        glance(nearby_, pending(), margin, findings_.data());
-        keep_pending([](std::uint32_t finding) { return finding != found_hidden; });
-    }
-    const auto is_doubtful = [](std::uint32_t finding) { return finding == found_doubtful; };
-    glance(seen_, pending(), margin, findings_.data());
-    keep_pending(is_doubtful);
-    if (seen_.source.size() <= edges_worth_a_target * pending_.size()) {
-        peer(seen_, pending(), margin, findings_.data());
-        keep_pending(is_doubtful);
-    }
-    for (const std::uint32_t at : pending_.all()) {
-        const bool has_direction = distance(viewpoint, targets[at]) > 1e-5F;
-        hidden_[at] = has_direction ? hides_exactly(viewpoint, targets[at], margin)
-                                    : walls_->hides(viewpoint, targets[at], margin, space_);
-    }
-    return hidden_.all();
+    return reach;
 }
 
 bool Vantage::gather(const Box& needed, std::size_t most) {

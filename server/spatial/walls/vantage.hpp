@@ -21,7 +21,17 @@ public:
     std::span<const std::uint32_t> find_hidden(Vec2 viewpoint, float margin,
                                                std::span<const Vec2> targets);
 
+    /// Whether any wall of the space has a base or a top. If so, ask `find_hidden3`.
+    [[nodiscard]] bool walls_have_height() const { return in_space_.have_height(); }
+    /// The same for `Walls::hides3`, with the height of each target in `heights`.
+    std::span<const std::uint32_t> find_hidden3(Vec3 eye, float stature, float margin,
+                                                std::span<const Vec2> targets,
+                                                std::span<const float> heights);
+
 private:
+    /// Makes every target pending, fills `seen_` and returns the distance that it reaches. Returns
+    /// nothing if there are too many edges for that to pay.
+    std::optional<float> look_around(Vec2 viewpoint, float margin, std::span<const Vec2> targets);
     /// Makes sure that `edges_` has all those in the box. False if there are more than `most`.
     bool gather(const Box& needed, std::size_t most);
     /// Takes the findings for the targets in `pending_`, and keeps only the unsettled ones.

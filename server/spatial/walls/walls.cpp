@@ -1,9 +1,6 @@
 #include <ambit/spatial/walls.hpp>
 
-#include "server/spatial/walls/sight_lines.hpp"
-#include "server/spatial/walls/walls_state.hpp"
-
-#include <tuple>
+#include "server/spatial/walls/searches.hpp"
 
 namespace ambit {
 
@@ -11,120 +8,20 @@ using namespace spatial;
 
 namespace {
 
-/// A body that slides is nudged off the wall by this share of its step, and by no less than it
-/// may be rounded. So it cannot creep in, or catch on the seam between two walls in a row.
-constexpr float slide_lift = 1e-3F;
-constexpr int max_slides = 4;
-
-/// Which side of a line a point is on. Edges that share a corner get the same answer for it, and in
-/// doubles the differences are exact, so no ray slips between them.
-double side_of(Vec2 point, Vec2 origin, Vec2 direction) {
-    return double{direction.x} * (double{point.y} - origin.y) -
-           double{direction.y} * (double{point.x} - origin.x);
-}
-
-std::optional<Contact> cast_thin(const Edge& edge, const Ray& ray) {
-    const double first = side_of(edge.from, ray.origin, ray.direction);
-    const double second = side_of(edge.to, ray.origin, ray.direction);
-    if (first * second > 0) {
-        return std::nullopt;
-    }
-    const float near = dot(edge.from - ray.origin, ray.direction);
-    const float far = dot(edge.to - ray.origin, ray.direction);
-    if (first == second) {
-        const float distance = std::max(std::min(near, far), 0.0F);
-        const bool met = distance <= std::min(std::max(near, far), ray.length);
-        return met ? std::optional(Contact{distance, -ray.direction}) : std::nullopt;
-    }
-    const auto distance =
-        static_cast<float>(near + (double{far} - near) * first / (first - second));
-    if (distance < 0 || distance > ray.length) {
-        return std::nullopt;
-    }
-    const Vec2 normal = normalised({edge.from.y - edge.to.y, edge.to.x - edge.from.x});
-    return Contact{distance, dot(normal, ray.direction) > 0 ? -normal : normal};
-}
-
-/// An edge thickened by a radius, in a frame of its own that starts at `from`.
-struct Capsule {
-    Capsule(const Edge& edge, float radius)
-        : turn(edge.from == edge.to ? Vec2{1, 0} : normalised(edge.to - edge.from)),
-          shape{{{}, {distance(edge.from, edge.to), 0}}, radius} {}
-
-    Vec2 turn;
-    RoundedBox shape;
-};
-
-std::optional<Contact> cast_at(const Edge& edge, const Ray& ray) {
-    if (ray.radius == 0) {
-        return cast_thin(edge, ray);
-    }
-    const Capsule capsule(edge, ray.radius);
-    auto contact = capsule.shape.cast(unturned(ray.origin - edge.from, capsule.turn),
-                                      unturned(ray.direction, capsule.turn), ray.length);
-    if (contact) {
-        contact->normal = turned(contact->normal, capsule.turn);
-    }
-    return contact;
-}
-
-bool encloses(const Wall& wall, Vec2 point) {
-    bool inside = false;
-    Vec2 from = wall.points.back();
-    for (const Vec2 to : wall.points) {
-        if ((from.y > point.y) != (to.y > point.y)) {
-            inside ^= (side_of(point, from, to - from) > 0) == (to.y > from.y);
-        }
-        from = to;
-    }
-    return inside && wall.solid;
-}
-
-Ray ray_between(Vec2 from, Vec2 to, float radius = 0) {
-    return {from, from == to ? Vec2{1, 0} : normalised(to - from), distance(from, to), radius};
+Tier tier_of(const Wall& wall) {
+    return wall.base <= 0 && 0 < wall.top ? at_height_zero : at_other_heights;
 }
 
 }  // namespace
 
 std::optional<WallId> Walls::State::wall_around(const SpaceWalls& walls, Vec2 point) const {
     std::optional<WallId> lowest;
-    for (const WallTrees* trees : walls) {
-        trees->solids.for_touched({{point, point}}, [&](const Entry& entry) {
-            if (encloses(records[entry.slot].wall, point)) {
-                lowest = std::min(lowest.value_or(ids.id_of(entry.slot)), ids.id_of(entry.slot));
-            }
-        });
-    }
-    return lowest;
-}
-
-template <class Counts>
-std::optional<WallHit> Walls::State::first_hit(const SpaceWalls& walls, const Ray& ray,
-                                               Counts counts) const {
-    const auto rank = [](const Contact& contact) {
-        return std::tie(contact.distance, contact.normal.x, contact.normal.y);
-    };
-    const auto wall_of = [&](Slot edge) { return ids.id_of(owners[edge]); };
-    Contact best{ray.length};
-    Slot best_edge = no_slot;
-    walls.for_touched_along(Probe::along(ray), best.distance, [&](const Edge& edge, Slot slot) {
-        const auto contact = cast_at(edge, ray);
-        if (!contact || contact->distance > best.distance || !counts(slot, *contact)) {
-            return;
-        }
-        if (best_edge == no_slot || rank(*contact) < rank(best) ||
-            (rank(*contact) == rank(best) && wall_of(slot) < wall_of(best_edge))) {
-            best = *contact;
-            best_edge = slot;
-            prefetch(&owners[best_edge]);
+    walls.for_solids({{point, point}}, [&](Slot slot) {
+        if (encloses(records[slot].wall, point)) {
+            lowest = std::min(lowest.value_or(ids.id_of(slot)), ids.id_of(slot));
         }
     });
-    if (best_edge == no_slot) {
-        return std::nullopt;
-    }
-    const Vec2 centre = ray.origin + ray.direction * best.distance;
-    return WallHit{wall_of(best_edge), centre - best.normal * ray.radius, best.normal,
-                   best.distance};
+    return lowest;
 }
 
 void Walls::State::add_edge(WallTrees& trees, const Edge& edge, Slot wall) {
@@ -179,9 +76,16 @@ Status Walls::add(WallId id, const Wall& wall) {
     if (!std::ranges::all_of(wall.points, [](Vec2 point) { return is_valid(point); })) {
         return Status::bad_coordinate;
     }
+    const auto is_height = [](float z) { return is_coordinate(z) || std::isinf(z); };
+    if (!is_height(wall.base) || !is_height(wall.top)) {
+        return Status::bad_coordinate;
+    }
+    if (wall.base >= wall.top) {
+        return Status::bad_size;
+    }
     State::Record record{wall};
     record.edges.reserve(wall.points.size());
-    WallTrees& trees = state_->spaces.own(wall.space);
+    WallTrees& trees = state_->spaces.own(wall.space, tier_of(wall));
     const Slot slot = state_->ids.insert(id);
     state_->records.resize(state_->ids.slots());
     const Wall& kept = (state_->records[slot] = std::move(record)).wall;
@@ -197,6 +101,7 @@ Status Walls::add(WallId id, const Wall& wall) {
     if (kept.solid) {
         trees.solids.insert({bounds.min, bounds.max, slot, 1});
     }
+    trees.with_height += kept.has_height() ? 1 : 0;
     return Status::ok;
 }
 
@@ -206,7 +111,7 @@ Status Walls::remove(WallId id) {
         return Status::unknown_id;
     }
     const State::Record record = std::exchange(state_->records[slot], {});
-    WallTrees& trees = state_->spaces.own(record.wall.space);
+    WallTrees& trees = state_->spaces.own(record.wall.space, tier_of(record.wall));
     for (const Slot edge : record.edges) {
         trees.edges.erase(edge);
         state_->spare_edges.push_back(edge);
@@ -214,8 +119,9 @@ Status Walls::remove(WallId id) {
     if (record.wall.solid) {
         trees.solids.erase(slot);
     }
+    trees.with_height -= record.wall.has_height() ? 1 : 0;
     if (trees.edges.empty()) {
-        state_->spaces.drop_own(record.wall.space);
+        state_->spaces.drop_own(record.wall.space, tier_of(record.wall));
     }
     state_->ids.erase(slot);
     return Status::ok;
@@ -261,7 +167,7 @@ bool Walls::overlaps(const Circle& circle, SpaceId space) const {
 }
 
 std::optional<WallHit> Walls::cast(const Ray& ray, SpaceId space) const {
-    const SpaceWalls walls = state_->spaces.walls_in(space);
+    const SpaceWalls walls = state_->spaces.flat_walls_in(space);
     if (walls.empty() || check(ray) != Status::ok) {
         return std::nullopt;
     }
@@ -273,7 +179,7 @@ std::optional<WallHit> Walls::cast(const Ray& ray, SpaceId space) const {
 }
 
 bool Walls::blocks(Vec2 from, Vec2 to, SpaceId space) const {
-    const SpaceWalls walls = state_->spaces.walls_in(space);
+    const SpaceWalls walls = state_->spaces.flat_walls_in(space);
     if (walls.empty() || !is_valid(from) || !is_valid(to)) {
         return false;
     }
@@ -290,64 +196,22 @@ bool Walls::blocks(Vec2 from, Vec2 to, SpaceId space) const {
 }
 
 Vec2 Walls::slide(const Circle& body, Vec2 step, SpaceId space) const {
-    const SpaceWalls walls = state_->spaces.walls_in(space);
+    const SpaceWalls walls = state_->spaces.flat_walls_in(space);
     if (check(body) != Status::ok || !is_valid(body.centre + step)) {
         return body.centre;
     }
     if (walls.empty()) {
         return body.centre + step;
     }
-    // A body that a door has closed on may walk out of it, and any body may back off what it
-    // touches.
-    const auto holds_body = [&](Slot edge) {
-        return encloses(state_->records[state_->owners[edge]].wall, body.centre);
-    };
-    Vec2 position = body.centre;
-    Vec2 rest = step;
-    for (int slide = 0; slide < max_slides && is_direction(rest) && dot(rest, step) > 0; ++slide) {
-        const Ray ray{position, normalised(rest), length(rest), std::max(body.radius, 0.01F)};
-        const auto hit = state_->first_hit(walls, ray, [&](Slot edge, const Contact& contact) {
-            return dot(contact.normal, ray.direction) < 0 && !holds_body(edge);
-        });
-        if (!hit) {
-            position = position + rest;
-            break;
-        }
-        position = position + ray.direction * hit->distance;
-        rest = ray.direction * (ray.length - hit->distance);
-        rest = rest - hit->normal * dot(rest, hit->normal);
-        const float rounding = 2 * std::numeric_limits<float>::epsilon() *
-                               std::max(std::abs(position.x), std::abs(position.y));
-        rest = rest + hit->normal * std::max(length(rest) * slide_lift, rounding);
-    }
-    return position;
+    return state_->slide(walls, body, step, [](const Wall&) { return true; }, [](WallId) {});
 }
 
 bool Walls::hides(Vec2 from, Vec2 to, float margin, SpaceId space) const {
-    const SpaceWalls walls = state_->spaces.walls_in(space);
+    const SpaceWalls walls = state_->spaces.flat_walls_in(space);
     if (walls.empty() || from == to || !is_valid(from) || !is_valid(to) || !is_size(margin)) {
         return false;
     }
-    // Most pairs are settled by the line between them: it is clear, or one long wall lies across
-    // it.
-    SightLines lines(from, to, margin);
-    Ray ray = ray_between(from, to);
-    auto most = SightLines::Cover::none;
-    float limit = ray.length;
-    walls.for_touched_along(Probe::along(ray), limit, [&](const Edge& edge, Slot) {
-        most = std::max(most, lines.cover_of(edge.from, edge.to));
-        if (most == SightLines::Cover::all) {
-            limit = -infinity;
-        }
-    });
-    if (most != SightLines::Cover::centre || !lines.are_far_enough_apart()) {
-        return most == SightLines::Cover::all;
-    }
-    // The corridor has square ends, which a swept circle must be wider to cover.
-    ray.radius = 1.5F * lines.half_width();
-    walls.for_touched(Probe::along(ray), false,
-                      [&](const Edge& edge, Slot) { lines.add_edge(edge.from, edge.to); });
-    return lines.are_all_blocked();
+    return edges_hide(walls, from, to, margin, [](const Edge&, Slot) { return true; });
 }
 
 }  // namespace ambit

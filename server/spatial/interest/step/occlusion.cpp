@@ -6,18 +6,18 @@ void Occlusion::apply(SetTable& table) {
     vantage_.begin(*index_.options.walls, lookouts_.cohort->space);
     steps_.resize(sheet_.size());
     for_bits(lookouts_.with_line_of_sight, [&](unsigned at) {
-        const float margin = *index_.observers.rules[lookouts_.slot(at)].sight_margin;
+        const ObserverRules& rules = index_.observers.rules[lookouts_.slot(at)];
         const std::span<const Sight> sights = lookouts_.sights_of(at);
         std::span<std::uint32_t> hidden = sheet_.rows_now_with(ObserverBits{1} << at);
         for (const Sight& sight : sights) {
-            hidden = unseen_by(sight, margin, sights.size() == 1, hidden);
+            hidden = unseen_by(sight, rules, sights.size() == 1, hidden);
         }
         withhold(at, hidden, table);
     });
 }
 
-std::span<std::uint32_t> Occlusion::unseen_by(const Sight& sight, float margin, bool holds_all,
-                                              std::span<std::uint32_t> rows) {
+std::span<std::uint32_t> Occlusion::unseen_by(const Sight& sight, const ObserverRules& rules,
+                                              bool holds_all, std::span<std::uint32_t> rows) {
     const Entities& entities = index_.entities;
     const auto is_outside = [&](std::uint32_t row) {
         const Slot entity = sheet_.entity[row];
@@ -26,17 +26,32 @@ std::span<std::uint32_t> Occlusion::unseen_by(const Sight& sight, float margin, 
     };
     const std::span<std::uint32_t> inside =
         holds_all ? rows : std::span(std::ranges::partition(rows, is_outside));
-    targets_.resize(inside.size());
-    std::ranges::transform(inside, targets_.data(),
-                           [&](std::uint32_t row) { return sheet_.position(row); });
-    const std::span<const std::uint32_t> is_hidden =
-        vantage_.find_hidden(sight.viewpoint, margin, targets_.all());
+    const std::span<const std::uint32_t> is_hidden = find_hidden(sight, rules, inside);
     std::size_t count = rows.size() - inside.size();
     for (std::size_t at = 0; at < inside.size(); ++at) {
         rows[count] = inside[at];
         count += is_hidden[at];
     }
     return rows.first(count);
+}
+
+std::span<const std::uint32_t> Occlusion::find_hidden(const Sight& sight,
+                                                      const ObserverRules& rules,
+                                                      std::span<const std::uint32_t> rows) {
+    targets_.resize(rows.size());
+    std::ranges::transform(rows, targets_.data(),
+                           [&](std::uint32_t row) { return sheet_.position(row); });
+    if (!vantage_.walls_have_height()) {
+        return vantage_.find_hidden(sight.viewpoint, *rules.sight_margin, targets_.all());
+    }
+    const Entities& entities = index_.entities;
+    heights_.resize(rows.size());
+    std::ranges::transform(rows, heights_.data(),
+                           [&](std::uint32_t row) { return entities.height(sheet_.entity[row]); });
+    // `Sight::z` is kept up to date only in a cohort that measures height.
+    const Vec3 eye{sight.viewpoint, sight.raise + entities.height(sight.anchor)};
+    return vantage_.find_hidden3(eye, rules.sight_stature, *rules.sight_margin, targets_.all(),
+                                 heights_.all());
 }
 
 void Occlusion::withhold(unsigned observer, std::span<const std::uint32_t> hidden,

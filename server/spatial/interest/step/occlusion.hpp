@@ -19,8 +19,11 @@ public:
 
 private:
     /// Moves the rows that the sight sees to the end, and returns the rest.
-    std::span<std::uint32_t> unseen_by(const Sight& sight, float margin, bool holds_all,
-                                       std::span<std::uint32_t> rows);
+    std::span<std::uint32_t> unseen_by(const Sight& sight, const ObserverRules& rules,
+                                       bool holds_all, std::span<std::uint32_t> rows);
+    /// For each row, 1 if walls hide it from the sight and else 0.
+    std::span<const std::uint32_t> find_hidden(const Sight& sight, const ObserverRules& rules,
+                                               std::span<const std::uint32_t> rows);
     void withhold(unsigned observer, std::span<const std::uint32_t> hidden, SetTable& table);
 
     InterestIndex& index_;
@@ -28,6 +31,7 @@ private:
     Sheet& sheet_;
     Vantage vantage_;
     Column<Vec2> targets_;
+    Column<float> heights_;
     /// By row: for how many steps walls had hidden it.
     Column<std::uint32_t> steps_;
 };

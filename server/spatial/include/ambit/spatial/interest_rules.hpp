@@ -105,6 +105,7 @@ struct ObserverRules {
     /// if it would stay hidden however it and the viewpoint each moved, by up to this distance.
     std::optional<float> sight_margin;
     /// For line of sight past walls that have heights: how far above its height an entity may show.
+    /// The viewpoint is at `View::z`, whatever the view's `measure`. See `Walls::hides3`.
     float sight_stature = 2;
 
     /// The usual observer: a player who sees a circle around their own entity.

@@ -24,13 +24,18 @@ struct Wall {
     std::vector<Vec2> points;
     bool solid = true;
     SpaceId space = 0;
-    /// The heights between which it stands. By default it has no end, below or above.
+    /// It fills the heights from `base` up to, but not including, `top`: a solid wall is a prism,
+    /// and a polyline is a fence. By default it has no end, below or above. Give a wall that stands
+    /// on the ground no base, or sight lines that dip within their margin will pass under it.
     float base = -std::numeric_limits<float>::infinity();
     float top = std::numeric_limits<float>::infinity();
 
     static Wall box(const Box& box);
     /// A polygon within a centimetre of the ellipse, for half-sizes up to 100 m.
     static Wall ellipse(Vec2 centre, Vec2 half_size, float angle = 0);
+
+    /// Whether it has a base or a top.
+    [[nodiscard]] bool has_height() const { return std::isfinite(base) || std::isfinite(top); }
 
     friend bool operator==(const Wall&, const Wall&) = default;
 };
@@ -52,8 +57,9 @@ struct WallHit3 {
 /// Where `Walls::walk` has left a body.
 struct Stride {
     Vec3 feet;
-    /// It stands on a wall's top, or on the ground.
+    /// It stands on a wall's top, or on the ground. Never true after a step that rises.
     bool is_grounded = false;
+    /// A wall's base cut its rise short.
     bool hit_ceiling = false;
 };
 
@@ -68,6 +74,9 @@ struct Gait {
 
 /// Holds the walls of every space. No result depends on the order in which they were added, so a
 /// server and a client that hold the same walls agree. Const calls may run on many threads at once.
+///
+/// The queries that take a `Vec2`, a `Circle` or a `Ray` are asked at height 0: they ignore a wall
+/// unless `base <= 0 < top`.
 class Walls {
 public:
     Walls();
@@ -75,6 +84,8 @@ public:
     Walls& operator=(Walls&&) noexcept;
     ~Walls();
 
+    /// Fails with `bad_size` unless `base < top`, and with `bad_coordinate` if either is neither a
+    /// coordinate nor infinite.
     Status add(WallId id, const Wall& wall);
     Status remove(WallId id);
 
@@ -114,16 +125,32 @@ public:
     /// other however each of them moved, by up to `margin`.
     [[nodiscard]] bool hides(Vec2 from, Vec2 to, float margin, SpaceId space = 0) const;
 
-    /// The same questions with height. A sight line is hidden only if it is for every height of
-    /// `to` up to `stature` above it.
+    /// Whether the body touches a wall's side or lies partly inside a wall. One that only stands on
+    /// a top, or reaches up to a base, does not. Use a radius and a height of 0 to test a point.
     [[nodiscard]] bool overlaps3(const Cylinder& body, SpaceId space = 0) const;
+
+    /// The first side, top or underside that a ray or swept sphere hits. A ray that starts inside a
+    /// solid wall hits it at distance 0. An invalid ray hits nothing. The ground is not a wall.
     [[nodiscard]] std::optional<WallHit3> cast3(const Ray3& ray, SpaceId space = 0) const;
+
+    /// Whether the line between two points crosses a side, top or underside. A point that lies on
+    /// a top is above it.
     [[nodiscard]] bool blocks3(Vec3 from, Vec3 to, SpaceId space = 0) const;
+
+    /// A conservative line-of-sight test: true only if walls would hide from `from` every point
+    /// between `to` and `stature` above it, however each end moved, by up to `margin` in any
+    /// direction. It finds what is hidden by sides that each cover the full height of the sight
+    /// lines, or by one top or underside. Among endless walls it gives the answers of `hides`.
     [[nodiscard]] bool hides3(Vec3 from, Vec3 to, float stature, float margin,
                               SpaceId space = 0) const;
 
-    /// Moves a body by `step`. It slides along sides, steps up low walls, lands on tops and stops
-    /// under bases.
+    /// Moves a body by `step`, whose z is the caller's jump or fall. It slides along sides, steps
+    /// up low walls if it has headroom, keeps to stairs on the way down, lands on tops and stops
+    /// under bases. No step is so long that it passes through a wall.
+    ///
+    /// A top or a base holds a body only if they overlap by 1% of its radius, so the body may end
+    /// that far into a side. One that starts with its feet in a low wall is lifted onto it; one
+    /// that starts in a taller wall may walk out. With invalid input it stays where it is.
     [[nodiscard]] Stride walk(const Cylinder& body, Vec3 step, const Gait& gait = {},
                               SpaceId space = 0) const;
 
