@@ -1,6 +1,6 @@
 ambit_library(journal
-    SOURCES batch_queue.cpp collector.cpp frame.cpp journal.cpp run_state.cpp writer.cpp
-        files/compression.cpp files/file.cpp files/run_folder.cpp log/log_archiver.cpp
+    SOURCES batch_queue.cpp collector.cpp frame.cpp journal.cpp projection.cpp run_state.cpp
+        writer.cpp files/compression.cpp files/file.cpp files/run_folder.cpp log/log_archiver.cpp
         log/log_event.cpp log/log_lines.cpp log/log_parser.cpp log/log_reader.cpp
         log/log_writer.cpp recording/decode.cpp recording/encode.cpp recording/pair_filter.cpp
         recording/record.cpp recording/recording.cpp recording/recording_file.cpp

@@ -1,5 +1,7 @@
 #include "server/journal/collector.hpp"
 
+#include "server/journal/projection.hpp"
+
 #include <bit>
 #include <utility>
 
@@ -42,16 +44,35 @@ void Collector::quit(ObserverId observer, std::string_view reason) {
 }
 
 void Collector::describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes) {
-    auto look = std::ranges::find_if(recent_looks_, [&](const auto& known) {
-        return known->kind == kind && std::ranges::equal(known->hitboxes, hitboxes);
+    const auto known = std::ranges::find_if(recent_looks_, [&](const auto& look) {
+        return look->kind == kind && look->hitboxes3.empty() &&
+               std::ranges::equal(look->hitboxes, hitboxes);
     });
-    if (look == recent_looks_.end()) {
-        recent_looks_.resize(std::min(recent_looks_.size(), most_recent_looks - 1));
-        look = recent_looks_.insert(
-            recent_looks_.begin(),
-            std::make_shared<Look>(Look{std::string(kind), {hitboxes.begin(), hitboxes.end()}}));
+    frame().descriptions.push_back(
+        {entity, known != recent_looks_.end()
+                     ? *known
+                     : add_look({std::string(kind), {hitboxes.begin(), hitboxes.end()}})});
+}
+
+void Collector::describe3(EntityId entity, std::string_view kind,
+                          std::span<const Hitbox3> hitboxes) {
+    if (hitboxes.empty()) {
+        describe(entity, kind, {});
+        return;
     }
-    frame().descriptions.push_back({entity, *look});
+    const auto known = std::ranges::find_if(recent_looks_, [&](const auto& look) {
+        return look->kind == kind && std::ranges::equal(look->hitboxes3, hitboxes);
+    });
+    frame().descriptions.push_back({entity, known != recent_looks_.end()
+                                                ? *known
+                                                : add_look({std::string(kind),
+                                                            from_above(hitboxes),
+                                                            {hitboxes.begin(), hitboxes.end()}})});
+}
+
+std::shared_ptr<const Look> Collector::add_look(Look look) {
+    recent_looks_.resize(std::min(recent_looks_.size(), most_recent_looks - 1));
+    return *recent_looks_.insert(recent_looks_.begin(), std::make_shared<Look>(std::move(look)));
 }
 
 Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest, KnownMoves moves) {

@@ -21,6 +21,7 @@ public:
     void join(ObserverId observer, std::string_view client_id, std::string_view name);
     void quit(ObserverId observer, std::string_view reason);
     void describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes);
+    void describe3(EntityId entity, std::string_view kind, std::span<const Hitbox3> hitboxes);
 
     /// Ends the tick. The caller takes the batch's contents, and leaves an empty one.
     Batch& finish(Tick tick, UtcTime time, const Interest& interest, KnownMoves moves = {});
@@ -31,6 +32,8 @@ public:
     [[nodiscard]] const std::optional<Gap>& gap() const { return gap_; }
 
 private:
+    /// Returns the look, now first among the recent ones.
+    std::shared_ptr<const Look> add_look(Look look);
     void begin_run(const Interest& interest);
     void adopt(const Walls& walls);
     void remember(const Interest& interest);

@@ -43,7 +43,8 @@ std::size_t Frame::bytes() const {
     }
     for (const ShotRecord& shot : shots) {
         for (const JudgedBody& body : shot.bodies) {
-            total += sizeof(body) + std::span(body.hitboxes).size_bytes();
+            total += sizeof(body) + std::span(body.hitboxes).size_bytes() +
+                     std::span(body.hitboxes3).size_bytes();
         }
     }
     return total;

@@ -39,6 +39,8 @@ void extend(std::optional<Gap>& gap, const Gap& later);
 struct Look {
     std::string kind;
     std::vector<Hitbox> hitboxes;
+    /// If there are any, `hitboxes` has them as seen from above.
+    std::vector<Hitbox3> hitboxes3;
 };
 
 /// Says whose walls a space has besides its own.
@@ -102,7 +104,8 @@ struct Frame {
     UtcTime time;
 
     std::vector<EntityId> removed_entities;
-    /// Added, or given new rules or a new height.
+    /// Added, or given new rules or a new height. One that has moved is also in `moves`, and only
+    /// that position can be relied on.
     std::vector<Entity> entities;
     std::vector<Placement> moves;
     std::vector<Description> descriptions;

@@ -129,6 +129,12 @@ void Journal::describe(EntityId entity, std::string_view kind, std::span<const H
     }
 }
 
+void Journal::describe3(EntityId entity, std::string_view kind, std::span<const Hitbox3> hitboxes) {
+    if (state_->is_open()) {
+        state_->collector.describe3(entity, kind, hitboxes);
+    }
+}
+
 void Journal::shot(ShotRecord shot) {
     if (state_->is_open()) {
         state_->collector.frame().shots.push_back(std::move(shot));

@@ -48,6 +48,14 @@ Vec2 decode(const pb::Point& point) {
     return {point.x(), point.y()};
 }
 
+Vec3 decode(const pb::Point3& point) {
+    return {point.x(), point.y(), point.z()};
+}
+
+Pose3 decode(const pb::Pose3& pose) {
+    return {decode(pose.position()), {pose.x(), pose.y(), pose.z(), pose.w()}};
+}
+
 Radii decode(const pb::Radii& radii) {
     return {radii.enter(), radii.leave()};
 }
@@ -55,6 +63,10 @@ Radii decode(const pb::Radii& radii) {
 Hitbox decode(const pb::Hitbox& hitbox) {
     return {hitbox.name(), decode(hitbox.centre()), decode(hitbox.half_size()), hitbox.radius(),
             hitbox.angle()};
+}
+
+Hitbox3 decode(const pb::Hitbox3& hitbox) {
+    return {hitbox.name(), decode(hitbox.pose()), decode(hitbox.half_size()), hitbox.radius()};
 }
 
 View decode(const pb::View& view) {
@@ -113,6 +125,8 @@ Frame::WallEdit decode(const pb::WallEdit& edit) {
     }
     expect(edit.points_size() % 2 == 0, "a wall has half a point");
     Wall wall{.solid = edit.solid(), .space = edit.space()};
+    wall.base = edit.has_base() ? edit.base() : wall.base;
+    wall.top = edit.has_top() ? edit.top() : wall.top;
     for (int i = 0; i < edit.points_size(); i += 2) {
         wall.points.push_back({edit.points(i), edit.points(i + 1)});
     }
@@ -138,7 +152,9 @@ Frame::Observer decode(const pb::Observer& observer) {
              .groups = {observer.groups().begin(), observer.groups().end()},
              .max_visible = observer.max_visible(),
              .filtered = observer.filtered(),
-             .sight_margin = value_if(observer.has_sight_margin(), observer.sight_margin())}};
+             .sight_margin = value_if(observer.has_sight_margin(), observer.sight_margin()),
+             .sight_stature = observer.has_sight_stature() ? observer.sight_stature()
+                                                           : ObserverRules{}.sight_stature}};
 }
 
 Frame::Set decode(const pb::Set& set) {
@@ -166,7 +182,9 @@ JudgedBody decode(const pb::Shot::Body& body) {
     return {body.entity(),
             {decode(body.position()), body.heading()},
             decode_all(body.hitboxes()),
-            body.hit()};
+            body.hit(),
+            body.has_pose3() ? decode(body.pose3()) : Pose3{},
+            decode_all(body.hitboxes3())};
 }
 
 std::variant<Ray, Cone, Circle> decode_shape(const pb::Shot& shot) {
@@ -179,6 +197,21 @@ std::variant<Ray, Cone, Circle> decode_shape(const pb::Shot& shot) {
     }
     const pb::Shot::Ray& ray = shot.ray();
     return Ray{decode(ray.origin()), decode(ray.direction()), ray.length(), ray.radius()};
+}
+
+std::optional<std::variant<Ray3, Cone3, Sphere>> decode_shape3(const pb::Shot& shot) {
+    if (shot.has_ray3()) {
+        const pb::Shot::Ray3& ray = shot.ray3();
+        return Ray3{decode(ray.origin()), decode(ray.direction()), ray.length(), ray.radius()};
+    }
+    if (shot.has_cone3()) {
+        const pb::Shot::Cone3& cone = shot.cone3();
+        return Cone3{decode(cone.apex()), decode(cone.facing()), cone.half_angle(), cone.radius()};
+    }
+    if (shot.has_sphere()) {
+        return Sphere{decode(shot.sphere().centre()), shot.sphere().radius()};
+    }
+    return std::nullopt;
 }
 
 ShotRecord decode(const pb::Shot& shot) {
@@ -194,7 +227,8 @@ ShotRecord decode(const pb::Shot& shot) {
             .reason = shot.reason(),
             .target = value_if(shot.has_target(), shot.target()),
             .hitbox = shot.hitbox(),
-            .bodies = decode_all(shot.bodies())};
+            .bodies = decode_all(shot.bodies()),
+            .shape3 = decode_shape3(shot)};
 }
 
 Frame::Undelivered decode(const pb::Undelivered& pair) {
@@ -219,6 +253,20 @@ void decode_moves(const pb::Moves& moves, const RunState& before, std::vector<Pl
     }
 }
 
+void decode_heights(const pb::Moves& moves, const RunState& before,
+                    std::vector<Frame::Entity>& out) {
+    expect(moves.z_entity_deltas_size() == moves.z_size(), "its heights are ragged");
+    EntityId entity = 0;
+    for (int i = 0; i < moves.z_size(); ++i) {
+        entity += moves.z_entity_deltas(i);
+        const auto found = before.entities.find(entity);
+        expect(found != before.entities.end(), "a height is of an unknown entity");
+        const RunState::Entity& known = found->second;
+        const auto z = std::bit_cast<float>(std::bit_cast<std::uint32_t>(known.z) + moves.z(i));
+        out.push_back({entity, known.position, known.rules, valid_height(z)});
+    }
+}
+
 void decode_changes(const pb::Changes& changes, std::vector<Change>& out) {
     const int count = changes.codes_size();
     expect(changes.observer_deltas_size() == count && changes.entity_deltas_size() == count &&
@@ -240,8 +288,8 @@ void decode_changes(const pb::Changes& changes, std::vector<Change>& out) {
 
 void decode_looks(const pb::Frame& frame, std::vector<Frame::Description>& out) {
     for (const pb::Look& message : frame.looks()) {
-        const auto look =
-            std::make_shared<Look>(Look{message.kind(), decode_all(message.hitboxes())});
+        const auto look = std::make_shared<Look>(
+            Look{message.kind(), decode_all(message.hitboxes()), decode_all(message.hitboxes3())});
         EntityId entity = 0;
         for (const std::int64_t delta : message.entity_deltas()) {
             entity += delta;
@@ -297,6 +345,7 @@ void FrameDecoder::decode(std::size_t index, const RunState& before, Frame& out)
     const pb::Frame& frame = message_->frames(static_cast<int>(index));
     out.removed_entities.assign(frame.removed_entities().begin(), frame.removed_entities().end());
     out.entities = decode_all(frame.entities());
+    decode_heights(frame.moves(), before, out.entities);
     decode_moves(frame.moves(), before, out.moves);
     decode_looks(frame, out.descriptions);
     out.walls = decode_all(frame.walls());

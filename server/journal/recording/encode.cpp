@@ -1,5 +1,6 @@
 #include "proto/recording.pb.h"
 #include "server/journal/log/log_lines.hpp"
+#include "server/journal/projection.hpp"
 #include "server/journal/recording/codec.hpp"
 #include "server/journal/recording/record.hpp"
 
@@ -29,6 +30,20 @@ void encode(Vec2 point, pb::Point& out) {
     out.set_y(point.y);
 }
 
+void encode(Vec3 point, pb::Point3& out) {
+    out.set_x(point.x);
+    out.set_y(point.y);
+    out.set_z(point.z);
+}
+
+void encode(const Pose3& pose, pb::Pose3& out) {
+    encode(pose.position, *out.mutable_position());
+    out.set_x(pose.rotation.x);
+    out.set_y(pose.rotation.y);
+    out.set_z(pose.rotation.z);
+    out.set_w(pose.rotation.w);
+}
+
 void encode(Radii radii, pb::Radii& out) {
     out.set_enter(radii.enter);
     out.set_leave(radii.leave);
@@ -40,6 +55,13 @@ void encode(const Hitbox& hitbox, pb::Hitbox& out) {
     encode(hitbox.half_size, *out.mutable_half_size());
     out.set_radius(hitbox.radius);
     out.set_angle(hitbox.angle);
+}
+
+void encode(const Hitbox3& hitbox, pb::Hitbox3& out) {
+    out.set_name(hitbox.name);
+    encode(hitbox.pose, *out.mutable_pose());
+    encode(hitbox.half_size, *out.mutable_half_size());
+    out.set_radius(hitbox.radius);
 }
 
 void encode(const Frame::Entity& entity, pb::Entity& out) {
@@ -76,6 +98,12 @@ void encode(const Frame::WallEdit& edit, pb::WallEdit& out) {
         }
         out.set_solid(edit.wall->solid);
         out.set_space(edit.wall->space);
+        if (std::isfinite(edit.wall->base)) {
+            out.set_base(edit.wall->base);
+        }
+        if (std::isfinite(edit.wall->top)) {
+            out.set_top(edit.wall->top);
+        }
     }
 }
 
@@ -125,6 +153,9 @@ void encode(const Frame::Observer& observer, pb::Observer& out) {
     if (rules.sight_margin) {
         out.set_sight_margin(*rules.sight_margin);
     }
+    if (rules.sight_stature != ObserverRules{}.sight_stature) {
+        out.set_sight_stature(rules.sight_stature);
+    }
 }
 
 void encode(const Frame::Set& set, pb::Set& out) {
@@ -169,7 +200,28 @@ void encode_shape(const Circle& circle, pb::Shot& shot) {
     shot.mutable_circle()->set_radius(circle.radius);
 }
 
-void encode(const ShotRecord& shot, pb::Shot& out) {
+void encode_shape(const Ray3& ray, pb::Shot& shot) {
+    pb::Shot::Ray3& out = *shot.mutable_ray3();
+    encode(ray.origin, *out.mutable_origin());
+    encode(ray.direction, *out.mutable_direction());
+    out.set_length(ray.length);
+    out.set_radius(ray.radius);
+}
+
+void encode_shape(const Cone3& cone, pb::Shot& shot) {
+    pb::Shot::Cone3& out = *shot.mutable_cone3();
+    encode(cone.apex, *out.mutable_apex());
+    encode(cone.facing, *out.mutable_facing());
+    out.set_half_angle(cone.half_angle);
+    out.set_radius(cone.radius);
+}
+
+void encode_shape(const Sphere& sphere, pb::Shot& shot) {
+    encode(sphere.centre, *shot.mutable_sphere()->mutable_centre());
+    shot.mutable_sphere()->set_radius(sphere.radius);
+}
+
+void encode_flat_fields(const ShotRecord& shot, pb::Shot& out) {
     out.set_id(shot.id);
     out.set_shooter(shot.shooter);
     if (shot.observer) {
@@ -198,6 +250,22 @@ void encode(const ShotRecord& shot, pb::Shot& out) {
     }
 }
 
+void encode(const ShotRecord& shot, pb::Shot& out) {
+    if (!shot.shape3) {
+        encode_flat_fields(shot, out);
+        return;
+    }
+    encode_flat_fields(with_flat_fields(shot), out);
+    std::visit([&](const auto& shape) { encode_shape(shape, out); }, *shot.shape3);
+    for (int i = 0; const JudgedBody& body : shot.bodies) {
+        pb::Shot::Body& judged = *out.mutable_bodies(i++);
+        encode(body.pose3, *judged.mutable_pose3());
+        for (const Hitbox3& hitbox : body.hitboxes3) {
+            encode(hitbox, *judged.add_hitboxes3());
+        }
+    }
+}
+
 void encode(const Frame::Undelivered& pair, pb::Undelivered& out) {
     out.set_observer(pair.observer);
     out.set_entity(pair.entity);
@@ -213,6 +281,27 @@ template <typename Item, typename Message>
 void encode_all(const std::vector<Item>& items, google::protobuf::RepeatedPtrField<Message>& out) {
     for (const Item& item : items) {
         encode(item, *out.Add());
+    }
+}
+
+/// An entity of which only the height is new goes in two columns of the moves, where it takes about
+/// a fifth of the bytes.
+void encode_entities(const Frame& frame, const RunState& before, pb::Frame& out) {
+    std::vector<EntityId> removed = frame.removed_entities;
+    std::ranges::sort(removed);
+    EntityId last = 0;
+    for (const Frame::Entity& entity : frame.entities) {
+        const auto known = before.entities.find(entity.id);
+        if (known == before.entities.end() || known->second.z == entity.z ||
+            known->second.rules != entity.rules || std::ranges::binary_search(removed, entity.id)) {
+            encode(entity, *out.add_entities());
+            continue;
+        }
+        pb::Moves& moves = *out.mutable_moves();
+        moves.add_z_entity_deltas(static_cast<std::int64_t>(entity.id - last));
+        moves.add_z(static_cast<std::int32_t>(std::bit_cast<std::uint32_t>(entity.z) -
+                                              std::bit_cast<std::uint32_t>(known->second.z)));
+        last = entity.id;
     }
 }
 
@@ -259,6 +348,7 @@ void encode_looks(std::span<const Frame::Description> descriptions, pb::Frame& o
             message = out.add_looks();
             message->set_kind(description->look->kind);
             encode_all(description->look->hitboxes, *message->mutable_hitboxes());
+            encode_all(description->look->hitboxes3, *message->mutable_hitboxes3());
         }
         message->add_entity_deltas(static_cast<std::int64_t>(description->entity - last));
         last = description->entity;
@@ -306,7 +396,7 @@ void FrameEncoder::add(const Frame& frame, const RunState& before) {
     out.set_time_ns(to_nanoseconds(frame.time));
     out.mutable_removed_entities()->Add(frame.removed_entities.begin(),
                                         frame.removed_entities.end());
-    encode_all(frame.entities, *out.mutable_entities());
+    encode_entities(frame, before, out);
     encode_moves(frame.moves, before, *out.mutable_moves());
     encode_looks(frame.descriptions, out);
     encode_all(frame.walls, *out.mutable_walls());

@@ -82,6 +82,7 @@ public:
     /// index. Its team is taken from `EntityRules::group`.
     void describe(EntityId entity, std::string_view kind, float radius);
     void describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes);
+    /// The same with height. An entity's own height is taken from `Interest::height_of`.
     void describe3(EntityId entity, std::string_view kind, std::span<const Hitbox3> hitboxes);
 
     void shot(ShotRecord shot);
