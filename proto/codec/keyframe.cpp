@@ -38,7 +38,32 @@ std::int64_t unzigzag(std::uint32_t bits) {
     return std::int64_t{bits >> 1} ^ -std::int64_t{bits & 1};
 }
 
+/// The fields of a `LiftDelta`, as a keyframe leads one to expect them so many ticks later.
+std::array<std::int64_t, 7> lift_parts(const Keyframe& keyframe, Tick ticks) {
+    const Lift& lift = keyframe.lift;
+    const auto span = static_cast<std::int64_t>(ticks);
+    return {lift.z + ((128 * span * lift.velocity - span * span * lift.fall) >> 11),
+            lift.velocity - ((span * lift.fall) >> 6),
+            lift.fall,
+            lift.pitch,
+            lift.posture,
+            lift.roll,
+            keyframe.fine_heading};
+}
+
 }  // namespace
+
+Lift Lift::of(const Figure& figure, float step, float drop) {
+    const auto angle = [](float radians) {
+        return static_cast<std::int16_t>(quantised(turn_between(0, radians), angle_steps_per_radian));
+    };
+    return {quantised(figure.position.z, Keyframe::steps_per_metre),
+            quantised(step, 1024),
+            static_cast<std::int16_t>(std::clamp(quantised(drop, 65536), -32767, 32767)),
+            angle(figure.angles.pitch),
+            angle(figure.angles.roll),
+            static_cast<std::uint8_t>(figure.posture)};
+}
 
 Keyframe Keyframe::of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jumps) {
     return {tick,
@@ -68,7 +93,10 @@ Keyframe Keyframe::read(const wire::Keyframe& in, Tick now) {
             static_cast<std::int8_t>(in.fine_heading()),
             static_cast<std::int16_t>(in.spin()),
             in.carrier() & (~EntityId{0} >> 1),
-            in.passable()};
+            in.passable(),
+            {in.z(), in.velocity_z(), static_cast<std::int16_t>(in.fall()),
+             static_cast<std::int16_t>(in.pitch()), static_cast<std::int16_t>(in.roll()),
+             static_cast<std::uint8_t>(in.posture())}};
 }
 
 void Keyframe::write(wire::Keyframe& out, Tick now) const {
@@ -83,6 +111,12 @@ void Keyframe::write(wire::Keyframe& out, Tick now) const {
     out.set_fine_heading(fine_heading);
     out.set_spin(spin);
     out.set_passable(passable);
+    out.set_z(lift.z);
+    out.set_velocity_z(lift.velocity);
+    out.set_fall(lift.fall);
+    out.set_pitch(lift.pitch);
+    out.set_roll(lift.roll);
+    out.set_posture(lift.posture);
 }
 
 std::size_t Keyframe::wire_bytes(Tick now) const {
@@ -101,6 +135,14 @@ std::size_t Keyframe::wire_bytes(Tick now) const {
     add(wire::Keyframe::kFineHeadingFieldNumber, zigzag(fine_heading));
     add(wire::Keyframe::kSpinFieldNumber, zigzag(spin));
     add(wire::Keyframe::kPassableFieldNumber, passable ? 1 : 0);
+    if (lift != Lift()) {
+        add(wire::Keyframe::kZFieldNumber, zigzag(lift.z));
+        add(wire::Keyframe::kVelocityZFieldNumber, zigzag(lift.velocity));
+        add(wire::Keyframe::kFallFieldNumber, zigzag(lift.fall));
+        add(wire::Keyframe::kPitchFieldNumber, zigzag(lift.pitch));
+        add(wire::Keyframe::kRollFieldNumber, zigzag(lift.roll));
+        add(wire::Keyframe::kPostureFieldNumber, lift.posture);
+    }
     return bytes;
 }
 
@@ -139,6 +181,26 @@ Keyframe KeyframeDelta::applied_to(const Keyframe& baseline) const {
         unzigzag(squeeze(offset >> 1)));
     next.heading = static_cast<std::uint8_t>(baseline.heading + heading);
     return next;
+}
+
+// Both ways, the sums wrap, so that any two keyframes have a delta.
+
+LiftDelta LiftDelta::between(const Keyframe& baseline, const Keyframe& keyframe) {
+    LiftDelta delta;
+    std::ranges::transform(
+        lift_parts(keyframe, 0), lift_parts(baseline, keyframe.tick - baseline.tick),
+        delta.parts.begin(),
+        [](std::int64_t actual, std::int64_t due) { return static_cast<std::int32_t>(actual - due); });
+    return delta;
+}
+
+void LiftDelta::apply(Keyframe& keyframe, Tick ticks) const {
+    std::array<std::int64_t, 7> sums = lift_parts(keyframe, ticks);
+    std::ranges::transform(sums, parts, sums.begin(), std::plus());
+    keyframe.lift = {static_cast<std::int32_t>(sums[0]), static_cast<std::int32_t>(sums[1]),
+                     static_cast<std::int16_t>(sums[2]), static_cast<std::int16_t>(sums[3]),
+                     static_cast<std::int16_t>(sums[5]), static_cast<std::uint8_t>(sums[4])};
+    keyframe.fine_heading = static_cast<std::int8_t>(sums[6]);
 }
 
 }  // namespace ambit::codec

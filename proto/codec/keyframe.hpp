@@ -1,12 +1,39 @@
 #pragma once
 
-#include <ambit/spatial/history.hpp>
+#include <ambit/rules/schema.hpp>
+
+#include <array>
 
 namespace ambit::wire {
 class Keyframe;
 }
 
 namespace ambit::codec {
+
+/// What a keyframe adds in a game with height. The entity is taken to carry on along a parabola.
+struct Lift {
+    static constexpr float angle_steps_per_radian = 1024 / 6.2831853F;
+
+    std::int32_t z = 0;
+    std::int32_t velocity = 0;
+    std::int16_t fall = 0;
+    std::int16_t pitch = 0;
+    std::int16_t roll = 0;
+    std::uint8_t posture = 0;
+
+    /// `step` is its upward speed in metres a tick, and `drop` how much of that it loses in a tick.
+    static Lift of(const Figure& figure, float step, float drop);
+
+    [[nodiscard]] float z_after(double ticks) const {
+        return static_cast<float>(z / 64.0 + ticks * (velocity / 1024.0 - ticks * fall / 131072.0));
+    }
+    [[nodiscard]] Angles angles(float heading) const {
+        return {heading, static_cast<float>(pitch) / angle_steps_per_radian,
+                static_cast<float>(roll) / angle_steps_per_radian};
+    }
+
+    friend bool operator==(const Lift&, const Lift&) = default;
+};
 
 /// An entity's pose and velocity at one tick, quantised. Until the next one, the entity is taken to
 /// carry on in a straight line.
@@ -28,6 +55,7 @@ struct Keyframe {
     /// In whose coordinates the rest is given, or 0.
     EntityId carrier : 63 = 0;
     bool passable : 1 = false;
+    Lift lift;
 
     /// `step` is how far the entity moved in this tick.
     static Keyframe of(Tick tick, const Pose& pose, Vec2 step, std::uint32_t jumps);
@@ -39,11 +67,11 @@ struct Keyframe {
     [[nodiscard]] std::size_t wire_bytes(Tick now) const;
 
     [[nodiscard]] bool is_resting() const {
-        return velocity_x == 0 && velocity_y == 0 && spin == 0;
+        return velocity_x == 0 && velocity_y == 0 && spin == 0 && lift.velocity == 0 && lift.fall == 0;
     }
     [[nodiscard]] bool has_pose_of(const Keyframe& other) const {
         return x == other.x && y == other.y && heading == other.heading &&
-               fine_heading == other.fine_heading;
+               fine_heading == other.fine_heading && lift == other.lift;
     }
 
     [[nodiscard]] float angle_at(Moment moment) const {
@@ -80,6 +108,16 @@ struct KeyframeDelta {
     /// what a row cannot hold.
     static KeyframeDelta between(const Keyframe& baseline, const Keyframe& keyframe);
     [[nodiscard]] Keyframe applied_to(const Keyframe& baseline) const;
+};
+
+/// What a row adds in a game with height: how far each field is from what the baseline leads to.
+struct LiftDelta {
+    /// In the order of the bits of the mask that goes before them.
+    std::array<std::int32_t, 7> parts{};
+
+    static LiftDelta between(const Keyframe& baseline, const Keyframe& keyframe);
+    /// Completes what `KeyframeDelta::applied_to` has made of the baseline, `ticks` later.
+    void apply(Keyframe& keyframe, Tick ticks) const;
 };
 
 constexpr std::uint32_t zigzag(std::int32_t value) {

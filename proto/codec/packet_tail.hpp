@@ -34,6 +34,15 @@ struct PackedDelta {
     }
 };
 
+/// A `LiftDelta` as its bytes in the column `lifts`.
+struct PackedLift {
+    std::array<std::uint8_t, 15> bytes{};
+    /// 0 if they would not fit.
+    std::uint8_t size = 0;
+
+    static PackedLift of(const LiftDelta& delta);
+};
+
 /// An event as one of a `ServerPacket`'s `events`.
 std::string packed_event(std::uint32_t type, std::string_view data, EntityId about);
 
@@ -41,7 +50,7 @@ std::string packed_event(std::uint32_t type, std::string_view data, EntityId abo
 class PacketTail {
 public:
     void clear() {
-        handle_steps_.size = ages_.size = offsets_.size = turns_.size = events_.size = 0;
+        handle_steps_.size = ages_.size = offsets_.size = turns_.size = lifts_.size = events_.size = 0;
         last_handle_ = 0;
     }
 
@@ -53,6 +62,9 @@ public:
         offsets_.add(delta.offset, delta.offset_size);
         turns_.add(delta.turns, delta.turns_size);
     }
+
+    /// In a game with height, each row has one.
+    void add_lift(const PackedLift& lift) { lifts_.add(lift.bytes, lift.size); }
 
     void add_event(std::string_view packed) { events_.add(packed, packed.size()); }
     [[nodiscard]] bool has_events() const { return events_.size != 0; }
@@ -79,7 +91,7 @@ private:
         }
     };
 
-    [[nodiscard]] std::array<std::pair<int, const Column*>, 4> row_columns() const;
+    [[nodiscard]] std::array<std::pair<int, const Column*>, 5> row_columns() const;
 
     std::uint32_t last_handle_ = 0;
     Column handle_steps_;
@@ -87,6 +99,7 @@ private:
     Column offsets_;
     Column turns_;
     Column events_;
+    Column lifts_;
 };
 
 }  // namespace ambit::codec

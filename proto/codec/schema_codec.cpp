@@ -5,8 +5,38 @@
 #include "server/spatial/shapes.hpp"
 
 namespace ambit::codec {
+namespace {
 
-void write_kind(const Kind& kind, wire::Kind& out) {
+/// These two serve a kind and a posture alike.
+void write_shape(const auto& shape, auto& out) {
+    out.set_eye_height(shape.eye_height);
+    for (const auto& [name, pose, half, radius] : shape.hitboxes3) {
+        const auto& [at, turn] = pose;
+        wire::Hitbox3& box = *out.add_hitboxes3();
+        box.set_name(name);
+        for (const float number :
+             {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w, half.x, half.y, half.z, radius}) {
+            box.add_numbers(number);
+        }
+    }
+}
+
+bool read_shape(const auto& in, auto& shape) {
+    shape.eye_height = in.eye_height();
+    for (const wire::Hitbox3& box : in.hitboxes3()) {
+        const auto& n = box.numbers();
+        if (n.size() != 11) {
+            return false;
+        }
+        shape.hitboxes3.push_back(
+            {box.name(), {{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}}, {n[7], n[8], n[9]}, n[10]});
+    }
+    return true;
+}
+
+}  // namespace
+
+void write_kind(const Kind& kind, bool has_height, wire::Kind& out) {
     out.set_name(kind.name);
     for (const Property& property : kind.properties) {
         wire::PropertySpec& spec = *out.add_properties();
@@ -38,6 +68,16 @@ void write_kind(const Kind& kind, wire::Kind& out) {
         flight.set_radius(kind.flight->radius);
         flight.mutable_targets()->Assign(kind.flight->targets.begin(), kind.flight->targets.end());
     }
+    for (const Posture& posture : kind.postures) {
+        wire::Posture& written = *out.add_postures();
+        written.set_name(posture.name);
+        write_shape(posture, written);
+    }
+    if (has_height) {
+        write_shape(kind, out);
+        out.set_height(kind.height);
+        out.set_tumbles(kind.tumbles);
+    }
 }
 
 std::optional<Kind> read_kind(const wire::Kind& in) {
@@ -63,7 +103,13 @@ std::optional<Kind> read_kind(const wire::Kind& in) {
                        flight.radius(),
                        {flight.targets().begin(), flight.targets().end()}};
     }
-    return rules::objection_to_body(kind).empty() ? std::optional(std::move(kind)) : std::nullopt;
+    kind.height = in.height() != 0 ? in.height() : kind.height;
+    kind.tumbles = in.tumbles();
+    bool is_whole = read_shape(in, kind);
+    for (const wire::Posture& posture : in.postures()) {
+        is_whole = read_shape(posture, kind.postures.emplace_back(Posture{posture.name()})) && is_whole;
+    }
+    return is_whole && rules::objection_to_body(kind).empty() ? std::optional(std::move(kind)) : std::nullopt;
 }
 
 void write_box(const Box& box, google::protobuf::RepeatedField<float>& out) {

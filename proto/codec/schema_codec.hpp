@@ -8,7 +8,7 @@
 
 namespace ambit::codec {
 
-void write_kind(const Kind& kind, wire::Kind& out);
+void write_kind(const Kind& kind, bool has_height, wire::Kind& out);
 /// Empty if it is not valid.
 std::optional<Kind> read_kind(const wire::Kind& in);
 

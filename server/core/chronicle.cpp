@@ -9,21 +9,38 @@ namespace {
 constexpr float near_miss_m = 1.5F;
 constexpr std::size_t max_bystanders = 8;
 
+/// Empty if it had no body at the moment at which the shot met it.
+std::optional<JudgedBody> judged_body(const world::ReadOnlyWorld& world, const Shot& shot,
+                                      EntityId entity) {
+    const std::optional<Pose> pose = world::pose_for(world, shot, entity);
+    if (world.slots.find(entity) == no_slot || !pose) {
+        return std::nullopt;
+    }
+    const Moment moment = world::moment_for(world, shot, entity);
+    JudgedBody body{entity, *pose};
+    body.hit = std::ranges::count(shot.hits, entity, &Hit::entity) != 0;
+    if (shot.shape3) {
+        body.pose3 = world::pose3_for(world, shot, entity).value();
+        body.hitboxes3 = world.history3.hitboxes_at(entity, moment);
+    } else {
+        const std::span<const Hitbox> hitboxes = world.history.hitboxes_at(entity, moment);
+        body.hitboxes.assign(hitboxes.begin(), hitboxes.end());
+    }
+    return body;
+}
+
 void add_bodies(const world::ReadOnlyWorld& world, const Shot& shot, ShotRecord& record) {
-    ShotShape wider = shot.shape;
-    std::visit([](auto& shape) { shape.radius += near_miss_m; }, wider);
     std::vector<Hit> near;
-    world::find_bodies(world, shot, wider, near);
+    const auto find_near = [&](auto wider) {
+        std::visit([](auto& shape) { shape.radius += near_miss_m; }, wider);
+        world::find_bodies(world, shot, wider, near);
+    };
+    shot.shape3 ? find_near(*shot.shape3) : find_near(shot.shape);
     std::size_t bystanders = 0;
-    for (const Hit& body : near) {
-        const bool hit = std::any_of(shot.hits.begin(), shot.hits.end(),
-                                     [&](const Hit& each) { return each.entity == body.entity; });
-        const std::optional<Pose> pose = world::pose_for(world, shot, body.entity);
-        if (world.slots.find(body.entity) != no_slot && pose &&
-            (hit || ++bystanders <= max_bystanders)) {
-            const std::span<const Hitbox> hitboxes =
-                world.history.hitboxes_at(body.entity, world::moment_for(world, shot, body.entity));
-            record.bodies.push_back({body.entity, *pose, {hitboxes.begin(), hitboxes.end()}, hit});
+    for (const Hit& hit : near) {
+        std::optional<JudgedBody> body = judged_body(world, shot, hit.entity);
+        if (body && (body->hit || ++bystanders <= max_bystanders)) {
+            record.bodies.push_back(std::move(*body));
         }
     }
 }
@@ -52,7 +69,11 @@ void chronicle(const world::News& news, const world::ReadOnlyWorld& world, UtcTi
         if (const world::Entity& entity = world.entities[spawn.slot];
             entity.alive || entity.must_be_seen) {
             const Kind& kind = world.rules.kinds[spawn.kind];
-            journal.describe(spawn.entity, kind.name, kind.hitboxes);
+            if (kind.hitboxes3.empty()) {
+                journal.describe(spawn.entity, kind.name, kind.hitboxes);
+            } else {
+                journal.describe3(spawn.entity, kind.name, kind.hitboxes3);
+            }
         }
     }
     for (const auto [id, space] : news.walls) {
@@ -71,6 +92,7 @@ void chronicle(const world::News& news, const world::ReadOnlyWorld& world, UtcTi
     for (const auto& [id, weapon, shot] : news.shots) {
         ShotRecord record{id,         shot.shooter, shot.observer, weapon,       shot.space,
                           shot.shape, shot.claimed, shot.used,     shot.verdict, shot.reason};
+        record.shape3 = shot.shape3;
         if (!shot.hits.empty()) {
             record.target = shot.hits[0].entity;
             record.hitbox = shot.hits[0].hitbox_name;

@@ -19,6 +19,7 @@ wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientI
     welcome.set_team_vision(settings.interest.team_vision);
     codec::write_box(world.bounds, *welcome.mutable_bounds());
     welcome.set_map(world.map->name);
+    welcome.set_has_height(world.rules.has_height);
     welcome.set_bytes_per_second(settings.replication.bytes_per_second);
     welcome.set_timeout_s(static_cast<float>(settings.net.timeout_s));
     welcome.set_grace_s(static_cast<float>(settings.net.grace_s));
@@ -29,7 +30,7 @@ wire::ServerMessage welcome_for(const world::ReadOnlyWorld& world, const ClientI
     welcome.set_upload_bytes_per_second(settings.net.max_bytes_per_second);
     welcome.set_linger_s(static_cast<float>(settings.interest.linger_ms / 1000));
     for (const Kind& kind : world.rules.kinds) {
-        codec::write_kind(kind, *welcome.add_kinds());
+        codec::write_kind(kind, world.rules.has_height, *welcome.add_kinds());
     }
     for (const auto& [name, value] : world.rules.constants) {
         wire::Constant& constant = *welcome.add_constants();

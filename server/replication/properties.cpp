@@ -10,7 +10,9 @@ void write_launch(const world::Projectile& projectile, wire::Entity& out) {
     launch.set_input(projectile.input);
     launch.set_x(projectile.origin.position.x);
     launch.set_y(projectile.origin.position.y);
-    launch.set_heading(projectile.origin.heading);
+    launch.set_z(projectile.origin.position.z);
+    launch.set_heading(projectile.origin.angles.heading);
+    launch.set_pitch(projectile.origin.angles.pitch);
 }
 
 }  // namespace

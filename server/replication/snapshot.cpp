@@ -24,6 +24,16 @@ std::uint32_t age_of(const Track& track, Tick now) {
     return static_cast<std::uint32_t>(now - track.tick);
 }
 
+inline void add_row(const Tracks& tracks, const Pairs::Cursor& cursor, Handle handle, Tick now,
+             codec::PacketTail& tail) {
+    const Track& track = tracks.track(cursor.slot);
+    const codec::PackedDelta& delta = *delta_for(track, cursor, now);
+    tail.add_row(handle, age_of(track, now), delta);
+    if (const codec::PackedLift* lift = tracks.lift_for(cursor.slot, delta)) {
+        tail.add_lift(*lift);
+    }
+}
+
 codec::EntityOutline outline_of(const Scene& scene, const Snapshot::Item& item, Slot slot) {
     const world::Entity& entity = scene.world.entities[slot];
     const bool is_enter = item.form == Form::enter;
@@ -106,7 +116,7 @@ void Snapshot::list(const Scene& scene, const world::Seat* seat, std::span<const
             list_departure(scene, pairs, handle);
         } else if (!cursor.is_live ||
                    !differ_in_keyframes_alone(cursor.stamp, scene.tracks.stamp(cursor.slot)) ||
-                   !list_row(scene.tracks.track(cursor.slot), cursor, handle, now,
+                   !list_row(scene.tracks, cursor, handle, now,
                              Form::plain_row)) {
             list_update(scene, pairs, handle, sequence);
         }
@@ -118,8 +128,9 @@ void Snapshot::add(const Item& item) {
     bytes_wanted_ += item.bytes;
 }
 
-inline bool Snapshot::list_row(const Track& track, const Pairs::Cursor& cursor, Handle handle,
+inline bool Snapshot::list_row(const Tracks& tracks, const Pairs::Cursor& cursor, Handle handle,
                                Tick now, Form form) {
+    const Track& track = tracks.track(cursor.slot);
     const codec::PackedDelta* const delta = delta_for(track, cursor, now);
     if (delta == nullptr) {
         return false;
@@ -130,7 +141,9 @@ inline bool Snapshot::list_row(const Track& track, const Pairs::Cursor& cursor, 
     item.sent.keyframe = track.number;
     item.sent.has_keyframe = true;
     item.form = form;
-    item.bytes = static_cast<std::uint16_t>(delta->most_row_bytes(handle, age_of(track, now)));
+    const codec::PackedLift* const lift = tracks.lift_for(cursor.slot, *delta);
+    item.bytes = static_cast<std::uint16_t>(delta->most_row_bytes(handle, age_of(track, now)) +
+                                            (lift != nullptr ? lift->size : 0));
     bytes_wanted_ += item.bytes;
     return true;
 }
@@ -172,7 +185,7 @@ void Snapshot::list_update(const Scene& scene, Pairs& pairs, Handle handle,
         return;
     }
     if (!item.sent.has_properties &&
-        list_row(track, pairs.cursors[handle], handle, now, Form::row)) {
+        list_row(scene.tracks, pairs.cursors[handle], handle, now, Form::row)) {
         return;
     }
     item.form = item.form == Form::enter ? Form::enter : Form::whole;
@@ -226,7 +239,7 @@ void Snapshot::encode(const Scene& scene, Recipient& recipient, std::size_t room
             if (repeats) {
                 pairs.pairs[handle].owed = true;
             }
-            tail.add_row(handle, age_of(track, now), *delta_for(track, cursor, now));
+            add_row(scene.tracks, cursor, handle, now, tail);
         } else if (item.follows == no_handle || std::ranges::count(entered_, item.follows) != 0) {
             encode_other(scene, item, is_lossy, pairs, packet, tail);
         } else {
@@ -253,7 +266,7 @@ void Snapshot::encode_other(const Scene& scene, const Item& item, bool is_lossy,
     } else {
         const Track& track = scene.tracks.track(cursor.slot);
         if (item.form == Form::row) {
-            tail.add_row(handle, age_of(track, now), *delta_for(track, cursor, now));
+            add_row(scene.tracks, cursor, handle, now, tail);
         } else if (wire::Entity& out = outline_of(scene, item, cursor.slot).write(packet, now);
                    item.sent.has_properties) {
             OwedProperties(scene.world, cursor.slot, pair, item.form == Form::enter).write(out);

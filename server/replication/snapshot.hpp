@@ -60,7 +60,7 @@ public:
 
 private:
     /// False if the client has no baseline for the entity's keyframe.
-    bool list_row(const Track& track, const Pairs::Cursor& cursor, Handle handle, Tick now,
+    bool list_row(const Tracks& tracks, const Pairs::Cursor& cursor, Handle handle, Tick now,
                   Item::Form form);
     void list_update(const Scene& scene, Pairs& pairs, Handle handle, std::uint64_t sequence);
     void list_departure(const Scene& scene, Pairs& pairs, Handle handle);

@@ -16,11 +16,16 @@ constexpr int max_heading_error = 6;
 /// Nearer than this to a carrier's centre, a rider is hardly moved by that error.
 constexpr float least_fine_reach_m = 0.5F;
 
+/// About how far a change of posture moves a hitbox.
+constexpr float posture_error_m = 0.5F;
+
 }  // namespace
 
-Tracks::Tracks(float max_error_m, std::uint32_t tick_rate)
+Tracks::Tracks(float max_error_m, std::uint32_t tick_rate, bool has_height)
     : max_error_m_(max_error_m),
-      refresh_ticks_(std::clamp(tick_rate * 2 / 5, 1U, KeyframeDelta::max_ticks / 2)) {}
+      refresh_ticks_(std::clamp(tick_rate * 2 / 5, 1U, KeyframeDelta::max_ticks / 2)),
+      tick_seconds_(1 / static_cast<float>(tick_rate)),
+      has_height_(has_height) {}
 
 void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
     for (const world::News::Spawned& spawn : news.spawns) {
@@ -28,6 +33,7 @@ void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
         stamps_.resize(slots + 1, world::first_count << 16);
         tracks_.resize(slots);
         paths_.resize(slots);
+        heights_.resize(has_height_ ? slots : 0);
         moves_.resize(slots, resting);
         AMBIT_ASSERT(moves_[spawn.slot] == resting);
         paths_[spawn.slot] = {kinds[spawn.kind].importance};
@@ -52,7 +58,10 @@ void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
         Path& path = paths_[spawn.slot];
         path.jumps = move.jumps;
         path.pose = take_move(path, move);
-        add_keyframe(spawn.slot, keyframe_of(path, path.pose, news.tick));
+        if (has_height_) {
+            heights_[spawn.slot].climb = {news.heights[moves_[spawn.slot]], kinds[spawn.kind].tumbles};
+        }
+        add_keyframe(spawn.slot, keyframe_of(spawn.slot, path.pose, news.tick));
     }
     for (const Slot slot : news.despawns) {
         stop(slot, news);
@@ -70,10 +79,10 @@ void Tracks::follow(const world::News& news, std::size_t part, std::size_t parts
         std::uint32_t& state = moves_[slot];
         bool moves_on = false;
         if (state == stopping) {
-            moves_on = follow(slot, Pose(paths_[slot].pose), paths_[slot].jumps, news.tick);
+            moves_on = follow(slot, Pose(paths_[slot].pose), has_height_ ? &heights_[slot].climb.now() : nullptr, paths_[slot].jumps, news.tick);
         } else if (state != despawned) {
-            moves_on = follow(slot, take_move(paths_[slot], news.moves[state]),
-                              news.moves[state].jumps, news.tick);
+            moves_on = follow(slot, take_move(paths_[slot], news.moves[state]), has_height_ ? &news.heights[state] : nullptr,
+ news.moves[state].jumps, news.tick);
         }
         state = moves_on ? stopping : resting;
     }
@@ -88,7 +97,8 @@ const Pose& Tracks::take_move(Path& path, const world::News::Move& move) {
     return path.placed && path.placed->carrier != 0 ? path.placed->local : move.to;
 }
 
-Keyframe Tracks::keyframe_of(const Path& path, const Pose& before, Tick now) {
+Keyframe Tracks::keyframe_of(Slot slot, const Pose& before, Tick now) const {
+    const Path& path = paths_[slot];
     Keyframe keyframe =
         Keyframe::of(now, path.pose, path.pose.position - before.position, path.jumps);
     if (path.placed) {
@@ -98,18 +108,23 @@ Keyframe Tracks::keyframe_of(const Path& path, const Pose& before, Tick now) {
             keyframe.refine(path.pose.heading, turn_between(before.heading, path.pose.heading));
         }
     }
+    if (has_height_) {
+        heights_[slot].climb.complete(keyframe, path.pose.heading);
+    }
     return keyframe;
 }
 
-bool Tracks::follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now) {
+bool Tracks::follow(Slot slot, const Pose& pose, const world::News::Height* height, std::uint32_t jumps, Tick now) {
     Path& path = paths_[slot];
     Track& track = tracks_[slot];
     const bool jumped = std::exchange(path.jumps, jumps) != jumps;
     const Pose before = std::exchange(path.pose, pose);
-    const bool still = before == pose && !jumped;
+    const bool climbs = height != nullptr &&
+        heights_[slot].climb.advance(world::News::Height(*height), jumped, tick_seconds_);
+    const bool still = before == pose && !jumped && !climbs;
 
     const Keyframe& last = keyframe(slot);
-    const Keyframe next = keyframe_of(path, jumped ? pose : before, now);
+    const Keyframe next = keyframe_of(slot, jumped ? pose : before, now);
     float error = distance(last.position_at(static_cast<Moment>(now)), pose.position);
     int turn = std::abs(static_cast<std::int8_t>(next.heading - last.heading));
     // An error in a carrier's heading is an error in its riders' positions.
@@ -118,6 +133,12 @@ bool Tracks::follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now) 
             std::abs(turn_between(last.angle_at(static_cast<Moment>(now)), pose.heading));
         error += angle * path.placed->reach;
         turn = static_cast<int>(angle * Keyframe::fine_steps_per_radian / 256);
+    }
+    if (height != nullptr) {
+        const float z = last.lift.z_after(static_cast<double>(now - last.tick));
+        error = length(Vec2{error, z - height->z});
+        error += last.lift.posture != next.lift.posture ? posture_error_m + max_error_m_ : 0;
+        turn = heights_[slot].climb.has_turned(last, next) ? max_heading_error : turn;
     }
     const bool settled = last.is_resting() && next.has_pose_of(last);
     if (jumped || (!settled && (error > max_error_m_ || turn >= max_heading_error || still ||
@@ -132,6 +153,10 @@ bool Tracks::follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now) 
 void Tracks::stop(Slot slot, const world::News& news) {
     Path& path = paths_[slot];
     if (std::uint32_t& state = moves_[slot]; state != resting) {
+        if (has_height_) {
+            Climb& climb = heights_[slot].climb;
+            climb.stop(state != stopping ? news.heights[state] : climb.now());
+        }
         if (state != stopping) {
             path.pose = take_move(path, news.moves[state]);
             path.jumps = news.moves[state].jumps;
@@ -139,7 +164,7 @@ void Tracks::stop(Slot slot, const world::News& news) {
         state = despawned;
     }
     const Keyframe& last = keyframe(slot);
-    const Keyframe next = keyframe_of(path, path.pose, news.tick);
+    const Keyframe next = keyframe_of(slot, path.pose, news.tick);
     if (!last.is_resting() || !next.has_pose_of(last) || next.carrier != last.carrier) {
         add_keyframe(slot, next);
     }
@@ -150,9 +175,18 @@ void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
     std::array<Keyframe, ring>& keyframes = paths_[slot].keyframes;
     for (std::uint32_t back = 0; back < Track::baselines; ++back) {
         const Keyframe& baseline = keyframes[(track.number - back) % ring];
-        track.deltas[back] =
-            baseline.tick != 0 ? codec::PackedDelta::of(KeyframeDelta::between(baseline, keyframe))
-                               : codec::PackedDelta{};
+        KeyframeDelta delta;
+        if (baseline.tick != 0 && !has_height_) {
+            delta = KeyframeDelta::between(baseline, keyframe);
+        } else if (baseline.tick != 0 && keyframe.tick - baseline.tick <= KeyframeDelta::max_ticks) {
+            // The lift carries the fine heading, which a flat row cannot.
+            Keyframe flat = keyframe;
+            flat.fine_heading = baseline.fine_heading;
+            codec::PackedLift& lift = heights_[slot].lifts[back];
+            lift = codec::PackedLift::of(codec::LiftDelta::between(baseline, keyframe));
+            delta = lift.size != 0 ? KeyframeDelta::between(baseline, flat) : delta;
+        }
+        track.deltas[back] = codec::PackedDelta::of(delta);
     }
     keyframes[++track.number % ring] = keyframe;
     track.tick = keyframe.tick & (~Tick{0} >> 1);

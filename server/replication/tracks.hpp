@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proto/codec/packet_tail.hpp"
+#include "server/replication/climb.hpp"
 #include "server/world/news.hpp"
 #include "server/world/records.hpp"
 
@@ -39,7 +40,7 @@ constexpr bool differ_in_keyframes_alone(Stamp first, Stamp second) {
 
 class Tracks {
 public:
-    Tracks(float max_error_m, std::uint32_t tick_rate);
+    Tracks(float max_error_m, std::uint32_t tick_rate, bool has_height);
 
     /// Together these make the keyframes that a tick's moves call for. Between the first and the
     /// last, call `follow` once for each part; workers may do so at once.
@@ -50,6 +51,10 @@ public:
     /// That of `no_slot` is 1, so a scan of slots needs no branch.
     [[nodiscard]] Stamp stamp(Slot slot) const { return stamps_[slot + 1]; }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
+    /// What goes with one of the track's deltas; null in a flat game.
+    [[nodiscard]] const codec::PackedLift* lift_for(Slot slot, const codec::PackedDelta& delta) const {
+        return has_height_ ? &heights_[slot].lifts[&delta - tracks_[slot].deltas.data()] : nullptr;
+    }
     [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].position; }
     [[nodiscard]] float importance(Slot slot) const { return paths_[slot].importance; }
     [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
@@ -81,21 +86,31 @@ private:
         std::array<codec::Keyframe, ring> keyframes;
     };
 
+    /// What a game with height keeps beside each path.
+    struct Height {
+        Climb climb;
+        std::array<codec::PackedLift, Track::baselines> lifts;
+    };
+
     /// Gives the pose that its keyframes are to show.
     static const Pose& take_move(Path& path, const world::News::Move& move);
     /// `before` is its pose a tick earlier.
-    static codec::Keyframe keyframe_of(const Path& path, const Pose& before, Tick now);
-    /// False once the entity rests just where its keyframe says.
-    bool follow(Slot slot, const Pose& pose, std::uint32_t jumps, Tick now);
+    [[nodiscard]] codec::Keyframe keyframe_of(Slot slot, const Pose& before, Tick now) const;
+    /// False once the entity rests just where its keyframe says. `height` is null in a flat game.
+    bool follow(Slot slot, const Pose& pose, const world::News::Height* height,
+                std::uint32_t jumps, Tick now);
     /// Gives a despawned entity a last keyframe, at rest where it ended.
     void stop(Slot slot, const world::News& news);
     void add_keyframe(Slot slot, const codec::Keyframe& keyframe);
 
     float max_error_m_;
     Tick refresh_ticks_;
+    float tick_seconds_;
+    bool has_height_;
     std::vector<Stamp> stamps_{1};
     std::vector<Track> tracks_;
     std::vector<Path> paths_;
+    std::vector<Height> heights_;
     std::vector<std::uint32_t> moves_;
     /// Entities that move, or that clients think do. The rest cost nothing.
     std::vector<Slot> moving_;

@@ -26,11 +26,11 @@ float share_until(Vec2 from, Vec2 step, Vec2 point, float gap) {
 
 /// Where a step ends among solid bodies. `slide(from, step)` says where walls let a step end.
 template <class Slide>
-Vec2 blocked(Vec2 from, Vec2 to, const Footing& footing, Slide slide) {
+Vec2 blocked(Vec2 from, Vec2 to, float z, const Footing& footing, Slide slide) {
     Vec2 rest = to - from;
     const float margin = footing.solid_radius + solid_skin_m;
     std::vector<Circle> obstacles;
-    footing.find_obstacles({from, length(rest) + margin + solid_skin_m}, obstacles);
+    footing.find_obstacles({from, length(rest) + margin + solid_skin_m}, z, obstacles);
     for (int deflection = 0; deflection < max_deflections; ++deflection) {
         // Ties go by position, so that the order of the obstacles does not matter.
         std::tuple<float, float, float> first{2, 0, 0};
@@ -58,20 +58,21 @@ bool apply_on_carrier(const MovementRule& rule, Motion& motion, const Blob& inpu
                       const Surroundings& around, const Footing& footing) {
     static const Walls no_walls;
     const Pose shown = to_world(*footing.carrier, {motion.position, motion.heading});
-    Motion next{shown.position, shown.heading, motion.state};
+    Motion next = placed(motion, shown, motion.z);
     if (!apply_input(rule, next, input,
                      {no_walls, around.constants, Box::around({}, max_coordinate), around.space,
-                      around.tick_seconds, around.kind})) {
+                      around.tick_seconds, around.kind, around.has_height})) {
         return false;
     }
     // Only the change is converted back, so that a rider who stands still does not drift.
     const Pose change =
         to_local({{}, footing.carrier->heading}, {next.position - shown.position, next.heading});
-    motion.state = next.state;
-    motion.heading = next.heading != shown.heading ? change.heading : motion.heading;
-    if (footing.deck && footing.deck->contains(motion.position)) {
-        motion.position = footing.deck->clamp(motion.position + change.position);
-    }
+    const bool walks = footing.deck && footing.deck->contains(motion.position);
+    motion = placed(next,
+                    {walks ? footing.deck->clamp(motion.position + change.position) : motion.position,
+                     next.heading != shown.heading ? change.heading : motion.heading},
+                    footing.deck ? next.z : motion.z);
+    motion.rise = footing.deck ? motion.rise : 0;
     return true;
 }
 
@@ -79,18 +80,33 @@ bool apply_on_carrier(const MovementRule& rule, Motion& motion, const Blob& inpu
 
 bool apply_input(const MovementRule& rule, Motion& motion, const Blob& input,
                  const Surroundings& around, const Footing& footing) {
-    const Vec2 from = motion.position;
+    const Vec3 from{motion.position, motion.z};
     if (!(footing.carrier ? apply_on_carrier(rule, motion, input, around, footing)
                           : apply_input(rule, motion, input, around))) {
         return false;
     }
-    if (footing.solid_radius > 0 && motion.position != from) {
-        motion.position = blocked(from, motion.position, footing, [&](Vec2 at, Vec2 step) {
-            return footing.carrier ? footing.deck->clamp(at + step)
-                                   : around.slide({at, footing.solid_radius}, step);
-        });
+    if (footing.solid_radius == 0 || motion.position == from.xy()) {
+        return true;
+    }
+    const bool is_among_prisms = around.has_height && around.kind != nullptr && !footing.carrier;
+    const auto body_at = [&](Vec2 at, float z) {
+        return Cylinder{{at, z}, footing.solid_radius, around.kind->height};
+    };
+    const Vec2 to = motion.position;
+    motion.position = blocked(from.xy(), to, from.z, footing, [&](Vec2 at, Vec2 step) {
+        if (is_among_prisms) {
+            return around.walk(body_at(at, from.z), {step, 0}, {0, from.z}).feet.xy();
+        }
+        return footing.carrier ? footing.deck->clamp(at + step)
+                               : around.slide({at, footing.solid_radius}, step);
+    });
+    if (footing.carrier) {
         // Rounding must not put a rider just outside its deck, where it could not move again.
-        motion.position = footing.carrier ? footing.deck->clamp(motion.position) : motion.position;
+        motion.position = footing.deck->clamp(motion.position);
+    } else if (is_among_prisms && motion.position != to &&
+               around.walls.overlaps3(body_at(motion.position, motion.z), around.space)) {
+        // It was to go down from a ledge that it has not left after all.
+        motion.z = from.z;
     }
     return true;
 }

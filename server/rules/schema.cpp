@@ -16,6 +16,21 @@ std::optional<std::size_t> Kind::index_of(std::string_view property) const {
     return std::nullopt;
 }
 
+Pose3 Kind::pose_of(const Figure& figure) const {
+    return {figure.position, Quat::of(tumbles ? figure.angles : Angles{figure.angles.heading})};
+}
+
+std::span<const Hitbox3> Kind::hitboxes_of(const Figure& figure) const {
+    return figure.posture - 1 < postures.size() ? postures[figure.posture - 1].hitboxes3
+                                                : hitboxes3;
+}
+
+Vec3 Kind::eye_of(const Figure& figure) const {
+    const float above =
+        figure.posture - 1 < postures.size() ? postures[figure.posture - 1].eye_height : eye_height;
+    return figure.position + Vec3{0, 0, above};
+}
+
 PropertyId property_id(std::span<const Kind> kinds, std::string_view kind,
                        std::string_view property) {
     const std::uint32_t kind_index = rules::index_of_kind(kinds, kind);
@@ -30,7 +45,7 @@ PropertyId property_id(std::span<const Kind> kinds, std::string_view kind,
 namespace ambit::rules {
 namespace {
 
-void check_kind(const Kind& kind, std::span<const Kind> kinds) {
+void check_kind(const Kind& kind, std::span<const Kind> kinds, bool has_height) {
     const auto fail = [&](const std::string& cause) {
         throw std::invalid_argument("kind \"" + kind.name + "\": " + cause);
     };
@@ -75,6 +90,13 @@ void check_kind(const Kind& kind, std::span<const Kind> kinds) {
             fail("each of its postures needs a name of its own");
         }
     }
+    if (kind.postures.size() > Kind::max_postures) {
+        fail("it may have at most 255 postures");
+    }
+    const auto is_flat = [](const auto& shape) { return shape.hitboxes3.empty(); };
+    if (!has_height && (kind.tumbles || !is_flat(kind) || !std::ranges::all_of(kind.postures, is_flat))) {
+        fail("to tumble or have hitboxes3, it needs GameRules::has_height");
+    }
 }
 
 }  // namespace
@@ -89,6 +111,11 @@ std::string_view objection_to_body(const Kind& kind) {
     }
     if (kind.deck && spatial::check(*kind.deck) != Status::ok) {
         return "its deck is not a valid box";
+    }
+    const auto has_eye = [](const auto& shape) { return spatial::is_size(shape.eye_height); };
+    if (kind.height == 0 || !spatial::is_size(kind.height) || !has_eye(kind) ||
+        !std::ranges::all_of(kind.postures, has_eye)) {
+        return "its height must be above 0, and each eye_height 0 or more";
     }
     const Flight flight = kind.flight.value_or(Flight());
     const bool flies = flight.speed > 0 && spatial::is_size(flight.speed) && flight.range > 0 &&
@@ -140,13 +167,13 @@ double number_of(double steps, const Property& property) {
     return property.type == PropertyType::number ? steps * property.precision : steps;
 }
 
-void check_kinds(const std::vector<Kind>& kinds) {
+void check_kinds(const std::vector<Kind>& kinds, bool has_height) {
     std::set<std::string_view> names;
     for (const Kind& kind : kinds) {
         if (!names.insert(kind.name).second) {
             throw std::invalid_argument("two kinds are named \"" + kind.name + "\"");
         }
-        check_kind(kind, kinds);
+        check_kind(kind, kinds, has_height);
     }
 }
 

@@ -7,8 +7,8 @@
 namespace ambit::rules {
 
 /// Throws std::invalid_argument, naming the kind and the property at fault.
-void check_kinds(const std::vector<Kind>& kinds);
-/// What is wrong with a kind's solid radius, deck or flight, or empty if nothing is.
+void check_kinds(const std::vector<Kind>& kinds, bool has_height);
+/// What is wrong with a kind's solid radius, deck, heights or flight, or empty if nothing is.
 std::string_view objection_to_body(const Kind& kind);
 
 /// These two throw std::invalid_argument if there is no such kind, or the kind has no such

@@ -11,11 +11,20 @@ Pose pose_at(const ReadOnlyWorld& world, Slot slot, Moment moment) {
                       : world.paths.pose_at(entity.id, moment).value_or(entity.pose());
 }
 
+float height_at(const ReadOnlyWorld& world, Slot slot, Moment moment) {
+    const Entity& entity = world.entities[slot];
+    const bool has_jumped = moment < static_cast<Moment>(world.stances[slot].teleported_at);
+    const std::optional<Pose3> pose = world.rules.has_height && !has_jumped
+                                          ? world.paths3.pose_at(entity.id, moment)
+                                          : std::nullopt;
+    return pose ? pose->position.z : entity.motion.z;
+}
+
 float blocking_radius(const ReadOnlyWorld& world, Slot slot) {
     return world.stances[slot].passable ? 0 : world.kind_of(slot).solid_radius;
 }
 
-void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const Circle& reach,
+void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const Circle& reach, float z,
                     std::vector<Circle>& out) {
     const Entity& entity = world.entities[mover];
     std::vector<Hit> hits;
@@ -24,19 +33,22 @@ void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const
         return;
     }
     for (const Hit& hit : hits) {
-        if (hit.alive) {
+        const Slot other = hit.alive ? world.slots.find(hit.entity) : no_slot;
+        if (other != no_slot && rules::are_level(world.kind_of(mover), z, world.kind_of(other),
+                                                 height_at(world, other, moment))) {
             out.push_back({world.paths.pose_at(hit.entity, moment)->position,
-                           world.kind_of(world.slots.find(hit.entity)).solid_radius});
+                           world.kind_of(other).solid_radius});
         }
     }
 }
 
-void find_on_deck(const ReadOnlyWorld& world, Slot mover, Moment moment, std::vector<Circle>& out) {
+void find_on_deck(const ReadOnlyWorld& world, Slot mover, Moment moment, float z, std::vector<Circle>& out) {
     const Slot carrier = world.carrier_of(mover);
     const Pose frame = pose_at(world, carrier, moment);
     world.for_children(world.entities[carrier].id, [&](Slot other) {
         const float radius = blocking_radius(world, other);
-        if (other != mover && world.entities[other].rides && radius > 0) {
+        if (other != mover && world.entities[other].rides && radius > 0 &&
+ rules::are_level(world.kind_of(mover), z, world.kind_of(other), world.stances[other].local_z)) {
             out.push_back({world.stances[other].local.position, radius});
             out.push_back({to_local(frame, pose_at(world, other, moment)).position, radius});
         }
@@ -56,6 +68,23 @@ Pose pose_of_driver(const ReadOnlyWorld& world, const Seat& seat, const Pose& ve
                : body;
 }
 
+/// Gives the input its eye and its pitch. `motion` is the mover's, in its carrier's coordinates.
+void add_height(const ReadOnlyWorld& world, const Seat& seat, const Motion& motion, Input& input) {
+    const Slot mover = seat.vehicle != no_slot ? seat.vehicle : seat.entity;
+    const auto drawn_z = [&](Slot slot, float local_z) {
+        const Slot carrier = world.carrier_of(slot);
+        return local_z + (carrier != no_slot ? height_at(world, carrier, input.moment) : 0);
+    };
+    Figure body = (mover == seat.entity ? motion : local_motion(world, seat.entity)).figure();
+    const float z = world.rides_on(seat.entity, mover)
+                        ? drawn_z(mover, motion.z) + world.entities[seat.entity].motion.z -
+                              world.entities[mover].motion.z
+                        : drawn_z(seat.entity, body.position.z);
+    body.position = {input.pose.position, z};
+    input.eye = world.kind_of(seat.entity).eye_of(body);
+    input.pitch = body.angles.pitch;
+}
+
 }  // namespace
 
 Motion local_motion(const ReadOnlyWorld& world, Slot slot) {
@@ -63,8 +92,7 @@ Motion local_motion(const ReadOnlyWorld& world, Slot slot) {
     if (!entity.rides) {
         return entity.motion;
     }
-    const Pose& local = world.stances[slot].local;
-    return {local.position, local.heading, entity.motion.state};
+    return rules::placed(entity.motion, world.stances[slot].local, world.stances[slot].local_z);
 }
 
 rules::Footing footing_of(const ReadOnlyWorld& world, Slot slot, Moment moment) {
@@ -76,14 +104,14 @@ rules::Footing footing_of(const ReadOnlyWorld& world, Slot slot, Moment moment) 
     if (footing.solid_radius == 0) {
         return footing;
     }
-    footing.find_obstacles = [&world, slot, moment](const Circle& reach, std::vector<Circle>& out) {
+    footing.find_obstacles = [&world, slot, moment](const Circle& reach, float z, std::vector<Circle>& out) {
         if (world.entities[slot].rides) {
-            find_on_deck(world, slot, moment, out);
+            find_on_deck(world, slot, moment, z, out);
             return;
         }
-        find_on_ground(world, slot, moment, reach, out);
+        find_on_ground(world, slot, moment, reach, z, out);
         if (const auto now = static_cast<Moment>(world.tick()); moment != now) {
-            find_on_ground(world, slot, now, reach, out);
+            find_on_ground(world, slot, now, reach, z, out);
         }
     };
     return footing;
@@ -110,6 +138,9 @@ bool apply_input(const ReadOnlyWorld& world, const Seat& seat, Motion& motion, I
     }
     if (seat.vehicle != no_slot) {
         input.pose = pose_of_driver(world, seat, input.pose, input.moment);
+    }
+    if (world.rules.has_height) {
+        add_height(world, seat, motion, input);
     }
     return true;
 }

@@ -39,6 +39,16 @@ struct News {
         Pose to;
         bool despawned = false;
     };
+    /// Goes with each move in a game with height. A rider's z is above its carrier.
+    struct Height {
+        float z = 0;
+        float rise = 0;
+        float pitch = 0;
+        float roll = 0;
+        std::uint32_t posture = 0;
+
+        friend bool operator==(const Height&, const Height&) = default;
+    };
     /// Goes with the move of an entity that has a path.
     struct Placed {
         Slot slot = no_slot;
@@ -83,6 +93,8 @@ struct News {
     /// A spawned entity is also in `moves` and `revisions`, which give its pose and revision.
     std::vector<Spawned> spawns;
     std::vector<Move> moves;
+    /// In step with `moves`, or empty in a flat game.
+    std::vector<Height> heights;
     std::vector<Placed> placings;
     std::vector<Revision> revisions;
     /// The entities whose collections, or who may see them, have changed. One may be repeated.
@@ -100,6 +112,7 @@ struct News {
     void clear() {
         spawns.clear();
         moves.clear();
+        heights.clear();
         placings.clear();
         revisions.clear();
         collections.clear();

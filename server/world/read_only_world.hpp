@@ -37,6 +37,9 @@ struct ReadOnlyWorld {
     const std::shared_ptr<const Map>& map;
     /// What a client must have to play this game, as far as it has gone.
     const protocol::Features& needed_features;
+    /// In a game with height, these hold the same entities as `history` and `paths`.
+    const History3& history3;
+    const History3& paths3;
 
     [[nodiscard]] Tick tick() const { return history.now(); }
     [[nodiscard]] const Kind& kind_of(Slot slot) const { return rules.kinds[entities[slot].kind]; }
@@ -86,7 +89,8 @@ struct ReadOnlyWorld {
                 map_of(space)->bounds,
                 space,
                 1 / static_cast<float>(settings.server.tick_rate),
-                kind};
+                kind,
+ rules.has_height};
     }
 
     /// Null if there is no such client.

@@ -60,16 +60,15 @@ struct Entity {
 
 /// What few entities need, kept apart so that the rest do not load it.
 struct Stance {
-    /// While it rides: its pose in the carrier's coordinates.
+    /// While it rides: its pose in the carrier's coordinates, and its height above the carrier.
     Pose local;
+    float local_z = 0;
     std::uint32_t riders = 0;
     /// How far from its centre its riders, and theirs, may be.
     float reach = 0;
     bool passable = false;
     /// Counts changes of carrier and of `passable`.
     std::uint32_t changes = 0;
-    /// 0 for the kind's own hitboxes, and then its postures.
-    std::uint32_t posture = 0;
     Tick teleported_at = 0;
     std::optional<ClientId> driver;
 };
@@ -80,7 +79,7 @@ struct Projectile {
     /// The number of the input that launched it, or 0.
     Tick input = 0;
     Tick launched_at = 0;
-    Pose origin;
+    Figure origin;
 };
 
 /// A space that the game has opened.

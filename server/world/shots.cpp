@@ -1,10 +1,13 @@
 #include "server/world/shots.hpp"
 
+#include "server/world/helm.hpp"
+
 namespace ambit::world {
 namespace {
 
-Status search(const History& history, const ShotShape& shape, const HitQuery& query,
+Status search(const ReadOnlyWorld& world, const ShotShape& shape, const HitQuery& query,
               std::vector<Hit>& out) {
+    const History& history = world.history;
     if (const auto* ray = std::get_if<Ray>(&shape)) {
         return history.cast(*ray, query, out);
     }
@@ -14,18 +17,52 @@ Status search(const History& history, const ShotShape& shape, const HitQuery& qu
     return history.blast(std::get<Circle>(shape), query, out);
 }
 
-void drop_sheltered(const Walls& walls, Shot& shot) {
-    if (const auto* ray = std::get_if<Ray>(&shot.shape)) {
-        shot.wall = walls.cast(*ray, shot.space);
-        std::erase_if(shot.hits, [&](const Hit& hit) {
-            return shot.wall && hit.distance >= shot.wall->distance;
-        });
-        return;
+Status search(const ReadOnlyWorld& world, const ShotShape3& shape, const HitQuery& query,
+              std::vector<Hit>& out) {
+    std::vector<Hit3> hits;
+    Status status = Status::ok;
+    if (const auto* ray = std::get_if<Ray3>(&shape)) {
+        status = world.history3.cast(*ray, query, hits);
+    } else if (const auto* cone = std::get_if<Cone3>(&shape)) {
+        status = world.history3.arc(*cone, query, hits);
+    } else {
+        status = world.history3.blast(std::get<Sphere>(shape), query, hits);
+    }
+    out.clear();
+    for (const Hit3& hit : hits) {
+        out.push_back({hit.entity, hit.hitbox, hit.hitbox_name, hit.point.xy(), hit.normal.xy(),
+                       hit.distance, hit.alive, hit.point.z, hit.normal.z});
+    }
+    return status;
+}
+
+/// Whether a wall is between a hit and the middle of the shot's cone or blast.
+bool is_shielded(const Walls& walls, const Shot& shot, const Hit& hit) {
+    if (shot.shape3) {
+        const auto* cone = std::get_if<Cone3>(&*shot.shape3);
+        return walls.blocks3(cone != nullptr ? cone->apex : std::get<Sphere>(*shot.shape3).centre,
+                             {hit.point, hit.z}, shot.space);
     }
     const auto* cone = std::get_if<Cone>(&shot.shape);
-    const Vec2 origin = cone != nullptr ? cone->apex : std::get<Circle>(shot.shape).centre;
-    std::erase_if(shot.hits,
-                  [&](const Hit& hit) { return walls.blocks(origin, hit.point, shot.space); });
+    return walls.blocks(cone != nullptr ? cone->apex : std::get<Circle>(shot.shape).centre,
+                        hit.point, shot.space);
+}
+
+void drop_sheltered(const Walls& walls, Shot& shot) {
+    const auto* ray = shot.shape3 ? nullptr : std::get_if<Ray>(&shot.shape);
+    const auto* ray3 = shot.shape3 ? std::get_if<Ray3>(&*shot.shape3) : nullptr;
+    if (ray != nullptr) {
+        shot.wall = walls.cast(*ray, shot.space);
+    } else if (ray3 != nullptr) {
+        shot.wall3 = walls.cast3(*ray3, shot.space);
+    }
+    if (const std::optional<WallHit3>& wall = shot.wall3) {
+        shot.wall = {wall->wall, wall->point.xy(), wall->normal.xy(), wall->distance};
+    }
+    std::erase_if(shot.hits, [&](const Hit& hit) {
+        return ray != nullptr || ray3 != nullptr ? shot.wall && hit.distance >= shot.wall->distance
+                                                 : is_shielded(walls, shot, hit);
+    });
 }
 
 bool has_just_spawned(const ReadOnlyWorld& world, const Shot& shot) {
@@ -60,72 +97,14 @@ bool is_shooters_own(const ReadOnlyWorld& world, EntityId shooter, EntityId enti
     return false;
 }
 
-/// A driver is shown their vehicle as it is now, and its riders on it as they stood in the past.
-struct Helm {
-    static std::optional<Helm> of(const ReadOnlyWorld& world, const Shot& shot) {
-        const Slot body = shot.observer ? world.slots.find(shot.shooter) : no_slot;
-        if (body == no_slot || !world.entities[body].controller) {
-            return std::nullopt;
-        }
-        const Slot vehicle = world.find_seat(*world.entities[body].controller)->vehicle;
-        const std::optional<Pose> then =
-            vehicle != no_slot ? world.paths.pose_at(world.entities[vehicle].id, shot.used)
-                               : std::nullopt;
-        return then ? std::optional(Helm{vehicle, *then, world.entities[vehicle].pose()})
-                    : std::nullopt;
-    }
-
-    [[nodiscard]] bool carries(const ReadOnlyWorld& world, EntityId entity) const {
-        const Slot slot = world.slots.find(entity);
-        return slot != no_slot && world.entities[slot].alive && world.rides_on(slot, vehicle);
-    }
-
-    /// Takes a pose from beside the vehicle as it was to beside it as it is; and a shape, back.
-    [[nodiscard]] Pose brought_forward(const Pose& pose) const {
-        return to_world(now, to_local(then, pose));
-    }
-    [[nodiscard]] ShotShape taken_back(ShotShape shape) const {
-        const auto take_back = [&](Vec2& point, Vec2 direction) {
-            point = to_world(then, to_local(now, {point})).position;
-            return to_world({{}, then.heading - now.heading}, {direction}).position;
-        };
-        if (auto* ray = std::get_if<Ray>(&shape)) {
-            ray->direction = take_back(ray->origin, ray->direction);
-        } else if (auto* cone = std::get_if<Cone>(&shape)) {
-            cone->facing = take_back(cone->apex, cone->facing);
-        } else {
-            take_back(std::get<Circle>(shape).centre, {});
-        }
-        return shape;
-    }
-
-    Slot vehicle;
-    Pose then;
-    Pose now;
-};
-
-}  // namespace
-
-Moment moment_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
-    const bool was_shown = shot.observer && was_in_set(world, shot, entity);
-    return was_shown ? shot.used : static_cast<Moment>(world.tick());
-}
-
-std::optional<Pose> pose_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
-    const std::optional<Helm> helm = Helm::of(world, shot);
-    const bool is_aboard = helm && helm->carries(world, entity);
-    const std::optional<Pose> pose =
-        world.history.pose_at(entity, is_aboard ? shot.used : moment_for(world, shot, entity));
-    return pose && is_aboard ? helm->brought_forward(*pose) : pose;
-}
-
-bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& shape,
-                 std::vector<Hit>& out) {
+template <class Shape>
+bool find_in(const ReadOnlyWorld& world, const Shot& shot, const Shape& shape,
+             std::vector<Hit>& out) {
     out.clear();
     std::vector<Hit> found;
-    const auto collect = [&](const ShotShape& probe, Moment moment, auto counts) {
+    const auto collect = [&](const Shape& probe, Moment moment, auto counts) {
         const Status status =
-            search(world.history, probe, {moment, shot.space, all_layers, shot.shooter}, found);
+            search(world, probe, {moment, shot.space, all_layers, shot.shooter}, found);
         std::ranges::copy_if(found, std::back_inserter(out), [&](const Hit& hit) {
             return counts(hit.entity) && world.passes(shot.search, hit.entity) &&
                    !is_shooters_own(world, shot.shooter, hit.entity);
@@ -137,9 +116,7 @@ bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& 
     if (helm) {
         collect(helm->taken_back(shape), shot.used, is_aboard);
         for (Hit& hit : out) {
-            const Pose touch = helm->brought_forward({hit.point, angle_of(hit.normal)});
-            hit.point = touch.position;
-            hit.normal = direction_of(touch.heading) * length(hit.normal);
+            helm->bring_forward(hit);
         }
     }
     const auto now = static_cast<Moment>(world.tick());
@@ -160,8 +137,41 @@ bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& 
     return true;
 }
 
+auto pose_in(const auto& history, const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    const std::optional<Helm> helm = Helm::of(world, shot);
+    const bool is_aboard = helm && helm->carries(world, entity);
+    const auto pose = history.pose_at(entity, is_aboard ? shot.used : moment_for(world, shot, entity));
+    return pose && is_aboard ? helm->brought_forward(*pose) : pose;
+}
+
+}  // namespace
+
+Moment moment_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    const bool was_shown = shot.observer && was_in_set(world, shot, entity);
+    return was_shown ? shot.used : static_cast<Moment>(world.tick());
+}
+
+std::optional<Pose> pose_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    return pose_in(world.history, world, shot, entity);
+}
+
+std::optional<Pose3> pose3_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
+    return pose_in(world.history3, world, shot, entity);
+}
+
+bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape& shape,
+                 std::vector<Hit>& out) {
+    return find_in(world, shot, shape, out);
+}
+
+bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape3& shape,
+                 std::vector<Hit>& out) {
+    return find_in(world, shot, shape, out);
+}
+
 Shot judge(const ReadOnlyWorld& world, Shot shot, std::size_t max_hits) {
-    if (!find_bodies(world, shot, shot.shape, shot.hits)) {
+    if (!(shot.shape3 ? find_bodies(world, shot, *shot.shape3, shot.hits)
+ : find_bodies(world, shot, shot.shape, shot.hits))) {
         shot.verdict = "refused";
         shot.reason = "bad_aim";
         return shot;

@@ -21,6 +21,9 @@ protocol::Features features_needed_by(const GameRules& rules) {
         }
     }
     auto features = protocol::Features::named(rules.needed_features);
+    if (rules.has_height) {
+        features.add(protocol::Feature::height);
+    }
     for (const Kind& kind : rules.kinds) {
         for (const Property& property : kind.properties) {
             if (property.type == PropertyType::entity) {
@@ -34,20 +37,26 @@ protocol::Features features_needed_by(const GameRules& rules) {
     return features;
 }
 
-std::vector<ShapeId> add_shapes(const Kind& kind, History& history) {
+std::vector<ShapeId> add_shapes(const Kind& kind, History& history, History3& history3) {
     std::vector<ShapeId> shapes;
-    const auto add = [&](std::span<const Hitbox> hitboxes) {
-        if (const Status status = history.add_shape(hitboxes, shapes.emplace_back());
-            status != Status::ok) {
-            throw std::invalid_argument("a hitbox of kind \"" + kind.name +
-                                        "\": " + std::string(describe(status)));
+    const auto add = [&](const auto& shape) {
+        ShapeId twin{};
+        for (const Status status : {history.add_shape(shape.hitboxes, shapes.emplace_back()),
+                                    history3.add_shape(shape.hitboxes3, twin)}) {
+            if (status != Status::ok) {
+                throw std::invalid_argument("a hitbox of kind \"" + kind.name +
+                                            "\": " + std::string(describe(status)));
+            }
         }
+        AMBIT_ASSERT(twin == shapes.back());
     };
-    add(kind.hitboxes);
-    for (const Posture& posture : kind.postures) {
-        add(posture.hitboxes);
-    }
+    add(kind);
+    std::ranges::for_each(kind.postures, add);
     return shapes;
+}
+
+HistoryOptions history_options(const Settings& settings) {
+    return {.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1};
 }
 
 /// Adds a view that holds nothing but the lowest carrier under this entity, and so all who ride it.
@@ -72,19 +81,23 @@ State::State(const Settings& run_settings, GameRules game_rules, Map main_map, T
                                  EntityId entity) { return filter(observer, entity); },
                 .walls = &walls,
                 .linger_steps = ticks_in_ms(settings.interest.linger_ms, settings)}),
-      history({.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1}, first_tick),
-      paths({.ticks = ticks_in_ms(settings.hits.max_rewind_ms, settings) + 1}, first_tick) {
-    rules::check_kinds(rules.kinds);
+      history(history_options(settings), first_tick),
+      paths(history_options(settings), first_tick),
+      history3(history_options(settings), first_tick),
+      paths3(history_options(settings), first_tick) {
+    rules::check_kinds(rules.kinds, rules.has_height);
     needed_features = features_needed_by(rules);
     require(paths.add_shape({}, no_shape));
+    require(paths3.add_shape({}, no_shape));
     for (const Kind& kind : rules.kinds) {
-        shapes.push_back(add_shapes(kind, history));
+        shapes.push_back(add_shapes(kind, history, history3));
         require(paths.add_shape(std::array{Hitbox::circle({}, kind.solid_radius)},
                                 solid_shapes.emplace_back()));
         has_solid_kinds = has_solid_kinds || kind.solid_radius > 0;
     }
     for (const Wall& wall : map->walls) {
         require(walls.add(next_wall++, wall));
+        admit_wall(wall);
     }
 }
 
@@ -114,6 +127,18 @@ void State::check_space(SpaceId space) const {
     }
 }
 
+void State::check_height(std::string_view call) const {
+    if (!rules.has_height) {
+        throw std::invalid_argument(std::string(call) + " needs GameRules::has_height");
+    }
+}
+
+void State::admit_wall(const Wall& wall) {
+    if (wall.has_height()) {
+        needed_features.add(protocol::Feature::height);
+    }
+}
+
 void State::refresh_observer(Seat& seat) {
     AMBIT_ASSERT(!is_published);
     Slot placed_by = seat.entity;
@@ -137,6 +162,7 @@ void State::refresh_observer(Seat& seat) {
         observer = ObserverRules::around(
             entities[seat.entity].id,
             {settings.interest.enter_radius, *settings.interest.leave_radius});
+        observer.views[0].z = rules.has_height ? read_only.kind_of(seat.entity).eye_height : 0;
     }
     if (!seat.views.empty()) {
         observer.views = seat.views;
@@ -154,6 +180,9 @@ void State::refresh_observer(Seat& seat) {
     observer.filtered = filter != nullptr;
     if (settings.interest.line_of_sight) {
         observer.sight_margin = seat.sight_margin;
+        if (rules.has_height && !rules.kinds.empty()) {
+            observer.sight_stature = std::ranges::max_element(rules.kinds, {}, &Kind::height)->height;
+        }
     }
     const ObserverId id = seat.info.observer;
     require(interest.observer_rules(id) != nullptr ? interest.set_observer_rules(id, observer)
@@ -218,6 +247,11 @@ const News& State::publish(Workers& workers) {
             news.placings.push_back({move.slot, stance.passable, stance.reach,
                                      entity.rides ? *entity.parent : 0, stance.local});
         }
+        if (rules.has_height) {
+            const Motion& motion = entity.motion;
+            news.heights.push_back({entity.rides ? stances[move.slot].local_z : motion.z,
+                                    motion.rise, motion.pitch, motion.roll, motion.posture});
+        }
     }
     for (News::Revision& revision : news.revisions) {
         entities[revision.slot].revised = false;
@@ -244,6 +278,8 @@ void State::end_tick() {
     news.clear();
     history.advance();
     paths.advance();
+    history3.advance();
+    paths3.advance();
     for (const Slot slot : kept) {
         entities[slot].must_be_seen = false;
         if (!entities[slot].alive) {

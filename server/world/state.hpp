@@ -24,9 +24,14 @@ struct State {
     [[nodiscard]] Slot slot_of(EntityId entity) const;
     [[nodiscard]] Seat& seat_of(ClientId client);
 
-    /// Whether a space has been closed, or holds only shared walls. The second throws if so.
+    /// Whether a space has been closed, or holds only shared walls. `check_space` throws if so.
     [[nodiscard]] bool is_closed(SpaceId space) const;
     void check_space(SpaceId space) const;
+
+    /// Throws unless the game has height. `call` names what needs it.
+    void check_height(std::string_view call) const;
+    /// Notes what clients need for such a wall.
+    void admit_wall(const Wall& wall);
 
     /// Works out the seat's space, and gives the interest index its present rules if it observes.
     void refresh_observer(Seat& seat);
@@ -34,8 +39,9 @@ struct State {
     // In calls/moving.cpp.
     /// `motion` is in the carrier's coordinates, if the entity rides. Its riders move with it.
     void set_motion(Slot slot, const Motion& motion);
+    void set_posture(Slot slot, std::uint32_t posture);
     /// Teleports it with its riders and, into another space, with its other children too.
-    void jump(Slot slot, Vec2 position, SpaceId space);
+    void jump(Slot slot, Vec3 position, SpaceId space);
     /// Puts it in `paths` if it is not there yet, with the shape that its stance calls for.
     void keep_path(Slot slot);
     /// Has it stop riding, but leaves its rules alone.
@@ -75,7 +81,7 @@ struct State {
     GameRules rules;
     std::shared_ptr<const Map> map;
     protocol::Features needed_features;
-    /// By kind: its shapes in `history`, by posture; and its solid circle in `paths`.
+    /// By kind: its shapes by posture, with the same ids in `history` and `history3`; and its solid circle in `paths`.
     std::vector<std::vector<ShapeId>> shapes;
     std::vector<ShapeId> solid_shapes;
     ShapeId no_shape{};
@@ -87,6 +93,8 @@ struct State {
     Interest interest;
     History history;
     History paths;
+    History3 history3;
+    History3 paths3;
     RecentChanges recent_changes;
     IdTable slots;
     std::vector<Entity> entities;
@@ -130,7 +138,7 @@ struct State {
     const ReadOnlyWorld read_only{settings, rules,          map->bounds, walls,       interest,
                                   history,  recent_changes, slots,       entities,    seats,
                                   stances,  family,         paths,       projectiles, open_spaces,
-                                  map,      needed_features};
+                                  map, needed_features, history3, paths3};
     Nearby nearby{read_only};
 };
 

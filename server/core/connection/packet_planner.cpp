@@ -36,6 +36,13 @@ void write_mover(const world::ReadOnlyWorld& world, Slot slot, wire::Own& out) {
         out.mutable_state()->assign(state);
     }
     out.set_jumps(entity.jumps);
+    out.set_posture(entity.motion.posture);
+    if (world.rules.has_height) {
+        out.set_z(entity.motion.z);
+        out.set_rise(entity.motion.rise);
+        out.set_pitch(entity.motion.pitch);
+        out.set_roll(entity.motion.roll);
+    }
     out.set_passable(entity.has_path && world.stances[slot].passable);
     if (const Slot carrier = world.carrier_of(slot); carrier != no_slot) {
         const Pose& local = world.stances[slot].local;
@@ -45,6 +52,7 @@ void write_mover(const world::ReadOnlyWorld& world, Slot slot, wire::Own& out) {
         mount.set_x(local.position.x);
         mount.set_y(local.position.y);
         mount.set_heading(local.heading);
+        mount.set_z(world.stances[slot].local_z);
     }
 }
 
@@ -75,7 +83,8 @@ bool PacketPlanner::open_packet() {
         return false;
     }
     write_header();
-    overhead_ = packet_overhead + workspace_.outgoing.ByteSizeLong();
+    overhead_ = packet_overhead + workspace_.outgoing.ByteSizeLong() +
+ (scene_.world.rules.has_height ? codec::most_lift_framing_bytes : 0);
     limit_ = std::min(parts_.link.budget().available(), datagram_bytes);
     room_ = less_or_zero(limit_, overhead_);
     return limit_ >= overhead_;

@@ -14,6 +14,10 @@ EntityId spawn_as(State& state, EntityId id, const Spawn& spawn) {
     const std::uint32_t kind_index = rules::index_of_kind(state.rules.kinds, spawn.kind);
     const Kind& kind = state.rules.kinds[kind_index];
     state.check_space(spawn.rules.space);
+    if (spawn.z != 0) {
+        state.check_height("Spawn::z");
+        require(is_valid(Vec3{spawn.position, spawn.z}) ? Status::ok : Status::bad_coordinate);
+    }
     require(std::isfinite(spawn.heading)
                 ? state.interest.add_entity(id, spawn.position, spawn.rules)
                 : Status::bad_direction);
@@ -27,7 +31,10 @@ EntityId spawn_as(State& state, EntityId id, const Spawn& spawn) {
                             .group = spawn.rules.group,
                             .parent = spawn.rules.parent,
                             .values = std::vector<world::HeldValue>(kind.properties.size()),
-                            .motion = {spawn.position, spawn.heading}};
+                            .motion = {.position = spawn.position, .heading = spawn.heading, .z = spawn.z}};
+    if (spawn.z != 0) {
+        require(state.interest.set_height(id, spawn.z));
+    }
     state.stances.resize(state.slots.slots());
     state.stances[slot] = {};
     if (spawn.rules.parent) {
@@ -77,6 +84,7 @@ void World::despawn(EntityId entity) {
             detach(rider);
         }
         require(state_.paths.remove(entity));
+        require(state_.rules.has_height ? state_.paths3.remove(entity) : Status::ok);
     }
     // It keeps its place on its carrier, so that clients see it go from there.
     if (gone.rides) {
@@ -130,7 +138,7 @@ void World::set_rules(EntityId entity, const EntityRules& rules) {
         }
     }
     if (rules.space != changed.space) {
-        state_.jump(slot, changed.motion.position, rules.space);
+        state_.jump(slot, changed.motion.figure().position, rules.space);
     }
 }
 
@@ -162,13 +170,17 @@ void World::set_hittable(EntityId entity, bool hittable) {
     const Slot slot = state_.slot_of(entity);
     Entity& body = state_.entities[slot];
     const Kind& kind = state_.rules.kinds[body.kind];
-    hittable = hittable && !(kind.hitboxes.empty() && kind.postures.empty());
+    hittable = hittable && !(kind.hitboxes.empty() && kind.hitboxes3.empty() && kind.postures.empty());
     if (std::exchange(body.hittable, hittable) == hittable) {
         return;
     }
-    const ShapeId shape = state_.shapes[body.kind][state_.stances[slot].posture];
+    const ShapeId shape = state_.shapes[body.kind][body.motion.posture];
     require(hittable ? state_.history.add(entity, {shape, body.space}, body.pose())
                      : state_.history.remove(entity));
+    if (state_.rules.has_height) {
+        require(hittable ? state_.history3.add(entity, {shape, body.space}, kind.pose_of(body.motion.figure()))
+                         : state_.history3.remove(entity));
+    }
 }
 
 void World::set_posture(EntityId entity, std::string_view posture) {
@@ -181,9 +193,13 @@ void World::set_posture(EntityId entity, std::string_view posture) {
     }
     const auto index =
         static_cast<std::uint32_t>(posture.empty() ? 0 : 1 + (found - kind.postures.begin()));
-    state_.stances[slot].posture = index;
-    if (const Entity& body = state_.entities[slot]; body.hittable) {
-        require(state_.history.reshape(entity, state_.shapes[body.kind][index]));
+    state_.set_posture(slot, index);
+}
+
+void World::animate(EntityId entity, std::span<const Pose3> hitbox_poses) {
+    state_.check_height("animate");
+    if (state_.entities[state_.slot_of(entity)].hittable) {
+        require(state_.history3.animate(entity, hitbox_poses));
     }
 }
 

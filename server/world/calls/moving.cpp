@@ -9,6 +9,52 @@
 namespace ambit::world {
 namespace {
 
+Pose3 pose3_of(const State& state, Slot slot) {
+    return state.read_only.kind_of(slot).pose_of(state.entities[slot].motion.figure());
+}
+
+void record_pose3(State& state, Slot slot) {
+    const Entity& entity = state.entities[slot];
+    if (entity.hittable) {
+        require(state.history3.move(entity.id, pose3_of(state, slot)));
+    }
+    if (entity.has_path) {
+        require(state.paths3.move(entity.id, {{entity.motion.position, entity.motion.z}}));
+    }
+}
+
+/// Puts an entity at a height, and its riders above that.
+void lift(State& state, Slot slot, float z) {
+    Entity& entity = state.entities[slot];
+    if (z != entity.motion.z) {
+        require(state.interest.set_height(entity.id, z));
+    }
+    state.note_move(slot);
+    entity.motion.z = z;
+    record_pose3(state, slot);
+    if (entity.has_path) {
+        state.read_only.for_children(entity.id, [&](Slot child) {
+            if (state.entities[child].rides) {
+                lift(state, child, z + state.stances[child].local_z);
+            }
+        });
+    }
+}
+
+void set_height(State& state, Slot slot, const Motion& motion) {
+    Motion& held = state.entities[slot].motion;
+    const Slot carrier = state.read_only.carrier_of(slot);
+    const float z = motion.z + (carrier != no_slot ? state.entities[carrier].motion.z : 0);
+    state.stances[slot].local_z = motion.z;
+    if (std::tie(z, motion.rise, motion.pitch, motion.roll) !=
+        std::tie(held.z, held.rise, held.pitch, held.roll)) {
+        held.rise = motion.rise;
+        held.pitch = motion.pitch;
+        held.roll = motion.roll;
+        lift(state, slot, z);
+    }
+}
+
 void place(State& state, Slot slot, const Pose& pose) {
     Entity& entity = state.entities[slot];
     if (pose == entity.pose()) {
@@ -23,6 +69,9 @@ void place(State& state, Slot slot, const Pose& pose) {
     entity.motion.position = pose.position;
     entity.motion.heading = pose.heading;
     state.nearby.move(entity);
+    if (state.rules.has_height) {
+        record_pose3(state, slot);
+    }
     if (entity.has_path) {
         require(state.paths.move(entity.id, pose));
         state.read_only.for_children(entity.id, [&](Slot child) {
@@ -44,9 +93,12 @@ void set_local(State& state, Slot rider, const Pose& local) {
     }
 }
 
-void jump_alone(State& state, Slot slot, Vec2 position, SpaceId space) {
+void jump_alone(State& state, Slot slot, Vec3 position, SpaceId space) {
     Entity& entity = state.entities[slot];
-    require(state.interest.move_entity(entity.id, position));
+    require(state.interest.move_entity(entity.id, position.xy()));
+    if (position.z != entity.motion.z) {
+        require(state.interest.set_height(entity.id, position.z));
+    }
     if (space != entity.space) {
         EntityRules rules = *state.interest.entity_rules(entity.id);
         rules.space = space;
@@ -54,7 +106,8 @@ void jump_alone(State& state, Slot slot, Vec2 position, SpaceId space) {
     }
     state.note_move(slot);
     state.nearby.remove(entity);
-    entity.motion.position = position;
+    entity.motion.position = position.xy();
+    entity.motion.z = position.z;
     entity.space = space;
     state.nearby.add(entity);
     if (entity.hittable) {
@@ -62,6 +115,12 @@ void jump_alone(State& state, Slot slot, Vec2 position, SpaceId space) {
     }
     if (entity.has_path) {
         require(state.paths.teleport(entity.id, entity.pose(), space));
+    }
+    if (state.rules.has_height && entity.hittable) {
+        require(state.history3.teleport(entity.id, pose3_of(state, slot), space));
+    }
+    if (state.rules.has_height && entity.has_path) {
+        require(state.paths3.teleport(entity.id, {position}, space));
     }
     ++entity.jumps;
     state.stances[slot].teleported_at = state.tick();
@@ -122,7 +181,7 @@ void check_can_ride(const State& state, Slot rider, Slot carrier, const Pose& lo
 }
 
 /// `jumps` says that the rider does not simply stay where it is.
-void mount(State& state, Slot rider, Slot carrier, const Pose& local, bool jumps) {
+void mount(State& state, Slot rider, Slot carrier, const Pose& local, float local_z, bool jumps) {
     check_can_ride(state, rider, carrier, local);
     Entity& entity = state.entities[rider];
     const Entity& below = state.entities[carrier];
@@ -138,12 +197,21 @@ void mount(State& state, Slot rider, Slot carrier, const Pose& local, bool jumps
     state.note_move(carrier);
     note_new_stance(state, rider);
     set_local(state, rider, local);
+    state.stances[rider].local_z = local_z;
     const Pose pose = to_world(below.pose(), local);
     if (jumps) {
-        state.jump(rider, pose.position, below.space);
+        state.jump(rider, {pose.position, below.motion.z + local_z}, below.space);
     }
     place(state, rider, pose);
     for_stack(state, rider, [&](Slot slot, int) { refresh_clients_of(state, slot); });
+}
+
+void teleport(State& state, EntityId entity, Vec3 position, SpaceId space) {
+    state.check_space(space);
+    require(is_valid(position) ? Status::ok : Status::bad_coordinate);
+    state.world.detach(entity);
+    state.entities[state.slot_of(entity)].motion.rise = 0;
+    state.jump(state.slot_of(entity), position, space);
 }
 
 }  // namespace
@@ -158,12 +226,30 @@ void State::set_motion(Slot slot, const Motion& motion) {
         set_local(*this, slot, pose);
         note_move(slot);
     }
+    if (rules.has_height) {
+        set_height(*this, slot, motion);
+    }
+    if (motion.posture != entity.motion.posture) {
+        set_posture(slot, motion.posture);
+    }
     entity.motion.state = motion.state;
 }
 
-void State::jump(Slot slot, Vec2 position, SpaceId space) {
+void State::set_posture(Slot slot, std::uint32_t posture) {
+    Entity& entity = entities[slot];
+    entity.motion.posture = posture;
+    note_move(slot);
+    if (entity.hittable) {
+        require(history.reshape(entity.id, shapes[entity.kind][posture]));
+    }
+    if (entity.hittable && rules.has_height) {
+        require(history3.reshape(entity.id, shapes[entity.kind][posture]));
+    }
+}
+
+void State::jump(Slot slot, Vec3 position, SpaceId space) {
     const SpaceId from = entities[slot].space;
-    const Vec2 shift = position - entities[slot].motion.position;
+    const Vec3 shift = position - entities[slot].motion.figure().position;
     jump_alone(*this, slot, position, space);
     std::vector<Slot> moved{slot};
     for (std::size_t at = 0; at < moved.size(); ++at) {
@@ -171,10 +257,10 @@ void State::jump(Slot slot, Vec2 position, SpaceId space) {
         read_only.for_children(parent.id, [&](Slot child) {
             const Entity& entity = entities[child];
             if (entity.rides || (space != from && entity.space == from)) {
+                const Vec3 seat{to_world(parent.pose(), stances[child].local).position,
+                                parent.motion.z + stances[child].local_z};
                 jump_alone(*this, child,
-                           entity.rides ? to_world(parent.pose(), stances[child].local).position
-                                        : entity.motion.position + shift,
-                           space);
+                           entity.rides ? seat : entity.motion.figure().position + shift, space);
                 moved.push_back(child);
             }
         });
@@ -189,6 +275,9 @@ void State::keep_path(Slot slot) {
     const bool blocks =
         read_only.kind_of(slot).solid_radius > 0 && !entity.rides && !stances[slot].passable;
     const ShapeId shape = blocks ? solid_shapes[entity.kind] : no_shape;
+    if (rules.has_height && !entity.has_path) {
+        require(paths3.add(entity.id, {no_shape, entity.space}, {entity.motion.figure().position}));
+    }
     require(std::exchange(entity.has_path, true)
                 ? paths.reshape(entity.id, shape)
                 : paths.add(entity.id, {shape, entity.space}, entity.pose()));
@@ -231,7 +320,32 @@ void World::move(EntityId entity, const Pose& pose) {
     const Slot slot = state_.slot_of(entity);
     const Slot carrier = state_.read_only.carrier_of(slot);
     const Pose local = carrier != no_slot ? to_local(state_.entities[carrier].pose(), pose) : pose;
-    state_.set_motion(slot, {local.position, local.heading, state_.entities[slot].motion.state});
+    const Motion motion = world::local_motion(state_.read_only, slot);
+    state_.set_motion(slot, rules::placed(motion, local, motion.z));
+}
+
+void World::move3(EntityId entity, Vec3 position, const Angles& angles) {
+    state_.check_height("move3");
+    const Slot slot = state_.slot_of(entity);
+    Motion motion = rules::placed(motion_of(entity), {position.xy(), angles.heading}, position.z);
+    motion.pitch = angles.pitch;
+    motion.roll = angles.roll;
+    require(rules::is_a_place(motion) ? Status::ok : Status::bad_coordinate);
+    if (const Slot carrier = state_.read_only.carrier_of(slot); carrier != no_slot) {
+        const world::Entity& below = state_.entities[carrier];
+        motion = rules::placed(motion, to_local(below.pose(), {position.xy(), angles.heading}),
+                               position.z - below.motion.z);
+    }
+    state_.set_motion(slot, motion);
+}
+
+void World::set_rise(EntityId entity, float rise) {
+    state_.check_height("set_rise");
+    const Slot slot = state_.slot_of(entity);
+    require(std::isfinite(rise) ? Status::ok : Status::bad_direction);
+    Motion motion = world::local_motion(state_.read_only, slot);
+    motion.rise = rise;
+    state_.set_motion(slot, motion);
 }
 
 void World::walk(EntityId entity, Vec2 step, float radius) {
@@ -239,13 +353,20 @@ void World::walk(EntityId entity, Vec2 step, float radius) {
     require(is_valid(step) ? spatial::check(Circle{{}, radius}) : Status::bad_direction);
     const MovementRule rule = [step, radius](Motion& motion, const Blob&,
                                              const Surroundings& around) {
-        motion.position = around.slide({motion.position, radius}, step);
+        if (around.has_height) {
+            const Stride stride = around.walk(
+                {{motion.position, motion.z}, radius, around.kind->height}, {step, 0});
+            motion.position = stride.feet.xy();
+            motion.z = stride.feet.z;
+        } else {
+            motion.position = around.slide({motion.position, radius}, step);
+        }
         motion.heading = step != Vec2{} ? angle_of(step) : motion.heading;
         return true;
     };
     const world::ReadOnlyWorld& world = state_.read_only;
     Motion motion = world::local_motion(world, slot);
-    rules::apply_input(rule, motion, {}, surroundings(state_.entities[slot].space),
+    rules::apply_input(rule, motion, {}, world.surroundings(space_of(entity), &world.kind_of(slot)),
                        world::footing_of(world, slot, static_cast<Moment>(tick())));
     state_.set_motion(slot, motion);
 }
@@ -255,10 +376,12 @@ void World::teleport(EntityId entity, Vec2 position) {
 }
 
 void World::teleport(EntityId entity, Vec2 position, SpaceId space) {
-    state_.check_space(space);
-    require(is_valid(position) ? Status::ok : Status::bad_coordinate);
-    detach(entity);
-    state_.jump(state_.slot_of(entity), position, space);
+    world::teleport(state_, entity, {position, motion_of(entity).z}, space);
+}
+
+void World::teleport3(EntityId entity, Vec3 position, std::optional<SpaceId> space) {
+    state_.check_height("teleport3");
+    world::teleport(state_, entity, position, space.value_or(space_of(entity)));
 }
 
 void World::set_solid(EntityId entity, bool solid) {
@@ -276,11 +399,15 @@ void World::attach(EntityId rider, EntityId carrier) {
     const Slot below = state_.slot_of(carrier);
     world::mount(state_, above, below,
                  to_local(state_.entities[below].pose(), state_.entities[above].pose()),
-                 space_of(rider) != space_of(carrier));
+motion_of(rider).z - motion_of(carrier).z, space_of(rider) != space_of(carrier));
 }
 
-void World::attach(EntityId rider, EntityId carrier, const Pose& local) {
-    world::mount(state_, state_.slot_of(rider), state_.slot_of(carrier), local, true);
+void World::attach(EntityId rider, EntityId carrier, const Pose& local, float z) {
+    if (z != 0) {
+        state_.check_height("a rider's z");
+    }
+    require(is_valid(Vec3{0, 0, motion_of(carrier).z + z}) ? Status::ok : Status::bad_coordinate);
+    world::mount(state_, state_.slot_of(rider), state_.slot_of(carrier), local, z, true);
 }
 
 void World::detach(EntityId rider) {

@@ -1,3 +1,4 @@
+#include "server/rules/movement.hpp"
 #include "server/rules/schema.hpp"
 #include "server/world/shots.hpp"
 #include "server/world/state.hpp"
@@ -29,27 +30,41 @@ Shot shot_by(const State& state, EntityId shooter, std::optional<SpaceId> space)
     return {.shooter = shooter, .space = space.value_or(own_space), .claimed = now, .used = now};
 }
 
-Shot judge_with(const State& state, Shot shot, const ShotShape& shape, const Search& search,
+template <class Shape>
+Shot judge_with(const State& state, Shot shot, const Shape& shape, const Search& search,
                 std::size_t max_hits) {
     for (const std::string& kind : search.kinds) {
         rules::index_of_kind(state.rules.kinds, kind);
     }
-    shot.shape = shape;
+    if constexpr (std::is_same_v<Shape, ShotShape3>) {
+        state.check_height("a shot with height");
+        shot.shape3 = shape;
+    } else {
+        shot.shape = shape;
+    }
     shot.search = search;
     return judge(state.read_only, std::move(shot), max_hits);
 }
 
-EntityId launch_as(State& state, Shot shot, std::string_view kind, const Pose& origin, Tick input) {
+EntityId launch_as(State& state, Shot shot, std::string_view kind, const Figure& origin, Tick input) {
     const std::optional<Flight>& flight =
         state.rules.kinds[rules::index_of_kind(state.rules.kinds, kind)].flight;
     if (!flight) {
         throw std::invalid_argument("kind \"" + std::string(kind) + "\" has no flight");
     }
+    if (origin.angles.pitch != 0) {
+        state.check_height("a projectile's pitch");
+        require(std::isfinite(origin.angles.pitch) ? Status::ok : Status::bad_direction);
+    }
     const EntityId entity = state.world.spawn(
         {kind,
-         origin.position,
-         origin.heading,
-         {.space = shot.space, .owner = shot.observer, .always_for = Audience::owner}});
+         origin.position.xy(),
+         origin.angles.heading,
+         {.space = shot.space, .owner = shot.observer, .always_for = Audience::owner},
+         origin.position.z});
+    if (state.rules.has_height) {
+        state.world.move3(entity, origin.position, origin.angles);
+    }
     shot.search = {.kinds = flight->targets, .ignore = {entity}};
     state.projectiles[entity] = {std::move(shot), input, state.tick(), origin};
     return entity;
@@ -58,15 +73,20 @@ EntityId launch_as(State& state, Shot shot, std::string_view kind, const Pose& o
 /// Gives the last stretch of the flight, if it ends in this tick.
 std::optional<Shot> fly_on(State& state, EntityId entity, const Projectile& projectile) {
     const Flight& flight = *state.world.kind_of(entity).flight;
-    const Vec2 direction = direction_of(projectile.origin.heading);
+    const auto& [start, angles, posture] = projectile.origin;
+    const Vec3 direction = Vec3::towards(angles.heading, angles.pitch);
+    const float range = rules::range_of(flight, start, direction);
     const auto distance_at = [&](double age) {
-        return std::min(static_cast<float>(age) * flight.speed * state.world.tick_seconds(),
-                        flight.range);
+        return std::min(static_cast<float>(age) * flight.speed * state.world.tick_seconds(), range);
     };
-    const auto move_to = [&](float distance) {
-        const Vec2 position = projectile.origin.position + direction * distance;
-        state.world.move(
-            entity, {Box::around({}, max_coordinate).clamp(position), projectile.origin.heading});
+    const auto move_to = [&, &origin = projectile.origin](float distance) {
+        const Vec3 far = origin.position + direction * distance;
+        const Vec2 position = Box::around({}, max_coordinate).clamp(far.xy());
+        if (state.rules.has_height) {
+            state.world.move3(entity, {position, std::min(far.z, max_coordinate)}, origin.angles);
+        } else {
+            state.world.move(entity, {position, origin.angles.heading});
+        }
     };
     constexpr double stretch = 1.0 / stretches_per_tick;
     const auto age_now = static_cast<double>(state.tick() - projectile.launched_at);
@@ -76,8 +96,12 @@ std::optional<Shot> fly_on(State& state, EntityId entity, const Projectile& proj
         const float to = distance_at(age + stretch);
         Shot shot = projectile.shot;
         shot.space = state.world.space_of(entity);
-        shot.shape =
-            Ray{projectile.origin.position + direction * from, direction, to - from, flight.radius};
+        const Ray3 ray{start + direction * from, direction, to - from, flight.radius};
+        if (state.rules.has_height) {
+            shot.shape3 = ray;
+        } else {
+            shot.shape = Ray{ray.origin.xy(), direction.xy(), ray.length, ray.radius};
+        }
         shot.claimed += age + stretch / 2;
         shot.used =
             std::max(shot.used + age + stretch / 2, static_cast<Moment>(state.history.oldest()));
@@ -86,7 +110,7 @@ std::optional<Shot> fly_on(State& state, EntityId entity, const Projectile& proj
             move_to(from + (shot.hits.empty() ? shot.wall->distance : shot.hits[0].distance));
             return shot;
         }
-        if (to == flight.range) {
+        if (to == range) {
             move_to(to);
             return shot;
         }
@@ -140,14 +164,27 @@ Shot World::judge_now(EntityId shooter, const ShotShape& shape, const Search& se
                              max_hits);
 }
 
-EntityId World::launch(const Input& input, std::string_view kind, float heading) {
-    return world::launch_as(state_, world::shot_by(state_, input), kind,
-                            {input.pose.position, heading}, input.number);
+Shot World::judge3(const Input& input, const ShotShape3& shape, const Search& search,
+                   std::size_t max_hits) const {
+    return world::judge_with(state_, world::shot_by(state_, input), shape, search, max_hits);
 }
 
-EntityId World::launch(EntityId shooter, std::string_view kind, float heading) {
+Shot World::judge_now3(EntityId shooter, const ShotShape3& shape, const Search& search,
+                       std::size_t max_hits, std::optional<SpaceId> space) const {
+    return world::judge_with(state_, world::shot_by(state_, shooter, space), shape, search,
+                             max_hits);
+}
+
+EntityId World::launch(const Input& input, std::string_view kind, float heading, float pitch) {
+    return world::launch_as(state_, world::shot_by(state_, input), kind,
+                            {{input.pose.position, input.eye.z}, {heading, pitch}}, input.number);
+}
+
+EntityId World::launch(EntityId shooter, std::string_view kind, float heading, float pitch) {
+    const Figure body = motion_of(shooter).figure();
+    const Vec3 eye = state_.rules.has_height ? kind_of(shooter).eye_of(body) : body.position;
     return world::launch_as(state_, world::shot_by(state_, shooter, std::nullopt), kind,
-                            {position_of(shooter), heading}, 0);
+                            {eye, {heading, pitch}}, 0);
 }
 
 std::uint64_t World::record(const Shot& shot, std::string_view weapon) {

@@ -31,6 +31,7 @@ world::State::Geometry add_geometry(world::State& state, const Map& map) {
             throw std::invalid_argument("wall " + std::to_string(index) + " of the map \"" +
                                         map.name + "\": " + std::string(describe(status)));
         }
+        state.admit_wall(wall);
         ++next;
     }
     while (state.next_wall != next) {
@@ -124,6 +125,7 @@ Vec2 World::spawn_place(float radius, SpaceId space) {
 WallId World::add_wall(const Wall& wall) {
     state_.check_space(wall.space);
     require(state_.walls.add(state_.next_wall, wall));
+    state_.admit_wall(wall);
     state_.news.walls.push_back({state_.next_wall, wall.space});
     if (const auto open = state_.open_spaces.find(wall.space); open != state_.open_spaces.end()) {
         open->second.own_walls.insert(state_.next_wall);

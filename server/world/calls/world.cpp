@@ -99,6 +99,10 @@ const Interest& World::interest() const {
     return state_.interest;
 }
 
+const History3& World::history3() const {
+    return state_.history3;
+}
+
 const History& World::history() const {
     return state_.history;
 }

@@ -19,6 +19,18 @@ struct Motion {
     float heading = 0;
     /// Game-defined state, such as a dash timer or a knockback. Empty at first.
     Blob state;
+    /// As in `Figure`.
+    std::uint32_t posture = 0;
+
+    // The rest counts only in a game with height.
+    float z = 0;
+    /// Its upward speed in metres a second, for the rule to keep. While that is not 0, clients
+    /// expect it to change steadily, as under gravity, so a whole jump takes two updates.
+    float rise = 0;
+    float pitch = 0;
+    float roll = 0;
+
+    [[nodiscard]] Figure figure() const { return {{position, z}, {heading, pitch, roll}, posture}; }
 
     friend bool operator==(const Motion&, const Motion&) = default;
 };
@@ -34,6 +46,8 @@ struct Surroundings {
     float tick_seconds = 0;
     /// What the input moves: the player's body, or a vehicle that they steer. Null outside a rule.
     const Kind* kind = nullptr;
+    /// As in `GameRules`.
+    bool has_height = false;
 
     /// Where a body's centre ends up when it moves by `step`, sliding along walls and staying
     /// within `bounds`.
@@ -46,8 +60,8 @@ struct Surroundings {
 /// must depend on its arguments alone. The input is untrusted: return false to refuse it, which
 /// leaves the motion as it was.
 ///
-/// A rider is moved by the same rule, in the world's coordinates and with no walls. Its step is
-/// then kept to its carrier's deck. Any step is then cut short by solid bodies.
+/// A rider is moved by the same rule, in the world's coordinates and with no walls, except that
+/// its z is its height above its carrier. Its step is then kept to its carrier's deck. Any step is then cut short by solid bodies.
 using MovementRule = std::function<bool(Motion&, const Blob& input, const Surroundings&)>;
 
 /// What a game's server and clients share.
@@ -68,6 +82,9 @@ struct GameRules {
     /// Lets the server run `movement` for many players at once, on its worker threads. It does not
     /// in a game with solid kinds, where each move depends on those before it.
     bool movement_is_thread_safe = false;
+    /// Gives bodies a height, a pitch and a roll, and the server a 3D history. A flat game pays
+    /// nothing for them.
+    bool has_height = false;
 };
 
 }  // namespace ambit

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ambit/rules/messages.hpp>
-#include <ambit/spatial/history.hpp>
+#include <ambit/spatial/history3.hpp>
 #include <ambit/spatial/interest_rules.hpp>
 
 #include <map>
@@ -48,10 +48,21 @@ struct Flight {
 struct Posture {
     std::string name;
     std::vector<Hitbox> hitboxes;
+    std::vector<Hitbox3> hitboxes3;
+    float eye_height = 0;
+};
+
+/// How a body stands, in a game with height.
+struct Figure {
+    Vec3 position;
+    Angles angles;
+    /// 0 for the kind's own hitboxes, and then 1, 2 and so on for `Kind::postures`.
+    std::uint32_t posture = 0;
 };
 
 struct Kind {
     static constexpr std::size_t max_properties = 64;
+    static constexpr std::size_t max_postures = 255;
     /// The limit on the total size of a kind's properties, so that an entity's enter fits one
     /// datagram. A number or flag counts as 16 bytes, and text or bytes as `max_bytes` + 8. A
     /// reference counts as a number, and a collection as nothing.
@@ -72,10 +83,26 @@ struct Kind {
     std::optional<Box> deck;
     /// Makes it a projectile, for `World::launch` and `Client::launch`.
     std::optional<Flight> flight;
-    /// For `World::set_posture`. Clients are not sent these.
+    /// For `World::set_posture` and `Motion::posture`. Clients learn other bodies' postures only in a game with height.
     std::vector<Posture> postures;
 
+    // The rest is for a game with height.
+    /// What shots with height meet; flat ones meet `hitboxes`.
+    std::vector<Hitbox3> hitboxes3;
+    /// How far above its position it reaches, for line of sight and against other solid bodies.
+    float height = 2;
+    /// How far above its position it sees from, and its shots start.
+    float eye_height = 0;
+    /// Its pitch and roll turn its whole body, and are sent finely. Otherwise it stays upright, and
+    /// its pitch only says where it looks.
+    bool tumbles = false;
+
     [[nodiscard]] std::optional<std::size_t> index_of(std::string_view property) const;
+    /// Where a figure's hitboxes are, which they are, and where its eye is. A posture that the kind
+    /// lacks counts as 0.
+    [[nodiscard]] Pose3 pose_of(const Figure& figure) const;
+    [[nodiscard]] std::span<const Hitbox3> hitboxes_of(const Figure& figure) const;
+    [[nodiscard]] Vec3 eye_of(const Figure& figure) const;
 };
 
 /// Stands for one property of one kind, and is quicker than its name. It is the same on the server

@@ -66,6 +66,9 @@ struct Hit {
     float distance = 0;
     /// False if the body has been removed since the query's moment, even if its id was added again.
     bool alive = true;
+    /// What `point` and `normal` lack, for a shot with height that a `World` has judged.
+    float z = 0;
+    float normal_z = 0;
 };
 
 struct HitQuery {

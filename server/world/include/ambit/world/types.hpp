@@ -23,6 +23,7 @@ struct Spawn {
     Vec2 position;
     float heading = 0;
     EntityRules rules;
+    float z = 0;
 };
 
 struct Input {
@@ -41,10 +42,14 @@ struct Input {
     /// it that the server allows a rewind to.
     Moment claimed = 0;
     Moment moment = 0;
+    /// In a game with height, these go with `pose`: where its shots start, and how far up it looks.
+    Vec3 eye;
+    float pitch = 0;
 };
 
 /// A ray, a swept circle, a melee arc or a blast.
 using ShotShape = std::variant<Ray, Cone, Circle>;
+using ShotShape3 = std::variant<Ray3, Cone3, Sphere>;
 
 /// Narrows what a query or a shot finds. By default, it finds everything.
 struct Search {
@@ -75,6 +80,9 @@ struct Shot {
     std::string reason;
     /// What it could hit.
     Search search;
+    /// For a shot with height, in place of `shape`. Its `wall3` is also given, flattened, as `wall`.
+    std::optional<ShotShape3> shape3;
+    std::optional<WallHit3> wall3;
 };
 
 /// Who gets an event.
@@ -95,6 +103,8 @@ struct To {
         Vec2 position;
         SpaceId space = 0;
         std::optional<float> radius;
+        /// For views that notice height. A `radius` is measured in the plane.
+        float z = 0;
     };
     struct Everyone {};
     using Any = std::variant<Client, Group, Viewers, Place, Everyone>;

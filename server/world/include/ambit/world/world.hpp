@@ -58,14 +58,20 @@ public:
     [[nodiscard]] Vec2 position_of(EntityId entity) const { return motion_of(entity).position; }
     [[nodiscard]] SpaceId space_of(EntityId entity) const;
     void move(EntityId entity, const Pose& pose);
-    /// Takes a step as a player would, and faces that way: along walls or on its deck, and round
-    /// solid bodies. `radius` is the body's, against walls.
+    /// Takes a step as a player would, and faces that way: along walls or on its deck, round
+    /// solid bodies, and with height, up and down steps. It does not fall. `radius` is the body's,
+    /// against walls.
     void walk(EntityId entity, Vec2 step, float radius);
     /// Moves an entity instantly: neither clients nor rewound shots interpolate across the jump.
     /// Its riders go with it, and it is set down if it was riding.
     void teleport(EntityId entity, Vec2 position);
     /// Its children in `EntityRules::parent` change space too, and so does its client.
     void teleport(EntityId entity, Vec2 position, SpaceId space);
+    /// `move` and `teleport` keep an entity's height. These give it one, in a game with height.
+    void move3(EntityId entity, Vec3 position, const Angles& angles);
+    void teleport3(EntityId entity, Vec3 position, std::optional<SpaceId> space = {});
+    /// Sets `Motion::rise`, as for a jump pad. A teleport sets it to 0.
+    void set_rise(EntityId entity, float rise);
     /// Replaces the entity's `Motion::state`, for example to start a knockback.
     void set_state(EntityId entity, const Blob& state);
     /// Replaces every rule, the owner included; `set_rule` changes one. Changing `space` counts as
@@ -84,7 +90,7 @@ public:
     /// It then moves, changes space, and is seen, drawn and rewound with the carrier, which becomes
     /// its `parent`. Riders may be stacked 16 deep.
     void attach(EntityId rider, EntityId carrier);
-    void attach(EntityId rider, EntityId carrier, const Pose& local);
+    void attach(EntityId rider, EntityId carrier, const Pose& local, float z = 0);
     /// Sets the entity down where it is, if it rides.
     void detach(EntityId rider);
     [[nodiscard]] std::optional<EntityId> carrier_of(EntityId rider) const;
@@ -111,6 +117,9 @@ public:
     /// Gives the entity the hitboxes of one of `Kind::postures`, or with an empty name the kind's
     /// own. A shot that is rewound to before the change meets the old ones.
     void set_posture(EntityId entity, std::string_view posture);
+    /// Poses each of its present `hitboxes3`, as `History3::animate` does. Clients are not sent this.
+    /// It does nothing while the entity is not hittable.
+    void animate(EntityId entity, std::span<const Pose3> hitbox_poses);
     /// Sets whether an entity of a solid kind blocks and is blocked, as it does at first.
     void set_solid(EntityId entity, bool solid);
 
@@ -194,12 +203,17 @@ public:
                                  SpaceId space) const;
     [[nodiscard]] Shot judge_now(EntityId shooter, const ShotShape& shape, const Search& search,
                                  std::size_t max_hits = 1, std::optional<SpaceId> space = {}) const;
+    /// `judge` and `judge_now` with height. They meet `Kind::hitboxes3`, and pass over and under walls.
+    [[nodiscard]] Shot judge3(const Input& input, const ShotShape3& shape, const Search& search = {},
+                              std::size_t max_hits = 1) const;
+    [[nodiscard]] Shot judge_now3(EntityId shooter, const ShotShape3& shape, const Search& search = {},
+                                 std::size_t max_hits = 1, std::optional<SpaceId> space = {}) const;
     /// Spawns a projectile of a kind with a `flight`, at `input.pose`. The server flies it, and
     /// calls `Game::on_impact` where it ends. All the way, its targets are rewound by as much as
-    /// they are for this input, so it hits what the shooter saw it hit.
-    EntityId launch(const Input& input, std::string_view kind, float heading);
+    /// they are for this input, so it hits what the shooter saw it hit. In a game with height, it starts at `input.eye`, and also ends at the ground.
+    EntityId launch(const Input& input, std::string_view kind, float heading, float pitch = 0);
     /// The same from any entity, with no rewind.
-    EntityId launch(EntityId shooter, std::string_view kind, float heading);
+    EntityId launch(EntityId shooter, std::string_view kind, float heading, float pitch = 0);
     /// Writes the shot to the log and the recording, and returns its id.
     std::uint64_t record(const Shot& shot, std::string_view weapon);
 
@@ -208,6 +222,7 @@ public:
     [[nodiscard]] const Interest& interest() const;
     /// The current and recent poses of everything that can be hit.
     [[nodiscard]] const History& history() const;
+    [[nodiscard]] const History3& history3() const;
 
 private:
     world::State& state_;
