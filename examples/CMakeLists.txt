@@ -12,6 +12,9 @@ target_link_libraries(interest-loop PRIVATE ambit::spatial)
 add_executable(collisions collisions.cpp)
 target_link_libraries(collisions PRIVATE ambit::spatial)
 
+add_executable(skeleton skeleton.cpp)
+target_link_libraries(skeleton PRIVATE ambit::spatial)
+
 if(TARGET ambit::server)
     add_executable(ctf-server capture_the_flag/server.cpp)
     target_link_libraries(ctf-server PRIVATE ambit::server)

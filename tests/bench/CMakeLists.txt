@@ -6,7 +6,7 @@ find_path(AMBIT_NANOFLANN_INCLUDE nanoflann.hpp REQUIRED)
 ambit_program(ambit-bench
     SOURCES bench_main.cpp chart.cpp core_bench.cpp growth_bench.cpp interest_bench.cpp
         load_bench.cpp nanoflann_peer.cpp plain_peers.cpp query_bench.cpp rtree_peer.cpp scene.cpp
-        vector_grid.cpp
+        skeleton_bench.cpp vector_grid.cpp
     LIBRARIES test_support ambit::server ambit::client_net ambit::maps ambit::reference
         Boost::headers CLI11::CLI11 fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
 target_include_directories(ambit-bench SYSTEM PRIVATE ${AMBIT_NANOFLANN_INCLUDE})
@@ -19,3 +19,4 @@ set_source_files_properties(nanoflann_peer.cpp plain_peers.cpp rtree_peer.cpp ve
 add_test(NAME Bench.PeersAgree COMMAND ambit-bench interest --scene towns10k
     --index ambit vector_grid plain_grid nanoflann)
 add_test(NAME Bench.HitsAgree COMMAND ambit-bench hits)
+add_test(NAME Bench.SkeletonsAgree COMMAND ambit-bench skeletons)

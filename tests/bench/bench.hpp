@@ -32,6 +32,7 @@ Rows run_interest(const Options& options);
 Rows run_growth(const Options& options);
 Rows run_pairs(const Options& options);
 Rows run_hits(const Options& options);
+Rows run_skeletons(const Options& options);
 Rows run_walls(const Options& options);
 Rows run_core(const Options& options);
 Rows run_load(const Options& options);

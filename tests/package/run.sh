@@ -61,6 +61,8 @@ check_examples() {
     quietly cmake -S "$prefix/share/doc/ambit/examples" -B examples -DCMAKE_PREFIX_PATH="$prefix"
     quietly cmake --build examples
     run_library_examples examples
+    quietly examples/skeleton
+    said "at tick 17.5 the shot hits the head"
 
     # A short field and short sight, for a capture, enters and leaves within seconds.
     serve examples/ctf-server --set ctf.base_gap=20 --set interest.enter_radius=12

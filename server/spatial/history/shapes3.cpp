@@ -12,16 +12,19 @@ bool is_direction3(Vec3 direction) {
 class Aperture {
 public:
     explicit Aperture(const Cone3& cone)
-        : facing_(cone.facing), chord_(2 * std::sin(cone.half_angle / 2) + 1e-6F) {}
+        : facing_(cone.facing),
+          chord_(2 * std::sin(cone.half_angle / 2) + 0x1p-21F),
+          rounding_(length(cone.apex) * 0x1p-22F) {}
 
     [[nodiscard]] bool admits(Vec3 offset) const {
         const float size = length(offset);
-        return distance(offset, facing_ * size) <= chord_ * size;
+        return distance(offset, facing_ * size) <= chord_ * size + rounding_;
     }
 
 private:
     Vec3 facing_;
     float chord_;
+    float rounding_;
 };
 
 /// The shape's nearest point within the cone's angle, at any distance, given that its nearest point
@@ -166,7 +169,7 @@ std::optional<Contact3> RoundedBox3::first_contact(const Cone3& cone) const {
     if (contact->distance > cone.radius) {
         return std::nullopt;
     }
-    if (contact->distance == 0 || Aperture(cone).admits(-contact->normal)) {
+    if (contact->distance == 0 || Aperture(cone).admits(contact->normal * -contact->distance)) {
         return contact;
     }
     contact = follow_axis(*this, cone);
