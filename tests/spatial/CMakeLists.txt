@@ -1,6 +1,6 @@
 ambit_test(spatial
     SOURCES history_test.cpp interest_model_test.cpp interest_test.cpp quadtree_test.cpp
-        shared_walls_test.cpp walls_test.cpp
+        shared_walls_test.cpp walk_test.cpp walls_height_test.cpp walls_test.cpp
     LIBRARIES ambit::reference hwy::hwy)
 
 # Sanitizers bring an allocator of their own.

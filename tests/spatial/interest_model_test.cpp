@@ -20,7 +20,13 @@ public:
     Duel(std::uint64_t seed, float oddity) : dice_(seed), oddity_(oddity) {
         for (WallId id = 0; id < 25; ++id) {
             const Vec2 corner = dice_.point(world);
-            require(walls_.add(id, {{corner, corner + dice_.point(30)}, false}));
+            Wall wall{{corner, corner + dice_.point(30)}, false};
+            if (seed % 2 == 1 && id % 3 != 0) {
+                wall = id % 3 == 1 ? wall : Wall::box(Box::around(corner, 20));
+                wall.base = dice_.between(-30, 10);
+                wall.top = wall.base + dice_.between(1, 40);
+            }
+            require(walls_.add(id, wall));
         }
         model_.options = index_.options();
     }
@@ -103,6 +109,7 @@ private:
         rules.max_visible = odd() ? dice_.below(40) : ObserverRules::no_limit;
         rules.filtered = odd();
         rules.sight_margin = odd() ? std::optional(dice_.between(0, 2)) : std::nullopt;
+        rules.sight_stature = dice_.between(0, 5);
         return rules;
     }
 

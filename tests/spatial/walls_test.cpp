@@ -1,6 +1,7 @@
 #include <ambit/spatial/walls.hpp>
 
 #include "server/spatial/walls/vantage.hpp"
+#include "tests/spatial/prisms.hpp"
 #include "tests/spatial/vector_targets.hpp"
 #include "tests/support/dice.hpp"
 
@@ -9,13 +10,7 @@
 namespace ambit {
 namespace {
 
-Walls walls_of(const std::vector<Wall>& list) {
-    Walls walls;
-    for (const Wall& wall : list) {
-        require(walls.add(walls.size(), wall));
-    }
-    return walls;
-}
+using test::walls_of;
 
 Wall line(Vec2 from, Vec2 to) {
     return {{from, to}, false};

@@ -75,9 +75,9 @@ Vec2 Walls::State::slide(const spatial::SpaceWalls& walls, const Circle& body, V
 
 namespace spatial {
 
-/// Whether some height lies between an eye and all of a target, however they move.
-inline bool may_be_parted_by_a_floor(float eye, float feet, float stature, float margin) {
-    return eye + margin < feet - margin || feet + stature + margin < eye - margin;
+/// Whether an eye is below or above all of a target.
+inline bool may_be_parted_by_a_floor(float eye, float feet, float stature) {
+    return eye < feet || feet + stature < eye;
 }
 
 /// Whether the edges that `count(edge, slot)` block every line between two discs, whose centres

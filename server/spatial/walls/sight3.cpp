@@ -31,21 +31,18 @@ public:
                wall.top > std::max(high(first), high(last));
     }
 
-    /// Whether every sight line passes from one side of a height to the other.
-    [[nodiscard]] bool crosses(float z) const {
-        return (eye_.z + margin_ < z && z < feet_.z - margin_) ||
-               (head_ + margin_ < z && z < eye_.z - margin_);
-    }
-
-    /// Whether every sight line passes through a solid wall's cap, at height `z`.
+    /// Whether every sight line passes through a solid wall's cap, at height `z`. The lines reach
+    /// that height within a capsule, which must lie inside the outline. If either end could itself
+    /// reach that height, the capsule holds all of its margin, so it cannot get round the cap.
     [[nodiscard]] bool is_cut_by(const Wall& wall, float z) const {
-        if (!crosses(z)) {
+        if ((eye_.z < z) == (feet_.z < z) || (eye_.z < z) == (head_ < z)) {
             return false;
         }
-        // The lines reach that height within a capsule, which must lie inside the outline.
-        const Vec2 lowest =
-            lerp(eye_.xy(), feet_.xy(), (z + margin_ - eye_.z) / (feet_.z - eye_.z));
-        const Vec2 highest = lerp(eye_.xy(), feet_.xy(), (z - margin_ - eye_.z) / (head_ - eye_.z));
+        const auto place_at = [&](float share) {
+            return lerp(eye_.xy(), feet_.xy(), std::clamp(share, 0.0F, 1.0F));
+        };
+        const Vec2 lowest = place_at((z + margin_ - eye_.z) / (feet_.z - eye_.z));
+        const Vec2 highest = place_at((z - margin_ - eye_.z) / (head_ - eye_.z));
         const float slack = rounding_slack(Entry{eye_.xy(), feet_.xy()}.bounds());
         const Ray capsule = ray_between(lowest, highest, margin_ + slack);
         Vec2 from = wall.points.back();
@@ -97,7 +94,7 @@ bool Walls::hides3(Vec3 from, Vec3 to, float stature, float margin, SpaceId spac
         return fan.is_spanned_by(edge, state_->wall_of(slot));
     };
     bool hidden = from.xy() != to.xy() && edges_hide(walls, from.xy(), to.xy(), margin, spans);
-    if (!hidden && may_be_parted_by_a_floor(from.z, to.z, stature, margin)) {
+    if (!hidden && may_be_parted_by_a_floor(from.z, to.z, stature)) {
         walls.for_solids(Probe::along(ray_between(from.xy(), to.xy())), [&](Slot slot) {
             const Wall& wall = state_->records[slot].wall;
             hidden = hidden || fan.is_cut_by(wall, wall.base) || fan.is_cut_by(wall, wall.top);

@@ -73,7 +73,7 @@ std::span<const std::uint32_t> Vantage::find_hidden3(Vec3 eye, float stature, fl
     }
     for (std::size_t at = 0; at < targets.size(); ++at) {
         const bool is_clear = has_findings && findings_[at] == found_clear &&
-                              !may_be_parted_by_a_floor(eye.z, heights[at], stature, margin);
+                              !may_be_parted_by_a_floor(eye.z, heights[at], stature);
         hidden_[at] =
             !is_clear && walls_->hides3(eye, {targets[at], heights[at]}, stature, margin, space_);
     }

@@ -139,8 +139,9 @@ public:
 
     /// A conservative line-of-sight test: true only if walls would hide from `from` every point
     /// between `to` and `stature` above it, however each end moved, by up to `margin` in any
-    /// direction. It finds what is hidden by sides that each cover the full height of the sight
-    /// lines, or by one top or underside. Among endless walls it gives the answers of `hides`.
+    /// direction but not through a wall. It finds what is hidden by sides that each cover the full
+    /// height of the sight lines, or by one top or underside. Among endless walls it gives the
+    /// answers of `hides`.
     [[nodiscard]] bool hides3(Vec3 from, Vec3 to, float stature, float margin,
                               SpaceId space = 0) const;
 
