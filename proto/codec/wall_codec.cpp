@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <map>
+#include <tuple>
 #include <utility>
 
 // A tile map's walls have few distinct coordinates, evenly spaced, and few distinct shapes. A batch
@@ -89,7 +90,7 @@ void write_walls(const IdRuns& removed, std::span<const WallId> added, const Spa
     xs.write(*out.mutable_xs());
     ys.write(*out.mutable_ys());
 
-    std::map<std::pair<bool, std::vector<std::int32_t>>, std::uint32_t> shapes;
+    std::map<std::tuple<bool, float, float, std::vector<std::int32_t>>, std::uint32_t> shapes;
     std::int32_t last_place = 0;
     for (const Wall* wall : listed) {
         std::int32_t x = xs.index_of(wall->points[0].x);
@@ -103,11 +104,18 @@ void write_walls(const IdRuns& removed, std::span<const WallId> added, const Spa
             steps.insert(steps.end(),
                          {next_x - std::exchange(x, next_x), next_y - std::exchange(y, next_y)});
         }
-        const auto [shape, is_new] = shapes.try_emplace({wall->solid, steps}, out.shapes_size());
+        const auto [shape, is_new] =
+            shapes.try_emplace({wall->solid, wall->base, wall->top, steps}, out.shapes_size());
         if (is_new) {
             wire::WallBatch::Shape& written = *out.add_shapes();
             written.set_solid(wall->solid);
             written.mutable_steps()->Assign(steps.begin(), steps.end());
+            if (std::isfinite(wall->base)) {
+                written.set_base(wall->base);
+            }
+            if (std::isfinite(wall->top)) {
+                written.set_top(wall->top);
+            }
         }
         out.add_shape_indices(shape->second);
         out.set_space(walls.space);
@@ -136,6 +144,8 @@ bool read_walls(const wire::WallBatch& in, Walls& walls) {
         std::int64_t x = place / ys.size();
         std::int64_t y = place % ys.size();
         Wall wall{{{xs.at(x), ys.at(y)}}, shape.solid(), in.space()};
+        wall.base = shape.has_base() ? shape.base() : wall.base;
+        wall.top = shape.has_top() ? shape.top() : wall.top;
         for (int at = 0; at + 1 < shape.steps_size(); at += 2) {
             x += shape.steps(at);
             y += shape.steps(at + 1);

@@ -9,7 +9,8 @@ class WallBatch;
 class WallChanges;
 }  // namespace ambit::wire
 
-// Walls to and from the wire, in both of its forms. Either gives every coordinate exactly.
+// Walls to and from the wire, in both of its forms. Either gives every coordinate exactly, but only
+// a `WallBatch` has heights.
 
 namespace ambit::codec {
 

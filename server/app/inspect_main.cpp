@@ -255,8 +255,9 @@ void declare(CLI::App& app, Arguments& arguments) {
     CLI::App& map = command("map", "What a Tiled map holds");
     map.add_option("FILE", arguments.file, "A .tmx or .tmj file")->required();
     add_list(map, "--set", arguments.settings, "KEY=VALUE", "Such as world.wall_layers=a,b");
-    add_list(map, "--at", arguments.map.at, "X,Y", "Is this point in a wall?");
-    add_list(map, "--ray", arguments.map.rays, "X1,Y1,X2,Y2", "How far does this line get?");
+    add_list(map, "--at", arguments.map.at, "X,Y[,Z]", "Is this point in a wall?");
+    add_list(map, "--ray", arguments.map.rays, "X1,Y1[,Z1],X2,Y2[,Z2]",
+             "How far does this line get?");
     map.add_flag("--objects", arguments.map.objects, "List the objects and their properties too");
     map.add_option("--svg", arguments.map.svg, "Draw the walls into this file")->type_name("FILE");
 }

@@ -94,7 +94,12 @@ std::string Assets::fetch(const Path& file) {
 
 Tileset Assets::parse_tileset(pugi::xml_node node, const Path& folder) {
     return read_tileset(node, folder, properties_, [&](pugi::xml_node shape) {
-        return read_object(shape, template_of(shape, folder).object);
+        const Template& base = template_of(shape, folder);
+        const Details details = read_details(shape, folder, base.details, properties_);
+        TileShape read{read_object(shape, base.object)};
+        properties_.overlay(properties_.defaults_of(details.class_name), read.properties);
+        properties_.overlay(details.properties, read.properties);
+        return read;
     });
 }
 

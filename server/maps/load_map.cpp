@@ -148,13 +148,13 @@ private:
         for (std::int32_t row = box.top; row < box.bottom; ++row) {
             for (std::int32_t column = box.left; column < box.right; ++column) {
                 if (const Gid gid = *next++; (gid & tile_number_bits) != 0) {
-                    builder_.add_tile(stamp_of(layer, gid), grid, column, row);
+                    builder_.add_tile(stamp_of(layer, grid, gid), grid, column, row);
                 }
             }
         }
     }
 
-    const Stamp& stamp_of(const Layer& layer, Gid gid) {
+    const Stamp& stamp_of(const Layer& layer, const MapBuilder::Grid& grid, Gid gid) {
         if (const auto found = stamps_.find(gid); found != stamps_.end()) {
             return found->second;
         }
@@ -168,7 +168,17 @@ private:
             return stamps_[gid] = {};
         }
         check_shapes(layer, tile, gid);
-        return stamps_[gid] = builder_.stamp(placed);
+        const auto place = [&] { return "tile " + std::to_string(gid & tile_number_bits); };
+        return stamps_[gid] = text::within(place, [&] {
+                   return builder_.stamp(placed, grid,
+                                         inherited_heights(layer, tile.class_name, tile));
+               });
+    }
+
+    Heights inherited_heights(const Layer& layer, const std::string& class_name, const Tile& tile) {
+        return Heights::of(tile.properties)
+            .over(Heights::of(assets_.properties().defaults_of(class_name)))
+            .over(Heights::of(layer.properties));
     }
 
     // `collides` is an object's own word, or its template's. One with no tile passes a plain tile.
@@ -211,9 +221,14 @@ private:
             return false;
         }
         check_shapes(layer, tile, instance.object.gid);
-        bool added = tile.shapes.empty() && builder_.add_shape(builder_.outline(body, frame));
-        for (const Object& shape : tile.shapes) {
-            added = builder_.add_shape(builder_.outline(shape, frame)) || added;
+        const Heights heights = Heights::of(details.properties)
+                                    .over(inherited_heights(layer, details.class_name, tile));
+        bool added =
+            tile.shapes.empty() && builder_.add_shape(builder_.outline(body, frame), heights);
+        for (const TileShape& shape : tile.shapes) {
+            added = builder_.add_shape(builder_.outline(shape.object, frame),
+                                       Heights::of(shape.properties).over(heights)) ||
+                    added;
         }
         if (tile.shapes.empty() && !added) {
             warn_once(layer, "a point, a text or an object of no size cannot be a wall",

@@ -1,5 +1,6 @@
 #include <ambit/maps/map.hpp>
 
+#include "server/maps/heights.hpp"
 #include "server/text/text.hpp"
 
 #include <algorithm>
@@ -19,12 +20,16 @@ const MapObject& found_in(const Map& map, const MapObject* object, const std::st
 }  // namespace
 
 Wall MapObject::wall(SpaceId space) const {
-    if (outline.size() < 2) {
-        const std::string label =
-            properties.owner().empty() ? "object " + text::cited(name) : properties.owner();
-        throw std::invalid_argument(label + ": a point or an object of no size cannot be a wall");
-    }
-    return {outline, shape != MapShape::polyline && outline.size() > 2, space};
+    const auto label = [&] {
+        return properties.owner().empty() ? "object " + text::cited(name) : properties.owner();
+    };
+    return text::within(label, [&] {
+        if (outline.size() < 2) {
+            throw std::invalid_argument("a point or an object of no size cannot be a wall");
+        }
+        const bool solid = shape != MapShape::polyline && outline.size() > 2;
+        return maps::Heights::of(properties).applied_to({outline, solid, space});
+    });
 }
 
 std::vector<const MapObject*> Map::objects_of(std::string_view class_name) const {

@@ -63,45 +63,51 @@ Outline MapBuilder::outline(const Object& object, const Transform& frame) {
     return made;
 }
 
-Stamp MapBuilder::stamp(const PlacedTile& placed) {
+Stamp MapBuilder::stamp(const PlacedTile& placed, const Grid& grid, const Heights& heights) {
     const Transform frame = placed.in_cell();
     Stamp stamp;
+    const auto add_cells = [&](const CellBox& box, const Heights& its_heights) {
+        its_heights.check();
+        stamp.cells.push_back({box, &cells_[{grid.shift, its_heights}]});
+    };
     if (placed.tile().shapes.empty()) {
         const std::optional<CellCover> cover =
             cover_of(outline_of(placed.image(), frame, 0), cell_);
-        stamp.cells.push_back(cover ? cover->cells : CellBox{.right = 1, .bottom = 1});
+        add_cells(cover ? cover->cells : CellBox{.right = 1, .bottom = 1}, heights);
     }
-    for (const Object& shape : placed.tile().shapes) {
-        Outline edge = outline(shape, frame);
+    for (const TileShape& shape : placed.tile().shapes) {
+        const Heights its_heights = Heights::of(shape.properties).over(heights);
+        its_heights.check();
+        Outline edge = outline(shape.object, frame);
         const std::optional<CellCover> cover = cover_of(edge, cell_);
         if (cover) {
-            stamp.cells.push_back(cover->cells);
+            add_cells(cover->cells, its_heights);
         }
         if (!cover || !cover->exact) {
-            stamp.shapes.push_back(std::move(edge));
+            stamp.shapes.push_back({std::move(edge), its_heights});
         }
     }
     return stamp;
 }
 
-MapBuilder::Grid MapBuilder::grid(Point offset) {
+MapBuilder::Grid MapBuilder::grid(Point offset) const {
     const std::int32_t columns = to_cell(std::floor(offset.x / cell_.x + 0.5));
     const std::int32_t rows = to_cell(std::floor(offset.y / cell_.y + 0.5));
-    return {&grids_[offset - corner_of(columns, rows, cell_)], offset, columns, rows};
+    return {offset - corner_of(columns, rows, cell_), offset, columns, rows};
 }
 
 void MapBuilder::add_tile(const Stamp& stamp, const Grid& grid, std::int32_t column,
                           std::int32_t row) {
     const std::int32_t x = column + grid.columns;
     const std::int32_t y = row + grid.rows;
-    for (const CellBox& box : stamp.cells) {
+    for (const auto& [box, among] : stamp.cells) {
         limits::cells.check(++stamped_boxes_);
         limits::solid_runs.check(runs_ + static_cast<std::size_t>(box.bottom - box.top));
-        runs_ += grid.cells->add({box.left + x, box.right + x, box.top + y, box.bottom + y});
+        runs_ += among->add({box.left + x, box.right + x, box.top + y, box.bottom + y});
     }
-    for (const Outline& shape : stamp.shapes) {
+    for (const auto& [shape, heights] : stamp.shapes) {
         count_points(shape.points.size());
-        add_shape(shape, corner_of(column, row, cell_) + grid.offset);
+        add_shape(shape, heights, corner_of(column, row, cell_) + grid.offset);
     }
 }
 
@@ -121,12 +127,12 @@ Wall MapBuilder::to_wall(const Outline& outline, Point shift) const {
     return wall;
 }
 
-bool MapBuilder::add_shape(const Outline& outline, Point shift) {
+bool MapBuilder::add_shape(const Outline& outline, const Heights& heights, Point shift) {
     Wall wall = to_wall(outline, shift);
     if (wall.points.size() < 2) {
         return false;
     }
-    shapes_.push_back(std::move(wall));
+    shapes_.push_back(heights.applied_to(std::move(wall)));
     limits::walls.check(shapes_.size());
     return true;
 }
@@ -148,7 +154,8 @@ Vec2 MapBuilder::to_metres(Point pixels) const {
 
 Map MapBuilder::finish() {
     Map map;
-    for (auto& [offset, cells] : grids_) {
+    for (auto& [key, cells] : cells_) {
+        const auto& [offset, heights] = key;
         const SolidCells::Merged merged = cells.merge();
         limits::walls.check(map.walls.size() + merged.boxes.size() + shapes_.size());
         map.solid_tiles += merged.cells;
@@ -156,7 +163,7 @@ Map MapBuilder::finish() {
         for (const CellBox& box : merged.boxes) {
             const Vec2 min = to_metres(corner_of(box.left, box.top, cell_) + offset);
             const Vec2 max = to_metres(corner_of(box.right, box.bottom, cell_) + offset);
-            map.walls.push_back(Wall::box({min, max}));
+            map.walls.push_back(heights.applied_to(Wall::box({min, max})));
         }
     }
     map.shapes = shapes_.size();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/maps/heights.hpp"
 #include "server/maps/solid_cells.hpp"
 #include "server/maps/tileset.hpp"
 
@@ -14,8 +15,18 @@ inline constexpr std::int32_t max_cell = 1 << 24;
 
 /// What one tile makes solid, from the top left corner of its cell.
 struct Stamp {
-    std::vector<CellBox> cells;
-    std::vector<Outline> shapes;
+    struct Cells {
+        CellBox box;
+        /// The cells that these merge with: those of the same grid and heights.
+        SolidCells* among;
+    };
+    struct Shape {
+        Outline outline;
+        Heights heights;
+    };
+
+    std::vector<Cells> cells;
+    std::vector<Shape> shapes;
 };
 
 /// Gathers what is solid, in pixels, and gives it back in metres and within the limits.
@@ -23,7 +34,8 @@ class MapBuilder {
 public:
     /// Where a tile layer's cells fall. Layers whose offsets differ by whole cells share a grid.
     struct Grid {
-        SolidCells* cells;
+        /// From the map's own grid, in pixels.
+        Point shift;
         /// The layer's offset, in pixels and to the nearest cell.
         Point offset;
         std::int32_t columns;
@@ -33,13 +45,14 @@ public:
     MapBuilder(Point cell, double tile_size) : cell_(cell), tile_size_(tile_size) {}
 
     [[nodiscard]] Outline outline(const Object& object, const Transform& frame);
-    /// A tile's collision shapes or, if it has none, the cells that it fills.
-    [[nodiscard]] Stamp stamp(const PlacedTile& placed);
-    [[nodiscard]] Grid grid(Point offset);
+    /// A tile's collision shapes or, if it has none, the cells that it fills. A shape's own heights
+    /// come before `heights`.
+    [[nodiscard]] Stamp stamp(const PlacedTile& placed, const Grid& grid, const Heights& heights);
+    [[nodiscard]] Grid grid(Point offset) const;
 
     void add_tile(const Stamp& stamp, const Grid& grid, std::int32_t column, std::int32_t row);
     /// False if the outline is no more than a point.
-    bool add_shape(const Outline& outline, Point shift = {});
+    bool add_shape(const Outline& outline, const Heights& heights, Point shift = {});
     void add_spawn(Point pixels);
 
     [[nodiscard]] Vec2 to_metres(Point pixels) const;
@@ -55,8 +68,8 @@ private:
 
     Point cell_;
     double tile_size_;
-    /// By their offset from the map's own grid, in pixels.
-    std::map<Point, SolidCells> grids_;
+    /// By their grid's shift and their heights.
+    std::map<std::pair<Point, Heights>, SolidCells> cells_;
     std::vector<Wall> shapes_;
     std::vector<Vec2> spawns_;
     std::size_t points_ = 0;

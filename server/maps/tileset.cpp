@@ -38,7 +38,7 @@ Point or_else(Point size, Point fallback) {
 
 Tileset read_tileset(pugi::xml_node node, const std::filesystem::path& folder,
                      PropertyReader& reader,
-                     const std::function<Object(pugi::xml_node)>& read_shape) {
+                     const std::function<TileShape(pugi::xml_node)>& read_shape) {
     Tileset tileset;
     tileset.plain.size = {number(node, "tilewidth", 0), number(node, "tileheight", 0)};
     // A null count is as good as none, since the count places nothing.
@@ -64,10 +64,11 @@ Tileset read_tileset(pugi::xml_node node, const std::filesystem::path& folder,
             }
             reader.read(entry, folder, tile.properties);
             for (const pugi::xml_node element : entry.child("objectgroup").children("object")) {
-                Object shape = read_shape(element);
-                if (shape.shape != MapShape::point && shape.shape != MapShape::text) {
+                TileShape shape = read_shape(element);
+                const Object& object = shape.object;
+                if (object.shape != MapShape::point && object.shape != MapShape::text) {
                     tile.has_only_empty_shapes =
-                        (tile.shapes.empty() || tile.has_only_empty_shapes) && shape.has_no_size();
+                        (tile.shapes.empty() || tile.has_only_empty_shapes) && object.has_no_size();
                     tile.shapes.push_back(std::move(shape));
                 }
             }

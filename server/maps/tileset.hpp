@@ -8,6 +8,12 @@
 
 namespace ambit::maps {
 
+struct TileShape {
+    Object object;
+    /// Its own, over those of its template and the defaults of its class.
+    MapProperties properties;
+};
+
 struct Tile {
     /// Of its image. Where the tileset does not say, it is 0.
     Point size;
@@ -15,7 +21,7 @@ struct Tile {
     /// Without the defaults of its class.
     MapProperties properties;
     /// Its collision shapes, from the image's top left corner.
-    std::vector<Object> shapes;
+    std::vector<TileShape> shapes;
     /// Whether it has collision shapes, and none of them has a size.
     bool has_only_empty_shapes = false;
 };
@@ -36,7 +42,7 @@ struct Tileset {
 /// `folder` holds its file. `read_shape` reads a collision shape, which may name a template.
 [[nodiscard]] Tileset read_tileset(pugi::xml_node node, const std::filesystem::path& folder,
                                    PropertyReader& reader,
-                                   const std::function<Object(pugi::xml_node)>& read_shape);
+                                   const std::function<TileShape(pugi::xml_node)>& read_shape);
 
 /// A tile as a cell or an object uses it. It lives as long as its tileset.
 class PlacedTile {

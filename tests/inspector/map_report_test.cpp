@@ -62,8 +62,24 @@ TEST_F(MapReport, ListsAndDrawsObjects) {
     EXPECT_NE(svg.find(R"(<polygon class="object" points="0,0 1,0 1,2 0,2"/>)"), std::string::npos);
 }
 
+TEST_F(MapReport, ReportsAndDrawsHeights) {
+    file = folder.write("b.tmx", R"(<map width="8" height="2" tilewidth="10" tileheight="10">
+        <objectgroup name="walls"><object x="20" width="20" height="20"><properties>
+        <property name="base" value="2"/><property name="top" value="2.5"/></properties></object>
+        </objectgroup></map>)");
+    EXPECT_EQ(report({.at = {"3,1", "3,1,2.2"},
+                      .rays = {"0,1,8,1", "3,1,9,3,1,0"},
+                      .svg = folder.path() / "b.svg"}),
+              R"({"bounds":[0,0,8,2],"solid_tiles":0,"shapes":1,"spawns":0,)"
+              R"("heights":{"walls":1,"lowest":2,"highest":2.5},"at":[false,true],)"
+              R"("rays":[{"blocked":false,"distance":8},{"blocked":true,"distance":6.5}]})"
+              "\n");
+    EXPECT_NE(test::read_file(folder.path() / "b.svg").find("<title>from 2 m up to 2.5 m</title>"),
+              std::string::npos);
+}
+
 TEST_F(MapReport, ABadQuestionPrintsNothing) {
-    for (const char* point : {"", "1", "1,", "1,2,", "1,2,3", "a,b", "nan,0", "1e30,0", "1;2"}) {
+    for (const char* point : {"", "1", "1,", "1,2,", "1,2,3,4", "a,b", "nan,0", "1e30,0", "1;2"}) {
         EXPECT_THROW(report({.at = {point}}), std::invalid_argument) << point;
     }
     for (const char* ray : {"1,2", "1,2,3,4,5", "-16000000,0,16000000,0"}) {

@@ -105,5 +105,38 @@ TEST(StockMaps, TheTownHidesMostPairsAndItsDoorsAreWide) {
     EXPECT_GT(town.share_hidden(), 0.85);
 }
 
+TEST(StockMaps, TheTowersHaveOpenSpawnsAndRoutesThatNeedNoJump) {
+    const StockMap towers("towers.tmj");
+    EXPECT_TRUE(towers.map.warnings.empty());
+    EXPECT_GT(towers.map.spawns.size(), 50U);
+    for (const Vec2 spawn : towers.map.spawns) {
+        EXPECT_FALSE(towers.walls.overlaps3({{spawn, 0}, 2, 99})) << spawn;
+    }
+    EXPECT_EQ(towers.walls.walk({{100, 50, 0}, 0.5F, 1.8F}, {0, 24, 0}).feet, Vec3(100, 74, 0));
+    EXPECT_TRUE(towers.walls.blocks3({100, 62, 0}, {100, 62, 9})) << "that was under a bridge";
+
+    EXPECT_EQ(towers.map.objects_of("route").size(), 10U);
+    for (const MapObject* route : towers.map.objects_of("route")) {
+        SCOPED_TRACE(route->name);
+        EXPECT_FALSE(route->is_wall);
+        // A bot turns for the next point once it is within `near` of this one.
+        for (const auto& [pace, near] : {std::pair{0.05F, 0.05F}, {0.25F, 0.5F}, {0.6F, 1.0F}}) {
+            Vec3 feet{route->outline[0], 0};
+            float highest = 0;
+            for (const Vec2 goal : route->outline) {
+                for (int step = 0; distance(feet.xy(), goal) > near; ++step) {
+                    const Stride stride = towers.walls.walk(
+                        {feet, 0.5F, 1.8F}, {normalised(goal - feet.xy()) * pace, -0.01F});
+                    feet = stride.feet;
+                    highest = std::max(highest, feet.z);
+                    ASSERT_TRUE(stride.is_grounded && step < 1000) << feet.xy() << " at " << pace;
+                }
+            }
+            EXPECT_GE(highest, 3);
+            EXPECT_EQ(feet.z, 0);
+        }
+    }
+}
+
 }  // namespace
 }  // namespace ambit::maps

@@ -76,6 +76,19 @@ TEST_F(WallBatches, GiveAnyWallExactly) {
     expect_an_exact_copy();
 }
 
+TEST_F(WallBatches, GiveHeightsExactlyAndSpendNothingOnEndlessWalls) {
+    Wall wall = Wall::box({{0, 0}, {1, 1}});
+    add(wall);
+    EXPECT_FALSE(batch().shapes(0).has_base() || batch().shapes(0).has_top());
+    for (const float top : {0.0F, 0.1F, 0.1F, wall.top}) {
+        wall.top = top;
+        add(wall);
+        add({.points = wall.points, .base = -0.3F, .top = top});
+    }
+    expect_an_exact_copy();
+    EXPECT_EQ(batch().shapes_size(), 6);
+}
+
 TEST_F(WallBatches, TakeUnderThreeBytesForATileOfAnySize) {
     const auto at = [](int x, int y) {
         return Vec2{static_cast<float>(x * 0.3), static_cast<float>(y * 0.3)};
@@ -99,6 +112,8 @@ TEST_F(WallBatches, AreRefusedWhenTheirPartsDisagree) {
         [](auto& bad) { bad.set_shape_indices(0, 1); },
         [](auto& bad) { bad.clear_ys(); },
         [](auto& bad) { bad.mutable_shapes(0)->set_steps(0, INT32_MAX); },
+        [](auto& bad) { bad.mutable_shapes(0)->set_top(NAN); },
+        [](auto& bad) { bad.mutable_shapes(0)->set_base(INFINITY); },
         [](auto& bad) { bad.set_added(1, UINT64_MAX / 2); },
         [](auto& bad) { *bad.mutable_removed() = bad.added(); }};
     for (const auto& spoil : faults) {

@@ -12,7 +12,8 @@
 namespace ambit::inspector {
 namespace {
 
-std::vector<Vec2> read_points(std::string_view text, std::size_t count, const char* usage) {
+/// Either every point has a height, or all are at height 0.
+std::vector<Vec3> read_points(std::string_view text, std::size_t count, const char* usage) {
     std::vector<float> numbers;
     bool valid = true;
     for (std::size_t start = 0; valid && start <= text.size();) {
@@ -22,19 +23,21 @@ std::vector<Vec2> read_points(std::string_view text, std::size_t count, const ch
         numbers.push_back(valid ? static_cast<float>(*value) : 0);
         start = end + 1;
     }
-    if (!valid || numbers.size() != 2 * count) {
+    const std::size_t axes = numbers.size() == 3 * count ? 3 : 2;
+    if (!valid || numbers.size() != axes * count) {
         throw std::invalid_argument(std::string("expected ") + usage + " in metres, within ±" +
                                     number_text(max_coordinate) + ", but got " + text::cited(text));
     }
-    std::vector<Vec2> points(count);
+    std::vector<Vec3> points(count);
     for (std::size_t point = 0; point < count; ++point) {
-        points[point] = {numbers[2 * point], numbers[2 * point + 1]};
+        const float* const at = &numbers[axes * point];
+        points[point] = {at[0], at[1], axes == 3 ? at[2] : 0};
     }
     return points;
 }
 
 RayProbe read_ray(const std::string& text) {
-    const std::vector<Vec2> ends = read_points(text, 2, "--ray X1,Y1,X2,Y2");
+    const std::vector<Vec3> ends = read_points(text, 2, "--ray X1,Y1,X2,Y2 or X1,Y1,Z1,X2,Y2,Z2");
     const float size = distance(ends[0], ends[1]);
     if (size > max_coordinate) {
         throw std::invalid_argument("the ray " + text::cited(text) + " is longer than " +
@@ -49,12 +52,12 @@ void answer(const Map& map, Probes& probes) {
         require(walls.add(id, map.walls[id]));
     }
     for (PointProbe& point : probes.points) {
-        point.in_wall = walls.overlaps({point.at, 0});
+        point.in_wall = walls.overlaps3({point.at});
     }
     for (RayProbe& ray : probes.rays) {
         if (ray.distance == 0) {
-            ray.blocked = walls.overlaps({ray.from, 0});
-        } else if (const auto hit = walls.cast({ray.from, ray.to - ray.from, ray.distance})) {
+            ray.blocked = walls.overlaps3({ray.from});
+        } else if (const auto hit = walls.cast3({ray.from, ray.to - ray.from, ray.distance})) {
             ray.blocked = true;
             ray.distance = hit->distance;
         }
@@ -78,12 +81,29 @@ void save_svg(const MapQuestion& question, const Map& map, const Probes& probes)
     }
 }
 
+/// Prints nothing for a map whose walls are all endless.
+void print_heights(const Map& map, std::ostream& out) {
+    std::vector<float> heights;
+    for (const Wall& wall : map.walls) {
+        std::ranges::copy_if(std::array{wall.base, wall.top}, std::back_inserter(heights),
+                             [](float z) { return std::isfinite(z); });
+    }
+    if (!heights.empty()) {
+        const auto [lowest, highest] = std::ranges::minmax(heights);
+        out << R"(,"heights":{"walls":)" << std::ranges::count_if(map.walls, &Wall::has_height)
+            << R"(,"lowest":)" << number_text(lowest) << R"(,"highest":)" << number_text(highest)
+            << '}';
+    }
+}
+
 void print(const Map& map, const Probes& probes, bool with_objects, std::ostream& out) {
     const Box& bounds = map.bounds;
     out << std::boolalpha << R"({"bounds":[)" << number_text(bounds.min.x) << ','
         << number_text(bounds.min.y) << ',' << number_text(bounds.max.x) << ','
         << number_text(bounds.max.y) << R"(],"solid_tiles":)" << map.solid_tiles << R"(,"shapes":)"
-        << map.shapes << R"(,"spawns":)" << map.spawns.size() << R"(,"at":[)";
+        << map.shapes << R"(,"spawns":)" << map.spawns.size();
+    print_heights(map, out);
+    out << R"(,"at":[)";
     const char* comma = "";
     for (const PointProbe& point : probes.points) {
         out << comma << point.in_wall;
@@ -108,7 +128,7 @@ void print(const Map& map, const Probes& probes, bool with_objects, std::ostream
 void report_map(const MapQuestion& question, std::ostream& out, std::ostream& warnings) {
     Probes probes;
     for (const std::string& text : question.at) {
-        probes.points.push_back({read_points(text, 1, "--at X,Y").front()});
+        probes.points.push_back({read_points(text, 1, "--at X,Y or X,Y,Z").front()});
     }
     for (const std::string& text : question.rays) {
         probes.rays.push_back(read_ray(text));

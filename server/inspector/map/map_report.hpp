@@ -12,9 +12,9 @@ namespace ambit::inspector {
 struct MapQuestion {
     std::filesystem::path file;
     MapOptions options;
-    /// Points as "X,Y", in metres: is each in a wall?
+    /// Points as "X,Y" or "X,Y,Z", in metres: is each in a wall?
     std::vector<std::string> at;
-    /// Lines as "X1,Y1,X2,Y2": how far does each get?
+    /// Lines as "X1,Y1,X2,Y2" or "X1,Y1,Z1,X2,Y2,Z2": how far does each get?
     std::vector<std::string> rays;
     /// Where to draw the map, if not empty.
     std::filesystem::path svg;

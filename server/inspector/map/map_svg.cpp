@@ -58,9 +58,45 @@ void draw_object(const MapObject& object, float dot_radius, std::ostream& out) {
     if (object.outline.empty()) {
         draw_dot("object", object.centre, dot_radius, out);
     } else {
-        draw_shape("object", object.outline, object.wall().solid, out);
+        draw_shape("object", object.outline,
+                   object.shape != MapShape::polyline && object.outline.size() > 2, out);
     }
     out << "</g>\n";
+}
+
+/// Darker the higher its top. One with a base above the ground lets what is under it show through.
+void draw_with_height(const Wall& wall, float highest, std::ostream& out) {
+    const float share =
+        wall.top >= highest ? 1 : std::max(wall.top, 0.0F) / std::max(highest, 1e-3F);
+    out << "<g color=\"hsl(211,37%," << std::lround(80 - 55 * share) << "%)\""
+        << (wall.base > 0 ? R"( fill-opacity="0.6")" : "") << "><title>";
+    if (std::isfinite(wall.base)) {
+        out << "from " << number_text(wall.base) << " m ";
+    }
+    out << (std::isfinite(wall.top) ? "up to " + number_text(wall.top) + " m" : "up")
+        << "</title>\n";
+    draw_shape(wall.solid ? "prism" : "fence", wall.points, wall.solid, out);
+    out << "</g>\n";
+}
+
+/// As seen from above: the lowest top first.
+void draw_walls(const Map& map, std::ostream& out) {
+    std::vector<const Wall*> walls;
+    float highest = 0;
+    for (const Wall& wall : map.walls) {
+        walls.push_back(&wall);
+        highest = std::isfinite(wall.top) ? std::max(highest, wall.top) : highest;
+    }
+    std::ranges::stable_sort(walls, {}, &Wall::top);
+    const Wall* const first_shape = map.walls.data() + (map.walls.size() - map.shapes);
+    for (const Wall* wall : walls) {
+        if (wall->has_height()) {
+            draw_with_height(*wall, highest, out);
+        } else {
+            const char* style = wall < first_shape ? "cells" : wall->solid ? "shape" : "line";
+            draw_shape(style, wall->points, wall->solid, out);
+        }
+    }
 }
 
 }  // namespace
@@ -82,6 +118,8 @@ void draw_map(const Map& map, const Probes& probes, std::ostream& out) {
 .cells { fill: #39424e; shape-rendering: crispEdges }
 .shape { fill: #4f7cac }
 .line { fill: none; stroke: #4f7cac }
+.prism { fill: currentColor }
+.fence { fill: none; stroke: currentColor }
 .object { fill: none; stroke: #9b59b6; pointer-events: all }
 .spawn { fill: #e0a100 }
 .clear { fill: none; stroke: #2e8b57 }
@@ -90,12 +128,7 @@ void draw_map(const Map& map, const Probes& probes, std::ostream& out) {
 </style>
 )";
     draw_shape("ground", Wall::box(map.bounds).points, true, out);
-    const std::size_t first_shape = map.walls.size() - map.shapes;
-    for (std::size_t index = 0; index < map.walls.size(); ++index) {
-        const Wall& wall = map.walls[index];
-        const char* style = index < first_shape ? "cells" : wall.solid ? "shape" : "line";
-        draw_shape(style, wall.points, wall.solid, out);
-    }
+    draw_walls(map, out);
     for (const MapObject& object : map.objects) {
         if (!object.is_wall) {
             draw_object(object, 3 * pixel, out);
@@ -105,14 +138,14 @@ void draw_map(const Map& map, const Probes& probes, std::ostream& out) {
         draw_dot("spawn", spawn, 5 * pixel, out);
     }
     for (const RayProbe& ray : probes.rays) {
-        const Vec2 stop = ray.from + normalised(ray.to - ray.from) * ray.distance;
-        draw_shape(ray.blocked ? "blocked" : "clear", std::array{ray.from, stop}, false, out);
+        const Vec2 stop = (ray.from + normalised(ray.to - ray.from) * ray.distance).xy();
+        draw_shape(ray.blocked ? "blocked" : "clear", std::array{ray.from.xy(), stop}, false, out);
         if (ray.blocked) {
-            draw_shape("unreached", std::array{stop, ray.to}, false, out);
+            draw_shape("unreached", std::array{stop, ray.to.xy()}, false, out);
         }
     }
     for (const PointProbe& point : probes.points) {
-        draw_dot(point.in_wall ? "blocked" : "clear", point.at, 4 * pixel, out);
+        draw_dot(point.in_wall ? "blocked" : "clear", point.at.xy(), 4 * pixel, out);
     }
     out << "</svg>\n";
 }

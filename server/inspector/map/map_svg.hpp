@@ -8,13 +8,13 @@
 namespace ambit::inspector {
 
 struct PointProbe {
-    Vec2 at;
+    Vec3 at;
     bool in_wall = false;
 };
 
 struct RayProbe {
-    Vec2 from;
-    Vec2 to;
+    Vec3 from;
+    Vec3 to;
     bool blocked = false;
     /// How far it gets.
     float distance = 0;

@@ -29,7 +29,7 @@ struct Map {
     MapProperties properties;
     /// One line each, for the person who made the map.
     std::vector<std::string> warnings;
-    /// Cells that are wholly solid, once each.
+    /// Cells that are wholly solid, once for each pair of heights that they have.
     std::size_t solid_tiles = 0;
     /// Walls that are not whole cells: objects, and the collision shapes of placed tiles.
     std::size_t shapes = 0;

@@ -47,7 +47,8 @@ struct MapObject {
     /// Whether the map's `walls` already include it.
     bool is_wall = false;
 
-    /// Its outline as a wall, such as a door. Throws std::invalid_argument if it has none.
+    /// Its outline as a wall, such as a door, with the heights in its properties `base` and `top`.
+    /// Throws std::invalid_argument if it has no outline, or if those are not valid.
     [[nodiscard]] Wall wall(SpaceId space = 0) const;
 };
 
