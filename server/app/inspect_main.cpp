@@ -1,5 +1,6 @@
 #include "server/base/exit_status.hpp"
 #include "server/inspector/map/map_report.hpp"
+#include "server/inspector/measure_names.hpp"
 #include "server/inspector/questions/answers.hpp"
 #include "server/inspector/questions/set.hpp"
 #include "server/inspector/questions/shot.hpp"
@@ -39,6 +40,8 @@ struct Arguments {
     bool follow = false;
     std::string file;
     std::vector<std::string> settings;
+    std::string measure = "column";
+    std::optional<std::string> half_height;
     MapQuestion map;
 };
 
@@ -169,6 +172,33 @@ Settings settings_of(const Arguments& arguments) {
     return settings;
 }
 
+/// "3,4", or "3" to leave a tenth further out, as the radii do by default.
+Radii parse_half_height(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    const bool has_leave = comma != std::string_view::npos;
+    const std::optional<double> enter = text::to_number(text.substr(0, comma));
+    const std::optional<double> leave =
+        has_leave ? text::to_number(text.substr(comma + 1)) : enter.value_or(0) * 11 / 10;
+    if (!enter || !leave || std::max(std::abs(*enter), std::abs(*leave)) > max_coordinate) {
+        throw std::invalid_argument("--half-height takes metres, such as 3 or 3,4, not " +
+                                    text::json_string(text));
+    }
+    return {static_cast<float>(*enter), static_cast<float>(*leave)};
+}
+
+TraceHeights heights_of(const Arguments& arguments) {
+    const auto* const name = std::ranges::find(measure_names, arguments.measure);
+    if (name == measure_names.end()) {
+        throw std::invalid_argument("--measure takes column, cylinder or sphere, not " +
+                                    text::json_string(arguments.measure));
+    }
+    const auto measure = static_cast<ViewMeasure>(name - measure_names.begin());
+    if ((measure == ViewMeasure::cylinder) != arguments.half_height.has_value()) {
+        throw std::invalid_argument("--measure cylinder and --half-height need each other");
+    }
+    return {measure, arguments.half_height ? parse_half_height(*arguments.half_height) : Radii{}};
+}
+
 /// CLI11's own conversion would take -1 as the largest number, and 010 as eight.
 CLI::Option* add_number(CLI::App& command, const std::string& name,
                         std::optional<std::uint64_t>& number, const std::string& help) {
@@ -251,6 +281,14 @@ void declare(CLI::App& app, Arguments& arguments) {
     CLI::App& trace = command("trace", "The interest log for the movement in a CSV file");
     trace.add_option("FILE", arguments.file, "With the columns tick, id, x and y")->required();
     add_list(trace, "--set", arguments.settings, "KEY=VALUE", "Such as interest.enter_radius=30");
+    trace
+        .add_option("--measure", arguments.measure,
+                    "How views treat the column z; by default they ignore it")
+        ->type_name("column|cylinder|sphere");
+    trace
+        .add_option("--half-height", arguments.half_height,
+                    "How far a cylinder reaches up and down")
+        ->type_name("ENTER[,LEAVE]");
 
     CLI::App& map = command("map", "What a Tiled map holds");
     map.add_option("FILE", arguments.file, "A .tmx or .tmj file")->required();
@@ -264,7 +302,8 @@ void declare(CLI::App& app, Arguments& arguments) {
 int perform(const std::string& command, Arguments& arguments) {
     if (command == "trace") {
         const Settings::Interest interest = settings_of(arguments).interest;
-        run_trace(arguments.file, {interest.enter_radius, *interest.leave_radius}, std::cout);
+        run_trace(arguments.file, {interest.enter_radius, *interest.leave_radius}, std::cout,
+                  heights_of(arguments));
     } else if (command == "map") {
         const Settings::World world = settings_of(arguments).world;
         arguments.map.file = arguments.file;

@@ -1,8 +1,9 @@
 ambit_library(inspector
     SOURCES map/map_objects_json.cpp map/map_report.cpp map/map_svg.cpp page/page_cursor.cpp
-        page/page_focus.cpp page/page_query.cpp page/page_server.cpp page/page_timeline.cpp
-        page/page_world.cpp questions/answers_json.cpp questions/answers_text.cpp
-        questions/log_search.cpp questions/recorded_model.cpp questions/set.cpp questions/shot.cpp
+        page/page_focus.cpp page/page_query.cpp page/page_server.cpp page/page_shots.cpp
+        page/page_timeline.cpp page/page_world.cpp questions/answers_json.cpp
+        questions/answers_text.cpp questions/blocking_wall.cpp questions/log_search.cpp
+        questions/miss.cpp questions/recorded_model.cpp questions/set.cpp questions/shot.cpp
         questions/stats.cpp questions/subject.cpp questions/tail.cpp questions/why.cpp
         trace/csv_reader.cpp trace/trace.cpp trace/trace_csv.cpp trace/trace_labels.cpp
         verify/verify.cpp verify/verify_log.cpp

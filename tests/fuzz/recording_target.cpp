@@ -16,6 +16,7 @@
 #include "server/journal/recording/record.hpp"
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/target.hpp"
+#include "tests/journal/tower_run.hpp"
 #include "tests/support/temp_folder.hpp"
 
 #include <utility>
@@ -259,6 +260,23 @@ Steps first_lines(std::string_view packed, Tick until) {
     return steps;
 }
 
+/// The released fixture has no heights, so a run that has them is recorded here.
+void add_seeds_with_heights(std::vector<std::string>& scripts) {
+    const test::TempFolder folder;
+    Journal journal(test::options_in(folder.path()));
+    const test::TowerRun tower(journal);
+    Steps steps = unframe(test::read_file(journal.folder() / file_name(FileKind::recording, 1)), 7);
+    steps.emplace_back();
+    const std::initializer_list<std::pair<Topic, char>> questions{
+        {Topic::set, 5},   {Topic::why, 5},    {Topic::shot, 3},
+        {Topic::shot, 5},  {Topic::shot, 6},   {Topic::verify, 5},
+        {Topic::frame, 7}, {Topic::charts, 4}, {Topic::charts, 7}};
+    for (const auto& [topic, tick] : questions) {
+        steps.back() = {Action::ask, {static_cast<char>(topic), tick, 2, 3}};
+        scripts.push_back(write_script(steps));
+    }
+}
+
 std::vector<std::string> seeds() {
     constexpr char tick = 5;
     const std::string fixtures = "tests/journal/fixtures/format-1/";
@@ -285,6 +303,7 @@ std::vector<std::string> seeds() {
                     Topic::charts});
     add(log, {Topic::set, Topic::shot, Topic::stats, Topic::verify, Topic::tail});
     add(both, {Topic::verify});
+    add_seeds_with_heights(scripts);
     return scripts;
 }
 

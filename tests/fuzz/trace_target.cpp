@@ -8,9 +8,9 @@
 namespace ambit::fuzz {
 namespace trace_script {
 
-bool run(std::string_view input) {
+bool run_as(ViewMeasure measure, std::string_view input) {
     std::stringstream log;
-    if (!accepts([&] { inspector::run_trace_text(input, {3, 4}, log); })) {
+    if (!accepts([&] { inspector::run_trace_text(input, {3, 4}, log, {measure}); })) {
         expect(log.view().empty(), "a trace that is refused prints nothing");
         return false;
     }
@@ -18,6 +18,11 @@ bool run(std::string_view input) {
         expect_json(line);
     }
     return true;
+}
+
+bool run(std::string_view input) {
+    const bool with_heights = run_as(ViewMeasure::sphere, input);
+    return run_as(ViewMeasure::column, input) || with_heights;
 }
 
 std::vector<std::string> seeds() {

@@ -118,6 +118,9 @@ TEST_F(Program, ExitsWithTwoAndOneLineForBadUsage) {
         {"shot logs --id 1", "no shot 1"},
         {"trace missing.csv", "missing.csv"},
         {"trace missing.csv --set interest.enter=3", "interest.enter"},
+        {"trace missing.csv --measure cube", "column, cylinder or sphere"},
+        {"trace missing.csv --measure cylinder", "--half-height"},
+        {"trace missing.csv --measure cylinder --half-height 3m", "such as 3 or 3,4"},
         {"map missing.tmx", "missing.tmx"},
         {"view nowhere", "no run in nowhere"},
         {"frobnicate", "frobnicate"}};
@@ -137,6 +140,11 @@ TEST_F(Program, PassesSettingsAndQuestionsToTraceAndMap) {
     EXPECT_EQ(
         shell("ambit-inspect trace --set interest.enter_radius=70 two.csv" + count_enters).out,
         "2\n");
+
+    temp.write("high.csv", "tick,id,x,y,z\n1,1,0,0,0\n1,2,6,0,3.5\n");
+    const std::string cylinder = "ambit-inspect trace high.csv --measure cylinder --half-height ";
+    EXPECT_EQ(shell(cylinder + "3,4" + count_enters).out, "0\n");
+    EXPECT_EQ(shell(cylinder + "4" + count_enters).out, "2\n");
 
     temp.write("room.tmj", R"({"orientation":"orthogonal","width":2,"height":1,"tilewidth":8,
         "tileheight":8,"tilesets":[{"firstgid":1,"name":"t","tilecount":1}],

@@ -23,7 +23,7 @@ protected:
 
     float miss_of(const decltype(ShotRecord::shape)& shape, const Pose& pose,
                   const Hitbox& hitbox) {
-        return fire({.shape = shape, .bodies = {{2, pose, {hitbox}}}}).bodies.at(0).miss;
+        return fire({.shape = shape, .bodies = {{2, pose, {hitbox}}}}).bodies.at(0).miss.distance;
     }
 };
 

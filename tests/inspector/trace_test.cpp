@@ -8,17 +8,17 @@ namespace ambit::inspector {
 namespace {
 
 // The log without its start line.
-std::string events_of(const std::string& csv) {
+std::string events_of(const std::string& csv, const TraceHeights& heights = {}) {
     std::ostringstream out;
-    run_trace_text(csv, {3, 4}, out);
+    run_trace_text(csv, {3, 4}, out, heights);
     const std::string log = out.str();
     return log.substr(log.find('\n') + 1);
 }
 
-std::string refusal_of(const std::string& csv, Radii radii = {}) {
+std::string refusal_of(const std::string& csv, Radii radii = {}, const TraceHeights& heights = {}) {
     std::ostringstream out;
     try {
-        run_trace_text(csv, radii, out);
+        run_trace_text(csv, radii, out, heights);
     } catch (const std::invalid_argument& error) {
         return out.str() + error.what();
     }
@@ -175,6 +175,23 @@ TEST(Trace, RealCrowdsGiveTheCountsOfAnAllPairsCheck) {
     EXPECT_EQ(counts("campus.csv", {3, 3.5}), std::pair(9752, 9722));
     EXPECT_EQ(counts("bottleneck.csv", {1, 1.25}), std::pair(2004, 2004));
     EXPECT_EQ(counts("bottleneck.csv", {1, 1}), std::pair(3604, 3604));
+}
+
+TEST(Trace, MeasuresHeightsOnlyWhenAsked) {
+    const std::string csv = "tick,id,x,y,Z (m)\n1,1,0,0,9000001.25\n1,2,1.5,0,9000003.25\n";
+    EXPECT_EQ(events_of(csv), meeting("1", "1", "2", "1.5"));
+    EXPECT_EQ(events_of(csv, {ViewMeasure::sphere}), meeting("1", "1", "2", "2.5"));
+    EXPECT_EQ(events_of(csv, {ViewMeasure::cylinder, {2, 3}}), meeting("1", "1", "2", "1.5"));
+    EXPECT_EQ(events_of(csv, {ViewMeasure::cylinder, {1.9F, 3}}), "");
+}
+
+TEST(Trace, NeedsAGoodZOnlyToMeasureHeights) {
+    const TraceHeights sphere{ViewMeasure::sphere};
+    const std::string csv = "tick,id,x,y,z\n1,1,0,0,roof\n";
+    EXPECT_EQ(refusal_of(csv), "no error");
+    EXPECT_TRUE(refusal_of(csv, {}, sphere).starts_with("line 2: z is \"roof\""));
+    EXPECT_TRUE(refusal_of("tick,id,x,y\n1,1,0,0\n", {}, sphere)
+                    .starts_with("line 1: the header has no column \"z\""));
 }
 
 }  // namespace

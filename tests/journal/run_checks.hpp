@@ -80,7 +80,7 @@ inline void expect_true_state(const journal::RunState& state, const SampleRun& r
         EXPECT_EQ(state.client_id_of(id), std::to_string(1000 + id));
     }
     for (const auto& [id, entity] : state.entities) {
-        found.positions[id] = entity.position;
+        found.positions[id] = {entity.position, entity.z};
         EXPECT_TRUE(entity.look && entity.look->kind == (id % 2 == 0 ? "scout" : "guard")) << id;
     }
     for (const auto& [space, share] : state.shares) {

@@ -27,7 +27,7 @@ class SampleRun {
 public:
     struct Truth {
         Sets sets;
-        std::map<EntityId, Vec2> positions;
+        std::map<EntityId, Vec3> positions;
         /// The source of each space that shares walls.
         std::map<SpaceId, SpaceId> sources;
     };
@@ -153,7 +153,9 @@ private:
         } else if (kind == 6 && walls_.remove(2) == Status::ok) {
             journal_.wall_removed(2);
         } else if (kind == 6) {
-            require(walls_.add(2, Wall::box({{10, 75}, {140, 77}})));
+            Wall low = Wall::box({{10, 75}, {140, 77}});
+            low.top = 5;
+            require(walls_.add(2, low));
             journal_.wall_added(2, *walls_.find(2));
         }
     }
@@ -210,7 +212,7 @@ private:
         }
         for (const auto& [id, velocity] : velocities_) {
             require(interest_.set_of(id, truth.sets[id]));
-            truth.positions[id] = *interest_.position_of(id);
+            truth.positions[id] = {*interest_.position_of(id), *interest_.height_of(id)};
         }
     }
 

@@ -72,6 +72,7 @@ test("follows a live server, pauses, and goes live again", async () => {
     await expectText(page, "#overview", new RegExp(`Clients\\s+${bots}\\b`));
     const first = await shownTick(page);
     await eventually(async () => assert.ok(await shownTick(page) > first + 15));
+    assert.ok(await page.locator("#floor").isHidden(), "a flat run has no floors");
 
     await page.keyboard.press("Space");
     await eventually(() => assert.match(page.url(), /#tick=/));

@@ -49,9 +49,15 @@ std::optional<float> PageCursor::distance_to_wall(const ShotRecord& shot) {
         indexed_ = std::move(in_space);
         walls_ = {};
         for (std::size_t at = 0; at < indexed_.size(); ++at) {
+            Wall wall = *indexed_[at];
+            wall.space = 0;
             // One that no index would take cannot have stopped a shot.
-            std::ignore = walls_.add(at, {indexed_[at]->points, indexed_[at]->solid});
+            std::ignore = walls_.add(at, wall);
         }
+    }
+    if (const Ray3* ray3 = shot.shape3 ? std::get_if<Ray3>(&*shot.shape3) : nullptr) {
+        const std::optional<WallHit3> hit = walls_.cast3(*ray3);
+        return hit ? std::optional(hit->distance) : std::nullopt;
     }
     const std::optional<WallHit> hit = walls_.cast(*ray);
     return hit ? std::optional(hit->distance) : std::nullopt;

@@ -1,5 +1,6 @@
 // What the page is told about one entity or observer, and how it finds one.
 
+#include "server/inspector/measure_names.hpp"
 #include "server/inspector/page/page_json.hpp"
 #include "server/inspector/page/page_replies.hpp"
 #include "server/inspector/questions/why.hpp"
@@ -28,7 +29,10 @@ Json views_json(const RunState& state, const ObserverRules& rules) {
                          {"radii", radii_json(view.radii)},
                          {"aspect", rounded(view.aspect)},
                          {"facing", rounded(angle_of(view.facing))},
-                         {"angles", point_json({view.enter_angle, view.leave_angle})}});
+                         {"angles", point_json({view.enter_angle, view.leave_angle})},
+                         {"measure", measure_name(view.measure)},
+                         {"z", rounded(view.z + (followed ? followed->z : 0))},
+                         {"half_height", radii_json(view.half_height)}});
     }
     return views;
 }
@@ -62,6 +66,7 @@ void add_entity(Json& focus, const RunState& state, EntityId id) {
     focus["kind"] = entity.look ? clipped(entity.look->kind) : "";
     focus["space"] = entity.rules.space;
     focus["position"] = point_json(entity.position);
+    focus["z"] = rounded(entity.z);
     if (entity.rules.range) {
         focus["range"] = radii_json(*entity.rules.range);
     }
@@ -139,6 +144,7 @@ Json focus_json(const RunState& state, const Party& party) {
     Json focus = party_json(state, party);
     focus.update({{"kind", ""},
                   {"position", nullptr},
+                  {"z", 0},
                   {"range", nullptr},
                   {"views", Json::array()},
                   {"max_visible", nullptr},

@@ -1,8 +1,7 @@
-// What the page is told about a stretch of ticks, and about shots.
+// What the page is told about a stretch of ticks.
 
 #include "server/inspector/page/page_json.hpp"
 #include "server/inspector/page/page_replies.hpp"
-#include "server/inspector/questions/shot.hpp"
 
 namespace ambit::inspector::page {
 namespace {
@@ -13,61 +12,6 @@ constexpr std::size_t max_work = 300'000;
 
 constexpr std::size_t max_phases = 32;
 constexpr std::size_t max_events = 5000;
-constexpr std::size_t max_bodies = 64;
-constexpr std::size_t max_hitboxes = 64;
-
-// Angles are not rounded: over a shot's range, a thousandth is the width of a near miss.
-Json shape_json(const Ray& ray) {
-    return {{"kind", "ray"},
-            {"origin", point_json(ray.origin)},
-            {"angle", angle_of(ray.direction)},
-            {"length", rounded(ray.length)},
-            {"radius", rounded(ray.radius)}};
-}
-
-Json shape_json(const Cone& cone) {
-    return {{"kind", "cone"},
-            {"origin", point_json(cone.apex)},
-            {"angle", angle_of(cone.facing)},
-            {"half_angle", cone.half_angle},
-            {"radius", rounded(cone.radius)}};
-}
-
-Json shape_json(const Circle& circle) {
-    return {{"kind", "circle"},
-            {"origin", point_json(circle.centre)},
-            {"radius", rounded(circle.radius)}};
-}
-
-/// How far along a ray its target was.
-Json reach_json(const ShotRecord& shot) {
-    const auto* ray = std::get_if<Ray>(&shot.shape);
-    for (const JudgedBody& body : shot.bodies) {
-        if (ray != nullptr && body.entity == shot.target) {
-            const float ahead = dot(body.pose.position - ray->origin, normalised(ray->direction));
-            return rounded(std::max(ahead, 0.0F));
-        }
-    }
-    return nullptr;
-}
-
-Json body_json(const ShotAnswer::Body& rewound) {
-    const JudgedBody& body = rewound.body;
-    Json::array_t hitboxes;
-    for (const Hitbox& hitbox : first_of(body.hitboxes, max_hitboxes)) {
-        hitboxes.push_back({{"centre", point_json(hitbox.centre)},
-                            {"half_size", point_json(hitbox.half_size)},
-                            {"radius", rounded(hitbox.radius)},
-                            {"angle", rounded(hitbox.angle)}});
-    }
-    return {{"entity", id_json(body.entity)},
-            {"position", point_json(body.pose.position)},
-            {"heading", rounded(body.pose.heading)},
-            {"hitboxes", std::move(hitboxes)},
-            {"hit", body.hit},
-            {"judged", rewound.judged},
-            {"miss", rounded(rewound.miss)}};
-}
 
 Json sample_json(const journal::Replay& replay, std::optional<ObserverId> selected) {
     const journal::RunState& state = replay.state();
@@ -131,40 +75,6 @@ struct Events {
 };
 
 }  // namespace
-
-Json shot_json(Tick tick, const ShotRecord& shot, std::optional<float> distance_to_wall) {
-    return {{"id", id_json(shot.id)},
-            {"tick", tick},
-            {"shooter", id_json(shot.shooter)},
-            {"target", id_json(shot.target)},
-            {"space", shot.space},
-            {"weapon", clipped(shot.weapon)},
-            {"verdict", clipped(shot.verdict)},
-            {"shape", std::visit([](const auto& shape) { return shape_json(shape); }, shot.shape)},
-            {"reach", distance_to_wall ? Json(rounded(*distance_to_wall)) : reach_json(shot)}};
-}
-
-std::string shot_reply(PageCursor& cursor, const PageQuery& query) {
-    const std::uint64_t id = query.number("id");
-    const std::optional<ShotAnswer> answer = ask_shot(cursor.recording(), id);
-    if (!answer) {
-        throw PageError(404, "the recording has no shot " + std::to_string(id));
-    }
-    Json::array_t bodies;
-    for (const ShotAnswer::Body& body : first_of(answer->bodies, max_bodies)) {
-        bodies.push_back(body_json(body));
-    }
-    const auto& [tick, time, shot] = answer->recorded;
-    cursor.go_to(tick);
-    Json reply = shot_json(tick, shot, cursor.distance_to_wall(shot));
-    reply.update({{"sentence", answer->sentence},
-                  {"used", shot.used},
-                  {"rewind_ms", rounded(answer->rewind_ms)},
-                  {"clamped_ms", rounded(answer->clamped_ms)},
-                  {"bodies", std::move(bodies)},
-                  {"body_count", answer->bodies.size()}});
-    return dump(reply);
-}
 
 std::string timeline_reply(const journal::Recording& recording, journal::Replay& replay,
                            const PageQuery& query) {

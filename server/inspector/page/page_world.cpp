@@ -64,20 +64,27 @@ Json columns_json(const RunState& state, std::span<const Resident> residents) {
     Json::array_t ids;
     Json::array_t xs;
     Json::array_t ys;
+    Json::array_t zs;
     Json::array_t radii;
     Json::array_t teams;
     Json::array_t labels;
+    const bool has_heights =
+        std::ranges::any_of(residents, [](const Resident& each) { return each.second->z != 0; });
     for (const auto& [id, entity] : residents) {
         const auto* name = find_in(names, id);
         ids.push_back(id_json(id));
         xs.emplace_back(rounded(entity->position.x));
         ys.emplace_back(rounded(entity->position.y));
+        if (has_heights) {
+            zs.emplace_back(rounded(entity->z));
+        }
         radii.emplace_back(entity->look ? rounded(reach_of(*entity->look)) : 0);
         teams.push_back(entity->rules.group ? Json(*entity->rules.group) : Json());
         labels.emplace_back(name ? clipped(*name) : "");
     }
-    return {{"id", std::move(ids)},       {"x", std::move(xs)},       {"y", std::move(ys)},
-            {"radius", std::move(radii)}, {"team", std::move(teams)}, {"name", std::move(labels)}};
+    return {{"id", std::move(ids)},     {"x", std::move(xs)},         {"y", std::move(ys)},
+            {"z", std::move(zs)},       {"radius", std::move(radii)}, {"team", std::move(teams)},
+            {"name", std::move(labels)}};
 }
 
 Json cells_json(std::span<const Resident> residents) {
@@ -123,6 +130,8 @@ std::string walls_key(const RunState& state, SpaceId space) {
     const auto mix = [&](std::uint32_t word) { hash = (hash ^ word) * 0x100000001b3; };
     for (const auto& wall : state.walls_in(space)) {
         mix(wall->solid ? 1 : 2);
+        mix(std::bit_cast<std::uint32_t>(wall->base));
+        mix(std::bit_cast<std::uint32_t>(wall->top));
         for (const Vec2 point : wall->points) {
             mix(std::bit_cast<std::uint32_t>(point.x));
             mix(std::bit_cast<std::uint32_t>(point.y));
@@ -255,6 +264,11 @@ std::string walls_reply(PageCursor& cursor, const PageQuery& query) {
             coordinates.emplace_back(rounded(point.y));
         }
         walls.push_back({{"solid", wall->solid}, {"points", std::move(coordinates)}});
+        for (const auto& [key, z] : {std::pair("base", wall->base), std::pair("top", wall->top)}) {
+            if (std::isfinite(z)) {
+                walls.back()[key] = rounded(z);
+            }
+        }
     }
     Json reply = {{"key", walls_key(cursor.state(), space)},
                   {"walls", std::move(walls)},

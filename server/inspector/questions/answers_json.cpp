@@ -1,5 +1,6 @@
 #include "server/inspector/questions/answers.hpp"
 
+#include "server/inspector/measure_names.hpp"
 #include "server/inspector/number_text.hpp"
 #include "server/inspector/questions/set.hpp"
 #include "server/inspector/questions/shot.hpp"
@@ -28,6 +29,10 @@ Json point(Vec2 value) {
     return Json::array({number(value.x), number(value.y)});
 }
 
+Json point(Vec3 value) {
+    return Json::array({number(value.x), number(value.y), number(value.z)});
+}
+
 template <typename Value>
 Json or_null(const std::optional<Value>& value) {
     return value ? Json(*value) : Json();
@@ -51,7 +56,9 @@ Json link_json(const std::optional<LinkRecord>& link) {
             {"starved", link->starved}};
 }
 
-Json shape_json(const Ray& ray) {
+template <typename AnyRay>
+    requires requires { AnyRay::origin; }
+Json shape_json(const AnyRay& ray) {
     return {{"kind", "ray"},
             {"origin", point(ray.origin)},
             {"direction", point(ray.direction)},
@@ -59,7 +66,9 @@ Json shape_json(const Ray& ray) {
             {"radius", number(ray.radius)}};
 }
 
-Json shape_json(const Cone& cone) {
+template <typename AnyCone>
+    requires requires { AnyCone::apex; }
+Json shape_json(const AnyCone& cone) {
     return {{"kind", "cone"},
             {"apex", point(cone.apex)},
             {"facing", point(cone.facing)},
@@ -70,6 +79,45 @@ Json shape_json(const Cone& cone) {
 Json shape_json(const Circle& circle) {
     return {
         {"kind", "circle"}, {"centre", point(circle.centre)}, {"radius", number(circle.radius)}};
+}
+
+Json shape_json(const Sphere& sphere) {
+    return {
+        {"kind", "sphere"}, {"centre", point(sphere.centre)}, {"radius", number(sphere.radius)}};
+}
+
+Json wall_json(const BlockingWall& wall) {
+    return {{"id", wall.hit.wall},
+            {"base", number(wall.base)},
+            {"top", number(wall.top)},
+            {"point", point(wall.hit.point)},
+            {"distance", number(wall.hit.distance)}};
+}
+
+Json heights_json(const Why::Heights& heights) {
+    const bool is_cylinder = heights.measure == ViewMeasure::cylinder;
+    return {{"entity", number(heights.entity)},
+            {"viewpoint", number(heights.viewpoint)},
+            {"measure", measure_name(heights.measure)},
+            {"half_height", is_cylinder ? number(heights.half_height) : Json()}};
+}
+
+Json body_json(const ShotAnswer::Body& each, bool has_height) {
+    const auto& [body, judged, miss] = each;
+    Json json = {{"entity", body.entity},
+                 {"position", point(body.pose.position)},
+                 {"heading", judged ? number(body.pose.heading) : Json()},
+                 {"judged", judged},
+                 {"hit", body.hit},
+                 {"miss", number(std::round(miss.distance * 1000) / 1000)},
+                 {"hitbox", or_null(miss.hitbox)}};
+    if (has_height) {
+        const auto [x, y, z, w] = body.pose3.rotation;
+        json["z"] = number(body.pose3.position.z);
+        json["rotation"] = judged ? Json{number(x), number(y), number(z), number(w)} : Json();
+        json["passed"] = or_null(miss.passed);
+    }
+    return json;
 }
 
 Json last_change_json(const journal::PairHistory& history) {
@@ -86,50 +134,55 @@ Json last_change_json(const journal::PairHistory& history) {
 }  // namespace
 
 std::string to_json(const SetAnswer& answer) {
-    return dump({{"tick", answer.tick},
+    Json json = {{"tick", answer.tick},
                  {"observer", answer.observer},
                  {"client_id", or_null(answer.client_id)},
                  {"entities", answer.entities},
                  {"undelivered", answer.from_recording ? Json(answer.undelivered) : Json()},
-                 {"source", source(answer.from_recording)}});
+                 {"source", source(answer.from_recording)}};
+    for (const float z : answer.heights) {
+        json["heights"].push_back(number(z));
+    }
+    return dump(json);
 }
 
 std::string to_json(const Why& why) {
     const Json holdup = why.undelivered == Holdup::budget ? "budget" : "unacknowledged";
-    return dump(
-        {{"tick", why.tick},
-         {"time", text::format_utc(why.time, true)},
-         {"observer", why.observer},
-         {"client_id", or_null(why.client_id)},
-         {"entity", why.entity},
-         {"visible", why.visible},
-         {"reason", why.reason},
-         {"distance", number(why.distance)},
-         {"radius", number(why.radius)},
-         {"enter_radius", number(why.radii.enter)},
-         {"leave_radius", number(why.radii.leave)},
-         {"last_change", last_change_json(why.history)},
-         {"unchanged_since", why.history.change ? why.history.tick : why.history.known_since},
-         {"undelivered", why.undelivered ? holdup : Json()},
-         {"link", link_json(why.link)},
-         {"sentence", why.sentence}});
+    Json json = {
+        {"tick", why.tick},
+        {"time", text::format_utc(why.time, true)},
+        {"observer", why.observer},
+        {"client_id", or_null(why.client_id)},
+        {"entity", why.entity},
+        {"visible", why.visible},
+        {"reason", why.reason},
+        {"distance", number(why.distance)},
+        {"radius", number(why.radius)},
+        {"enter_radius", number(why.radii.enter)},
+        {"leave_radius", number(why.radii.leave)},
+        {"last_change", last_change_json(why.history)},
+        {"unchanged_since", why.history.change ? why.history.tick : why.history.known_since},
+        {"undelivered", why.undelivered ? holdup : Json()},
+        {"link", link_json(why.link)},
+        {"sentence", why.sentence}};
+    if (why.heights) {
+        json["heights"] = heights_json(*why.heights);
+    }
+    if (why.wall) {
+        json["wall"] = wall_json(*why.wall);
+    }
+    return dump(json);
 }
 
 std::string to_json(const ShotAnswer& answer) {
     const auto& [tick, time, shot] = answer.recorded;
     Json bodies = Json::array();
-    for (const auto& [body, judged, miss, nearest_hitbox] : answer.bodies) {
-        bodies.push_back({{"entity", body.entity},
-                          {"position", point(body.pose.position)},
-                          {"heading", judged ? number(body.pose.heading) : Json()},
-                          {"judged", judged},
-                          {"hit", body.hit},
-                          {"miss", number(std::round(miss * 1000) / 1000)},
-                          {"hitbox", or_null(nearest_hitbox)}});
+    for (const ShotAnswer::Body& body : answer.bodies) {
+        bodies.push_back(body_json(body, shot.shape3.has_value()));
     }
-    const Json shape = std::visit([](const auto& each) { return shape_json(each); }, shot.shape);
+    const auto json_of = [](const auto& shape) { return shape_json(shape); };
     const bool recorded = answer.from_recording;
-    return dump({{"id", shot.id},
+    Json json = {{"id", shot.id},
                  {"tick", tick},
                  {"time", recorded ? Json(text::format_utc(time, true)) : Json()},
                  {"shooter", shot.shooter},
@@ -144,11 +197,16 @@ std::string to_json(const ShotAnswer& answer) {
                  {"reason", shot.reason},
                  {"target", or_null(shot.target)},
                  {"hitbox", or_null(shot.hitbox)},
-                 {"shape", recorded ? shape : Json()},
+                 {"shape", recorded ? std::visit(json_of, shot.shape) : Json()},
                  {"bodies", bodies},
                  {"link", link_json(answer.link)},
                  {"source", source(recorded)},
-                 {"sentence", answer.sentence}});
+                 {"sentence", answer.sentence}};
+    if (shot.shape3) {
+        json["shape3"] = std::visit(json_of, *shot.shape3);
+        json["wall"] = answer.wall ? wall_json(*answer.wall) : Json();
+    }
+    return dump(json);
 }
 
 std::string to_json(const Stats& stats) {

@@ -1,6 +1,7 @@
 #include "server/inspector/questions/answers.hpp"
 #include "server/text/text.hpp"
 
+#include "server/inspector/number_text.hpp"
 #include "server/inspector/questions/set.hpp"
 #include "server/inspector/questions/shot.hpp"
 #include "server/inspector/questions/stats.hpp"
@@ -32,11 +33,13 @@ std::string observer_name(ObserverId observer, const std::string& client_id) {
                        client_id.empty() ? "" : " (client " + word(client_id) + ")");
 }
 
-std::string id_lines(std::span<const EntityId> ids) {
+/// Ids or words, on as many indented lines as they need.
+template <typename Item>
+std::string wrapped(const std::vector<Item>& items) {
     std::string text;
     std::size_t column = line_width;
-    for (const EntityId id : ids) {
-        const std::string next = fmt::format(" {}", id);
+    for (const Item& item : items) {
+        const std::string next = fmt::format(" {}", item);
         if (column + next.size() > line_width) {
             text += "\n ";
             column = 1;
@@ -45,6 +48,18 @@ std::string id_lines(std::span<const EntityId> ids) {
         column += next.size();
     }
     return text;
+}
+
+std::vector<std::string> raised_members(const SetAnswer& answer) {
+    std::vector<std::string> phrases;
+    for (std::size_t i = 0; i < answer.heights.size(); ++i) {
+        if (answer.heights[i] != 0) {
+            phrases.push_back(
+                fmt::format("{} at {},", answer.entities[i], metres(answer.heights[i])));
+        }
+    }
+    phrases.back().pop_back();
+    return phrases;
 }
 
 std::string link_line(const std::optional<LinkRecord>& link) {
@@ -100,9 +115,12 @@ std::string to_text(const SetAnswer& answer) {
         fmt::format("At tick {} the set of observer {} holds {} {}{}{}", answer.tick,
                     observer_name(answer.observer, answer.client_id), answer.entities.size(),
                     answer.entities.size() == 1 ? "entity" : "entities",
-                    answer.entities.empty() ? "." : ":", id_lines(answer.entities));
+                    answer.entities.empty() ? "." : ":", wrapped(answer.entities));
+    if (!answer.heights.empty()) {
+        text += "\nHeights other than 0:" + wrapped(raised_members(answer));
+    }
     if (!answer.undelivered.empty()) {
-        text += "\nNot yet delivered:" + id_lines(answer.undelivered);
+        text += "\nNot yet delivered:" + wrapped(answer.undelivered);
     }
     return text;
 }
@@ -117,16 +135,19 @@ std::string to_text(const ShotAnswer& answer) {
         return text +
                "\nThe recording does not hold this shot, so where everyone was is not known.";
     }
+    const bool has_height = answer.recorded.shot.shape3.has_value();
     if (!answer.bodies.empty()) {
-        text += fmt::format("\n{:>10} {:>10} {:>10} {:>10}  {}", "entity", "x", "y", "miss (m)",
-                            "place");
+        text += fmt::format("\n{:>10} {:>10} {:>10}{} {:>10}  {}", "entity", "x", "y",
+                            has_height ? fmt::format(" {:>10}", "z") : "", "miss (m)", "place");
     }
     const std::size_t shown = std::min(answer.bodies.size(), most_bodies);
     for (const ShotAnswer::Body& each : std::span(answer.bodies).first(shown)) {
         const Vec2 position = each.body.pose.position;
+        const std::string z =
+            has_height ? fmt::format(" {:>10.2f}", each.body.pose3.position.z) : "";
         text +=
-            fmt::format("\n{:>10} {:>10.2f} {:>10.2f} {:>10.2f}  {}{}", each.body.entity,
-                        position.x, position.y, each.miss,
+            fmt::format("\n{:>10} {:>10.2f} {:>10.2f}{} {:>10.2f}  {}{}", each.body.entity,
+                        position.x, position.y, z, each.miss.distance,
                         each.judged ? "as judged" : "as recorded", each.body.hit ? ", hit" : "");
     }
     if (shown < answer.bodies.size()) {

@@ -19,6 +19,16 @@ SetAnswer set_in(const RunState& state, const Who& who) {
     return {state.tick, observer, state.client_id_of(observer), state.observers.at(observer).set};
 }
 
+std::vector<float> heights_of(std::span<const EntityId> entities, const RunState& state) {
+    std::vector<float> heights;
+    for (const EntityId entity : entities) {
+        const auto found = state.entities.find(entity);
+        heights.push_back(found != state.entities.end() ? found->second.z : 0);
+    }
+    const bool is_flat = std::ranges::all_of(heights, [](float z) { return z == 0; });
+    return is_flat ? std::vector<float>() : heights;
+}
+
 /// Follows the sets and clients that `who` could mean.
 void follow(const LogEvent& event, const Who& who, RunState& state) {
     if (event.kind == EventKind::gap) {
@@ -118,6 +128,7 @@ SetAnswer ask_set(const std::filesystem::path& run, const Who& who, const When& 
     if (go_to(recording, when, replay)) {
         SetAnswer answer = set_in(replay.state(), who);
         answer.from_recording = true;
+        answer.heights = heights_of(answer.entities, replay.state());
         for (const journal::Frame::Undelivered& pair : replay.frame().undelivered) {
             if (pair.observer == answer.observer) {
                 journal::update_set(answer.undelivered, pair.entity, true);

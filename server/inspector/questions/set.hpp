@@ -14,6 +14,8 @@ struct SetAnswer {
     /// Those of them that were overdue at the client. Only the recording knows.
     std::vector<EntityId> undelivered;
     bool from_recording = false;
+    /// One for each of `entities`. Empty if all are 0, or if the answer is from the log.
+    std::vector<float> heights;
 };
 
 /// From the recording, or from the log where that has no such tick. Throws std::invalid_argument if

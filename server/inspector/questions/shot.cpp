@@ -1,7 +1,8 @@
 #include "server/inspector/questions/shot.hpp"
 
+#include "server/inspector/number_text.hpp"
 #include "server/inspector/questions/log_search.hpp"
-#include "server/spatial/shapes.hpp"
+#include "server/inspector/questions/recorded_model.hpp"
 #include "server/text/text.hpp"
 
 #include <fmt/format.h>
@@ -12,79 +13,10 @@ namespace ambit::inspector {
 namespace {
 
 using journal::RunState;
-using spatial::RoundedBox;
-using spatial::unturned;
 
 /// The recording does not mark teleports, and a blend across one would put a body where it never
 /// was. A body that goes further than this in a tick is left at the earlier place.
 constexpr float longest_blend = 5;
-
-/// A shot's shape in a hitbox's own frame.
-struct Local {
-    Vec2 origin;
-    Vec2 turn;
-
-    [[nodiscard]] Vec2 point(Vec2 world) const { return unturned(world - origin, turn); }
-    [[nodiscard]] Vec2 direction(Vec2 world) const { return unturned(normalised(world), turn); }
-
-    [[nodiscard]] bool touches(const Ray& ray, RoundedBox box) const {
-        box.radius += ray.radius;
-        return box.cast(point(ray.origin), direction(ray.direction), ray.length).has_value();
-    }
-    [[nodiscard]] bool touches(const Cone& cone, const RoundedBox& box) const {
-        Vec2 towards;
-        const Cone local{point(cone.apex), direction(cone.facing), cone.half_angle, cone.radius};
-        return box.nearest_in(local, towards).has_value();
-    }
-    [[nodiscard]] bool touches(const Circle& circle, const RoundedBox& box) const {
-        return box.nearest_to(point(circle.centre)).distance <= circle.radius;
-    }
-};
-
-/// By how much the hitbox would have to grow to be hit, found with the tests that judge shots.
-float miss_of(const ShotRecord& shot, const Pose& pose, const Hitbox& hitbox) {
-    const Local local{pose.position + spatial::turned(hitbox.centre, direction_of(pose.heading)),
-                      direction_of(pose.heading + hitbox.angle)};
-    const auto touches = [&](float growth) {
-        const RoundedBox box{{-hitbox.half_size, hitbox.half_size}, hitbox.radius + growth};
-        return std::visit([&](const auto& shape) { return local.touches(shape, box); }, shot.shape);
-    };
-    if (touches(0)) {
-        return 0;
-    }
-    float too_little = 0;
-    float enough = 1;
-    while (!touches(enough)) {
-        if (enough > max_coordinate) {
-            return std::numeric_limits<float>::infinity();
-        }
-        enough *= 2;
-    }
-    for (int step = 0; step < 20; ++step) {
-        const float middle = (too_little + enough) / 2;
-        (touches(middle) ? enough : too_little) = middle;
-    }
-    return enough;
-}
-
-ShotAnswer::Body measure(const ShotRecord& shot, JudgedBody body, bool judged) {
-    ShotAnswer::Body measured{std::move(body), judged, std::numeric_limits<float>::infinity()};
-    // A refused shot may have any shape at all.
-    if (std::visit([](const auto& shape) { return spatial::check(shape); }, shot.shape) !=
-        Status::ok) {
-        return measured;
-    }
-    if (measured.body.hitboxes.empty()) {
-        measured.miss = miss_of(shot, measured.body.pose, {});
-    }
-    for (const Hitbox& hitbox : measured.body.hitboxes) {
-        if (const float miss = miss_of(shot, measured.body.pose, hitbox); miss < measured.miss) {
-            measured.miss = miss;
-            measured.nearest_hitbox = hitbox.name;
-        }
-    }
-    return measured;
-}
 
 /// Those whom the shooter could see or, for a shot with no observer, all in its space.
 std::vector<EntityId> bystanders(const ShotRecord& shot, const RunState& state) {
@@ -97,6 +29,15 @@ std::vector<EntityId> bystanders(const ShotRecord& shot, const RunState& state) 
                std::ranges::find(shot.bodies, id, &JudgedBody::entity) != shot.bodies.end();
     });
     return ids;
+}
+
+Vec3 place_of(const RunState::Entity& entity) {
+    return {entity.position, entity.z};
+}
+
+void place(JudgedBody& body, Vec3 position) {
+    body.pose.position = position.xy();
+    body.pose3.position = position;
 }
 
 std::vector<JudgedBody> bodies_at_used_moment(const journal::RecordedShot& recorded,
@@ -113,23 +54,44 @@ std::vector<JudgedBody> bodies_at_used_moment(const journal::RecordedShot& recor
     for (const EntityId id : ids) {
         const auto found = entities.find(id);
         if (found != entities.end() && found->second.rules.space == shot.space) {
-            const auto& look = found->second.look;
-            bodies.push_back(
-                {id, {found->second.position}, look ? look->hitboxes : std::vector<Hitbox>()});
+            JudgedBody& body = bodies.emplace_back(JudgedBody{.entity = id});
+            place(body, place_of(found->second));
+            if (const auto& look = found->second.look) {
+                body.hitboxes = look->hitboxes;
+                body.hitboxes3 = look->hitboxes3;
+            }
         }
     }
     if (in_past && replay.seek(tick + 1)) {
         const auto share = static_cast<float>(shot.used - static_cast<double>(tick));
         for (JudgedBody& body : bodies) {
-            Vec2& position = body.pose.position;
+            const Vec3 position = body.pose3.position;
             const auto later = entities.find(body.entity);
             if (later != entities.end() &&
-                distance(position, later->second.position) <= longest_blend) {
-                position = lerp(position, later->second.position, share);
+                distance(position, place_of(later->second)) <= longest_blend) {
+                place(body, lerp(position, place_of(later->second), share));
             }
         }
     }
     return bodies;
+}
+
+std::optional<BlockingWall> wall_that_stopped(const ShotRecord& shot, const journal::RunInfo& info,
+                                              const RunState& state) {
+    const Ray3* ray = shot.shape3 ? std::get_if<Ray3>(&*shot.shape3) : nullptr;
+    if (ray == nullptr || shot.reason != "wall") {
+        return {};
+    }
+    RecordedModel recorded(info);
+    recorded.load_walls(state);
+    return BlockingWall::along(*ray, recorded.walls, shot.space);
+}
+
+std::string stop_at_wall(const std::optional<BlockingWall>& wall) {
+    return wall ? fmt::format(" It was stopped after {}, at a height of {}, by {}.",
+                              metres(wall->hit.distance), metres(wall->hit.point.z),
+                              wall->in_words())
+                : "";
 }
 
 std::string outcome(const ShotAnswer& answer) {
@@ -141,12 +103,19 @@ std::string outcome(const ShotAnswer& answer) {
     // The server's own poses are exact, so they speak first.
     const auto judged = std::ranges::find_if(answer.bodies, &ShotAnswer::Body::judged);
     const auto nearest = judged != answer.bodies.end() ? judged : answer.bodies.begin();
-    if (nearest == answer.bodies.end() || !std::isfinite(nearest->miss)) {
+    if (nearest == answer.bodies.end() || !std::isfinite(nearest->miss.distance)) {
         return "";
     }
-    return nearest->miss > 0 ? fmt::format(" It missed entity {} by {:.2f} m.",
-                                           nearest->body.entity, nearest->miss)
-                             : fmt::format(" Entity {} was in its path.", nearest->body.entity);
+    const EntityId entity = nearest->body.entity;
+    const auto& [gap, hitbox, passed] = nearest->miss;
+    if (gap == 0) {
+        return fmt::format(" Entity {} was in its path.", entity);
+    }
+    if (passed.empty() || hitbox.empty()) {
+        return fmt::format(" It missed entity {} by {:.2f} m.", entity, gap);
+    }
+    return fmt::format(" It passed {:.2f} m {} the {} of entity {}.", gap, passed,
+                       text::json_string(hitbox), entity);
 }
 
 void conclude(ShotAnswer& answer, double tick_rate) {
@@ -158,8 +127,8 @@ void conclude(ShotAnswer& answer, double tick_rate) {
         "back, {}.",
         shot.id, text::json_string(shot.weapon), shot.shooter, tick,
         text::json_string(shot.verdict),
-        shot.reason.empty() ? "" : ", reason " + text::json_string(shot.reason), outcome(answer),
-        shot.used, answer.rewind_ms,
+        shot.reason.empty() ? "" : ", reason " + text::json_string(shot.reason),
+        stop_at_wall(answer.wall) + outcome(answer), shot.used, answer.rewind_ms,
         shot.used == shot.claimed ? "as claimed"
                                   : fmt::format("and not at {:.2f} as claimed", shot.claimed));
 }
@@ -178,15 +147,16 @@ std::optional<ShotAnswer> ask_shot(const journal::Recording& recording, std::uin
         answer.client_id = replay.state().client_id_of(*shot.observer);
         answer.link = replay.state().link_of(*shot.observer);
     }
+    answer.wall = wall_that_stopped(shot, recording.info(), replay.state());
     for (const JudgedBody& body : shot.bodies) {
-        answer.bodies.push_back(measure(shot, body, true));
+        answer.bodies.push_back({body, true, miss_of(shot, body)});
     }
     const std::vector<EntityId> others = bystanders(shot, replay.state());
-    for (JudgedBody& body : bodies_at_used_moment(answer.recorded, others, replay)) {
-        answer.bodies.push_back(measure(shot, std::move(body), false));
+    for (const JudgedBody& body : bodies_at_used_moment(answer.recorded, others, replay)) {
+        answer.bodies.push_back({body, false, miss_of(shot, body)});
     }
     std::ranges::sort(answer.bodies, {}, [](const ShotAnswer::Body& each) {
-        return std::pair(each.miss, each.body.entity);
+        return std::pair(each.miss.distance, each.body.entity);
     });
     conclude(answer, recording.info().tick_rate);
     return answer;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/inspector/questions/blocking_wall.hpp"
+#include "server/inspector/questions/miss.hpp"
 #include "server/inspector/questions/subject.hpp"
 
 #include <string>
@@ -8,13 +10,12 @@ namespace ambit::inspector {
 
 struct ShotAnswer {
     struct Body {
+        /// For a shot with height, its flat fields have it as seen from above.
         JudgedBody body;
         /// Whether the server gave this pose. Otherwise it is the entity's recorded place at the
         /// moment used, with no heading.
         bool judged = false;
-        /// From the shot to the nearest hitbox, in metres; 0 if they touch.
-        float miss = 0;
-        std::string nearest_hitbox;
+        Miss miss;
     };
 
     journal::RecordedShot recorded;
@@ -27,6 +28,8 @@ struct ShotAnswer {
     /// The shooter's set and the judged bodies, nearest to the shot first.
     std::vector<Body> bodies;
     std::optional<LinkRecord> link;
+    /// For a ray with height whose reason is "wall".
+    std::optional<BlockingWall> wall;
     /// The answer for people. Words from the game are quoted in it.
     std::string sentence;
 };

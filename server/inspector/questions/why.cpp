@@ -1,5 +1,6 @@
 #include "server/inspector/questions/why.hpp"
 
+#include "server/inspector/number_text.hpp"
 #include "server/inspector/questions/recorded_model.hpp"
 #include "server/inspector/questions/subject.hpp"
 
@@ -11,11 +12,6 @@ namespace {
 using journal::RunState;
 
 constexpr float unknown = std::numeric_limits<float>::infinity();
-
-/// To the centimetre, with no needless zeros.
-std::string metres(float value) {
-    return fmt::format("{} m", std::round(double{value} * 100) / 100);
-}
 
 /// One pair, in a model that holds just what bears on it.
 class PairCase {
@@ -70,6 +66,27 @@ public:
     [[nodiscard]] Radii radii() const {
         return views_.empty() ? Radii{unknown, unknown}
                               : entity_.rules.range.value_or(views_.front().radii);
+    }
+
+    [[nodiscard]] std::optional<Why::Heights> heights() const {
+        if (views_.empty()) {
+            return {};
+        }
+        const View& view = views_.front();
+        if (entity_.z == 0 && view.z == 0 && view.measure == ViewMeasure::column) {
+            return {};
+        }
+        return Why::Heights{entity_.z, view.z, view.measure, half_height()};
+    }
+
+    /// Between the nearest viewpoint and the entity's middle. A line to its feet could graze the
+    /// floor that it stands on.
+    [[nodiscard]] std::optional<BlockingWall> wall_between() const {
+        const Vec3 eye{views_.front().position, views_.front().z};
+        const Vec3 middle{entity_.position, entity_.z + observer_.rules.sight_stature / 2};
+        const auto wall = BlockingWall::along({eye, middle - eye, distance(eye, middle)},
+                                              recorded_.walls, entity_.rules.space);
+        return wall && (wall->has_heights() || heights()) ? wall : std::nullopt;
     }
 
     /// What follows "because".
@@ -187,15 +204,18 @@ private:
         return "the nearest is a circle of " + metres(why_.radius);
     }
 
+    [[nodiscard]] float half_height() const {
+        const Radii reach = views_.front().half_height;
+        return why_.visible ? reach.leave : reach.enter;
+    }
+
     [[nodiscard]] std::string height() const {
         const View& view = views_.front();
         const std::string rise =
             fmt::format("the entity is {} {} the viewpoint", metres(std::abs(entity_.z - view.z)),
                         entity_.z < view.z ? "below" : "above");
         if (view.measure == ViewMeasure::cylinder) {
-            return fmt::format(
-                "; it reaches {} up and down, and {}",
-                metres(why_.visible ? view.half_height.leave : view.half_height.enter), rise);
+            return fmt::format("; it reaches {} up and down, and {}", metres(half_height()), rise);
         }
         return view.measure == ViewMeasure::sphere ? "; its distances include height, and " + rise
                                                    : "";
@@ -203,8 +223,9 @@ private:
 
     [[nodiscard]] std::string sight() const {
         const bool hidden = std::ranges::all_of(views_, [&](const View& view) {
-            return recorded_.walls.hides(view.position, entity_.position,
-                                         *observer_.rules.sight_margin, entity_.rules.space);
+            return recorded_.walls.hides3({view.position, view.z}, {entity_.position, entity_.z},
+                                          observer_.rules.sight_stature,
+                                          *observer_.rules.sight_margin, entity_.rules.space);
         });
         return hidden ? fmt::format("; walls now hide it, but it lingers for up to {} ticks",
                                     recorded_.model.options.linger_steps)
@@ -226,6 +247,7 @@ std::string decide(const journal::RunInfo& info, const RunState& state, Why& why
     why.distance = explanation.distance;
     why.radii = pair.radii();
     why.radius = why.visible ? why.radii.leave : why.radii.enter;
+    why.heights = pair.heights();
     // The filter cannot be asked again, but it is the only rule left that could keep the pair out.
     if (explanation.visible && !why.visible && info.uses_filter &&
         state.observers.at(why.observer).rules.filtered) {
@@ -239,7 +261,23 @@ std::string decide(const journal::RunInfo& info, const RunState& state, Why& why
             name_of(explanation.reason), explanation.visible ? "in" : "out");
     }
     why.reason = name_of(explanation.reason);
+    if (explanation.reason == Reason::occluded) {
+        why.wall = pair.wall_between();
+    }
     return pair.cause(explanation.reason);
+}
+
+/// Whole sentences, each with a space after it.
+std::string heights_and_wall(const Why& why) {
+    std::string text;
+    if (why.heights) {
+        text += fmt::format("It is at a height of {}, and the viewpoint at {}. ",
+                            metres(why.heights->entity), metres(why.heights->viewpoint));
+    }
+    if (why.wall) {
+        text += fmt::format("It is behind {}. ", why.wall->in_words());
+    }
+    return text;
 }
 
 std::string last_change(const Why& why, double tick_rate) {
@@ -275,9 +313,9 @@ Why ask_why(const journal::Recording& recording, const journal::Replay& replay, 
             .link = state.link_of(observer)};
     const std::string cause = state.entities.contains(entity) ? decide(recording.info(), state, why)
                                                               : "no such entity exists";
-    why.sentence = fmt::format("At tick {} entity {} is {} the set of observer {} because {}. {}",
+    why.sentence = fmt::format("At tick {} entity {} is {} the set of observer {} because {}. {}{}",
                                why.tick, entity, why.visible ? "in" : "not in", observer, cause,
-                               last_change(why, recording.info().tick_rate));
+                               heights_and_wall(why), last_change(why, recording.info().tick_rate));
 
     for (const journal::Frame::Undelivered& pair : replay.frame().undelivered) {
         if (pair.observer == observer && pair.entity == entity) {

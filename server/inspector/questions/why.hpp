@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/inspector/questions/blocking_wall.hpp"
 #include "server/journal/recording/recording.hpp"
 
 #include <string>
@@ -7,6 +8,15 @@
 namespace ambit::inspector {
 
 struct Why {
+    struct Heights {
+        float entity = 0;
+        /// This and the rest are of the nearest view.
+        float viewpoint = 0;
+        ViewMeasure measure = ViewMeasure::column;
+        /// For a cylinder, the one that applies to the pair.
+        float half_height = 0;
+    };
+
     Tick tick = 0;
     UtcTime time;
     ObserverId observer = 0;
@@ -29,6 +39,10 @@ struct Why {
     /// Set if the entity was in the set but overdue at the client.
     std::optional<Holdup> undelivered;
     std::optional<LinkRecord> link;
+    /// Empty if both heights are 0 and the view is a column, as in a flat game.
+    std::optional<Heights> heights;
+    /// For an entity that is occluded where there are heights, the first wall in the way.
+    std::optional<BlockingWall> wall;
 };
 
 /// Why an entity was or was not in a set, at the tick where `replay` stands. Throws

@@ -1,6 +1,7 @@
 #include "server/inspector/trace/trace.hpp"
 
 #include "server/base/limit.hpp"
+#include "server/inspector/measure_names.hpp"
 #include "server/inspector/number_text.hpp"
 #include "server/inspector/trace/trace_csv.hpp"
 #include "server/text/text.hpp"
@@ -37,21 +38,43 @@ double origin_along(const Trace& trace, double Row::* axis) {
                                 std::to_string(least->line) + "; coordinates must be in metres");
 }
 
-void check(Radii radii) {
-    if (Interest().add_observer(0, ObserverRules::around(0, radii)) != Status::ok) {
+bool are_valid(Radii radii) {
+    return Interest().add_observer(0, ObserverRules::around(0, radii)) == Status::ok;
+}
+
+void check(Radii radii, const TraceHeights& heights) {
+    if (!are_valid(heights.half_height)) {
+        throw std::invalid_argument(
+            "--half-height must be a distance in metres, and its second number at least as large");
+    }
+    if (!are_valid(radii)) {
         throw std::invalid_argument(
             "interest.enter_radius must be a distance in metres, and interest.leave_radius at "
             "least as large");
     }
 }
 
+void print_start(const Trace& trace, Radii radii, const TraceHeights& heights, std::ostream& out) {
+    out << R"({"tick":)" << trace.ticks.front() << R"(,"event":"start","format":1,"enter_radius":)"
+        << number_text(radii.enter) << R"(,"leave_radius":)" << number_text(radii.leave);
+    if (heights.measure != ViewMeasure::column) {
+        out << R"(,"measure":")" << measure_name(heights.measure) << '"';
+    }
+    if (heights.measure == ViewMeasure::cylinder) {
+        out << R"(,"enter_half_height":)" << number_text(heights.half_height.enter)
+            << R"(,"leave_half_height":)" << number_text(heights.half_height.leave);
+    }
+    out << "}\n";
+}
+
 class TraceRun {
 public:
-    TraceRun(const Trace& trace, Radii radii)
+    TraceRun(const Trace& trace, Radii radii, const TraceHeights& heights)
         : trace_(trace),
-          radii_(radii),
+          view_{.radii = radii, .measure = heights.measure, .half_height = heights.half_height},
           origin_x_(origin_along(trace, &Row::x)),
-          origin_y_(origin_along(trace, &Row::y)) {}
+          origin_y_(origin_along(trace, &Row::y)),
+          origin_z_(origin_along(trace, &Row::z)) {}
 
     /// `rows` are those of one tick.
     void step(std::span<const Row> rows, std::ostream& out) {
@@ -68,8 +91,10 @@ public:
                 require(interest_.move_entity(row.id, at));
             } else {
                 require(interest_.add_entity(row.id, at));
-                require(interest_.add_observer(row.id, ObserverRules::around(row.id, radii_)));
+                view_.follows = row.id;
+                require(interest_.add_observer(row.id, {.self = row.id, .views = {view_}}));
             }
+            require(interest_.set_height(row.id, static_cast<float>(row.z - origin_z_)));
         }
         present_ = rows;
 
@@ -102,9 +127,10 @@ private:
     }
 
     const Trace& trace_;
-    Radii radii_;
+    View view_;
     double origin_x_;
     double origin_y_;
+    double origin_z_;
     Interest interest_;
     std::span<const Row> present_;
     std::vector<Change> changes_;
@@ -113,12 +139,12 @@ private:
 
 }  // namespace
 
-void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out) {
-    check(radii);
-    const Trace trace = read_trace(bytes);
-    TraceRun replay(trace, radii);
-    out << R"({"tick":)" << trace.ticks.front() << R"(,"event":"start","format":1,"enter_radius":)"
-        << number_text(radii.enter) << R"(,"leave_radius":)" << number_text(radii.leave) << "}\n";
+void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out,
+                    const TraceHeights& heights) {
+    check(radii, heights);
+    const Trace trace = read_trace(bytes, heights.measure != ViewMeasure::column);
+    TraceRun replay(trace, radii, heights);
+    print_start(trace, radii, heights, out);
     for (auto first = trace.rows.begin(); first != trace.rows.end() && out;) {
         const auto last = std::find_if(first, trace.rows.end(),
                                        [&](const Row& row) { return row.tick != first->tick; });
@@ -130,9 +156,10 @@ void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out) {
     }
 }
 
-void run_trace(const std::filesystem::path& csv, Radii radii, std::ostream& out) {
+void run_trace(const std::filesystem::path& csv, Radii radii, std::ostream& out,
+               const TraceHeights& heights) {
     text::within([&] { return text::escaped(csv.string()); },
-                 [&] { run_trace_text(text::read_bytes(csv, file_limit), radii, out); });
+                 [&] { run_trace_text(text::read_bytes(csv, file_limit), radii, out, heights); });
 }
 
 }  // namespace ambit::inspector

@@ -19,8 +19,8 @@ using text::cited;
 constexpr std::size_t max_header_line = 1000;
 constexpr Limit row_limit{32U << 20U, "rows"};
 
-enum Column : std::uint8_t { tick_column, id_column, x_column, y_column };
-constexpr std::array<std::string_view, 4> column_names{"tick", "id", "x", "y"};
+enum Column : std::uint8_t { tick_column, id_column, x_column, y_column, z_column };
+constexpr std::array<std::string_view, 5> column_names{"tick", "id", "x", "y", "z"};
 constexpr std::size_t absent = SIZE_MAX;
 
 std::string line_name(std::size_t line) {
@@ -31,7 +31,8 @@ struct HeaderRow {
     std::size_t line = 0;
     char separator = ',';
     Cells cells;
-    std::array<std::size_t, 4> places{absent, absent, absent, absent};
+    /// For each column that is needed.
+    std::vector<std::size_t> places;
     /// A column that is needed and is there twice.
     std::string repeated;
 
@@ -45,8 +46,8 @@ std::string column_name(std::string_view cell) {
     return text::lower_case(text::trimmed(cell));
 }
 
-HeaderRow as_header(std::string_view text, char separator, std::size_t line) {
-    HeaderRow header{line, separator};
+HeaderRow as_header(std::string_view text, char separator, std::size_t line, std::size_t columns) {
+    HeaderRow header{line, separator, {}, std::vector(columns, absent)};
     try {
         CsvReader(text, separator).next(header.cells);
     } catch (const std::invalid_argument&) {
@@ -58,7 +59,7 @@ HeaderRow as_header(std::string_view text, char separator, std::size_t line) {
     }
     Cells names(header.cells.size());
     std::transform(header.cells.begin(), header.cells.end(), names.begin(), column_name);
-    for (std::size_t column = 0; column < column_names.size(); ++column) {
+    for (std::size_t column = 0; column < columns; ++column) {
         auto found = std::find(names.begin(), names.end(), column_names[column]);
         if (found == names.end() && column == tick_column) {
             found = std::find(names.begin(), names.end(), "frame");
@@ -73,17 +74,18 @@ HeaderRow as_header(std::string_view text, char separator, std::size_t line) {
 
 // The header is the first line that has every column. Spaces are the last separator to be tried on
 // any line, since a title may mention the columns. `text` keeps what follows the header.
-HeaderRow take_header(std::string_view& text) {
+HeaderRow take_header(std::string_view& text, bool with_z) {
     if (text::trimmed(text).empty()) {
         throw std::invalid_argument("the file is empty");
     }
-    HeaderRow best;
+    const std::size_t columns = with_z ? z_column + 1 : z_column;
+    HeaderRow best{.places = std::vector(columns, absent)};
     for (const std::string_view separators : {",;\t|", " "}) {
         std::string_view rest = text;
         for (std::size_t line = 1; line <= max_header_line && !rest.empty(); ++line) {
             const std::string_view candidate = take_line(rest);
             for (const char separator : separators) {
-                HeaderRow header = as_header(candidate, separator, line);
+                HeaderRow header = as_header(candidate, separator, line, columns);
                 if (header.missing() == 0) {
                     text = rest;
                     return header;
@@ -94,7 +96,9 @@ HeaderRow take_header(std::string_view& text) {
             }
         }
     }
-    const std::string needed = "a trace needs the columns tick (or frame), id, x and y";
+    const std::string needed =
+        with_z ? "to measure heights, a trace needs the columns tick (or frame), id, x, y and z"
+               : "a trace needs the columns tick (or frame), id, x and y";
     if (best.line == 0) {
         throw std::invalid_argument("line 1: no header here or in the first " +
                                     std::to_string(max_header_line) + " lines; " + needed);
@@ -171,11 +175,13 @@ public:
             }
             return *std::move(label);
         };
-        rows_.push_back({.tick = ticks_.add(tick, parse_tick),
-                         .id = ids_.add(cell(cells, id_column), Label::id),
-                         .x = coordinate(cells, x_column, line),
-                         .y = coordinate(cells, y_column, line),
-                         .line = line});
+        rows_.push_back(
+            {.tick = ticks_.add(tick, parse_tick),
+             .id = ids_.add(cell(cells, id_column), Label::id),
+             .x = coordinate(cells, x_column, line),
+             .y = coordinate(cells, y_column, line),
+             .z = header_.places.size() > z_column ? coordinate(cells, z_column, line) : 0,
+             .line = line});
         row_limit.check(rows_.size());
     }
 
@@ -263,10 +269,10 @@ private:
 
 }  // namespace
 
-Trace read_trace(std::string_view bytes) {
+Trace read_trace(std::string_view bytes, bool with_z) {
     const std::string text = text::decode(bytes);
     std::string_view body = text;
-    HeaderRow header = take_header(body);
+    HeaderRow header = take_header(body, with_z);
     if (!header.repeated.empty()) {
         throw std::invalid_argument(line_name(header.line) + ": two columns are called " +
                                     cited(header.repeated));

@@ -15,6 +15,7 @@ struct Trace {
         std::uint32_t id = 0;
         double x = 0;
         double y = 0;
+        double z = 0;
         std::size_t line = 0;
     };
 
@@ -26,7 +27,8 @@ struct Trace {
 };
 
 /// Reads a table with the columns tick (or frame), id, x and y, as people and spreadsheets save it.
-/// Throws std::invalid_argument that names the line and the cause.
-[[nodiscard]] Trace read_trace(std::string_view bytes);
+/// `with_z` requires a column z too; otherwise that is ignored like any other. Throws
+/// std::invalid_argument that names the line and the cause.
+[[nodiscard]] Trace read_trace(std::string_view bytes, bool with_z);
 
 }  // namespace ambit::inspector

@@ -1,4 +1,5 @@
 import { byId } from "./dom.js";
+import { floorText, parseFloor } from "./floors.js";
 import { ApiError, queryOf } from "./requests.js";
 
 /** @import { Api } from "./requests.js" */
@@ -10,7 +11,8 @@ const periodMs = 400;
 
 /**
  * The part of the address after the #, which no browser sends to a server. It may bring the admin
- * token, and it keeps the tick and the selection, so that a link shows what its sender saw.
+ * token, and it keeps the tick, the selection and the floor, so that a link shows what its sender
+ * saw.
  */
 export class Address {
   #api;
@@ -50,6 +52,7 @@ export class Address {
     const viewer = this.#viewer;
     const [tick, entity, observer, other, shot] = ["tick", "entity", "observer", "other", "shot"]
       .map((name) => this.#asked?.get(name)?.match(/^\d{1,20}$/)?.[0] ?? null);
+    viewer.showFloor(parseFloor(this.#asked?.get("floor") ?? ""));
     this.#asked = null;
     if (entity !== null || observer !== null) {
       viewer.select(entity === null ? { observer: observer ?? "" } : { entity }, other);
@@ -69,7 +72,7 @@ export class Address {
 
   /** @param {number} nowMs */
   update(nowMs) {
-    const { failure, playhead, selection, other, shotId } = this.#viewer;
+    const { failure, playhead, selection, other, shotId, floor } = this.#viewer;
     const refused = failure instanceof ApiError && failure.status === 401;
     if (refused && failure !== this.#answeredRefusal && !this.#dialog.open) {
       byId("token-hint", HTMLElement).textContent = this.#api.token
@@ -81,7 +84,8 @@ export class Address {
     }
     if (!this.#asked && nowMs >= this.#writtenAt + periodMs) {
       const tick = playhead.mode === "paused" ? playhead.tick : null;
-      this.#write(queryOf({ tick, ...selection, other, shot: shotId }));
+      const band = floor && floorText(floor);
+      this.#write(queryOf({ tick, ...selection, other, shot: shotId, floor: band }));
       this.#writtenAt = nowMs;
     }
   }

@@ -21,6 +21,14 @@ export function metres(value) {
   return `${Number(value.toFixed(2))} m`;
 }
 
+/**
+ * For the map, where a bare length would read as a distance.
+ * @param {number} z
+ */
+export function height(z) {
+  return `${z < 0 ? "↓" : "↑"} ${metres(Math.abs(z))}`;
+}
+
 /** @param {number} bytesPerSecond */
 export function bandwidth(bytesPerSecond) {
   const large = bytesPerSecond >= 1e6;

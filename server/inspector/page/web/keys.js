@@ -65,6 +65,8 @@ export function listenForKeys(viewer, map, search) {
     "2": () => viewer.toggleLayer("walls"),
     "3": () => viewer.toggleLayer("shots"),
     "4": () => viewer.toggleLayer("names"),
+    "[": () => viewer.stepFloor(-1),
+    "]": () => viewer.stepFloor(1),
     "n": () => selectNeighbour(viewer, 1),
     "p": () => selectNeighbour(viewer, -1),
     "f": () => viewer.toggleTracking(),

@@ -1,6 +1,7 @@
 import { Address } from "./address.js";
 import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
+import { FloorControl } from "./floor_control.js";
 import { listenForKeys } from "./keys.js";
 import { MapView } from "./map/map_view.js";
 import { Panel } from "./panel/panel.js";
@@ -15,7 +16,14 @@ const api = new Api();
 const viewer = new Viewer(api, () => address.apply());
 const address = new Address(api, viewer);
 const map = new MapView(viewer);
-const views = [map, new Controls(viewer, map), new Panel(viewer, map), new Charts(viewer), address];
+const views = [
+  map,
+  new Controls(viewer, map),
+  new FloorControl(viewer),
+  new Panel(viewer, map),
+  new Charts(viewer),
+  address,
+];
 listenForKeys(viewer, map, new Search(api, viewer));
 
 /**

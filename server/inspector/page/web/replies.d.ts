@@ -46,23 +46,42 @@ export interface Shot {
   shape: Shape;
   /** From the origin to the target as it was judged, or to the wall that stopped it. */
   reach: number | null;
+  /** These three are only for a shot with height, whose `shape` is as seen from above. */
+  z?: number;
+  end_z?: number;
+  pitch?: number;
 }
 
 export interface Hitbox {
+  name: string;
   centre: Point;
   half_size: Point;
   radius: number;
   angle: number;
 }
 
-export interface RewoundBody {
-  entity: string;
+export interface Outline {
   position: Point;
   heading: number;
   hitboxes: Hitbox[];
+}
+
+export interface RewoundBody extends Outline {
+  entity: string;
   hit: boolean;
   judged: boolean;
   miss: number | null;
+  /** Where a ray with height went past the nearest hitbox. */
+  passed: "over" | "under" | "beside" | "";
+}
+
+/** A shot from the side: x is the distance ahead of its origin, and y is minus the height. */
+export interface Side {
+  /** Which way "ahead" is on the map. */
+  heading: number;
+  shape: Shape;
+  /** One for each of the shot's `bodies`. */
+  outlines: Outline[];
 }
 
 export interface ShotAnswer extends Shot {
@@ -72,6 +91,10 @@ export interface ShotAnswer extends Shot {
   clamped_ms: number;
   bodies: RewoundBody[];
   body_count: number;
+  /** The target's hitbox. */
+  hitbox: string;
+  /** Null for a flat shot. */
+  side: Side | null;
 }
 
 export interface View {
@@ -81,12 +104,16 @@ export interface View {
   aspect: number;
   facing: number;
   angles: Radii;
+  measure: "column" | "cylinder" | "sphere";
+  z: number;
+  half_height: Radii;
 }
 
 export interface Focus extends Party {
   kind: string;
   space: number;
   position: Point | null;
+  z: number;
   /** The entity's own radii, which replace those of every view. */
   range: Radii | null;
   views: View[];
@@ -125,6 +152,8 @@ export interface Frame {
     id: string[];
     x: number[];
     y: number[];
+    /** Empty if all are 0. */
+    z: number[];
     radius: number[];
     team: (number | null)[];
     name: string[];
@@ -146,9 +175,17 @@ export interface Frame {
   left_out: string[];
 }
 
+export interface Wall {
+  solid: boolean;
+  points: number[];
+  /** Each is absent if the wall has no end that way. */
+  base?: number;
+  top?: number;
+}
+
 export interface Walls {
   key: string;
-  walls: { solid: boolean; points: number[] }[];
+  walls: Wall[];
   left_out: string[];
 }
 

@@ -1,3 +1,6 @@
+import { isOn } from "./floors.js";
+
+/** @import { Floor } from "./floors.js" */
 /** @import { Box, Frame, Point } from "./replies.js" */
 
 /** A frame, with the look-ups that drawing and the panel need. */
@@ -5,18 +8,28 @@ export class Scene {
   /** @type {Map<string, number> | undefined} */
   #places;
 
-  /** @param {Frame} frame */
-  constructor(frame) {
+  /**
+   * @param {Frame} frame
+   * @param {Floor | null} floor
+   */
+  constructor(frame, floor) {
     const [minX, minY, maxX, maxY] = frame.bounds;
     const { x, y } = frame.entities;
     this.frame = frame;
+    this.floor = floor;
+    /** Those that pass through the floor. */
+    this.shots = frame.shots.filter(({ z = 0, end_z: end = 0 }) =>
+      isOn(floor, Math.min(z, end), Math.max(z, end)));
     /** @type {Point[]} */
     const corners = maxX > minX ? [[minX, minY], [maxX, maxY]] : [[x[0] ?? 0, y[0] ?? 0]];
     /** Holds the bounds, if there are any, and every entity. */
     this.box = boxAround(corners.concat(x.map((each, place) => [each, y[place]])));
-    /** @type {Map<number | null, number[]>} Each team's places in the columns. */
+    /** @type {Map<number | null, number[]>} The places in the columns of each team on the floor. */
     this.teams = new Map();
     frame.entities.team.forEach((team, place) => {
+      if (!this.#isShown(place)) {
+        return;
+      }
       const members = this.teams.get(team);
       if (members) {
         members.push(place);
@@ -48,6 +61,15 @@ export class Scene {
     return place === undefined ? null : [x[place], y[place]];
   }
 
+  /**
+   * Whether an entity is in this space and on the floor.
+   * @param {string | null} id
+   */
+  shows(id) {
+    const place = this.placeOf(id);
+    return place !== undefined && this.#isShown(place);
+  }
+
   /** @param {string | null} id */
   teamOf(id) {
     return this.frame.entities.team[this.placeOf(id) ?? -1] ?? null;
@@ -71,12 +93,17 @@ export class Scene {
     let nearest = null;
     for (let place = 0; place < id.length; place++) {
       const gap = Math.hypot(x[place] - pointX, y[place] - pointY) - radius[place];
-      if (gap < reach) {
+      if (gap < reach && this.#isShown(place)) {
         reach = gap;
         nearest = id[place];
       }
     }
     return nearest;
+  }
+
+  /** @param {number} place */
+  #isShown(place) {
+    return isOn(this.floor, this.frame.entities.z[place] ?? 0);
   }
 }
 

@@ -1,9 +1,11 @@
+import { hasHeights, suggestFloors } from "./floors.js";
 import { Playhead } from "./playhead.js";
 import { ApiError, Lane, queryOf } from "./requests.js";
 import { Scene } from "./scene.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Api } from "./requests.js" */
+/** @import { Floor } from "./floors.js" */
 /** @import { Run, ShotAnswer, Walls } from "./replies.js" */
 /** @typedef {{ entity: string } | { observer: string }} Selection */
 /** @typedef {"cells" | "walls" | "shots" | "names"} Layer */
@@ -29,6 +31,8 @@ export class Viewer {
   shotId = null;
   /** @type {number | null} Null leaves it to the selection. */
   space = null;
+  /** @type {Floor | null} Null shows all heights. */
+  floor = null;
   /** @type {Record<Layer, boolean>} */
   layers = { cells: true, walls: true, shots: true, names: true };
   /** Whether the map keeps the selection in its middle. */
@@ -42,6 +46,10 @@ export class Viewer {
   scene = null;
   /** @type {Walls | null} */
   walls = null;
+  /** Those that the walls suggest. */
+  floors = suggestFloors([]);
+  /** Whether anything shown of this run so far had a height. */
+  hasHeights = false;
   /** @type {ShotAnswer | null} */
   shot = null;
   /** The tick that was asked for, when the scene is of a later one. @type {number | null} */
@@ -127,6 +135,25 @@ export class Viewer {
   toggleLayer(layer) {
     this.layers[layer] = !this.layers[layer];
     this.changed();
+  }
+
+  /** @param {Floor | null} floor */
+  showFloor(floor) {
+    this.floor = floor;
+    this.scene &&= new Scene(this.scene.frame, floor);
+    this.changed();
+  }
+
+  /**
+   * Goes a floor up or down. Past the last one, it shows all heights.
+   * @param {1 | -1} step
+   */
+  stepFloor(step) {
+    const floors = step === 1 ? this.floors : this.floors.toReversed();
+    const level = this.floor?.from ?? -step * Infinity;
+    if (this.hasHeights) {
+      this.showFloor(floors.find(({ from }) => (from - level) * step > 0) ?? null);
+    }
   }
 
   toggleTracking() {
@@ -218,6 +245,8 @@ export class Viewer {
   /** The server was started again, and its ids and ticks mean other things now. */
   #forgetRun() {
     this.scene = null;
+    this.walls = null;
+    this.hasHeights = false;
     this.timeline = new Timeline();
     this.#shownTick = null;
     this.reveal = "world";
@@ -233,8 +262,11 @@ export class Viewer {
     const frame = await this.#api.get("frame", { tick, ...question });
     if (frame.walls_key !== this.walls?.key) {
       this.walls = await this.#api.get("walls", { tick: frame.tick, space: frame.space });
+      this.floors = suggestFloors(this.walls.walls);
+      this.hasHeights ||= this.walls.walls.some(hasHeights);
     }
-    this.scene = new Scene(frame);
+    this.hasHeights ||= frame.entities.z.length > 0;
+    this.scene = new Scene(frame, this.floor);
     this.#shownQuestion = queryOf(question);
     this.#shownTick = tick;
     this.unrecordedTick = frame.tick === tick || mode !== "paused" ? null : tick;

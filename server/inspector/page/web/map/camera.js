@@ -60,8 +60,7 @@ export class Camera {
   }
 
   /** @param {Box} box */
-  fit([minX, minY, maxX, maxY]) {
-    const leastSide = 8;
+  fit([minX, minY, maxX, maxY], leastSide = 8) {
     this.x = (minX + maxX) / 2;
     this.y = (minY + maxY) / 2;
     const across = this.width / Math.max(maxX - minX, leastSide);

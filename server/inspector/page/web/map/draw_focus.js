@@ -1,5 +1,5 @@
 import { dotRadius } from "./draw_world.js";
-import { metres, nameOf, words } from "../format.js";
+import { height, metres, nameOf, words } from "../format.js";
 import { colours } from "../palette.js";
 import { along } from "./pen.js";
 
@@ -39,7 +39,7 @@ export function drawViews(pen, scene, focus) {
   if (centre && focus.set.length <= mostMarks) {
     for (const id of focus.set) {
       const position = scene.positionOf(id);
-      if (position) {
+      if (position && scene.shows(id)) {
         pen.line(centre, position).stroke(colours.accent, { alpha: 0.13 });
       }
     }
@@ -86,11 +86,12 @@ function ring(pen, scene, id, margin) {
  * @param {string} colour
  */
 export function markEntity(pen, scene, id, colour, label = scene.labelOf(id)) {
-  const { x, y, radius } = scene.frame.entities;
+  const { x, y, z, radius } = scene.frame.entities;
   const place = scene.placeOf(id);
   if (place !== undefined) {
+    const text = z[place] ? `${label} · ${height(z[place])}` : label;
     ring(pen, scene, id, 4)?.stroke(colour, { width: 2 });
-    pen.tag(label, [x[place], y[place]], colour, dotRadius(radius[place], pen.camera.scale) + 18);
+    pen.tag(text, [x[place], y[place]], colour, dotRadius(radius[place], pen.camera.scale) + 18);
   }
 }
 
@@ -104,7 +105,7 @@ export function markEntity(pen, scene, id, colour, label = scene.labelOf(id)) {
  */
 export function drawMarks(pen, scene, focus, changes, tickRate) {
   if (pen.camera.scale >= 1.5 && focus.seen_by.length <= mostMarks) {
-    for (const [, entity] of focus.seen_by) {
+    for (const [, entity] of focus.seen_by.filter(([, id]) => scene.shows(id))) {
       ring(pen, scene, entity, 2)?.stroke(colours.text, { alpha: 0.55 });
     }
   }
@@ -112,7 +113,7 @@ export function drawMarks(pen, scene, focus, changes, tickRate) {
   const newest = new Map(recent.map((change) => [change.entity, change]));
   for (const change of newest.values()) {
     const age = (scene.frame.tick - change.tick) / tickRate;
-    if (age < 1) {
+    if (age < 1 && scene.shows(change.entity)) {
       const colour = change.entered ? colours.good : colours.bad;
       ring(pen, scene, change.entity, 4 + 5 * age)?.stroke(colour, { alpha: 1 - age, width: 2 });
     }

@@ -1,20 +1,21 @@
 import { clamp } from "./camera.js";
-import { metres } from "../format.js";
+import { height, metres } from "../format.js";
 import { colours } from "../palette.js";
 import { along } from "./pen.js";
 import { boxAround } from "../scene.js";
 
 /** @import { Pen } from "./pen.js" */
-/** @import { Frame, Point, RewoundBody, Shot, ShotAnswer } from "../replies.js" */
+/** @import { Outline, Point, RewoundBody, Shot, ShotAnswer } from "../replies.js" */
 /** @import { Scene } from "../scene.js" */
 
 /**
  * Where a ray stopped, or the far side of another shape.
  * @param {Shot} shot
  */
-function endOf({ shape, reach }) {
+export function endOf({ shape, reach, pitch = 0 }) {
   if (shape.kind === "ray") {
-    return along(shape.origin, shape.angle, Math.min(reach ?? Infinity, shape.length));
+    const length = reach === null ? shape.length : Math.min(reach * Math.cos(pitch), shape.length);
+    return along(shape.origin, shape.angle, length);
   }
   return along(shape.origin, shape.kind === "cone" ? shape.angle : 0, shape.radius);
 }
@@ -42,11 +43,11 @@ function colourOf(shot) {
 /**
  * The last moment's shots, which fade as they age. Hits stand out from misses.
  * @param {Pen} pen
- * @param {Frame} frame
+ * @param {Scene} scene
  * @param {number} strength
  */
-export function drawTrails(pen, frame, strength) {
-  for (const shot of frame.shots) {
+export function drawTrails(pen, { frame, shots }, strength) {
+  for (const shot of shots) {
     const fresh = 1 - (frame.tick - shot.tick) / frame.trail_ticks;
     const alpha = strength * fresh * (shot.target === null ? 0.35 : 0.9);
     traceShot(pen, shot).stroke(colourOf(shot), { alpha });
@@ -79,7 +80,7 @@ export function shotNear(shots, [x, y], reach) {
  * @param {ShotAnswer} shot
  * @returns {RewoundBody | undefined}
  */
-function mainBody(shot) {
+export function mainBody(shot) {
   return shot.bodies.find((body) => body.entity === shot.target) ?? shot.bodies[0];
 }
 
@@ -91,12 +92,10 @@ export function boxOfShot(shot) {
 }
 
 /**
- * One shot, with each body where it was judged to be, tied to where it is at the scene's tick.
  * @param {Pen} pen
- * @param {Scene} scene
- * @param {ShotAnswer} shot
+ * @param {Shot} shot
  */
-export function drawShot(pen, scene, shot) {
+export function drawShape(pen, shot) {
   const { shape } = shot;
   const colour = colourOf(shot);
   if (shape.kind === "ray") {
@@ -106,16 +105,26 @@ export function drawShot(pen, scene, shot) {
     traceShot(pen, shot).fill(colour, 0.12);
   }
   pen.stroke(colour, { width: 1.5 });
+  pen.circle(shape.origin, 0, 3).fill(colour);
+}
 
+/**
+ * One shot, with each body where it was judged to be, tied to where it is at the scene's tick.
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {ShotAnswer} shot
+ */
+export function drawShot(pen, scene, shot) {
+  drawShape(pen, shot);
   for (const body of shot.bodies) {
     const now = scene.positionOf(body.entity);
     if (now) {
       pen.line(body.position, now).stroke(colours.text, { alpha: 0.6, dash: [2, 3] });
     }
-    drawBody(pen, body);
+    drawOutline(pen, shot, body, body);
   }
-  pen.circle(shape.origin, 0, 3).fill(colour);
-  pen.tag(`${scene.labelOf(shot.shooter)} fired`, shape.origin, colours.text, rise(pen, 0.5));
+  const fired = `${scene.labelOf(shot.shooter)} fired${shot.z ? ` · ${height(shot.z)}` : ""}`;
+  pen.tag(fired, shot.shape.origin, colours.text, rise(pen, 0.5));
   const body = mainBody(shot);
   if (body) {
     const outcome = `${scene.labelOf(body.entity)} · ${outcomeOf(body)}`;
@@ -124,14 +133,17 @@ export function drawShot(pen, scene, shot) {
 }
 
 /** @param {RewoundBody} body */
-export function outcomeOf({ hit, miss }) {
+export function outcomeOf({ hit, miss, passed }) {
   if (hit) {
     return "hit";
   }
   if (miss === null) {
     return "not hit";
   }
-  return miss === 0 ? "in line, not hit" : `missed by ${metres(miss)}`;
+  if (miss === 0) {
+    return "in line, not hit";
+  }
+  return passed ? `passed ${metres(miss)} ${passed}` : `missed by ${metres(miss)}`;
 }
 
 /**
@@ -144,14 +156,19 @@ function rise(pen, radius) {
 }
 
 /**
+ * A body's hitboxes. The one that was hit is filled more strongly.
  * @param {Pen} pen
+ * @param {ShotAnswer} shot
  * @param {RewoundBody} body
+ * @param {Outline} outline The body from above or from the side.
  */
-function drawBody(pen, { position, heading, hitboxes, hit, judged }) {
+export function drawOutline(pen, shot, { entity, hit, judged }, { position, heading, hitboxes }) {
   const colour = hit ? colours.bad : colours.warn;
-  for (const { centre, half_size: halfSize, radius, angle } of hitboxes) {
+  for (const { name, centre, half_size: halfSize, radius, angle } of hitboxes) {
+    const isStruck = hitboxes.length > 1 && entity === shot.target && name === shot.hitbox;
     const place = along(along(position, heading, centre[0]), heading + Math.PI / 2, centre[1]);
-    pen.box(place, halfSize, radius, heading + angle).fill(colour, judged ? 0.25 : 0.06);
+    pen.box(place, halfSize, radius, heading + angle);
+    pen.fill(colour, isStruck ? 0.7 : judged ? 0.25 : 0.06);
     pen.stroke(colour, judged ? { width: 1.5 } : { alpha: 0.5 });
   }
 }

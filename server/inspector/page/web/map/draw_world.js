@@ -1,9 +1,9 @@
 import { clamp, roundUp } from "./camera.js";
-import { metres } from "../format.js";
+import { height, metres } from "../format.js";
 import { colours, hue } from "../palette.js";
 
 /** @import { Pen } from "./pen.js" */
-/** @import { Box, Point, Walls } from "../replies.js" */
+/** @import { Box } from "../replies.js" */
 /** @import { Scene } from "../scene.js" */
 
 /** With more than this many in view, entities are squares, which cost a fraction as much. */
@@ -59,52 +59,6 @@ export function drawCells({ context, camera }, cells, [minX, minY, maxX, maxY]) 
 }
 
 /**
- * All outlines go under one fill, so that walls which touch show as one.
- * @param {Pen} pen
- * @param {Walls} walls
- */
-export function drawWalls(pen, { walls }) {
-  const { context, camera } = pen;
-  const solids = new Path2D();
-  context.beginPath();
-  for (const { solid, points } of walls) {
-    /** @type {Point[]} */
-    const pixels = [];
-    // A bit for each edge of the map that every point lies beyond.
-    let beyond = 0b1111;
-    for (let at = 0; at < points.length; at += 2) {
-      const x = camera.screenX(points[at]);
-      const y = camera.screenY(points[at + 1]);
-      beyond &= +(x < 0) | +(y < 0) << 1 | +(x > camera.width) << 2 | +(y > camera.height) << 3;
-      pixels.push([x, y]);
-    }
-    if (beyond === 0) {
-      const path = solid ? solids : context;
-      const outline = solid ? [...clockwise(pixels), pixels[0]] : pixels;
-      outline.forEach(([x, y], at) => at === 0 ? path.moveTo(x, y) : path.lineTo(x, y));
-    }
-  }
-  context.lineCap = "square";
-  pen.stroke(colours.wallEdge, { width: 2 });
-  context.stroke(solids);
-  context.lineCap = "butt";
-  context.fillStyle = colours.wall;
-  context.fill(solids);
-}
-
-/**
- * Turns a polygon round if need be, since overlaps of opposite windings would be left unfilled.
- * @param {Point[]} polygon
- */
-function clockwise(polygon) {
-  const area = polygon.reduce((sum, [x, y], at) => {
-    const [nextX, nextY] = polygon[(at + 1) % polygon.length];
-    return sum + x * nextY - nextX * y;
-  }, 0);
-  return area < 0 ? polygon.reverse() : polygon;
-}
-
-/**
  * @param {Pen} pen
  * @param {Scene} scene
  * @param {Set<number> | null} lit If given, the places of the only entities that are not dimmed.
@@ -148,13 +102,16 @@ export function drawEntities(pen, scene, lit, withNames) {
  * @param {Set<number> | null} lit
  */
 function drawNames({ context, camera }, scene, places, lit) {
-  const { id, x, y, radius, name } = scene.frame.entities;
+  const { id, x, y, z, radius, name } = scene.frame.entities;
   context.fillStyle = colours.muted;
   context.textAlign = "center";
   for (const place of places) {
     const below = camera.screenY(y[place]) + dotRadius(radius[place], camera.scale) + 11;
     context.globalAlpha = !lit || lit.has(place) ? 1 : 0.4;
     context.fillText(name[place] || `#${id[place]}`, camera.screenX(x[place]), below, 140);
+    if (z[place]) {
+      context.fillText(height(z[place]), camera.screenX(x[place]), below + 12);
+    }
   }
 }
 

@@ -2,7 +2,8 @@ import { Camera } from "./camera.js";
 import { byId } from "../dom.js";
 import { centreOf, drawMarks, drawViews, markEntity } from "./draw_focus.js";
 import { boxOfShot, drawShot, drawTrails, shotNear } from "./draw_shots.js";
-import { drawCells, drawEntities, drawFloor, drawScaleBar, drawWalls } from "./draw_world.js";
+import { drawWalls } from "./draw_walls.js";
+import { drawCells, drawEntities, drawFloor, drawScaleBar } from "./draw_world.js";
 import { listenForGestures } from "./gestures.js";
 import { colours } from "../palette.js";
 import { Pen, prepare } from "./pen.js";
@@ -140,10 +141,10 @@ export class MapView {
       drawCells(pen, frame.cells, scene.box);
     }
     if (layers.walls && walls) {
-      drawWalls(pen, walls);
+      drawWalls(pen, walls.walls, scene.floor, layers.names);
     }
     if (layers.shots && !shot) {
-      drawTrails(pen, frame, focus ? 0.5 : 1);
+      drawTrails(pen, scene, focus ? 0.5 : 1);
     }
     if (focus) {
       drawViews(pen, scene, focus);
@@ -205,7 +206,7 @@ export class MapView {
   /** @param {Point} pixel */
   #shotAt(pixel) {
     const { scene, layers, shot } = this.#viewer;
-    const shots = scene && layers.shots && !shot ? scene.frame.shots : [];
+    const shots = scene && layers.shots && !shot ? scene.shots : [];
     return shotNear(shots, this.#placeAt(pixel), shotReachPixels / this.camera.scale);
   }
 }

@@ -5,6 +5,7 @@ import { focusCards } from "./panel_focus.js";
 import {
   closeButton, facts, list, note, playerText, section, shotRow, teamDot,
 } from "./panel_parts.js";
+import { drawSideViews, sideSection } from "./side_view.js";
 
 /** @import { MapView } from "../map/map_view.js" */
 /** @import { ShotAnswer } from "../replies.js" */
@@ -40,6 +41,8 @@ export class Panel {
     for (const type of ["pointerover", "focusin"]) {
       holder.addEventListener(type, (event) => map.highlight(dataOf(event)?.entity ?? null));
     }
+    // A canvas that was drawn while folded away had no size.
+    holder.addEventListener("toggle", () => this.#drawnVersion = -1, { capture: true });
     holder.addEventListener("pointerdown", () => this.#pressed = true);
     for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
       holder.addEventListener(type, () => this.#pressed = false);
@@ -61,6 +64,7 @@ export class Panel {
       patch(this.#holder, []);
     } else if (shot) {
       patch(this.#holder, shotCards(scene, shot));
+      drawSideViews(shot, this.#viewer.walls?.walls ?? []);
     } else if (selection) {
       patch(this.#holder, focusCards(this.#viewer, scene, selection));
     } else {
@@ -110,7 +114,7 @@ function runCards({ run, playhead }, scene) {
     teamDot(party.team),
     playerText(nameOf(party)),
     element("span.end", {}, `sees ${count(party.size)}`)));
-  const shots = frame.shots.slice(-mostRecentShots).reverse().map((shot) => shotRow(scene, shot));
+  const shots = scene.shots.slice(-mostRecentShots).reverse().map((shot) => shotRow(scene, shot));
   return [
     element("section", { id: "overview" },
       element("div.title", {}, element("h2", {}, `The world at tick ${frame.tick}`)),
@@ -125,8 +129,8 @@ function runCards({ run, playhead }, scene) {
       "Click or search for an entity to see what it sees. Click a shot to see how it was judged."),
     section("largest", "Largest sets", null,
       list("rows", largest, largest.length, "Nobody is observing at this tick.")),
-    section("recent-shots", "Shots just now", frame.shots.length,
-      list("rows", shots, frame.shots.length, "None.")),
+    section("recent-shots", "Shots just now", scene.shots.length,
+      list("rows", shots, scene.shots.length, "None.")),
   ];
 }
 
@@ -146,6 +150,8 @@ function shotCards(scene, shot) {
       facts([
         ["Shooter", scene.labelOf(shot.shooter)],
         shot.weapon !== "" && ["Weapon", shot.weapon],
+        shot.z !== undefined && ["From a height of", metres(shot.z)],
+        shot.pitch !== undefined && ["Pitch", `${(shot.pitch * 180 / Math.PI).toFixed(1)}°`],
         ["Judged at tick", String(shot.tick)],
         ["Rewound to", `${shot.used.toFixed(2)}, ${count(shot.rewind_ms)} ms`],
         shot.clamped_ms !== 0 && ["Claim moved by", `${figure(shot.clamped_ms)} ms`],
@@ -153,6 +159,7 @@ function shotCards(scene, shot) {
     element(shot.target === null ? "section.card.warn" : "section.card.bad", { id: "verdict" },
       element("div.title", {}, element("h3", {}, words(shot.verdict))),
       element("p", {}, shot.sentence)),
+    sideSection(shot),
     section("bodies", "Rewound bodies", shot.body_count,
       note("Outlines are where the bodies were at the moment used, and dots where they are now."),
       list("rows", bodies, shot.body_count, "Nobody was near.")),

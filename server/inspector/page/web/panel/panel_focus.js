@@ -34,7 +34,7 @@ export function focusCards(viewer, scene, selection) {
     ? button("select", `observer ${observer}`, { "data-observer": observer })
     : chip(scene, entity));
   return [
-    identityCard(focus, viewer.tracking),
+    identityCard(focus, viewer),
     whyCard(scene, focus, viewer.other),
     focus.observer !== null && section("set", "Sees", focus.set_size,
       list("chips", members, focus.set_size, "Its set is empty.")),
@@ -55,9 +55,9 @@ function radiiText([enter, leave]) {
 
 /**
  * @param {Focus} focus
- * @param {boolean} tracking
+ * @param {Viewer} viewer
  */
-function identityCard(focus, tracking) {
+function identityCard(focus, { tracking, hasHeights }) {
   const { position, link, views: [view] } = focus;
   const ids = [
     focus.entity !== null && `${focus.kind || "entity"} ${focus.entity}`,
@@ -78,7 +78,10 @@ function identityCard(focus, tracking) {
     focus.client_id !== "" && note(`client ${focus.client_id}`),
     facts([
       position && ["Position", position.map((value) => value.toFixed(2)).join(", ")],
+      position && hasHeights && ["Height", metres(focus.z)],
       view && ["Enter, leave", radiiText(view.radii)],
+      view && hasHeights && ["View", `${view.measure}, from ${metres(view.z)}`],
+      view?.measure === "cylinder" && ["Up and down", radiiText(view.half_height)],
       focus.range && ["Seen within", radiiText(focus.range)],
       limits !== "" && ["Sees only", limits],
       link && ["Round trip, loss", `${figure(link.rtt_ms)} ms, ${figure(100 * link.loss)}%`],
