@@ -1,12 +1,21 @@
 // The stock game: its input, its movement rule and its events.
 
-import { fullTurn, length, scaled } from "./geometry.ts";
+import { clamp, fullTurn, length, scaled } from "./geometry.ts";
 import { Reader, Writer } from "./netcode/bytes.ts";
-import type { Body, Game, GameEvent, Point, World } from "./types.ts";
+import type { Body, Game, GameEvent, Point, Pose, World } from "./types.ts";
 import { slide } from "./walls.ts";
+import { overlapsWall, walk } from "./walls3.ts";
 
 export const bodyRadius = 0.5;
 const speed = 6;
+
+// With `arena.height`.
+const gravity = 20;
+const jumpSpeed = 7;
+const standing = { posture: 0, height: 1.8, eyeHeight: 1.6, speedShare: 1 };
+const crouched = { posture: 1, height: 1.25, eyeHeight: 1.05, speedShare: 0.5 };
+/** A rise of 0 means that a body is on its feet, so one at the top of a jump has this. */
+const hangingRise = -0.001;
 
 /** In the order of their numbers on the wire, from 1. */
 export const weapons = ["rifle", "rocket", "melee"] as const;
@@ -20,13 +29,23 @@ export interface Input {
   readonly move: Point;
   readonly aim: number;
   readonly fire?: Weapon | undefined;
+  /** The rest is only if the world `hasHeight`: a flat server skips an input that uses it. */
+  readonly pitch?: number | undefined;
+  readonly jump?: boolean | undefined;
+  readonly crouch?: boolean | undefined;
 }
 
-/** A verdict's target is 0 for a miss, and for a victim who is not in the shooter's set. */
+/**
+ * A verdict's target is 0 for a miss, and for a victim who is not in the shooter's set. The
+ * optional members come with height; `hitbox` is an index into `hitboxesOf` the victim.
+ */
 export type Event =
-  | { type: "verdict"; input: number; target: number; outcome: Outcome; rewindMs: number }
-  | { type: "tracer"; shooter: number; aim: number; reach: number }
-  | { type: "explosion"; x: number; y: number; radius: number };
+  | {
+    type: "verdict"; input: number; target: number; outcome: Outcome; rewindMs: number;
+    hitbox?: number;
+  }
+  | { type: "tracer"; shooter: number; aim: number; reach: number; pitch?: number }
+  | { type: "explosion"; x: number; y: number; radius: number; z?: number };
 
 export function isAlive(body: Body): boolean {
   return body.state.length === 0;
@@ -39,22 +58,59 @@ export function intervalTicks(weapon: Weapon, world: World): number {
   return Math.max(0, Math.ceil(ticks - 1e-4));
 }
 
+/** How far above its feet a body's shots start. */
+export function eyeHeight({ posture }: Pose): number {
+  return (posture === crouched.posture ? crouched : standing).eyeHeight;
+}
+
+function pitchOf({ pitch = 0 }: Input): number {
+  return clamp(pitch, -fullTurn / 4, fullTurn / 4);
+}
+
+function hasRoomToStand(body: Body, world: World): boolean {
+  const raised = { ...body, z: (body.z ?? 0) + 0.05 };
+  return !overlapsWall(raised, { radius: 0.9 * bodyRadius, height: standing.height - 0.05 }, world);
+}
+
+/** `step` is what a standing body would walk in the tick. */
+function moveWithHeight(body: Body, step: Point, input: Input, world: World): Body {
+  const tickS = 1 / world.tickRate;
+  const staysDown = body.posture === crouched.posture && !hasRoomToStand(body, world);
+  const stance = input.crouch || staysDown ? crouched : standing;
+  const { posture, height, speedShare } = stance;
+  const start = body.rise || (input.jump && stance === standing ? jumpSpeed : 0);
+  const whole = { ...scaled(step, speedShare), z: start * tickS - gravity * tickS ** 2 / 2 };
+  const { feet, isGrounded, hitCeiling } = walk(body, whole, { radius: bodyRadius, height }, world);
+  const inAir = Math.fround((hitCeiling ? 0 : start) - gravity * tickS) || hangingRise;
+  const rise = isGrounded ? 0 : inAir;
+  return { ...body, ...feet, heading: input.aim, pitch: pitchOf(input), posture, rise };
+}
+
 export const game: Game<Input> = {
   name: "arena",
   version: 1,
 
-  encodeInput({ move, aim, fire }) {
+  encodeInput(input) {
+    const { move, aim, fire, pitch, jump, crouch } = input;
     const weapon = fire ? weapons.indexOf(fire) + 1 : 0;
-    return new Writer(16).f32(move.x).f32(move.y).f32(aim).u32(weapon).buffer;
+    const buttons = (jump ? 1 : 0) | (crouch ? 2 : 0);
+    const isLong = Boolean(pitch || buttons);
+    const writer = new Writer(isLong ? 24 : 16).f32(move.x).f32(move.y).f32(aim).u32(weapon);
+    return (isLong ? writer.f32(pitchOf(input)).u32(buttons) : writer).buffer;
   },
 
-  predict(body, { move, aim }, world) {
+  predict(body, input, world) {
+    const { move, aim } = input;
     if (!isAlive(body)) {
       return body;
     }
     const step = scaled(move, speed / world.tickRate / Math.max(1, length(move)));
-    return { ...body, ...slide(body, step, bodyRadius, world), heading: aim };
+    return world.hasHeight
+      ? moveWithHeight(body, step, input, world)
+      : { ...body, ...slide(body, step, bodyRadius, world), heading: aim };
   },
+
+  eyeHeight,
 };
 
 /** Undefined for an event that this version does not know. */
@@ -64,14 +120,19 @@ export function readEvent({ type, data, entity }: GameEvent): Event | undefined 
     const input = Number(reader.u64());
     const target = Number(reader.u64());
     const outcome = outcomes[reader.u32()];
-    return outcome && { type: "verdict", input, target, outcome, rewindMs: reader.f32() };
+    const rewindMs = reader.f32();
+    const more = data.length >= 28 && { hitbox: reader.u32() };
+    return outcome && { type: "verdict", input, target, outcome, rewindMs, ...more };
   }
   if (type === 2 && data.length >= 4) {
     const aim = reader.u16() * fullTurn / 65_536;
-    return { type: "tracer", shooter: entity, aim, reach: reader.u16() / 10 };
+    const reach = reader.u16() / 10;
+    const more = data.length >= 6 && { pitch: reader.i16() * fullTurn / 65_536 };
+    return { type: "tracer", shooter: entity, aim, reach, ...more };
   }
   if (type === 3 && data.length >= 12) {
-    return { type: "explosion", x: reader.f32(), y: reader.f32(), radius: reader.f32() };
+    const blast = { x: reader.f32(), y: reader.f32(), radius: reader.f32() };
+    return { type: "explosion", ...blast, ...data.length >= 16 && { z: reader.f32() } };
   }
   return undefined;
 }

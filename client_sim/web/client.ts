@@ -1,4 +1,6 @@
+import { above, aimAlong, minus3 } from "./geometry3.ts";
 import { eventOf, readMessage } from "./messages.ts";
+import { atEyes } from "./motion/shots.ts";
 import { Dialer } from "./net/dialer.ts";
 import type { Payload } from "./netcode/connector.ts";
 import { ambitProtocolId, readToken } from "./netcode/token.ts";
@@ -6,8 +8,8 @@ import type { DescMessage, MessageInitShape, MessageShape } from "./protobuf.ts"
 import { RequestError } from "./request_error.ts";
 import { Session } from "./session/session.ts";
 import type {
-  Body, Change, Ending, Entity, Frame, Game, GameEvent, LinkChange, Notice, Point, Space, Transport,
-  World,
+  Aim, Body, Change, Ending, Entity, Frame, Game, GameEvent, LinkChange, Notice, Point, Point3,
+  Space, Transport, World,
 } from "./types.ts";
 
 /** The update timer's period: much shorter than a tick, even at the highest tick rate. */
@@ -156,6 +158,14 @@ export class Client<Input> {
     return from ? Math.atan2(point.y - from.y, point.x - from.x) : 0;
   }
 
+  /** `aimAt` for a world with height, where a shot starts at the eyes: see `Game.eyeHeight`. */
+  aimAt3(point: Point3, input: Input): Aim {
+    const { play, world } = this.#session;
+    const body = play?.bodyAfter(input, performance.now());
+    const eyes = body && world && atEyes(body, this.#options.game, world);
+    return eyes ? aimAlong(minus3(point, above(eyes))) : { heading: 0, pitch: 0 };
+  }
+
   /**
    * Called inside `input`, has that input judged against `frame` instead of the latest one. Pass
    * the frame that was on the screen at a click, since others have moved on by the next input.
@@ -168,12 +178,13 @@ export class Client<Input> {
    * Shows a projectile at once, where the server's `World::launch` will start it. Call it inside
    * the `input` that fires. Returns the `spriteId` under which it is drawn, which is negative. If
    * the server launches none, it vanishes. Throws at any other time, or for a kind with no flight.
+   * In a world with height it starts at the eyes, and flies along `pitch` too.
    */
-  launch(kind: string, heading: number): number {
+  launch(kind: string, heading: number, pitch = 0): number {
     if (!this.#session.play) {
       throw new Error("launch can be called only inside input");
     }
-    return this.#session.play.launch(kind, heading);
+    return this.#session.play.launch(kind, heading, pitch);
   }
 
   /**

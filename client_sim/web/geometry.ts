@@ -38,14 +38,15 @@ export function rotated({ x, y }: Point, angle: number): Point {
   return { x: x * cos - y * sin, y: x * sin + y * cos };
 }
 
-export function isFinitePose({ x, y, heading }: Pose): boolean {
-  return Number.isFinite(x + y + heading);
+export function isFinitePose({ x, y, heading, z = 0, pitch = 0, roll = 0 }: Pose): boolean {
+  return Number.isFinite(x + y + heading + z + pitch + roll);
 }
 
 /** The pose in the world of one that is given in a carrier's coordinates. */
 export function onCarrier(local: Pose, carrier: Pose): Pose {
   const position = along(carrier, rotated(local, carrier.heading));
-  return { ...position, heading: carrier.heading + local.heading };
+  const flat = { ...position, heading: carrier.heading + local.heading };
+  return local.z === undefined ? flat : { ...local, ...flat, z: local.z + (carrier.z ?? 0) };
 }
 
 /** The angle from one heading to another, the short way round. */
@@ -57,14 +58,4 @@ export function turnBetween(from: number, to: number): number {
 /** A share of the way from one angle to another, the short way round. */
 export function turned(from: number, to: number, share: number): number {
   return from + turnBetween(from, to) * share;
-}
-
-/** The move and the turn that lead from one pose to another. */
-export function offsetBetween(from: Pose, to: Pose): Pose {
-  return { ...minus(to, from), heading: turnBetween(from.heading, to.heading) };
-}
-
-/** `pose + offset * share` */
-export function shifted(pose: Pose, offset: Pose, share = 1): Pose {
-  return { ...along(pose, offset, share), heading: pose.heading + offset.heading * share };
 }

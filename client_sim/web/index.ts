@@ -3,6 +3,7 @@
 export * as arena from "./arena.ts";
 export { Client, type ClientOptions, type RequestOptions } from "./client.ts";
 export { messageType, readMessage } from "./messages.ts";
+export { hitboxesOf, rotationOf } from "./motion/hitboxes.ts";
 export { joinAsGuest, type GuestPass } from "./net/guest.ts";
 export { webSocket } from "./net/websocket.ts";
 export { property, readChange } from "./properties.ts";

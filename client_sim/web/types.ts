@@ -5,8 +5,35 @@ export interface Point {
   readonly y: number;
 }
 
+/** Up is +z. */
+export interface Point3 extends Point {
+  readonly z: number;
+}
+
+/** A rotation, as a quaternion of length 1. */
+export interface Quaternion {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  readonly w: number;
+}
+
+/** The client sets the optional members if the world `hasHeight`, and leaves them out if not. */
 export interface Pose extends Point {
   readonly heading: number;
+  /** The height of the body's feet. */
+  readonly z?: number;
+  /** Raises the nose. Unless the kind `tumbles`, it only says where the body looks. */
+  readonly pitch?: number;
+  /** Turns the body's +y toward +z. */
+  readonly roll?: number;
+  /** 0 for the kind's own hitboxes, and otherwise 1 more than an index into its `postures`. */
+  readonly posture?: number;
+}
+
+export interface Aim {
+  readonly heading: number;
+  readonly pitch: number;
 }
 
 export interface Box {
@@ -23,6 +50,22 @@ export interface Hitbox extends Point {
   readonly halfWidth: number;
   readonly radius: number;
   readonly angle: number;
+}
+
+/** A box with rounded edges, in the body's local coordinates: also a sphere or a capsule. */
+export interface Hitbox3 {
+  readonly name: string;
+  readonly centre: Point3;
+  readonly rotation: Quaternion;
+  /** Without the radius. */
+  readonly halfSize: Point3;
+  readonly radius: number;
+}
+
+/** Another set of hitboxes for a kind, such as "crouched". */
+export interface Posture {
+  readonly name: string;
+  readonly hitboxes3: readonly Hitbox3[];
 }
 
 /** How a projectile flies: straight, until it meets a wall or a target, or has gone its range. */
@@ -57,6 +100,12 @@ export interface Kind {
   readonly deck: Box | undefined;
   /** Only for a projectile. */
   readonly flight: Flight | undefined;
+  /** The rest is for a world with height. These are the hitboxes of posture 0. */
+  readonly hitboxes3: readonly Hitbox3[];
+  readonly postures: readonly Posture[];
+  readonly height: number;
+  /** Whether pitch and roll turn its whole body. */
+  readonly tumbles: boolean;
 }
 
 /** A reference is the id of an entity, or 0 while the client does not hold that entity. */
@@ -136,6 +185,10 @@ export interface World {
   readonly kinds: readonly Kind[];
   /** The name of space 0's map. */
   readonly map: string;
+  /** Whether bodies have heights, pitches and postures. */
+  readonly hasHeight?: boolean;
+  /** How far above its entity a client's default view is. */
+  readonly eyeHeight?: number;
 }
 
 export interface Space {
@@ -155,6 +208,8 @@ export interface Body extends Pose {
   readonly kind?: Kind | undefined;
   /** The id of the entity that it rides on. */
   readonly carrier?: number | undefined;
+  /** With height: the upward speed, in metres a second. */
+  readonly rise?: number;
 }
 
 export interface Game<Input> {
@@ -170,8 +225,11 @@ export interface Game<Input> {
    * While the player steers, `body` is the vehicle: go by `body.kind`. `world.bounds` are those of
    * the body's space, and a rider is given no walls and no bounds. The client then keeps the step
    * to the carrier's deck, and cuts it short at solid bodies. To refuse an input, return `body`.
+   * A rider's z is its height above the carrier.
    */
   predict?(body: Body, input: Input, world: World): Body;
+  /** How far above a body's z its shots start. Without it, they start at `world.eyeHeight`. */
+  eyeHeight?(body: Body, world: World): number;
 }
 
 export interface GameEvent {

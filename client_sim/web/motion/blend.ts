@@ -1,5 +1,6 @@
-import { offsetBetween, origin, shifted } from "../geometry.ts";
+import { origin } from "../geometry.ts";
 import type { Pose } from "../types.ts";
+import { offsetBetween, shifted, type Offset } from "./offset.ts";
 
 const halfLifeMs = 60;
 /** By then, a gap of 100 m is under a tenth of a millimetre. */
@@ -8,7 +9,7 @@ const lifeMs = 20 * halfLifeMs;
 /** Hides a sudden change in where something is drawn, as an offset that dies away. */
 export class Blend {
   static readonly none = new Blend(origin, origin, -Infinity);
-  readonly #offset: Pose;
+  readonly #offset: Offset;
   readonly #startMs: number;
 
   /** What was drawn at `was` now belongs at `is`. */

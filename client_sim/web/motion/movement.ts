@@ -1,11 +1,11 @@
-import { along, isFinitePose, minus, onCarrier, rotated, within } from "../geometry.ts";
+import { along, minus, onCarrier, rotated, within } from "../geometry.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { Spaces } from "../session/spaces.ts";
 import type { Body, Game, Point, Pose, World } from "../types.ts";
 import { slide } from "../walls.ts";
-import { bodyOf, type Mover } from "./mover.ts";
+import { bodyOf, isFiniteBody, poseOf, type Mover } from "./mover.ts";
 import { Scene } from "./scene.ts";
-import { block, type Obstacle } from "./solids.ts";
+import { areLevel, block, type Obstacle } from "./solids.ts";
 
 /** What solid bodies keep between them, so that rounding does not make them overlap. */
 const clearanceM = 0.02;
@@ -48,13 +48,13 @@ export class Movement<Input> {
     const { x, y } = this.#block(mover, after, timed, (at, step) => (
       slide({ ...before, ...at }, step, mover.kind.solidRadius, world)
     ));
-    return { ...mover, pose: { x, y, heading: after.heading }, state: after.state };
+    return this.#moved(mover, { ...after, x, y });
   }
 
   #onDeck(mover: Mover, reported: Pose, timed: TimedInput<Input>): Mover {
     const { pose, deck } = mover;
     const carrier = new Scene(this.#replica, timed.moment).poseOf(mover.carrier) ?? reported;
-    const before = bodyOf(mover, onCarrier(pose, carrier));
+    const before = bodyOf(mover, onCarrier(pose, { ...carrier, z: 0 }));
     const after = this.#runRule(before, timed.input, this.#openWorld);
     let at: Point = pose;
     if (deck && within(pose, deck).x === pose.x && within(pose, deck).y === pose.y) {
@@ -64,12 +64,17 @@ export class Movement<Input> {
     }
     const hasTurned = after.heading !== before.heading;
     const heading = hasTurned ? after.heading - carrier.heading : pose.heading;
-    return { ...mover, pose: { x: at.x, y: at.y, heading }, state: after.state };
+    return this.#moved(mover, { ...after, x: at.x, y: at.y, heading });
+  }
+
+  #moved(mover: Mover, body: Body): Mover {
+    return { ...mover, pose: poseOf(body, this.#world), state: body.state, rise: body.rise ?? 0 };
   }
 
   #runRule(body: Body, input: Input, world: World): Body {
     const next = this.#game.predict?.(body, input, world);
-    return next && isFinitePose(next) ? next : body;
+    const hasPosture = (next?.posture ?? 0) <= (body.kind?.postures.length ?? 0);
+    return next && isFiniteBody(next) && hasPosture ? next : body;
   }
 
   #block(
@@ -87,6 +92,7 @@ export class Movement<Input> {
   #obstacles(mover: Mover, moment: number): Obstacle[] {
     return this.#replica.obstacles(mover.carrier, moment)
       .filter(({ entity }) => entity.id !== mover.id)
+      .filter(({ entity, pose }) => areLevel(mover.pose.z, mover.kind, pose.z, entity.kind))
       .map(({ entity, pose }) => ({
         x: Math.round(pose.x * 64) / 64,
         y: Math.round(pose.y * 64) / 64,

@@ -4,7 +4,7 @@ import type * as wire from "../generated/messages_pb.ts";
 import { isFinitePose, minus, rotated } from "../geometry.ts";
 import type { Replica } from "../replica/replica.ts";
 import { ProtocolError } from "../session/protocol_error.ts";
-import type { Body, Box, Kind, Pose } from "../types.ts";
+import type { Body, Box, Kind, Pose, World } from "../types.ts";
 import type { Placement } from "./scene.ts";
 
 export interface Mover extends Placement {
@@ -12,44 +12,53 @@ export interface Mover extends Placement {
   readonly kind: Kind;
   readonly space: number;
   readonly state: Uint8Array;
+  readonly rise: number;
   readonly jumps: number;
   readonly passable: boolean;
   /** The carrier's. */
   readonly deck: Box | undefined;
 }
 
-function poseOf({ x, y, heading }: Pose): Pose {
-  if (!isFinitePose({ x, y, heading })) {
-    throw new ProtocolError("the own entity's pose is not finite");
-  }
-  return { x, y, heading };
+/** Only the pose of something that has more members, as a world with or without height has it. */
+export function poseOf(source: Pose, { hasHeight }: World): Pose {
+  const { x, y, heading, z = 0, pitch = 0, roll = 0, posture = 0 } = source;
+  return hasHeight ? { x, y, heading, z, pitch, roll, posture } : { x, y, heading };
+}
+
+export function isFiniteBody(body: Pose & Pick<Body, "rise">): boolean {
+  return isFinitePose(body) && Number.isFinite(body.rise ?? 0);
 }
 
 /** Where a carrier is, given its rider's pose in both coordinates. */
 function carrierUnder(inWorld: Pose, local: Pose): Pose {
   const heading = inWorld.heading - local.heading;
-  return { ...minus(inWorld, rotated(local, heading)), heading };
+  const z = (inWorld.z ?? 0) - (local.z ?? 0);
+  return { ...minus(inWorld, rotated(local, heading)), heading, z };
 }
 
-export function moverOf(
-  own: wire.Own, space: number, kinds: readonly Kind[], replica: Replica,
-): Mover {
-  const { state, jumps, passable, mount } = own;
+export function moverOf(own: wire.Own, space: number, world: World, replica: Replica): Mover {
+  const { state, rise, jumps, passable, mount } = own;
+  const { kinds } = world;
   const id = Number(own.entity);
   // An older server leaves out `kind`.
   const kind = replica.entities.get(id)?.kind ?? kinds[own.kind];
   if (!kind) {
     throw new ProtocolError(`entity ${id} is of kind ${own.kind}, which the welcome lacks`);
   }
+  if (!isFiniteBody(own) || (mount && !isFinitePose(mount))) {
+    throw new ProtocolError("the own entity's pose is not finite");
+  }
   return {
-    id, kind, space, state, jumps, passable,
-    pose: poseOf(mount ?? own),
+    id, kind, space, state, rise, jumps, passable,
+    pose: poseOf(mount ? { ...own, ...mount } : own, world),
     carrier: Number(mount?.carrier ?? 0),
-    carrierPose: mount && carrierUnder(poseOf(own), mount),
+    carrierPose: mount && carrierUnder(own, mount),
     deck: mount && kinds[mount.kind]?.deck,
   };
 }
 
-export function bodyOf({ id, kind, space, state, carrier }: Mover, { x, y, heading }: Pose): Body {
-  return { id, x, y, heading, space, state, kind, carrier: carrier || undefined };
+export function bodyOf({ id, kind, space, state, rise, carrier }: Mover, pose: Pose): Body {
+  const { x, y, heading } = pose;
+  const flat = { id, x, y, heading, space, state, kind, carrier: carrier || undefined };
+  return pose.z === undefined ? flat : { ...flat, ...pose, rise };
 }

@@ -1,11 +1,13 @@
 import type { Own } from "../generated/messages_pb.ts";
-import { length, minus, offsetBetween, origin, shifted } from "../geometry.ts";
+import { origin } from "../geometry.ts";
+import { above, length3, minus3 } from "../geometry3.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { Spaces } from "../session/spaces.ts";
 import type { Body, Game, Space, World } from "../types.ts";
 import { Blend } from "./blend.ts";
 import { Movement, type TimedInput } from "./movement.ts";
 import { bodyOf, moverOf, type Mover } from "./mover.ts";
+import { offsetBetween, shifted, type Offset } from "./offset.ts";
 import { Scene, type Placement } from "./scene.ts";
 
 /** Inputs kept for replay. The server passes over any that are older than this. */
@@ -38,7 +40,7 @@ export class Prediction<Input> {
   /** The latest input's. */
   #moment = 0;
   /** What the latest input did, so that the mover can be drawn part of the way through it. */
-  #step = origin;
+  #step: Offset = origin;
   #error = Blend.none;
 
   constructor(game: Game<Input>, world: World, spaces: Spaces, replica: Replica) {
@@ -86,7 +88,7 @@ export class Prediction<Input> {
     if (tick <= this.#ownTick) {
       return;
     }
-    const read = (each: Own) => moverOf(each, own.space, this.#world.kinds, this.#replica);
+    const read = (each: Own) => moverOf(each, own.space, this.#world, this.#replica);
     const restored = read(own.vehicle ?? own);
     const driver = own.vehicle && read(own);
     this.#ownTick = tick;
@@ -98,7 +100,7 @@ export class Prediction<Input> {
 
     const old = this.control?.mover;
     if (old?.id === mover.id && old.jumps === mover.jumps && old.carrier === mover.carrier) {
-      this.correctionM = length(minus(old.pose, mover.pose));
+      this.correctionM = length3(minus3(above(old.pose), above(mover.pose)));
       this.#error = new Blend(this.#error.apply(old.pose, nowMs), mover.pose, nowMs);
     } else {
       this.correctionM = 0;
@@ -123,8 +125,8 @@ export class Prediction<Input> {
     }
     const { mover } = this.control;
     const pose = this.#error.apply(shifted(mover.pose, this.#step, phase - 1), nowMs);
-    const solidRadius = mover.passable ? 0 : mover.kind.solidRadius;
-    return placementsOf(this.control).set(mover.id, { ...mover, pose, solidRadius });
+    const solidKind = mover.passable || mover.kind.solidRadius === 0 ? undefined : mover.kind;
+    return placementsOf(this.control).set(mover.id, { ...mover, pose, solidKind });
   }
 
   #bodyOf(which: Mover, control: Control, moment: number): Body {

@@ -1,9 +1,10 @@
-import { along, dot, minus, rotated } from "../geometry.ts";
+import { above, along3, directionOf, dot3, minus3, scaled3 } from "../geometry3.ts";
 import type { RemoteEntity } from "../replica/remote_entity.ts";
-import type { Body, DrawnEntity, Flight, Point, Pose, World } from "../types.ts";
-import { distanceToWall } from "../walls.ts";
+import type { Body, DrawnEntity, Flight, Point3, Pose, World } from "../types.ts";
 import { Blend } from "./blend.ts";
-import { touchHitbox } from "./hitboxes.ts";
+import { touchBody } from "./hitboxes.ts";
+import { poseOf } from "./mover.ts";
+import { clearDistance } from "./shots.ts";
 
 /** A destroy may be this many ticks late before the copy is taken to have flown on. */
 const destroyGraceTicks = 3;
@@ -14,7 +15,7 @@ export class Projectile {
   readonly input: number;
   /** A stand-in, and then the server's copy. */
   entity: RemoteEntity;
-  /** The shooter where the flight starts, with the flight's heading. */
+  /** The shooter where the flight starts, with the flight's heading and pitch. */
   start: Body;
   /** When to give up, if it is still unmatched. */
   deadlineMs = Infinity;
@@ -57,18 +58,18 @@ export class Projectile {
   }
 
   pose(nowMs: number): Pose {
-    return this.#blend.apply({ ...this.#position(), heading: this.start.heading }, nowMs);
+    return this.#blend.apply(this.#truePose(), nowMs);
   }
 
   /** `launch` is where the server started its copy. */
-  match(copy: RemoteEntity, { x, y, heading }: Pose, nowMs: number): void {
+  match(copy: RemoteEntity, launch: Pose, nowMs: number): void {
     const was = this.pose(nowMs);
     copy.spriteId = this.entity.spriteId;
     this.entity = copy;
-    this.start = { ...this.start, x, y, heading };
+    this.start = { ...this.start, ...poseOf(launch, this.#world) };
     this.#limitM = this.#distanceToEnd();
     this.#flownM = Math.min(this.#flownM, this.#limitM);
-    this.#blend = new Blend(was, { ...this.#position(), heading }, nowMs);
+    this.#blend = new Blend(was, this.#truePose(), nowMs);
   }
 
   /** Flies on to a moment, among the bodies as they are drawn then. */
@@ -84,13 +85,13 @@ export class Projectile {
       this.#stoppedBy = undefined;
     }
     const stepM = Math.min(speed * elapsedS, this.#limitM - this.#flownM);
-    const [from, step] = [this.#position(), rotated({ x: stepM, y: 0 }, this.start.heading)];
+    const [from, step] = [this.#position(), scaled3(directionOf(this.start), stepM)];
     let share = 1;
     for (const body of bodies) {
       const { id, kind } = body.entity;
       const isTarget = targets.length === 0 || targets.includes(kind.name);
-      for (const hitbox of isTarget && !this.#passed.has(id) ? kind.hitboxes : []) {
-        const itsShare = touchHitbox(from, step, radius, hitbox, body);
+      if (isTarget && !this.#passed.has(id)) {
+        const itsShare = touchBody(from, step, radius, kind, body);
         if (itsShare < share) {
           [share, this.#stoppedBy] = [itsShare, id];
         }
@@ -101,20 +102,21 @@ export class Projectile {
 
   #distanceToEnd(): number {
     const { range, radius } = this.#flight;
-    return distanceToWall(this.start, this.start.heading, range, this.#world, radius);
+    return clearDistance(this.start, range, this.#world, radius);
   }
 
-  #direction(): Point {
-    return rotated({ x: 1, y: 0 }, this.start.heading);
+  #position(): Point3 {
+    return along3(above(this.start), directionOf(this.start), this.#flownM);
   }
 
-  #position(): Point {
-    return along(this.start, this.#direction(), this.#flownM);
+  #truePose(): Pose {
+    const { heading, pitch = 0 } = this.start;
+    return poseOf({ ...this.#position(), heading, pitch }, this.#world);
   }
 
   /** How far along the flight the server's copy was at a tick; 0 if that is not known. */
   #copyFlownM(tick: number): number {
     const place = this.entity.track.placeAt(tick, this.#world.tickRate);
-    return place ? dot(minus(place.pose, this.start), this.#direction()) : 0;
+    return place ? dot3(minus3(above(place.pose), above(this.start)), directionOf(this.start)) : 0;
   }
 }

@@ -1,11 +1,12 @@
 import type * as wire from "../generated/messages_pb.ts";
-import { isFinitePose, turnBetween } from "../geometry.ts";
+import { isFinitePose } from "../geometry.ts";
+import { directionOf, dot3 } from "../geometry3.ts";
 import { Holdings } from "../replica/holdings.ts";
 import { RemoteEntity } from "../replica/remote_entity.ts";
 import type { Replica } from "../replica/replica.ts";
 import { Values } from "../replica/values.ts";
 import { ProtocolError } from "../session/protocol_error.ts";
-import type { Body, DrawnEntity, Flight, Kind, World } from "../types.ts";
+import type { Aim, Body, DrawnEntity, Flight, Kind, World } from "../types.ts";
 import { Projectile } from "./projectile.ts";
 import type { Scene } from "./scene.ts";
 
@@ -14,10 +15,9 @@ const maxFlying = 256;
 /** How long after a round trip an applied input's projectile may still be matched. */
 const patienceMs = 250;
 
-export interface Launch {
+export interface Launch extends Aim {
   readonly standIn: RemoteEntity;
   readonly flight: Flight;
-  readonly heading: number;
 }
 
 /** An entity of this kind that the server does not know of, with every property 0 or empty. */
@@ -39,8 +39,8 @@ export class Projectiles {
     this.#replica = replica;
   }
 
-  /** Throws a RangeError for a kind with no flight, or a heading that is not finite. */
-  prepare(kindName: string, heading: number): Launch {
+  /** Throws a RangeError for a kind with no flight, or an angle that is not finite. */
+  prepare(kindName: string, heading: number, pitch: number): Launch {
     const kind = this.#world.kinds.find(({ name }) => name === kindName);
     if (!kind?.flight) {
       throw new RangeError(`the game has no kind "${kindName}" with a flight`);
@@ -48,14 +48,17 @@ export class Projectiles {
     if (!Number.isFinite(heading)) {
       throw new RangeError(`a projectile's heading cannot be ${heading}`);
     }
-    return { standIn: standInFor(--this.#lastId, kind), flight: kind.flight, heading };
+    if (!Number.isFinite(pitch)) {
+      throw new RangeError(`a projectile's pitch cannot be ${pitch}`);
+    }
+    return { standIn: standInFor(--this.#lastId, kind), flight: kind.flight, heading, pitch };
   }
 
-  /** `shooter` is the own entity just after the input that was `made`. */
+  /** `shooter` is the own entity just after the input that was `made`, raised to its eyes. */
   start(launch: Launch, shooter: Body, made: { number: number; moment: number }): void {
-    const { standIn, flight, heading } = launch;
+    const { standIn, flight, heading, pitch } = launch;
     if (this.#flying.length < maxFlying) {
-      const start = { ...shooter, heading };
+      const start = { ...shooter, heading, pitch: this.#world.hasHeight ? pitch : 0 };
       this.#flying.push(new Projectile(standIn, flight, start, made, this.#world));
     }
   }
@@ -65,7 +68,7 @@ export class Projectiles {
     if (!isFinitePose(launch)) {
       throw new ProtocolError(`the launch of entity ${copy.id} is not finite`);
     }
-    const miss = ({ start }: Projectile) => Math.abs(turnBetween(start.heading, launch.heading));
+    const miss = ({ start }: Projectile) => -dot3(directionOf(start), directionOf(launch));
     const waiting = this.#flying.filter(({ isMatched, input, entity }) => (
       !isMatched && input === Number(launch.input) && entity.kind === copy.kind
     ));
@@ -109,7 +112,8 @@ export class Projectiles {
     const spared = [shooter, ...scene.carriersOf(shooter)];
     return this.#replica.all().flatMap((entity) => {
       const { id, spriteId, kind } = entity;
-      const isTarget = kind.hitboxes.length > 0 && spriteId === id
+      const canBeHit = kind.hitboxes.length + kind.hitboxes3.length + kind.postures.length > 0;
+      const isTarget = canBeHit && spriteId === id
         && !spared.includes(id) && !scene.carriersOf(id).includes(shooter);
       const pose = isTarget && scene.poseOf(id);
       return pose ? { entity, ...pose } : [];

@@ -1,7 +1,7 @@
 import { onCarrier } from "../geometry.ts";
 import type { Replica } from "../replica/replica.ts";
-import type { Pose } from "../types.ts";
-import { pushedOut } from "./solids.ts";
+import type { Kind, Pose } from "../types.ts";
+import { areLevel, pushedOut } from "./solids.ts";
 
 const maxCarriers = 16;
 
@@ -13,8 +13,8 @@ export interface Placement {
   readonly carrier: number;
   /** Where to take the carrier to be, if it cannot be drawn. */
   readonly carrierPose?: Pose | undefined;
-  /** Above 0, the entity is pushed out of the solid bodies that it overlaps. */
-  readonly solidRadius?: number;
+  /** The entity's kind, if it is to be pushed out of the solid bodies that it overlaps. */
+  readonly solidKind?: Kind | undefined;
 }
 
 /** Every entity's pose in the world at one moment, with riders on their carriers. */
@@ -77,7 +77,7 @@ export class Scene {
     if (!placement) {
       return undefined;
     }
-    const { carrier, solidRadius = 0 } = placement;
+    const { carrier, solidKind } = placement;
     let { pose } = placement;
     if (carrier !== 0) {
       const base = this.#poseOf(carrier, depth + 1) ?? placement.carrierPose;
@@ -87,15 +87,16 @@ export class Scene {
       pose = onCarrier(pose, base);
     }
     pose = this.#adjust(id, pose);
-    if (solidRadius === 0) {
+    if (!solidKind) {
       return pose;
     }
     const obstacles = this.#replica.obstacles(carrier, this.moment).flatMap(({ entity }) => {
       const isBeside = entity.id !== id && this.#placementOf(entity.id)?.carrier === carrier;
       const at = isBeside && this.#poseOf(entity.id, depth);
-      return at ? { x: at.x, y: at.y, gap: solidRadius + entity.kind.solidRadius } : [];
+      return at && areLevel(pose.z, solidKind, at.z, entity.kind)
+        ? { x: at.x, y: at.y, gap: solidKind.solidRadius + entity.kind.solidRadius }
+        : [];
     });
-    const { x, y } = pushedOut(pose, obstacles);
-    return { x, y, heading: pose.heading };
+    return { ...pose, ...pushedOut(pose, obstacles) };
   }
 }

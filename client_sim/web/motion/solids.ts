@@ -1,7 +1,7 @@
 // Solid bodies against each other: docs/protocol.md gives the rules, under "Applying an input".
 
 import { along, dot, length, minus, scaled } from "../geometry.ts";
-import type { Point } from "../types.ts";
+import type { Kind, Point } from "../types.ts";
 
 const maxRounds = 4;
 /** A blocked body leaves the obstacle by this share of what is left of its step. */
@@ -10,6 +10,14 @@ const lift = 1e-3;
 export interface Obstacle extends Point {
   /** How far the mover's centre is to stay from this one. */
   readonly gap: number;
+}
+
+/** Whether two bodies share some height, as all do in a flat world, where they have no z. */
+export function areLevel(
+  z: number | undefined, kind: Kind, otherZ: number | undefined, other: Kind,
+): boolean {
+  return z === undefined || otherZ === undefined
+    || (z <= otherZ + other.height && otherZ <= z + kind.height);
 }
 
 /** The share of a step at which it enters the gap, or Infinity. */

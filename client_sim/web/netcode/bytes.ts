@@ -66,6 +66,10 @@ export class Reader {
     return this.#view.getUint16(this.#advance(2), true);
   }
 
+  i16(): number {
+    return this.#view.getInt16(this.#advance(2), true);
+  }
+
   u32(): number {
     return this.#view.getUint32(this.#advance(4), true);
   }

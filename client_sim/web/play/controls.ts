@@ -9,6 +9,9 @@ const directions = {
   up: ["KeyW", "ArrowUp"],
   down: ["KeyS", "ArrowDown"],
 };
+const jumpKey = "Space";
+/** Not Ctrl, which with W closes the tab. */
+const crouchKey = "KeyC";
 
 /** The state of the keys and the mouse. */
 export class Controls {
@@ -21,6 +24,7 @@ export class Controls {
   /** Called as it goes down, since a click can come and go between two inputs. */
   onPress: (() => void) | undefined;
   readonly #held = new Set<string>();
+  #hasTappedJump = false;
 
   constructor(view: HTMLCanvasElement) {
     this.camera = new Camera(view);
@@ -32,6 +36,13 @@ export class Controls {
     }
   }
 
+  /** For the next input. A tap of the jump key can come and go between two inputs. */
+  takeButtons(): Pick<arena.Input, "jump" | "crouch"> {
+    const jump = this.#hasTappedJump || this.#held.has(jumpKey);
+    this.#hasTappedJump = false;
+    return { jump, crouch: this.#held.has(crouchKey) };
+  }
+
   get move(): Point {
     const held = (codes: string[]) => Number(codes.some((code) => this.#held.has(code)));
     const { left, right, up, down } = directions;
@@ -40,7 +51,7 @@ export class Controls {
 
   release(): void {
     this.#held.clear();
-    this.pressed = false;
+    this.pressed = this.#hasTappedJump = false;
   }
 
   #listenToMouse(view: HTMLCanvasElement): void {
@@ -73,6 +84,7 @@ export class Controls {
       // A shortcut is the browser's, and its key may never be reported as released.
       if (!(target instanceof HTMLInputElement) && !ctrlKey && !metaKey && !altKey) {
         this.#held.add(code);
+        this.#hasTappedJump ||= code === jumpKey;
         this.weapon = arena.weapons.find((_, i) => code === `Digit${i + 1}`) ?? this.weapon;
       }
     });

@@ -1,4 +1,4 @@
-import { arena, type Client, type LinkChange, type World } from "../index.ts";
+import { arena, hitboxesOf, type Client, type LinkChange, type World } from "../index.ts";
 import { element, setText } from "./dom.ts";
 import { areTeammates, healthOf, healthShareOf, nameOf } from "./fighters.ts";
 
@@ -38,7 +38,8 @@ export class Hud {
   }
 
   /** True for a hit that counts. The server calls a shot that a teammate stops a hit too. */
-  addVerdict({ outcome: told, target, rewindMs }: arena.Event & { type: "verdict" }): boolean {
+  addVerdict(verdict: arena.Event & { type: "verdict" }): boolean {
+    const { outcome: told, target, rewindMs, hitbox = -1 } = verdict;
     const { entities, own, world } = this.#client;
     const isSpared = !world?.constants.get("friendly_fire")
       && areTeammates(entities.get(target), own && entities.get(own.id));
@@ -46,10 +47,13 @@ export class Hud {
     this.#hits += Number(outcome === "hit");
     const label = target === 0 ? "someone out of view" : `#${target}`;
     const name = nameOf(entities.get(target)) || label;
+    // Every posture has the same parts, in the same order.
+    const kind = outcome === "hit" ? entities.get(target)?.kind : undefined;
+    const part = kind && hitboxesOf(kind)[hitbox]?.name;
     const rewind = rewindMs > 0 ? ` · rewound ${Math.round(rewindMs)} ms` : "";
     const item = document.createElement("li");
     item.className = outcome;
-    item.textContent = outcomeTexts[outcome](name) + rewind;
+    item.textContent = outcomeTexts[outcome](name) + (part ? ` in the ${part}` : "") + rewind;
     const list = element("verdicts", HTMLElement);
     list.prepend(item);
     list.children[maxVerdicts]?.remove();
@@ -63,6 +67,8 @@ export class Hud {
     setText("in-view", entities.size - (entity ? 1 : 0));
     setText("round-trip", `${roundTripMs ?? "–"} ms`);
     setText("hits", `${this.#hits} in ${this.#shots} shots`);
+    element("hud", HTMLElement).classList.toggle("has-height", world.hasHeight === true);
+    setText("height", `${(own?.z ?? 0).toFixed(1)} m`);
     setText("observer", world.observer);
     setText("tick", tick);
     setText("health-number", Math.round(healthOf(entity)));

@@ -1,8 +1,10 @@
+import { above } from "../geometry3.ts";
 import {
   arena, Client, webSocket,
-  type Body, type Frame, type GuestPass, type Notice, type Point, type World,
+  type Body, type Frame, type GuestPass, type Notice, type Point, type Pose, type World,
 } from "../index.ts";
-import { distanceToWall } from "../walls.ts";
+import { atEyes, clearDistance } from "../motion/shots.ts";
+import { distanceToBody, targetUnder } from "./aiming.ts";
 import type { Controls } from "./controls.ts";
 import { Cooldown } from "./cooldown.ts";
 import { Effects } from "./effects.ts";
@@ -78,25 +80,37 @@ export class Match {
   #input(number: number): arena.Input {
     const { world, own, isLinkDown } = this.client;
     const { move, weapon, pressed } = this.#controls;
+    const buttons = this.#controls.takeButtons();
     const click = this.#click;
     this.#click = undefined;
     this.#cooldown.advance(number);
     const sighting = click ?? this.#sight();
+    const walking = { move, aim: own?.heading ?? 0, ...world?.hasHeight && buttons };
     if (!world || !own || !sighting) {
-      return { move, aim: own?.heading ?? 0 };
+      return walking;
     }
-    const aim = this.client.aimAt(sighting.point, { move, aim: 0 });
+    const input = this.#aimed(walking, sighting);
     const canFire = arena.isAlive(own) && this.#cooldown.loaded >= 1 && !isLinkDown;
     if (!canFire || !(click || pressed)) {
-      return { move, aim };
+      return input;
     }
     if (click) {
       this.client.judgeAgainst(click.frame);
     }
     this.#cooldown.start(arena.intervalTicks(weapon, world));
     this.#hud.countShot();
-    this.#showOwnShot(weapon, arena.game.predict?.(own, { move, aim }, world) ?? own, world);
-    return { move, aim, fire: weapon };
+    this.#showOwnShot(weapon, arena.game.predict?.(own, input, world) ?? own, world);
+    return { ...input, fire: weapon };
+  }
+
+  /** With no body under the pointer, a shot is level. */
+  #aimed(input: arena.Input, { point, frame }: Sighting): arena.Input {
+    const target = targetUnder(point, frame.others);
+    if (!target) {
+      return { ...input, aim: this.client.aimAt(point, input) };
+    }
+    const { heading, pitch } = this.client.aimAt3(target, input);
+    return { ...input, aim: heading, pitch };
   }
 
   /** Shown at once, since the server's tracer takes a round trip. `from` is heading at the aim. */
@@ -104,8 +118,8 @@ export class Match {
     const range = world.constants.get(`${weapon}.range`) ?? 0;
     const mark = { at: from, colour: palette.text, aim: from.heading };
     if (weapon === "rifle") {
-      const toWall = distanceToWall(from, from.heading, range, world);
-      const reach = Math.min(toWall, this.#distanceToBody(from.id, from, from.heading));
+      const eyes = atEyes(from, arena.game, world);
+      const reach = this.#tracerReach(from.id, eyes, clearDistance(eyes, range, world));
       this.#effects.add({ ...mark, shape: "tracer", reach });
     } else if (weapon === "melee") {
       this.#effects.add({ ...mark, shape: "swing", reach: range });
@@ -123,11 +137,12 @@ export class Match {
         this.#effects.add({ shape: "burst", at, colour: palette.good, radius: 1.6 });
       }
     } else if (event?.type === "tracer" && event.shooter !== own?.id) {
-      const { shooter, aim } = event;
+      const { shooter, aim, pitch = 0 } = event;
       const at = this.#drawnAt(shooter);
       if (at) {
         const colour = colourOf(entities.get(shooter), own && entities.get(own.id));
-        const reach = Math.min(event.reach, this.#distanceToBody(shooter, at, aim));
+        const eyes = { ...above(at, arena.eyeHeight(at)), heading: aim, pitch };
+        const reach = this.#tracerReach(shooter, eyes, event.reach);
         this.#effects.add({ shape: "tracer", at, colour, aim, reach });
       }
     } else if (event?.type === "explosion") {
@@ -135,27 +150,20 @@ export class Match {
     }
   }
 
-  /** The server does not say where a body stopped a shot: it may be one that we cannot see. */
-  #distanceToBody(shooter: number, from: Point, aim: number): number {
+  /**
+   * A shot's length as seen from above. The server does not say where a body stopped it, since that
+   * may be one that we cannot see.
+   */
+  #tracerReach(shooter: number, shot: Pose, range: number): number {
     const { own, others = [] } = this.#frame ?? {};
+    const entity = own && this.client.entities.get(own.id);
     // Rockets and the dead have no health, and stop nothing.
-    const bodies: Point[] = others
+    const bodies = (entity ? [...others, { ...own, entity }] : others)
       .filter(({ entity }) => entity.id !== shooter && healthOf(entity));
-    if (own && own.id !== shooter && arena.isAlive(own)) {
-      bodies.push(own);
-    }
-    let nearest = Infinity;
-    for (const body of bodies) {
-      const [x, y] = [body.x - from.x, body.y - from.y];
-      const along = x * Math.cos(aim) + y * Math.sin(aim);
-      if (along > 0 && Math.abs(y * Math.cos(aim) - x * Math.sin(aim)) <= arena.bodyRadius) {
-        nearest = Math.min(nearest, along);
-      }
-    }
-    return nearest;
+    return distanceToBody(shot, range, bodies) * Math.cos(shot.pitch ?? 0);
   }
 
-  #drawnAt(id: number): Point | undefined {
+  #drawnAt(id: number): Pose | undefined {
     const { own, others } = this.#frame ?? {};
     return own?.id === id ? own : others?.find(({ entity }) => entity.id === id);
   }

@@ -6,6 +6,7 @@ import { wallsNear } from "../wall_set.ts";
 import type { Camera } from "./camera.ts";
 import type { Effects } from "./effects.ts";
 import { areTeammates, colourOf, healthShareOf, nameOf } from "./fighters.ts";
+import { heightLabel, isOnAnotherFloor, isOverhead, shadeOf } from "./heights.ts";
 import { palette } from "./palette.ts";
 
 const gridM = 5;
@@ -44,7 +45,10 @@ export class Painter {
     const { world, own } = scene;
     const reach = this.#aimCamera(scene);
     this.#ground(world, own, reach);
-    this.#walls(world, own, reach);
+    const walls = wallsNear(world.walls, own.space, own, reach);
+    const overhead = walls.filter((wall) => isOverhead(wall, own));
+    this.#walls(walls.filter((wall) => !isOverhead(wall, own)));
+    this.#overhead(overhead);
     this.#ring(own, world.enterRadius, "enter", palette.accent, -1);
     this.#ring(own, world.leaveRadius, "leave", palette.muted, 1);
     scene.effects.draw(this.#pen, this.#pixel);
@@ -53,7 +57,9 @@ export class Painter {
         this.#rocket(other);
       } else {
         const named = length(minus(other, own)) < namedPixels * this.#pixel;
+        this.#pen.globalAlpha = isOnAnotherFloor(other, own) ? 0.6 : 1;
         this.#fighter(scene, other, other.entity, named ? nameOf(other.entity) : "");
+        this.#pen.globalAlpha = 1;
       }
     }
     this.#line(own, own.heading, arena.bodyRadius + 9 * this.#pixel);
@@ -107,19 +113,40 @@ export class Painter {
     pen.restore();
   }
 
+  /** From the lowest to the highest. */
+  #walls(walls: Wall[]): void {
+    const tops = new Set(walls.map(({ top = Infinity }) => top));
+    for (const height of [...tops].sort((a, b) => a - b)) {
+      this.#level(walls.filter(({ top = Infinity }) => top === height), shadeOf(height));
+    }
+  }
+
   /** All outlines go under the fills, so that walls which touch show as one. */
-  #walls(world: World, own: Body, reach: number): void {
-    const near = wallsNear(world.walls, own.space, own, reach);
-    for (const wall of near) {
+  #level(walls: Wall[], colour: string): void {
+    for (const wall of walls) {
       this.#outline(wall);
       this.#stroke(palette.wallEdge, 2.5);
     }
-    for (const wall of near.filter(({ solid }) => solid)) {
+    for (const wall of walls.filter(({ solid }) => solid)) {
       this.#outline(wall);
-      this.#fill(palette.wall);
+      this.#fill(colour);
       // Covers the seam that smoothing leaves between two fills.
-      this.#stroke(palette.wall, 1);
+      this.#stroke(colour, 1);
     }
+  }
+
+  #overhead(walls: Wall[]): void {
+    const pen = this.#pen;
+    pen.save();
+    pen.setLineDash([4 * this.#pixel, 4 * this.#pixel]);
+    for (const wall of walls) {
+      this.#outline(wall);
+      pen.globalAlpha = wall.solid ? 0.25 : 0;
+      this.#fill(shadeOf(wall.top ?? Infinity));
+      pen.globalAlpha = 0.7;
+      this.#stroke(palette.muted, 1);
+    }
+    pen.restore();
   }
 
   #outline({ points, solid }: Wall): void {
@@ -148,7 +175,8 @@ export class Painter {
   }
 
   /** Nothing is drawn outside the body but its labels, since only the body can be hit. */
-  #fighter({ world, ownEntity }: Scene, pose: Pose, entity: Entity | undefined, name: string) {
+  #fighter(scene: Scene, pose: Pose, entity: Entity | undefined, name: string): void {
+    const { world, own, ownEntity } = scene;
     const pen = this.#pen;
     const radius = arena.bodyRadius;
     const health = healthShareOf(entity, world);
@@ -174,6 +202,10 @@ export class Painter {
     }
     if (name) {
       this.#text(name, pose, -radius / this.#pixel - 11, colour);
+    }
+    const label = heightLabel(pose, own);
+    if (label) {
+      this.#text(label, pose, radius / this.#pixel + (health < 1 ? 17 : 11), palette.text);
     }
   }
 

@@ -1,6 +1,7 @@
 const sheet = getComputedStyle(document.documentElement);
 const read = (name: string) => sheet.getPropertyValue(`--${name}`).trim();
 const foes = read("foes").split(/\s+/);
+const [low, high] = [read("wall-low"), read("wall-high")];
 
 export const palette = {
   void: read("void"),
@@ -8,6 +9,8 @@ export const palette = {
   lit: read("lit"),
   grid: read("grid"),
   wall: read("wall"),
+  /** From 0, for the lowest of walls, to 1. */
+  wallAt: (share: number) => `color-mix(in srgb, ${high} ${Math.round(100 * share)}%, ${low})`,
   wallEdge: read("wall-edge"),
   text: read("text"),
   muted: read("muted"),

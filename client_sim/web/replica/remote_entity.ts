@@ -9,20 +9,23 @@ export class RemoteEntity implements Entity {
   readonly kind: Kind;
   readonly properties: ReadonlyMap<string, PropertyValue>;
   readonly values: Values;
-  readonly track = new Track();
+  readonly track: Track;
   /** The sequence of the enter that brought it. */
   readonly since: number;
   spriteId: number;
   leftAtTick = Infinity;
   wasDestroyed = false;
+  readonly #hasHeight: boolean;
 
-  constructor(id: number, values: Values, since: number) {
+  constructor(id: number, values: Values, since: number, hasHeight = false) {
     this.id = id;
     this.spriteId = id;
     this.kind = values.kind;
     this.properties = values.properties;
     this.values = values;
+    this.track = new Track(values.kind.tumbles);
     this.since = since;
+    this.#hasHeight = hasHeight;
   }
 
   get carrier(): number | undefined {
@@ -52,10 +55,12 @@ export class RemoteEntity implements Entity {
     if (update.keyframe) {
       const { age, x, y, velocityX: vx, velocityY: vy, heading, jumps } = update.keyframe;
       const { carrier, fineHeading, spin, passable } = update.keyframe;
+      const { z, velocityZ, fall, pitch, posture, roll } = update.keyframe;
       this.track.add({
         tick: packetTick - Number(age),
         carrier: Number(carrier),
         x, y, vx, vy, heading, jumps, fineHeading, spin, passable,
+        lift: this.#hasHeight ? { z, velocityZ, fall, pitch, posture, roll } : undefined,
       });
     }
     this.values.takeProperties(update.properties, isEnter, sequence);

@@ -2,6 +2,7 @@ import type * as wire from "../generated/messages_pb.ts";
 import { ProtocolError } from "../session/protocol_error.ts";
 import type { Change, Kind, Notice, World } from "../types.ts";
 import { Holdings } from "./holdings.ts";
+import { readLifts } from "./lift.ts";
 import { RemoteEntity } from "./remote_entity.ts";
 import type { Place } from "./track.ts";
 import { Values } from "./values.ts";
@@ -71,6 +72,7 @@ export class Replica {
         entityFor(change.handle)?.take(change, false, sequence, tick);
       }
     }
+    const lifts = this.#world.hasHeight ? readLifts(packet.lifts) : undefined;
     let handle = 0;
     handleSteps.forEach((step, i) => {
       handle += step;
@@ -78,8 +80,9 @@ export class Replica {
         age: ages[i] ?? 0,
         offset: offsets[i] ?? 0,
         turns: turns.slice(3 * i, 3 * i + 3),
+        lift: lifts?.[i],
       };
-      if (entityFor(handle)?.track.addRow(row, tick) === false) {
+      if ((lifts && !row.lift) || entityFor(handle)?.track.addRow(row, tick) === false) {
         whole = false;
       }
     });
@@ -173,7 +176,8 @@ export class Replica {
       slot.changed = sequence;
       if (slot.entity?.id !== id) {
         this.#empty(slot, false, tick);
-        slot.entity = new RemoteEntity(id, this.#valuesFor(id, kind), sequence);
+        const values = this.#valuesFor(id, kind);
+        slot.entity = new RemoteEntity(id, values, sequence, this.#world.hasHeight);
         this.#show(slot.entity, tick);
       }
     }

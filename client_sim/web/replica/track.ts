@@ -1,5 +1,9 @@
 import { along, clamp, dot, fullTurn, minus, turned } from "../geometry.ts";
+import { tumbleBetween, tumbled } from "../geometry3.ts";
 import type { Point, Pose } from "../types.ts";
+import {
+  heightAfter, heightBetween, liftAfter, stanceOf, type Lift, type LiftChange,
+} from "./lift.ts";
 
 /** The furthest back that a row's baseline can be. */
 const maxBaselineTicks = 31;
@@ -20,6 +24,8 @@ export interface Keyframe {
   fineHeading: number;
   spin: number;
   passable: boolean;
+  /** Only in a world with height. */
+  lift?: Lift | undefined;
 }
 
 /** Where an entity is at a moment. */
@@ -36,6 +42,7 @@ export interface Row {
   offset: number;
   /** The changes in vx, vy and heading. */
   turns: readonly number[];
+  lift?: LiftChange | undefined;
 }
 
 /** The zigzag number in the even bits of a word. */
@@ -63,10 +70,14 @@ function lineAt(keyframe: Keyframe, moment: number): Point {
 
 function beyond(keyframe: Keyframe, moment: number): Pose {
   const { x, y } = lineAt(keyframe, moment);
-  return { x, y, heading: headingAt(keyframe, moment) };
+  const { lift, tick } = keyframe;
+  const heading = headingAt(keyframe, moment);
+  return lift
+    ? { x, y, heading, z: heightAfter(lift, moment - tick), ...stanceOf(lift) }
+    : { x, y, heading };
 }
 
-function between(a: Keyframe, b: Keyframe, moment: number): Pose {
+function between(a: Keyframe, b: Keyframe, moment: number, tumbles: boolean): Pose {
   const parting = minus(velocityOf(b), velocityOf(a));
   const gapAt = (time: number) => minus(lineAt(b, time), lineAt(a, time));
   const speedSquared = dot(parting, parting);
@@ -77,13 +88,28 @@ function between(a: Keyframe, b: Keyframe, moment: number): Pose {
   const { x, y } = moment < corner
     ? along(lineAt(a, moment), gapAt(corner), share)
     : along(lineAt(b, moment), gapAt(corner), share - 1);
-  return { x, y, heading: turned(headingAt(a, moment), headingAt(b, moment), share) };
+  const heading = turned(headingAt(a, moment), headingAt(b, moment), share);
+  if (!a.lift || !b.lift) {
+    return { x, y, heading };
+  }
+  const z = heightBetween(a.lift, b.lift, b.tick - a.tick, moment - a.tick);
+  const from = { heading: headingAt(a, moment), ...stanceOf(a.lift) };
+  const to = { heading: headingAt(b, moment), ...stanceOf(b.lift) };
+  const angles = tumbles
+    ? tumbled(from, tumbleBetween(from, to), share)
+    : { heading, pitch: turned(from.pitch, to.pitch, share) };
+  return { x, y, z, ...from, ...angles };
 }
 
 /** One entity's keyframes: the baselines for its rows, and the path along which it is drawn. */
 export class Track {
   /** In order of tick. */
   readonly #keyframes: Keyframe[] = [];
+  readonly #tumbles: boolean;
+
+  constructor(tumbles = false) {
+    this.#tumbles = tumbles;
+  }
 
   get newest(): Readonly<Keyframe> | undefined {
     return this.#keyframes.at(-1);
@@ -99,7 +125,8 @@ export class Track {
   }
 
   /** False if the row's baseline is not here. */
-  addRow({ age, offset, turns: [ax = 0, ay = 0, turn = 0] }: Row, packetTick: number): boolean {
+  addRow({ age, offset, turns, lift }: Row, packetTick: number): boolean {
+    const [ax = 0, ay = 0, turn = 0] = turns;
     const tick = packetTick - (age >>> 5);
     const ticks = age & maxBaselineTicks;
     const baseline = this.#keyframes.find((keyframe) => keyframe.tick === tick - ticks);
@@ -116,6 +143,8 @@ export class Track {
       vx: baseline.vx + ax,
       vy: baseline.vy + ay,
       heading: (baseline.heading + turn) & 0xff,
+      fineHeading: baseline.fineHeading + (lift?.fineHeading ?? 0),
+      lift: baseline.lift && lift && liftAfter(baseline.lift, ticks, lift),
     });
     return true;
   }
@@ -129,7 +158,7 @@ export class Track {
       return undefined;
     }
     const until = Math.min(moment, a.tick + tickRate);
-    const pose = b?.jumps === a.jumps ? between(a, b, moment) : beyond(a, until);
+    const pose = b?.jumps === a.jumps ? between(a, b, moment, this.#tumbles) : beyond(a, until);
     return { pose, carrier: a.carrier, passable: a.passable };
   }
 }

@@ -3,6 +3,7 @@ import { Handovers } from "../motion/handovers.ts";
 import { Prediction } from "../motion/prediction.ts";
 import { Projectiles, type Launch } from "../motion/projectiles.ts";
 import { Scene } from "../motion/scene.ts";
+import { atEyes } from "../motion/shots.ts";
 import { Replica, type News } from "../replica/replica.ts";
 import type { Body, Frame, Game, World } from "../types.ts";
 import { InputClock } from "./input_clock.ts";
@@ -38,6 +39,7 @@ export class PlayState<Input> {
   readonly #projectiles: Projectiles;
   readonly #handovers = new Handovers();
   readonly #game: Game<Input>;
+  readonly #world: World;
   readonly #tickRate: number;
   /** The most ticks from one snapshot to the next. */
   readonly #snapshotTicks: number;
@@ -55,6 +57,7 @@ export class PlayState<Input> {
     this.prediction = new Prediction(game, world, this.spaces, this.replica);
     this.#projectiles = new Projectiles(world, this.replica);
     this.#game = game;
+    this.#world = world;
     this.#tickRate = world.tickRate;
     this.#snapshotTicks = Math.ceil(world.tickRate / (welcome.snapshotRate || world.tickRate));
   }
@@ -119,11 +122,11 @@ export class PlayState<Input> {
   }
 
   /** Has the input that is being made launch a projectile, and gives that an id. */
-  launch(kind: string, heading: number): number {
+  launch(kind: string, heading: number, pitch = 0): number {
     if (!this.#making) {
       throw new Error("launch can be called only inside input");
     }
-    const launch = this.#projectiles.prepare(kind, heading);
+    const launch = this.#projectiles.prepare(kind, heading, pitch);
     this.#making.launches.push(launch);
     return launch.standIn.id;
   }
@@ -169,7 +172,7 @@ export class PlayState<Input> {
     for (const launch of making.launches) {
       const { body } = this.prediction;
       if (body) {
-        this.#projectiles.start(launch, body, timed);
+        this.#projectiles.start(launch, atEyes(body, this.#game, this.#world), timed);
       }
     }
   }

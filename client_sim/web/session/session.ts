@@ -17,7 +17,7 @@ import { worldOf, type ChangingWorld } from "./world.ts";
 const protocolVersion = 1;
 const features = [
   "wall_batches", "tickets", "parts", "final_state", "snapshot_rate",
-  "spaces", "riders", "references", "collections", "requests",
+  "spaces", "riders", "references", "collections", "requests", "height",
 ];
 const maxNameBytes = 64;
 const maxEventBytes = 65_536;

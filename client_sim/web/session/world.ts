@@ -1,7 +1,7 @@
 // The welcome's contents, checked and in the library's own types.
 
 import type * as wire from "../generated/messages_pb.ts";
-import type { Box, Kind, PropertyType, World } from "../types.ts";
+import type { Box, Hitbox3, Kind, PropertyType, World } from "../types.ts";
 import { WallSet } from "../wall_set.ts";
 import { ProtocolError } from "./protocol_error.ts";
 
@@ -24,16 +24,35 @@ export function boxOf(numbers: readonly number[], what: string): Box {
   return { minX, minY, maxX, maxY };
 }
 
-function kindOf({ name, hitboxes, properties, solidRadius, deck, flight }: wire.Kind): Kind {
+function hitbox3Of({ name, numbers }: wire.Hitbox3): Hitbox3 {
+  const pointAt = (first: number) => {
+    const [x = 0, y = 0, z = 0] = numbers.slice(first);
+    return { x, y, z };
+  };
+  const sizes = numbers.slice(7, 11);
+  if (sizes.length < 4 || !numbers.every(Number.isFinite) || sizes.some((size) => size < 0)) {
+    throw new ProtocolError(`hitbox "${name}" needs 11 finite numbers, with no negative size`);
+  }
+  const rotation = { ...pointAt(3), w: numbers[6] ?? 1 };
+  return { name, centre: pointAt(0), rotation, halfSize: pointAt(7), radius: numbers[10] ?? 0 };
+}
+
+function kindOf(kind: wire.Kind): Kind {
+  const { name, hitboxes, properties, solidRadius, deck, flight, height, tumbles } = kind;
   if (properties.length > maxProperties || properties.some((p) => p.maxEntries > maxEntries)) {
     throw new ProtocolError(`kind "${name}" has too many properties or entries`);
   }
-  const sizes = [solidRadius, ...flight ? [flight.speed, flight.range, flight.radius] : []];
+  const sizes = [solidRadius, height, ...flight ? [flight.speed, flight.range, flight.radius] : []];
   if (!sizes.every((size) => Number.isFinite(size) && size >= 0)) {
     throw new ProtocolError(`kind "${name}" has a size or speed that is negative or not finite`);
   }
   return {
-    name, hitboxes, solidRadius, flight,
+    name, hitboxes, solidRadius, flight, height, tumbles,
+    hitboxes3: kind.hitboxes3.map(hitbox3Of),
+    postures: kind.postures.map((posture) => ({
+      name: posture.name,
+      hitboxes3: posture.hitboxes3.map(hitbox3Of),
+    })),
     properties: properties.map((spec) => ({
       name: spec.name,
       type: propertyTypes[spec.type] ?? "unknown",
@@ -49,9 +68,14 @@ export function worldOf(welcome: wire.Welcome): ChangingWorld {
   if (tickRate === 0 || tickRate > maxTickRate) {
     throw new ProtocolError(`the welcome lacks a tick rate from 1 to ${maxTickRate}`);
   }
+  if (!Number.isFinite(welcome.eyeHeight)) {
+    throw new ProtocolError("the welcome's eye height is not finite");
+  }
   return {
     clientId, tickRate, enterRadius, leaveRadius, maxVisible, lineOfSight, graceS,
     teamVision: welcome.teamVision,
+    hasHeight: welcome.hasHeight,
+    eyeHeight: welcome.eyeHeight,
     observer: Number(welcome.observer),
     bounds: boxOf(welcome.bounds, "the welcome's bounds"),
     constants: new Map(welcome.constants.map(({ name, value }) => [name, value])),

@@ -1,0 +1,78 @@
+// The part of a keyframe that only a game with height has. docs/protocol.md gives the rules, under
+// "Heights in keyframes".
+
+import { fullTurn } from "../geometry.ts";
+import type { Pose } from "../types.ts";
+
+/** In the wire's whole units. */
+export interface Lift {
+  z: number;
+  velocityZ: number;
+  fall: number;
+  pitch: number;
+  posture: number;
+  roll: number;
+}
+
+/** What a row adds to the values that its baseline leads to. */
+export interface LiftChange extends Lift {
+  fineHeading: number;
+}
+
+/** In the order of their bits in a row's mask. */
+const fields = ["z", "velocityZ", "fall", "pitch", "posture", "roll", "fineHeading"] as const;
+
+/** One change for each row, for as many rows as a packet's `lifts` holds whole. */
+export function readLifts(lifts: readonly number[]): LiftChange[] {
+  const changes: LiftChange[] = [];
+  for (let next = 0; next < lifts.length;) {
+    const change = { z: 0, velocityZ: 0, fall: 0, pitch: 0, posture: 0, roll: 0, fineHeading: 0 };
+    for (let mask = lifts[next++] ?? 0, bit = 0; mask !== 0; mask >>>= 1, bit++) {
+      const [field, value] = [fields[bit], mask & 1 ? lifts[next++] : 0];
+      if (value === undefined) {
+        return changes;
+      }
+      if (field) {
+        change[field] = value;
+      }
+    }
+    changes.push(change);
+  }
+  return changes;
+}
+
+/** The lift of a row that is `ticks` after its baseline. */
+export function liftAfter(baseline: Lift, ticks: number, change: Lift): Lift {
+  const { z, velocityZ, fall, pitch, posture, roll } = baseline;
+  return {
+    z: z + Math.floor((128 * velocityZ * ticks - fall * ticks ** 2) / 2048) + change.z,
+    velocityZ: velocityZ - Math.floor(fall * ticks / 64) + change.velocityZ,
+    fall: fall + change.fall,
+    pitch: pitch + change.pitch,
+    posture: posture + change.posture,
+    roll: roll + change.roll,
+  };
+}
+
+/** In metres, some ticks after the keyframe. */
+export function heightAfter({ z, velocityZ, fall }: Lift, ticks: number): number {
+  return z / 64 + ticks * velocityZ / 1024 - ticks ** 2 * fall / 131_072;
+}
+
+/** The height some ticks after keyframe `a`, where `b` comes `span` ticks after it. */
+export function heightBetween(a: Lift, b: Lift, span: number, ticks: number): number {
+  const gapAt = (tick: number) => heightAfter(b, tick - span) - heightAfter(a, tick);
+  const curvesCross = gapAt(0) * gapAt(span) < 0;
+  const heightAt = (tick: number) => {
+    const isOnB = tick >= span || (curvesCross && gapAt(tick) * gapAt(span) > 0);
+    return isOnB ? heightAfter(b, tick - span) : heightAfter(a, tick);
+  };
+  const tick = Math.floor(ticks);
+  const before = heightAt(tick);
+  return before + (heightAt(tick + 1) - before) * (ticks - tick);
+}
+
+export function stanceOf(lift: Lift): Required<Pick<Pose, "pitch" | "roll" | "posture">> {
+  const { pitch, roll, posture } = lift;
+  return { pitch: pitch * fullTurn / 1024, roll: roll * fullTurn / 1024, posture };
+}
