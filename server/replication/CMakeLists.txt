@@ -1,6 +1,5 @@
 ambit_library(replication HOT
-    SOURCES pairs.cpp priority.cpp properties.cpp recipient.cpp snapshot.cpp tracks.cpp
-        events/entry_feed.cpp
-        events/event_index.cpp events/outbox.cpp pacing/congestion.cpp pacing/sent_log.cpp
-        walls/wall_catalog.cpp walls/wall_feed.cpp
+    SOURCES climb.cpp pairs.cpp priority.cpp properties.cpp recipient.cpp snapshot.cpp tracks.cpp
+        events/entry_feed.cpp events/event_index.cpp events/outbox.cpp pacing/congestion.cpp
+        pacing/sent_log.cpp walls/wall_catalog.cpp walls/wall_feed.cpp
     PUBLIC ambit::proto ambit::world)
