@@ -1,10 +1,13 @@
 #include "client_sim/bots/arena_bot.hpp"
 
+#include "client_sim/bots/referee/truth.hpp"
+
 #include <utility>
 
 namespace ambit::sim {
 
 using arena::Controls;
+using arena::Controls3;
 using arena::Weapon;
 
 namespace {
@@ -19,6 +22,20 @@ bool is_living_body(const Replica& entity) {
 float constant(const Client& client, std::string_view name) {
     const auto found = client.info().constants.find(name);
     return found != client.info().constants.end() ? static_cast<float>(found->second) : 0;
+}
+
+Blob input_of(const Client& client, const Controls3& controls) {
+    return client.info().has_height ? Blob::of(controls) : Blob::of(controls.flat);
+}
+
+/// How far the line gets before it meets a wall.
+float reach_of(const Client& client, const Ray3& ray) {
+    const auto reach = [&](const auto& wall) { return wall ? wall->distance : ray.length; };
+    const Walls& walls = client.walls();
+    const SpaceId space = client.own()->space;
+    return client.info().has_height
+               ? reach(walls.cast3(ray, space))
+               : reach(walls.cast({ray.origin.xy(), ray.direction.xy(), ray.length}, space));
 }
 
 }  // namespace
@@ -38,19 +55,22 @@ Blob ArenaBot::input(Client& client) {
     }
     note_distance(client);
     const float seconds = client.surroundings().tick_seconds;
-    Controls controls{walk(client, seconds)};
-    controls.aim = aim_ = group_.gait == Gait::strafe ? aim_ : heading_;
+    Controls3 controls{{walk(client, seconds)}, pitch_};
+    Controls& flat = controls.flat;
+    const bool climbs = group_.gait == Gait::climb && client.info().has_height;
+    controls.buttons = climbs ? climber_.buttons(client, random_) : 0;
+    flat.aim = aim_ = group_.gait == Gait::strafe || (climbs && group_.aims) ? aim_ : heading_;
     shot_progress_ += group_.shots_per_second / client.info().tick_rate;
     if (shot_progress_ >= 1 - 1e-9 && group_.weapon != Weapon::none) {
         shot_progress_ = std::fmod(std::max(shot_progress_ - 1, 0.0), 1.0);
         shoot(client, controls);
     }
     if (group_.cheat == Cheat::long_stride) {
-        controls.move = controls.move * 10;
+        flat.move = flat.move * 10;
     } else if (group_.cheat == Cheat::nan && client.input_number() % 2 == 0) {
-        controls.move.x = controls.aim = std::nanf("");
+        flat.move.x = flat.aim = std::nanf("");
     }
-    return latest_input_.emplace(Blob::of(controls));
+    return latest_input_.emplace(input_of(client, controls));
 }
 
 Vec2 ArenaBot::walk(const Client& client, float seconds) {
@@ -73,8 +93,27 @@ Vec2 ArenaBot::walk(const Client& client, float seconds) {
         heading_ = angle_of(to_centre) +
                    (length(to_centre) > crowd_radius ? 0 : random_.between(-1.2F, 1.2F));
     }
-    steer_clear(client);
+    if (!client.info().has_height) {
+        steer_clear(client);
+        return direction_of(heading_);
+    }
+    if (group_.gait == Gait::climb) {
+        heading_ = climber_.heading_up(client, random_).value_or(heading_);
+    }
+    turn_if_blocked(client);
     return direction_of(heading_);
+}
+
+/// With height, a wall ahead may be a stair, so the bot tries the step and sees how far it gets.
+void ArenaBot::turn_if_blocked(const Client& client) {
+    const Motion& body = client.predicted();
+    const Motion next = client.predict(Blob::of(Controls{direction_of(heading_)}));
+    const float full_step = arena::top_speed * client.surroundings().tick_seconds;
+    if (distance(next.position, body.position) < 0.4F * full_step &&
+        !body.state.as<arena::Dead>()) {
+        heading_ += random_.between(half_turn / 2, 3 * half_turn / 2);
+        climber_.give_up(random_);
+    }
 }
 
 void ArenaBot::steer_clear(const Client& client) {
@@ -93,41 +132,61 @@ void ArenaBot::steer_clear(const Client& client) {
     }
 }
 
-void ArenaBot::shoot(const Client& client, Controls& controls) {
+std::optional<Vec3> ArenaBot::choose_crosshair(const Client& client, Vec3 muzzle) {
+    const std::size_t start = bodies_.empty() ? 0 : random_.below(bodies_.size());
+    std::rotate(bodies_.begin(), bodies_.begin() + start, bodies_.end());
+    for (const auto& [entity, figure] : bodies_) {
+        const Kind& kind = entity->kind();
+        const std::span<const Hitbox3> hitboxes = kind.hitboxes_of(figure);
+        const Vec3 centre = hitboxes.empty()
+                                ? figure.position
+                                : kind.pose_of(figure)
+                                      .to_world(hitboxes[random_.below(hitboxes.size())].pose)
+                                      .position;
+        if (is_blocked(client, muzzle, centre, client.own()->space)) {
+            continue;
+        }
+        const Vec3 line = centre - muzzle;
+        const Vec3 aside{normalised(Vec2{-line.y, line.x}), 0};
+        if (hitboxes.empty()) {
+            return centre + aside * random_.between(-1, 1);
+        }
+        const Vec3 across = centre + aside * random_.between(-0.5F, 0.5F);
+        return across + cross(normalised(line), aside) * random_.between(-0.25F, 0.25F);
+    }
+    return std::nullopt;
+}
+
+void ArenaBot::shoot(const Client& client, Controls3& controls) {
     if (client.predicted().state.as<arena::Dead>()) {
         return;
     }
-    const Vec2 muzzle = client.predict(Blob::of(controls)).position;
-    const SpaceId space = client.own()->space;
+    const Blob input = input_of(client, controls);
+    const Vec3 muzzle = client.predict_eye(input);
     const float range =
         constant(client, group_.weapon == Weapon::melee ? "melee.range" : "rifle.range");
-    client.draw(bodies_);
-    std::erase_if(bodies_, [&](const Drawn& body) {
+    const float body_reach = client.info().has_height ? 2.5F : 1;
+    client.draw3(bodies_);
+    std::erase_if(bodies_, [&](const Drawn3& body) {
         return body.entity->id() == client.own()->entity ||
-               distance(body.pose.position, muzzle) > range + 1 || !is_living_body(*body.entity);
+               distance(body.figure.position, muzzle) > range + body_reach ||
+               !is_living_body(*body.entity);
     });
-    Ray ray{muzzle, direction_of(controls.aim), range};
+    Ray3 ray{muzzle, Vec3::towards(controls.flat.aim, controls.pitch), range};
     if (group_.aims) {
-        const std::size_t start = bodies_.empty() ? 0 : random_.below(bodies_.size());
-        std::rotate(bodies_.begin(), bodies_.begin() + start, bodies_.end());
-        const auto target = std::find_if(bodies_.begin(), bodies_.end(), [&](const Drawn& body) {
-            return !client.walls().blocks(muzzle, body.pose.position, space);
-        });
-        if (target == bodies_.end()) {
+        const std::optional<Vec3> crosshair = choose_crosshair(client, muzzle);
+        if (!crosshair) {
             return;
         }
-        const Vec2 offset = target->pose.position - muzzle;
-        const Vec2 crosshair =
-            target->pose.position + normalised({-offset.y, offset.x}) * random_.between(-1, 1);
-        controls.aim = aim_ = client.aim_at(crosshair, Blob::of(controls));
+        const Angles aim = client.aim_at3(*crosshair, input);
+        controls.flat.aim = aim_ = aim.heading;
+        controls.pitch = pitch_ = aim.pitch;
         // A person sees the crosshair and not the heading, so a wrong heading must show as a miss.
-        ray.direction = normalised(crosshair - muzzle);
+        ray.direction = normalised(*crosshair - muzzle);
     }
-    controls.fire = group_.weapon;
+    controls.flat.fire = group_.weapon;
     if (group_.weapon == Weapon::rifle && group_.cheat == Cheat::none) {
-        if (const auto wall = client.walls().cast(ray, space)) {
-            ray.length = wall->distance;
-        }
+        ray.length = reach_of(client, ray);
         if (pending_.size() == max_pending) {
             pending_.erase(pending_.begin());
         }
@@ -136,8 +195,11 @@ void ArenaBot::shoot(const Client& client, Controls& controls) {
 }
 
 void ArenaBot::on_event(Client& client, const Event& event) {
-    const auto verdict =
-        event.type == arena::Verdict::type ? from_bytes<arena::Verdict>(event.data) : std::nullopt;
+    if (event.type != arena::Verdict::type) {
+        return;
+    }
+    const std::optional<arena::Verdict3> raised = from_bytes<arena::Verdict3>(event.data);
+    const auto verdict = raised ? raised->flat : from_bytes<arena::Verdict>(event.data);
     // A rocket's second verdict is for an input that has been counted.
     if (!verdict || verdict->input <= last_judged_input_) {
         return;
@@ -154,7 +216,8 @@ void ArenaBot::on_event(Client& client, const Event& event) {
     // Verdicts come in order, so an earlier shot that has none was lost with its input.
     std::erase_if(pending_, [&](const PendingShot& shot) {
         if (shot.input <= verdict->input) {
-            hits_.add(shot.screen, shot.input == verdict->input ? *verdict : arena::Verdict{});
+            hits_.add(shot.screen, shot.input == verdict->input ? *verdict : arena::Verdict{},
+                      raised ? raised->hitbox : 0);
         }
         return shot.input <= verdict->input;
     });

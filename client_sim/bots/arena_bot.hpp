@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client_sim/bots/climber.hpp"
 #include "client_sim/bots/referee/hit_tally.hpp"
 #include "client_sim/bots/scenario.hpp"
 #include "client_sim/link/random.hpp"
@@ -40,7 +41,10 @@ private:
 
     Vec2 walk(const Client& client, float seconds);
     void steer_clear(const Client& client);
-    void shoot(const Client& client, arena::Controls& controls);
+    void turn_if_blocked(const Client& client);
+    /// A point at or near a body that the muzzle has a clear line to, if there is one.
+    std::optional<Vec3> choose_crosshair(const Client& client, Vec3 muzzle);
+    void shoot(const Client& client, arena::Controls3& controls);
     void note_distance(const Client& client);
 
     const BotGroup& group_;
@@ -49,13 +53,15 @@ private:
     Random random_;
     float heading_;
     float aim_;
+    float pitch_ = 0;
+    Climber climber_;
     float turn_rate_ = 0;
     float until_turn_s_ = 0;
     /// A shot is due at 1.
     double shot_progress_;
     std::optional<Blob> latest_input_;
     std::optional<OwnState> last_own_;
-    std::vector<Drawn> bodies_;
+    std::vector<Drawn3> bodies_;
     std::vector<PendingShot> pending_;
     Tick last_judged_input_ = 0;
 };

@@ -63,7 +63,7 @@ BotGroup read_group(const toml::table& table, std::size_t index) {
         } else if (key == "share") {
             group.share = number_in(key, node, 0.001, 1e6);
         } else if (key == "gait") {
-            group.gait = one_of<Gait>(key, node, {"wander", "strafe", "crowd", "stand"});
+            group.gait = one_of<Gait>(key, node, {"wander", "strafe", "crowd", "stand", "climb"});
         } else if (key == "weapon") {
             group.weapon = one_of<arena::Weapon>(key, node, {"none", "rifle", "rocket", "melee"});
         } else if (key == "shots_per_second") {

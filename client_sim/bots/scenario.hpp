@@ -7,7 +7,7 @@
 
 namespace ambit::sim {
 
-enum class Gait : std::uint8_t { wander, strafe, crowd, stand };
+enum class Gait : std::uint8_t { wander, strafe, crowd, stand, climb };
 
 enum class Cheat : std::uint8_t {
     none,

@@ -10,6 +10,28 @@ namespace ambit {
 using client::PlayState;
 using client::State;
 
+namespace {
+
+template <class Visit>
+void for_drawn(const PlayState& play, Visit visit) {
+    const client::Prediction::Frame frame = play.frame();
+    const auto add = [&](const Replica& entity) {
+        if (const std::optional<Figure> figure =
+                entity.launched_as() ? std::nullopt : play.prediction.drawn(entity, frame)) {
+            visit(entity, *figure);
+        }
+    };
+    for (const Replica* entity : play.replicas.in_view()) {
+        add(*entity);
+    }
+    for (const std::unique_ptr<Replica>& entity : play.replicas.fading()) {
+        add(*entity);
+    }
+    play.projectiles.draw(play.replicas, visit);
+}
+
+}  // namespace
+
 Client::Client(const GameRules& rules, Player& player, std::string_view token, double now,
                std::string_view name)
     : state_(std::make_unique<State>(*this, rules, player, client::read_token(token), name, now)) {}
@@ -180,27 +202,26 @@ double Client::view_delay_s() const {
 }
 
 void Client::draw(std::vector<Drawn>& out) const {
-    const PlayState& play = *state_->play;
-    const client::Prediction::Frame frame = play.frame();
-    const auto add = [&](const Replica& entity) {
-        if (const std::optional<Pose> pose =
-                entity.launched_as() ? std::nullopt : play.prediction.drawn(entity, frame)) {
-            out.push_back({&entity, *pose});
-        }
-    };
     out.clear();
-    for (const Replica* entity : entities()) {
-        add(*entity);
-    }
-    for (const std::unique_ptr<Replica>& entity : play.replicas.fading()) {
-        add(*entity);
-    }
-    play.projectiles.draw(play.replicas, out);
+    for_drawn(*state_->play, [&](const Replica& entity, const Figure& figure) {
+        out.push_back({&entity, figure.pose()});
+    });
+}
+
+void Client::draw3(std::vector<Drawn3>& out) const {
+    out.clear();
+    for_drawn(*state_->play, [&](const Replica& entity, const Figure& figure) {
+        out.push_back({&entity, figure});
+    });
 }
 
 std::optional<Pose> Client::drawn_pose(EntityId entity) const {
+    return client::pose_of(drawn_figure(entity));
+}
+
+std::optional<Figure> Client::drawn_figure(EntityId entity) const {
     const PlayState& play = *state_->play;
-    const std::optional<Pose> flying = play.projectiles.pose_of(entity);
+    const std::optional<Figure> flying = play.projectiles.figure_of(entity);
     return flying ? flying : play.prediction.drawn(entity, play.frame());
 }
 
@@ -221,11 +242,20 @@ float Client::aim_at(Vec2 target, const Blob& input) const {
     return angle_of(target - predict(input).position);
 }
 
-EntityId Client::launch(std::string_view kind, float heading) {
+Vec3 Client::predict_eye(const Blob& input) const {
+    return state_->play->prediction.eye_of(predict(input));
+}
+
+Angles Client::aim_at3(Vec3 target, const Blob& input) const {
+    const Vec3 line = target - predict_eye(input);
+    return {line.heading(), line.pitch()};
+}
+
+EntityId Client::launch(std::string_view kind, float heading, float pitch) {
     if (!state_->is_making_input) {
         throw std::invalid_argument("a projectile can be launched only in Player::input");
     }
-    return state_->play->projectiles.launch(info(), kind, heading);
+    return state_->play->projectiles.launch(info(), kind, {heading, pitch});
 }
 
 Tick Client::input_number() const {

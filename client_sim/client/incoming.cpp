@@ -17,28 +17,27 @@ constexpr Tick max_tick = Tick{1} << 44;
 constexpr std::size_t max_introduced_spaces = 4;
 
 Motion motion_of(const wire::Own& in) {
-    return {{in.x(), in.y()}, in.heading(), Blob::copy_of(in.state()).value_or(Blob())};
+    return {{in.x(), in.y()}, in.heading(), Blob::copy_of(in.state()).value_or(Blob()),
+            in.posture(),     in.z(),       in.rise(),
+            in.pitch(),       in.roll()};
 }
 
 /// Empty if it is not at a valid place.
 std::optional<Prediction::Exact> read_exact(const wire::Own& in, std::span<const Kind> kinds) {
-    const auto is_a_place = [](const Motion& motion) {
-        return is_valid(motion.position) && std::isfinite(motion.heading);
-    };
     Prediction::Exact exact{in.entity(), in.kind() < kinds.size() ? &kinds[in.kind()] : nullptr,
                             motion_of(in), in.jumps(), in.passable()};
-    if (!is_a_place(exact.motion)) {
+    if (!rules::is_a_place(exact.motion)) {
         return std::nullopt;
     }
     if (const wire::Mount& mount = in.mount(); mount.carrier() != 0) {
         const Pose local{{mount.x(), mount.y()}, mount.heading()};
         exact.carrier = mount.carrier();
-        exact.carrier_pose =
-            to_world({exact.motion.position, exact.motion.heading}, to_local(local, {}));
+        const Pose below = to_world(exact.motion.figure().pose(), to_local(local, {}));
+        exact.carrier_figure = {{below.position, exact.motion.z - mount.z()}, {below.heading}};
         exact.deck = mount.kind() < kinds.size() ? kinds[mount.kind()].deck : std::nullopt;
-        exact.motion = {local.position, local.heading, exact.motion.state};
+        exact.motion = rules::placed(exact.motion, local, mount.z());
     }
-    return is_a_place(exact.motion) ? std::optional(exact) : std::nullopt;
+    return rules::is_a_place(exact.motion) ? std::optional(exact) : std::nullopt;
 }
 
 }  // namespace
@@ -141,6 +140,7 @@ bool State::welcome(const wire::Welcome& in) {
                     in.bytes_per_second(), in.timeout_s(),
                     in.grace_s()};
     info.map = in.map();
+    info.has_height = in.has_height();
     info.snapshot_rate = in.snapshot_rate() != 0 ? in.snapshot_rate() : in.tick_rate();
     info.linger_s = in.linger_s();
     if (in.upload_bytes_per_second() != 0) {
@@ -220,6 +220,7 @@ void State::read_own(const wire::ServerPacket& incoming) {
     if (body->carrier != 0) {
         own.carrier = body->carrier;
         own.local = {body->motion.position, body->motion.heading};
+        own.local_z = body->motion.z;
     }
     if (vehicle) {
         own.vehicle = vehicle->entity;

@@ -3,8 +3,12 @@
 namespace ambit::client {
 namespace {
 
-Pose pose_of(const Motion& motion) {
-    return {motion.position, motion.heading};
+Vec3 position_of(const Motion& motion) {
+    return {motion.position, motion.z};
+}
+
+Quat rotation_of(const Motion& motion) {
+    return Quat::of(motion.figure().angles);
 }
 
 }  // namespace
@@ -12,8 +16,11 @@ Pose pose_of(const Motion& motion) {
 void Prediction::add(Tick number, const Blob& input, Moment moment, const Surroundings& around) {
     if (last_) {
         const Motion next = moved(number, input, moment, around);
-        step_ = next.position - motion_.position;
+        step_ = position_of(next) - position_of(motion_);
         turn_ = last_->vehicle ? turn_between(motion_.heading, next.heading) : 0;
+        if (mover().kind != nullptr && mover().kind->tumbles) {
+            tumble_back_ = rotation_of(motion_) * rotation_of(next).inverse();
+        }
         motion_ = next;
         own_motion_ = own_motion_with(motion_, moment);
     }
@@ -37,9 +44,9 @@ void Prediction::correct(const Correction& correction, const Frame& frame,
     if (is_same) {
         last_ = correction;
         if (!was_right) {
-            const Vec2 shown = motion_.position + error_;
+            const Vec3 shown = position_of(motion_) + error_;
             replay(around);
-            error_ = shown - motion_.position;
+            error_ = shown - position_of(motion_);
         }
     } else {
         // Boarding, getting off, and taking or leaving a helm all go on from what was on the
@@ -50,21 +57,22 @@ void Prediction::correct(const Correction& correction, const Frame& frame,
             (mover().entity == next.entity
                  ? mover().jumps != next.jumps
                  : next.entity == last_->body.entity && last_->body.jumps != next.jumps);
-        const std::optional<Pose> shown = has_jumped ? std::nullopt : drawn(next.entity, frame);
+        const std::optional<Figure> shown = has_jumped ? std::nullopt : drawn(next.entity, frame);
         const EntityId released =
             !has_jumped && last_->vehicle && mover().entity != next.entity ? mover().entity : 0;
-        const Pose released_pose = released != 0 ? drawn_mover(frame) : Pose();
+        const Vec3 released_at = released != 0 ? drawn_mover(frame).position : Vec3();
         last_ = correction;
         replay(around);
         step_ = released_error_ = error_ = {};
         turn_ = 0;
+        tumble_back_ = {};
         released_ = released;
         if (const std::optional<Placed> now = replicas_.placed_at(released, frame.moment)) {
-            released_error_ = released_pose.position - now->pose.position;
+            released_error_ = released_at - now->figure.position;
         }
         if (shown) {
-            const Pose carrier = drawn(next.carrier, frame).value_or(next.carrier_pose);
-            error_ = to_local(carrier, *shown).position - motion_.position;
+            const Figure carrier = drawn(next.carrier, frame).value_or(next.carrier_figure);
+            error_ = rules::place_on(carrier, *shown) - position_of(motion_);
         }
     }
     own_motion_ = own_motion_with(motion_, frame.moment);
@@ -79,10 +87,10 @@ void Prediction::replay(const Surroundings& around) {
 
 void Prediction::smooth(double seconds) {
     constexpr double time_constant_s = 0.1;
-    for (Vec2* error : {&error_, &released_error_}) {
-        if (*error != Vec2{}) {
+    for (Vec3* error : {&error_, &released_error_}) {
+        if (*error != Vec3{}) {
             *error = length(*error) < 1e-4F
-                         ? Vec2{}
+                         ? Vec3{}
                          : *error * static_cast<float>(std::exp(-seconds / time_constant_s));
         }
     }
@@ -93,7 +101,7 @@ float Prediction::solid_radius() const {
 }
 
 template <class Visit>
-void Prediction::for_obstacles(Moment moment, Visit visit) const {
+void Prediction::for_obstacles(Moment moment, float z, Visit visit) const {
     for (const Replica* entity : replicas_.in_view()) {
         const float radius = entity->kind().solid_radius;
         if (radius == 0 || entity->id() == mover().entity) {
@@ -102,15 +110,16 @@ void Prediction::for_obstacles(Moment moment, Visit visit) const {
         const std::optional<Placed> at = is_predicted(entity->id())
                                              ? placed_with(entity->id(), moment, {})
                                              : ReplicaTable::placed_at(*entity, moment);
-        if (at && !at->passable && at->carrier == mover().carrier) {
-            visit(Circle{at->pose.position, radius});
+        if (at && !at->passable && at->carrier == mover().carrier &&
+            rules::are_level(*mover().kind, z, entity->kind(), at->figure.position.z)) {
+            visit(Circle{at->figure.position.xy(), radius});
         }
     }
 }
 
 Pose Prediction::carrier_at(Moment moment) const {
     const auto find = [&](EntityId entity) { return placed_with(entity, moment, {}); };
-    return pose_in_world(find(mover().carrier), find).value_or(mover().carrier_pose);
+    return figure_in_world(find(mover().carrier), find).value_or(mover().carrier_figure).pose();
 }
 
 Motion Prediction::moved(Tick number, const Blob& input, Moment moment,
@@ -122,9 +131,9 @@ Motion Prediction::moved(Tick number, const Blob& input, Moment moment,
         footing.carrier = carrier_at(moment);
     }
     if (footing.solid_radius > 0) {
-        footing.find_obstacles = [&](const Circle& reach, std::vector<Circle>& out) {
+        footing.find_obstacles = [&](const Circle& reach, float z, std::vector<Circle>& out) {
             for (const Moment when : {moment, static_cast<Moment>(number)}) {
-                for_obstacles(when, [&](const Circle& body) {
+                for_obstacles(when, z, [&](const Circle& body) {
                     if (distance(body.centre, reach.centre) <= body.radius + reach.radius) {
                         out.push_back(body);
                     }
@@ -147,20 +156,24 @@ Motion Prediction::own_motion_with(const Motion& mover_motion, Moment moment) co
         return mover_motion;
     }
     const auto find = [&](EntityId entity) {
-        return placed_with(entity, moment, pose_of(mover_motion));
+        return placed_with(entity, moment, mover_motion.figure());
     };
-    const Pose pose =
-        pose_in_world(find(last_->body.entity), find).value_or(pose_of(last_->own.motion));
-    return {pose.position, pose.heading,
-            last_->vehicle ? last_->body.motion.state : mover_motion.state};
+    return rules::placed(
+        last_->vehicle ? last_->body.motion : mover_motion,
+        figure_in_world(find(last_->body.entity), find).value_or(last_->own.motion.figure()));
+}
+
+Vec3 Prediction::eye_of(const Motion& own_motion) const {
+    const Kind* const kind = last_ ? last_->body.kind : nullptr;
+    return kind != nullptr ? kind->eye_of(own_motion.figure()) : position_of(own_motion);
 }
 
 std::optional<Placed> Prediction::placed_with(EntityId entity, Moment moment,
-                                              const Pose& mover_pose) const {
+                                              const Figure& mover_figure) const {
     if (is_predicted(entity)) {
         const Exact& exact = entity == mover().entity ? mover() : last_->body;
-        return Placed{entity == mover().entity ? mover_pose : pose_of(exact.motion), exact.carrier,
-                      exact.passable};
+        return Placed{entity == mover().entity ? mover_figure : exact.motion.figure(),
+                      exact.carrier, exact.passable};
     }
     std::optional<Placed> placed = replicas_.placed_at(entity, moment);
     if (placed || !last_ || entity == 0) {
@@ -169,49 +182,56 @@ std::optional<Placed> Prediction::placed_with(EntityId entity, Moment moment,
     // What the player stands on is known from the player's own state, even before it has entered.
     for (const Exact* rider : {&mover(), &last_->body}) {
         if (rider->carrier == entity) {
-            return Placed{rider->carrier_pose};
+            return Placed{rider->carrier_figure};
         }
     }
     return std::nullopt;
 }
 
-Pose Prediction::drawn_mover(const Frame& frame) const {
+Figure Prediction::drawn_mover(const Frame& frame) const {
     const float behind = 1 - frame.progress;
-    Vec2 position = motion_.position - step_ * behind + error_;
+    Figure figure = motion_.figure();
+    Vec3& position = figure.position;
+    position = position - step_ * behind + error_;
     if (const float radius = solid_radius(); radius > 0) {
-        for_obstacles(frame.moment, [&](const Circle& body) {
-            const Vec2 away = position - body.centre;
+        for_obstacles(frame.moment, position.z, [&](const Circle& body) {
+            const Vec2 away = position.xy() - body.centre;
             if (const float gap = radius + body.radius; dot(away, away) < gap * gap) {
-                position = body.centre + normalised(away) * gap;
+                position = {body.centre + normalised(away) * gap, position.z};
             }
         });
     }
-    return {position, motion_.heading - turn_ * behind};
+    if (tumble_back_ != Quat()) {
+        figure.angles = (slerp(Quat(), tumble_back_, behind) * rotation_of(motion_)).angles();
+    } else {
+        figure.angles.heading -= turn_ * behind;
+    }
+    return figure;
 }
 
 std::optional<Placed> Prediction::placed(EntityId entity, const Frame& frame) const {
     const bool is_mover = last_ && entity == mover().entity;
     std::optional<Placed> placed =
-        placed_with(entity, frame.moment, is_mover ? drawn_mover(frame) : Pose());
+        placed_with(entity, frame.moment, is_mover ? drawn_mover(frame) : Figure());
     if (placed && entity == released_) {
-        placed->pose.position = placed->pose.position + released_error_;
+        placed->figure.position = placed->figure.position + released_error_;
     }
     return placed;
 }
 
-std::optional<Pose> Prediction::drawn(EntityId entity, const Frame& frame) const {
-    return pose_in_world(placed(entity, frame),
-                         [&](EntityId carrier) { return placed(carrier, frame); });
+std::optional<Figure> Prediction::drawn(EntityId entity, const Frame& frame) const {
+    return figure_in_world(placed(entity, frame),
+                           [&](EntityId carrier) { return placed(carrier, frame); });
 }
 
-std::optional<Pose> Prediction::drawn(const Replica& entity, const Frame& frame) const {
+std::optional<Figure> Prediction::drawn(const Replica& entity, const Frame& frame) const {
     if (is_predicted(entity.id()) || entity.id() == released_) {
         const Replica* const held = replicas_.find(entity.id());
         // A copy that has left gives way to the one that is held.
         return held == nullptr || held == &entity ? drawn(entity.id(), frame) : std::nullopt;
     }
-    return pose_in_world(ReplicaTable::placed_at(entity, frame.moment),
-                         [&](EntityId carrier) { return placed(carrier, frame); });
+    return figure_in_world(ReplicaTable::placed_at(entity, frame.moment),
+                           [&](EntityId carrier) { return placed(carrier, frame); });
 }
 
 }  // namespace ambit::client

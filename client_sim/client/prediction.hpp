@@ -29,7 +29,7 @@ public:
         bool passable = false;
         /// 0 for none.
         EntityId carrier = 0;
-        Pose carrier_pose;
+        Figure carrier_figure;
         std::optional<Box> deck;
     };
     struct Correction {
@@ -61,10 +61,13 @@ public:
     [[nodiscard]] Motion after(Tick number, const Blob& input, Moment moment,
                                const Surroundings& around) const;
 
+    /// Where the client's own entity has its eye, with such a motion.
+    [[nodiscard]] Vec3 eye_of(const Motion& own_motion) const;
+
     /// Where an entity is drawn, on its carrier; and in the world.
     [[nodiscard]] std::optional<Placed> placed(EntityId entity, const Frame& frame) const;
-    [[nodiscard]] std::optional<Pose> drawn(EntityId entity, const Frame& frame) const;
-    [[nodiscard]] std::optional<Pose> drawn(const Replica& entity, const Frame& frame) const;
+    [[nodiscard]] std::optional<Figure> drawn(EntityId entity, const Frame& frame) const;
+    [[nodiscard]] std::optional<Figure> drawn(const Replica& entity, const Frame& frame) const;
 
     [[nodiscard]] const OwnState* own() const { return last_ ? &last_->own : nullptr; }
     [[nodiscard]] const Motion& motion() const { return own_motion_; }
@@ -78,17 +81,17 @@ private:
         return last_ && (entity == last_->body.entity || entity == mover().entity);
     }
     [[nodiscard]] float solid_radius() const;
-    /// Calls `visit(circle)` for each body that would block the mover at that moment.
+    /// Calls `visit(circle)` for each body that would block the mover at that moment and height.
     template <class Visit>
-    void for_obstacles(Moment moment, Visit visit) const;
-    /// As `placed`, with the mover at a given pose.
+    void for_obstacles(Moment moment, float z, Visit visit) const;
+    /// As `placed`, with the mover as a given figure.
     [[nodiscard]] std::optional<Placed> placed_with(EntityId entity, Moment moment,
-                                                    const Pose& mover_pose) const;
+                                                    const Figure& mover_figure) const;
     [[nodiscard]] Pose carrier_at(Moment moment) const;
     [[nodiscard]] Motion moved(Tick number, const Blob& input, Moment moment,
                                const Surroundings& around) const;
     [[nodiscard]] Motion own_motion_with(const Motion& mover_motion, Moment moment) const;
-    [[nodiscard]] Pose drawn_mover(const Frame& frame) const;
+    [[nodiscard]] Figure drawn_mover(const Frame& frame) const;
     void replay(const Surroundings& around);
 
     MovementRule rule_;
@@ -99,13 +102,15 @@ private:
     Motion motion_;
     Motion own_motion_;
     /// The last input's step and, for a vehicle, its turn.
-    Vec2 step_;
+    Vec3 step_;
     float turn_ = 0;
+    /// For a mover that tumbles, the rotation that would undo the last input's.
+    Quat tumble_back_;
     /// How far from `motion_` the mover is still drawn.
-    Vec2 error_;
+    Vec3 error_;
     /// A vehicle that is no longer steered, and how far ahead of the moment it is still drawn.
     EntityId released_ = 0;
-    Vec2 released_error_;
+    Vec3 released_error_;
 };
 
 }  // namespace ambit::client

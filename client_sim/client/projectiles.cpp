@@ -1,7 +1,7 @@
 #include "client_sim/client/projectiles.hpp"
 
 #include "server/rules/schema.hpp"
-#include "server/spatial/shapes.hpp"
+#include "server/spatial/history/shapes3.hpp"
 
 #include <stdexcept>
 
@@ -26,7 +26,7 @@ bool rides_on(const Projectiles::Sky& sky, EntityId rider, EntityId carrier) {
 }
 
 bool is_target(const Projectiles::Sky& sky, const Flight& flight, const Replica& entity) {
-    return !entity.kind().hitboxes.empty() && !entity.launched_as() &&
+    return !entity.launched_as() &&
            (flight.targets.empty() ||
             std::ranges::count(flight.targets, entity.kind().name) != 0) &&
            sky.prediction.own() != nullptr && entity.id() != sky.prediction.own()->entity;
@@ -47,15 +47,37 @@ std::optional<float> distance_to(const Kind& kind, const Pose& pose, const Ray& 
     return nearest;
 }
 
+std::optional<float> distance_to(const Kind& kind, const Figure& figure, const Ray3& ray) {
+    std::optional<float> nearest;
+    for (const Hitbox3& box : kind.hitboxes_of(figure)) {
+        const Pose3 frame = kind.pose_of(figure).to_world(box.pose);
+        const Ray3 local{frame.to_local({ray.origin}).position,
+                         frame.rotation.inverse() * ray.direction, ray.length, ray.radius};
+        if (const auto contact =
+                spatial::RoundedBox3{box.half_size, box.radius}.first_contact(local)) {
+            nearest = std::min(nearest.value_or(ray.length), contact->distance);
+        }
+    }
+    return nearest;
+}
+
+Ray flattened(const Ray3& ray) {
+    return {ray.origin.xy(), ray.direction.xy(), ray.length, ray.radius};
+}
+
 std::optional<float> distance_to_target(const Projectiles::Sky& sky, const Flight& flight,
-                                        const Ray& ray) {
+                                        const Ray3& ray) {
     std::optional<float> nearest;
     for (const Replica* entity : sky.replicas.in_view()) {
-        const std::optional<Pose> pose = is_target(sky, flight, *entity)
-                                             ? sky.prediction.drawn(*entity, sky.frame)
-                                             : std::nullopt;
+        const std::optional<Figure> figure = is_target(sky, flight, *entity)
+                                                 ? sky.prediction.drawn(*entity, sky.frame)
+                                                 : std::nullopt;
+        if (!figure) {
+            continue;
+        }
         const std::optional<float> met =
-            pose ? distance_to(entity->kind(), *pose, ray) : std::nullopt;
+            sky.info.has_height ? distance_to(entity->kind(), *figure, ray)
+                                : distance_to(entity->kind(), figure->pose(), flattened(ray));
         if (met && !rides_on(sky, entity->id(), sky.prediction.own()->entity) &&
             !rides_on(sky, sky.prediction.own()->entity, entity->id())) {
             nearest = std::min(nearest.value_or(*met), *met);
@@ -64,35 +86,35 @@ std::optional<float> distance_to_target(const Projectiles::Sky& sky, const Fligh
     return nearest;
 }
 
-/// How far along a line the server's copy had got at its last known tick.
-float progress_of(const Replica& copy, const Pose& origin, Tick tick) {
-    const std::optional<Pose> pose = copy.pose_at(static_cast<Moment>(tick));
-    return pose ? to_local(origin, *pose).position.x : 0;
-}
-
 }  // namespace
 
-Pose Projectiles::Flying::pose() const {
-    return {origin.position + direction_of(origin.heading) * distance + error, origin.heading};
+Figure Projectiles::Flying::figure() const {
+    return {origin.position + direction * distance + error, origin.angles};
 }
 
-void Projectiles::Flying::aim(const Pose& from, const Walls& walls) {
+void Projectiles::Flying::aim(const Figure& from, const Sky& sky) {
     const Flight& flight = *stand_in->kind().flight;
     origin = from;
-    const std::optional<WallHit> wall =
-        walls.cast({from.position, direction_of(from.heading), flight.range, flight.radius}, space);
-    limit = wall ? wall->distance : flight.range;
+    direction = Vec3::towards(from.angles.heading, from.angles.pitch);
+    const Ray3 ray{from.position, direction, rules::range_of(flight, from.position, direction),
+                   flight.radius};
+    const auto reach = [&](const auto& wall) { return wall ? wall->distance : ray.length; };
+    limit = sky.info.has_height ? reach(sky.walls.cast3(ray, space))
+                                : reach(sky.walls.cast(flattened(ray), space));
 }
 
-EntityId Projectiles::launch(const ServerInfo& info, std::string_view kind, float heading) {
+EntityId Projectiles::launch(const ServerInfo& info, std::string_view kind, const Angles& aim) {
     const std::uint32_t index = rules::index_of_kind(info.kinds, kind);
     if (!info.kinds[index].flight) {
         throw std::invalid_argument("kind \"" + std::string(kind) + "\" has no flight");
     }
-    require(std::isfinite(heading) ? Status::ok : Status::bad_direction);
+    if (aim.pitch != 0 && !info.has_height) {
+        throw std::invalid_argument("a projectile's pitch needs GameRules::has_height");
+    }
+    require(std::isfinite(aim.heading + aim.pitch) ? Status::ok : Status::bad_direction);
     if (flying_.size() < most) {
         flying_.push_back({.stand_in = ReplicaTable::stand_in(next_id_, info.kinds, index),
-                           .origin = {.heading = heading}});
+                           .origin = {.angles = aim}});
     }
     return next_id_++;
 }
@@ -105,43 +127,45 @@ void Projectiles::start(Tick input, const Sky& sky) {
         next->input = input;
         next->space = sky.prediction.own()->space;
         next->launched_at = sky.frame.moment;
-        next->aim({sky.prediction.motion().position, next->origin.heading}, sky.walls);
+        next->aim({sky.prediction.eye_of(sky.prediction.motion()), next->origin.angles}, sky);
     }
 }
 
-void Projectiles::match(const Replica& copy, Tick input, const Pose& origin, ReplicaTable& replicas,
-                        const Sky& sky) {
+void Projectiles::match(const Replica& copy, Tick input, const Figure& origin,
+                        ReplicaTable& replicas, const Sky& sky) {
+    const Vec3 direction = Vec3::towards(origin.angles.heading, origin.angles.pitch);
     const auto mismatch = [&](const Flying& flying) {
         const bool fits =
             flying.input == input && flying.copy == 0 && &flying.stand_in->kind() == &copy.kind();
-        return fits ? std::abs(turn_between(flying.origin.heading, origin.heading)) : HUGE_VALF;
+        return fits ? distance(flying.direction, direction) : HUGE_VALF;
     };
     const auto best = std::ranges::min_element(flying_, {}, mismatch);
     if (best == flying_.end() || !std::isfinite(mismatch(*best)) || !is_valid(origin.position)) {
         return;
     }
-    const Vec2 shown = best->pose().position;
+    const Vec3 shown = best->figure().position;
     best->copy = copy.id();
-    best->aim(origin, sky.walls);
-    best->error = best->error + shown - best->pose().position;
+    best->aim(origin, sky);
+    best->error = best->error + shown - best->figure().position;
     replicas.set_launched_as(copy, best->stand_in->id());
 }
 
 void Projectiles::end(const Replica& copy, bool destroyed, const Sky& sky) {
     const auto flying = std::ranges::find(flying_, copy.id(), &Flying::copy);
     if (flying != flying_.end()) {
-        const std::optional<Pose> last = ReplicaTable::last_pose_of(copy);
+        const std::optional<Vec3> last = ReplicaTable::last_position_of(copy);
         flying->has_copy_gone = true;
-        flying->limit = destroyed && last ? to_local(flying->origin, *last).position.x : 0;
+        flying->limit = destroyed && last ? flying->progress_at(*last) : 0;
         advance(0, sky);
     }
 }
 
 void Projectiles::fly(Flying& flying, const Sky& sky) {
     const Flight& flight = *flying.stand_in->kind().flight;
-    if (const Replica* copy = flying.stopped_at ? sky.replicas.find(flying.copy) : nullptr;
-        copy != nullptr &&
-        progress_of(*copy, flying.origin, sky.newest_tick) > *flying.stopped_at + overshoot_m) {
+    const Replica* const copy = flying.stopped_at ? sky.replicas.find(flying.copy) : nullptr;
+    const std::optional<Figure> latest =
+        copy != nullptr ? copy->figure_at(static_cast<Moment>(sky.newest_tick)) : std::nullopt;
+    if (latest && flying.progress_at(latest->position) > *flying.stopped_at + overshoot_m) {
         flying.stopped_at.reset();
         flying.meets_bodies = false;
     }
@@ -151,8 +175,8 @@ void Projectiles::fly(Flying& flying, const Sky& sky) {
     if (flying.stopped_at || reached <= flying.distance) {
         return;
     }
-    const Ray stretch{flying.pose().position, direction_of(flying.origin.heading),
-                      reached - flying.distance, flight.radius};
+    const Ray3 stretch{flying.figure().position, flying.direction, reached - flying.distance,
+                       flight.radius};
     if (const auto met =
             flying.meets_bodies ? distance_to_target(sky, flight, stretch) : std::nullopt) {
         flying.stopped_at = flying.distance + *met;
@@ -179,20 +203,11 @@ void Projectiles::advance(double seconds, const Sky& sky) {
     });
 }
 
-void Projectiles::draw(const ReplicaTable& replicas, std::vector<Drawn>& out) const {
-    for (const Flying& flying : flying_) {
-        if (flying.input != 0) {
-            const Replica* const copy = replicas.find(flying.copy);
-            out.push_back({copy != nullptr ? copy : flying.stand_in.get(), flying.pose()});
-        }
-    }
-}
-
-std::optional<Pose> Projectiles::pose_of(EntityId entity) const {
+std::optional<Figure> Projectiles::figure_of(EntityId entity) const {
     const auto flying = std::ranges::find_if(flying_, [&](const Flying& each) {
         return each.input != 0 && (each.stand_in->id() == entity || each.copy == entity);
     });
-    return flying != flying_.end() ? std::optional(flying->pose()) : std::nullopt;
+    return flying != flying_.end() ? std::optional(flying->figure()) : std::nullopt;
 }
 
 }  // namespace ambit::client

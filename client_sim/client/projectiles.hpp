@@ -23,19 +23,28 @@ public:
     };
 
     /// Call `launch` while an input is being made, and `start` once it has been applied.
-    EntityId launch(const ServerInfo& info, std::string_view kind, float heading);
+    EntityId launch(const ServerInfo& info, std::string_view kind, const Angles& aim);
     void start(Tick input, const Sky& sky);
     /// The server's copy has entered.
-    void match(const Replica& copy, Tick input, const Pose& origin, ReplicaTable& replicas,
+    void match(const Replica& copy, Tick input, const Figure& origin, ReplicaTable& replicas,
                const Sky& sky);
     /// It has left. If it was destroyed, the flight ends where it was.
     void end(const Replica& copy, bool destroyed, const Sky& sky);
     void advance(double seconds, const Sky& sky);
 
-    /// Appends those that are in sight. Their copies must not be drawn as well.
-    void draw(const ReplicaTable& replicas, std::vector<Drawn>& out) const;
+    /// Calls `visit(entity, figure)` for those that are in sight. Their copies must not be drawn as
+    /// well.
+    template <class Visit>
+    void draw(const ReplicaTable& replicas, Visit visit) const {
+        for (const Flying& flying : flying_) {
+            if (flying.input != 0) {
+                const Replica* const copy = replicas.find(flying.copy);
+                visit(copy != nullptr ? *copy : *flying.stand_in, flying.figure());
+            }
+        }
+    }
     /// By the id of a stand-in, or of its copy.
-    [[nodiscard]] std::optional<Pose> pose_of(EntityId entity) const;
+    [[nodiscard]] std::optional<Figure> figure_of(EntityId entity) const;
 
 private:
     struct Flying {
@@ -46,19 +55,24 @@ private:
         bool has_copy_gone = false;
         SpaceId space = 0;
         Moment launched_at = 0;
-        Pose origin;
+        Figure origin;
+        Vec3 direction;
         /// How far it has flown, and may fly; and where a body has stopped it, if one has.
         float distance = 0;
         float limit = 0;
         std::optional<float> stopped_at;
         bool meets_bodies = true;
         /// How far it is still drawn from the server's line.
-        Vec2 error;
+        Vec3 error;
         /// For how long the server has had its input and sent no copy.
         double unmatched_s = 0;
 
-        [[nodiscard]] Pose pose() const;
-        void aim(const Pose& from, const Walls& walls);
+        [[nodiscard]] Figure figure() const;
+        /// How far along its line a point is.
+        [[nodiscard]] float progress_at(Vec3 point) const {
+            return dot(point - origin.position, direction);
+        }
+        void aim(const Figure& from, const Sky& sky);
     };
 
     static void fly(Flying& flying, const Sky& sky);

@@ -91,11 +91,10 @@ void ReplicaTable::set_launched_as(const Replica& entity, EntityId stand_in) {
     }
 }
 
-std::optional<Pose> ReplicaTable::last_pose_of(const Replica& entity) {
+std::optional<Vec3> ReplicaTable::last_position_of(const Replica& entity) {
     const Keyframe& last = entity.keyframes_.back();
-    const auto moment = static_cast<Moment>(last.tick);
-    return last.carrier == 0 ? std::optional(Pose{last.position_at(moment), last.angle_at(moment)})
-                             : std::nullopt;
+    const Vec3 position{last.position_at(static_cast<Moment>(last.tick)), last.lift.z_after(0)};
+    return last.carrier == 0 ? std::optional(position) : std::nullopt;
 }
 
 ReplicaTable::HandleState* ReplicaTable::handle_at(std::uint32_t number) {
@@ -177,8 +176,9 @@ bool ReplicaTable::enter(const wire::Entity& in, const Arrival& arrival) {
     }
     arrival.notifications.push_back({Notification::Type::entered, handle->entity.get()});
     if (const wire::Launch& launch = in.launch(); launch.input() != 0) {
-        arrival.notifications.back().launch = {launch.input(),
-                                               {{launch.x(), launch.y()}, launch.heading()}};
+        arrival.notifications.back().launch = {
+            launch.input(),
+            {{launch.x(), launch.y(), launch.z()}, {launch.heading(), launch.pitch()}}};
     }
     note_presence(in.entity(), arrival);
     return true;
@@ -239,8 +239,14 @@ bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& a
     prefetch_rows(packet);
     bool usable = true;
     codec::Row row;
+    std::span<const std::int32_t> lifts(packet.lifts().data(), packet.lifts().size());
     for (int index = 0; index < *rows; ++index) {
         row = codec::Row::read(packet, index, row.handle);
+        const std::optional<codec::LiftDelta> lift =
+            arrival.server.has_height ? codec::take_lift(lifts) : std::nullopt;
+        if (arrival.server.has_height && !lift) {
+            return false;
+        }
         Replica* const entity = subject_of(row.handle, arrival, usable);
         if (entity == nullptr) {
             continue;
@@ -251,9 +257,13 @@ bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& a
                          [&](const Keyframe& each) { return each.tick == baseline_tick; });
         if (baseline == entity->keyframes_.rend()) {
             usable = false;
-        } else {
-            take_keyframe(*entity, row.delta.applied_to(*baseline));
+            continue;
         }
+        Keyframe keyframe = row.delta.applied_to(*baseline);
+        if (lift) {
+            lift->apply(keyframe, row.delta.ticks);
+        }
+        take_keyframe(*entity, keyframe);
     }
     return usable;
 }

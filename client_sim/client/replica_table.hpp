@@ -12,24 +12,28 @@ class ServerPacket;
 
 namespace ambit::client {
 
-/// A pose, in the coordinates of a carrier unless that is 0.
+/// A figure, in the coordinates of a carrier unless that is 0.
 struct Placed {
-    Pose pose;
+    Figure figure;
     EntityId carrier = 0;
     bool passable = false;
 };
 
-/// Puts a pose on its carrier, and that on its own. `find(id)` gives each carrier's `Placed`.
+/// Puts a figure on its carrier, and that on its own. `find(id)` gives each carrier's `Placed`.
 template <class Find>
-std::optional<Pose> pose_in_world(std::optional<Placed> placed, Find find) {
+std::optional<Figure> figure_in_world(std::optional<Placed> placed, Find find) {
     for (int depth = 0; placed && placed->carrier != 0; ++depth) {
-        const Pose local = placed->pose;
+        const Figure local = placed->figure;
         placed = depth < rules::max_riding_depth ? find(placed->carrier) : std::nullopt;
         if (placed) {
-            placed->pose = to_world(placed->pose, local);
+            placed->figure = rules::on_carrier(placed->figure, local);
         }
     }
-    return placed ? std::optional(placed->pose) : std::nullopt;
+    return placed ? std::optional(placed->figure) : std::nullopt;
+}
+
+inline std::optional<Pose> pose_of(const std::optional<Figure>& figure) {
+    return figure ? std::optional(figure->pose()) : std::nullopt;
 }
 
 /// The entities that a client holds, and the rules by which snapshots change them in whatever order
@@ -43,7 +47,7 @@ public:
         const Replica* entity;
         ReplicaValues::Changes changes;
         /// With the enter of a projectile that this client launched: its input and its origin.
-        std::optional<std::pair<Tick, Pose>> launch;
+        std::optional<std::pair<Tick, Figure>> launch;
     };
 
     ReplicaTable() = default;
@@ -77,7 +81,7 @@ public:
     /// Notes which stand-in one of the table's entities has replaced.
     void set_launched_as(const Replica& entity, EntityId stand_in);
     /// Where its last keyframe puts an entity, even one that has left; empty for a rider.
-    static std::optional<Pose> last_pose_of(const Replica& entity);
+    static std::optional<Vec3> last_position_of(const Replica& entity);
 
 private:
     struct HandleState {

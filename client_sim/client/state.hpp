@@ -21,8 +21,9 @@ struct PlayState {
 
     [[nodiscard]] Prediction::Frame frame() const { return {view.moment(), input.progress()}; }
     [[nodiscard]] Surroundings surroundings() const {
-        return {walls, info.constants, space.bounds, space.id,
-                1 / static_cast<float>(info.tick_rate)};
+        return {
+            walls,   info.constants, space.bounds, space.id, 1 / static_cast<float>(info.tick_rate),
+            nullptr, info.has_height};
     }
 
     ServerInfo info;

@@ -55,7 +55,8 @@ std::array<std::int64_t, 7> lift_parts(const Keyframe& keyframe, Tick ticks) {
 
 Lift Lift::of(const Figure& figure, float step, float drop) {
     const auto angle = [](float radians) {
-        return static_cast<std::int16_t>(quantised(turn_between(0, radians), angle_steps_per_radian));
+        return static_cast<std::int16_t>(
+            quantised(turn_between(0, radians), angle_steps_per_radian));
     };
     return {quantised(figure.position.z, Keyframe::steps_per_metre),
             quantised(step, 1024),
@@ -187,10 +188,11 @@ Keyframe KeyframeDelta::applied_to(const Keyframe& baseline) const {
 
 LiftDelta LiftDelta::between(const Keyframe& baseline, const Keyframe& keyframe) {
     LiftDelta delta;
-    std::ranges::transform(
-        lift_parts(keyframe, 0), lift_parts(baseline, keyframe.tick - baseline.tick),
-        delta.parts.begin(),
-        [](std::int64_t actual, std::int64_t due) { return static_cast<std::int32_t>(actual - due); });
+    std::ranges::transform(lift_parts(keyframe, 0),
+                           lift_parts(baseline, keyframe.tick - baseline.tick), delta.parts.begin(),
+                           [](std::int64_t actual, std::int64_t due) {
+                               return static_cast<std::int32_t>(actual - due);
+                           });
     return delta;
 }
 

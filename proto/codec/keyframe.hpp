@@ -67,7 +67,8 @@ struct Keyframe {
     [[nodiscard]] std::size_t wire_bytes(Tick now) const;
 
     [[nodiscard]] bool is_resting() const {
-        return velocity_x == 0 && velocity_y == 0 && spin == 0 && lift.velocity == 0 && lift.fall == 0;
+        return velocity_x == 0 && velocity_y == 0 && spin == 0 && lift.velocity == 0 &&
+               lift.fall == 0;
     }
     [[nodiscard]] bool has_pose_of(const Keyframe& other) const {
         return x == other.x && y == other.y && heading == other.heading &&

@@ -46,7 +46,7 @@ std::array<std::pair<int, const PacketTail::Column*>, 5> PacketTail::row_columns
              {wire::ServerPacket::kAgesFieldNumber, &ages_},
              {wire::ServerPacket::kOffsetsFieldNumber, &offsets_},
              {wire::ServerPacket::kTurnsFieldNumber, &turns_},
-{wire::ServerPacket::kLiftsFieldNumber, &lifts_}}};
+             {wire::ServerPacket::kLiftsFieldNumber, &lifts_}}};
 }
 
 std::size_t PacketTail::bytes() const {

@@ -50,7 +50,8 @@ std::string packed_event(std::uint32_t type, std::string_view data, EntityId abo
 class PacketTail {
 public:
     void clear() {
-        handle_steps_.size = ages_.size = offsets_.size = turns_.size = lifts_.size = events_.size = 0;
+        handle_steps_.size = ages_.size = offsets_.size = turns_.size = lifts_.size = events_.size =
+            0;
         last_handle_ = 0;
     }
 

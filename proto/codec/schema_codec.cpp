@@ -28,8 +28,10 @@ bool read_shape(const auto& in, auto& shape) {
         if (n.size() != 11) {
             return false;
         }
-        shape.hitboxes3.push_back(
-            {box.name(), {{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}}, {n[7], n[8], n[9]}, n[10]});
+        shape.hitboxes3.push_back({box.name(),
+                                   {{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}},
+                                   {n[7], n[8], n[9]},
+                                   n[10]});
     }
     return true;
 }
@@ -107,9 +109,11 @@ std::optional<Kind> read_kind(const wire::Kind& in) {
     kind.tumbles = in.tumbles();
     bool is_whole = read_shape(in, kind);
     for (const wire::Posture& posture : in.postures()) {
-        is_whole = read_shape(posture, kind.postures.emplace_back(Posture{posture.name()})) && is_whole;
+        is_whole =
+            read_shape(posture, kind.postures.emplace_back(Posture{posture.name()})) && is_whole;
     }
-    return is_whole && rules::objection_to_body(kind).empty() ? std::optional(std::move(kind)) : std::nullopt;
+    return is_whole && rules::objection_to_body(kind).empty() ? std::optional(std::move(kind))
+                                                              : std::nullopt;
 }
 
 void write_box(const Box& box, google::protobuf::RepeatedField<float>& out) {

@@ -3,7 +3,7 @@
 namespace ambit::arena {
 
 GameRules ArenaGame::rules() const {
-    GameRules rules = arena::rules();
+    GameRules rules = settings_.height ? rules_with_height() : arena::rules();
     rules.movement_is_thread_safe = true;
     rules.constants = {{"health", settings_.health},
                        {"friendly_fire", settings_.friendly_fire ? 1 : 0},
@@ -38,7 +38,7 @@ void ArenaGame::on_quit(World& world, const ClientInfo& client) {
 
 void ArenaGame::on_input(World& world, const Input& input) {
     if (input.entity) {
-        if (const Weapon weapon = input.data.as<Controls>()->fire; weapon != Weapon::none) {
+        if (const Weapon weapon = Controls3::of(input.data)->flat.fire; weapon != Weapon::none) {
             weapons_.fire(world, input, weapon);
         }
     }
@@ -52,7 +52,7 @@ void ArenaGame::on_tick(World& world) {
     fighters_.respawn_due(world);
 }
 
-void ArenaGame::walk(World& world, Walker& walker) {
+void ArenaGame::walk(World& world, Walker& walker) const {
     const Motion motion = world.motion_of(walker.npc);
     const float seconds = world.tick_seconds();
     if (motion.state.as<Dead>()) {
@@ -61,11 +61,22 @@ void ArenaGame::walk(World& world, Walker& walker) {
     if (world.random(0, 1.25F) < seconds) {
         walker.turn_rate = world.random(-1.57F, 1.57F);
     }
-    const Vec2 step = direction_of(motion.heading) * (top_speed * seconds);
-    const Vec2 to = world.surroundings().slide({motion.position, body_radius}, step);
-    const bool blocked = distance(to, motion.position) < 0.7F * length(step);
+    Motion next = motion;
+    if (settings_.height) {
+        movement_(next, Blob::of(Controls{direction_of(motion.heading)}), world.surroundings());
+    } else {
+        next.position = world.surroundings().slide(
+            {motion.position, body_radius}, direction_of(motion.heading) * (top_speed * seconds));
+    }
+    const bool blocked = distance(next.position, motion.position) < 0.7F * top_speed * seconds;
     const float turn = blocked ? world.random(2, 4) : walker.turn_rate * seconds;
-    world.move(walker.npc, {to, turn_between(0, motion.heading + turn)});
+    const float heading = turn_between(0, motion.heading + turn);
+    if (settings_.height) {
+        world.move3(walker.npc, {next.position, next.z}, {heading});
+        world.set_rise(walker.npc, next.rise);
+    } else {
+        world.move(walker.npc, {next.position, heading});
+    }
 }
 
 }  // namespace ambit::arena

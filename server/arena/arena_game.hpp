@@ -23,9 +23,10 @@ private:
         float turn_rate = 0;
     };
 
-    static void walk(World& world, Walker& walker);
+    void walk(World& world, Walker& walker) const;
 
     ArenaSettings settings_;
+    MovementRule movement_ = arena::rules().movement;
     Fighters fighters_{settings_};
     Weapons weapons_{settings_, fighters_};
     std::vector<Walker> walkers_;

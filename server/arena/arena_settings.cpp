@@ -8,6 +8,7 @@ void ArenaSettings::bind(SettingTable& table) {
     constexpr SettingRange points{0, 1e6};
     constexpr SettingRange seconds{0, 3600};
     constexpr SettingRange metres{0.1, 6000};
+    table.add("arena.height", height, "Gravity, jumping, crouching, pitch and head shots.");
     table.add("arena.damage", damage, "Whether hits take health.");
     table.add("arena.friendly_fire", friendly_fire, "Whether they take a teammate's.");
     table.add("arena.teams", teams, "Players join the smallest of this many teams.", {1, 1000});
@@ -22,6 +23,8 @@ void ArenaSettings::bind(SettingTable& table) {
                   metres);
     };
     add_weapon("rifle", rifle);
+    table.add("arena.rifle.head_damage", rifle.head_damage, "Health that a head shot takes.",
+              points);
     add_weapon("rocket", rocket);
     table.add("arena.rocket.speed", rocket.speed, "In metres a second.", {1, 10000});
     table.add("arena.rocket.blast_radius", rocket.blast_radius,

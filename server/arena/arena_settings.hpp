@@ -9,6 +9,7 @@ class SettingTable;
 namespace ambit::arena {
 
 struct ArenaSettings {
+    bool height = false;
     bool damage = true;
     bool friendly_fire = false;
     std::uint32_t teams = 2;
@@ -19,6 +20,7 @@ struct ArenaSettings {
         float damage = 25;
         double interval_s = 0.2;
         float range = 40;
+        float head_damage = 50;
     } rifle;
 
     struct Rocket {

@@ -54,7 +54,9 @@ bool Fighters::hurt(World& world, EntityId victim, GroupId attacking_team, float
 void Fighters::respawn_due(World& world) {
     for (; !respawns_.empty() && respawns_.front().tick <= world.tick(); respawns_.pop_front()) {
         if (const EntityId fighter = respawns_.front().fighter; world.exists(fighter)) {
-            world.teleport(fighter, world.spawn_place(body_radius));
+            const Vec2 place = world.spawn_place(body_radius);
+            settings_.height ? world.teleport3(fighter, {place, 0})
+                             : world.teleport(fighter, place);
             world.set_state(fighter, {});
             world.set_hittable(fighter, true);
             equip(world, fighter);

@@ -1,5 +1,7 @@
 #include "server/arena/weapons.hpp"
 
+#include "server/rules/movement.hpp"
+
 namespace ambit::arena {
 
 using Outcome = Verdict::Outcome;
@@ -47,7 +49,33 @@ Shot sparing_newcomers(const World& world, Shot shot, std::size_t max_hits) {
     return shot;
 }
 
-void send_verdict(World& world, ClientId client, Tick input, const Shot& shot) {
+/// A shot that goes down ends at the ground.
+Ray3 ray_of(Vec3 from, const Angles& aim, float range, float radius = 0) {
+    const Vec3 direction = Vec3::towards(aim.heading, aim.pitch);
+    return {from, direction, rules::range_of({.range = range}, from, direction), radius};
+}
+
+ShotShape flattened(const ShotShape3& shape) {
+    if (const auto* ray = std::get_if<Ray3>(&shape)) {
+        return Ray{ray->origin.xy(), ray->direction.xy(), ray->length, ray->radius};
+    }
+    if (const auto* cone = std::get_if<Cone3>(&shape)) {
+        return Cone{cone->apex.xy(), cone->facing.xy(), cone->half_angle, cone->radius};
+    }
+    return Circle{std::get<Sphere>(shape).centre.xy(), std::get<Sphere>(shape).radius};
+}
+
+Vec3 muzzle_of(const Input& input) {
+    return {input.pose.position, input.eye.z};
+}
+
+Ray3 ray_of(const Input& input, float range) {
+    return ray_of(muzzle_of(input), {input.pose.heading, input.pitch}, range);
+}
+
+}  // namespace
+
+void Weapons::send_verdict(World& world, ClientId client, Tick input, const Shot& shot) const {
     const ClientInfo* const shooter = world.find_client(client);
     if (shooter == nullptr) {
         return;
@@ -56,23 +84,37 @@ void send_verdict(World& world, ClientId client, Tick input, const Shot& shot) {
     const bool names_target =
         !shot.hits.empty() && world.interest().sees(shooter->observer, shot.hits[0].entity);
     const double rewind_s = (static_cast<Moment>(world.tick()) - shot.used) * world.tick_seconds();
-    const Verdict verdict{input, names_target ? shot.hits[0].entity : 0, outcome_of(shot),
-                          static_cast<float>(1000 * rewind_s)};
-    world.send(To::Client{client}, Verdict::type, bytes_of(verdict));
+    const Hit named = names_target ? shot.hits[0] : Hit();
+    const Verdict3 verdict{
+        {input, named.entity, outcome_of(shot), static_cast<float>(1000 * rewind_s)}, named.hitbox};
+    world.send(To::Client{client}, Verdict::type, bytes_for(verdict));
 }
 
-}  // namespace
+void Weapons::send_tracer(World& world, const Input& input, const Shot& shot, float range) const {
+    // Where a body stopped it would give away someone that a viewer may not see.
+    const float reach = shot.wall ? shot.wall->distance : ray_of(input, range).length;
+    const auto in_steps = [](float angle) { return std::lround(angle / turn * 65536); };
+    const Tracer3 tracer{{static_cast<std::uint16_t>(in_steps(input.pose.heading)),
+                          static_cast<std::uint16_t>(std::lround(reach * 10))},
+                         static_cast<std::int16_t>(in_steps(input.pitch))};
+    world.send(To::Viewers{*input.entity}, Tracer::type, bytes_for(tracer), Delivery::unreliable);
+}
 
 Shot Weapons::aim(const World& world, const Input& input, Weapon weapon) const {
-    const Vec2 muzzle = input.pose.position;
-    const Vec2 direction = direction_of(input.pose.heading);
-    if (weapon == Weapon::melee) {
-        const float half_angle = settings_.melee.arc_degrees / 720 * turn;
-        const Cone cone{muzzle, direction, half_angle, settings_.melee.range};
-        return sparing_newcomers(world, world.judge(input, cone, SIZE_MAX), SIZE_MAX);
-    }
-    const Ray ray{muzzle, direction, weapon == Weapon::rifle ? settings_.rifle.range : 0};
-    return sparing_newcomers(world, world.judge(input, ray, SIZE_MAX), 1);
+    const Ray3 ray = ray_of(input, weapon == Weapon::rifle ? settings_.rifle.range : 0);
+    const Cone3 swing{ray.origin, ray.direction, settings_.melee.arc_degrees / 720 * turn,
+                      settings_.melee.range};
+    const ShotShape3 shape = weapon == Weapon::melee ? ShotShape3(swing) : ray;
+    return sparing_newcomers(world,
+                             settings_.height ? world.judge3(input, shape, {}, SIZE_MAX)
+                                              : world.judge(input, flattened(shape), SIZE_MAX),
+                             weapon == Weapon::melee ? SIZE_MAX : 1);
+}
+
+Shot Weapons::judge_now(const World& world, EntityId shooter, const ShotShape3& shape,
+                        std::size_t max_hits) const {
+    return settings_.height ? world.judge_now3(shooter, shape, {}, max_hits)
+                            : world.judge_now(shooter, flattened(shape), max_hits);
 }
 
 double Weapons::interval_of(Weapon weapon) const {
@@ -98,20 +140,23 @@ void Weapons::fire(World& world, const Input& input, Weapon weapon) {
         overrule("refused", "too_soon");
     } else if (weapon == Weapon::rocket) {
         overrule("launched", "rocket");
-        const EntityId rocket =
-            world.spawn({"rocket", input.pose.position, input.pose.heading, {.group = team}});
-        rockets_.push_back({rocket, shooter, input.client, input.number, team,
-                            direction_of(input.pose.heading), settings_.rocket.range});
+        const EntityId rocket = world.spawn(
+            {"rocket", input.pose.position, input.pose.heading, {.group = team}, input.eye.z});
+        rockets_.push_back({rocket,
+                            shooter,
+                            input.client,
+                            input.number,
+                            team,
+                            {input.pose.heading, input.pitch},
+                            settings_.rocket.range});
+    } else if (weapon == Weapon::rifle) {
+        const bool is_head_shot = !shot.hits.empty() && shot.hits[0].hitbox_name == "head";
+        land(world, shot, team,
+             is_head_shot ? settings_.rifle.head_damage : settings_.rifle.damage);
+        send_tracer(world, input, shot, settings_.rifle.range);
     } else {
-        const bool is_rifle = weapon == Weapon::rifle;
-        land(world, shot, team, is_rifle ? settings_.rifle.damage : settings_.melee.damage);
-        // Where a body stopped it would give away someone that a viewer may not see.
-        const float range = is_rifle ? settings_.rifle.range : settings_.melee.range;
-        const float reach = shot.wall ? shot.wall->distance : range;
-        const Tracer tracer{
-            static_cast<std::uint16_t>(std::lround(input.pose.heading / turn * 65536)),
-            static_cast<std::uint16_t>(std::lround(reach * 10))};
-        world.send(To::Viewers{shooter}, Tracer::type, bytes_of(tracer), Delivery::unreliable);
+        land(world, shot, team, settings_.melee.damage);
+        send_tracer(world, input, shot, settings_.melee.range);
     }
     if (shot.verdict != "refused") {
         ready_at = input.number + world.ticks_in(interval_of(weapon));
@@ -136,23 +181,26 @@ void Weapons::fly_rockets(World& world) {
 }
 
 bool Weapons::fly(World& world, Rocket& rocket) {
-    const Vec2 from = world.position_of(rocket.entity);
     const float step = std::min(settings_.rocket.speed * world.tick_seconds(), rocket.range_left);
-    const Shot sweep =
-        world.judge_now(rocket.shooter, Ray{from, rocket.direction, step, rocket_radius});
-    const Vec2 to = from + rocket.direction * reach_of(sweep, step);
+    const Ray3 ray =
+        ray_of(world.motion_of(rocket.entity).figure().position, rocket.aim, step, rocket_radius);
+    const Shot sweep = judge_now(world, rocket.shooter, ray, 1);
+    Vec3 to = ray.origin + ray.direction * reach_of(sweep, ray.length);
+    to.z = std::max(to.z, 0.0F);
     rocket.range_left -= step;
-    if (sweep.hits.empty() && !sweep.wall && rocket.range_left > 0 && world.bounds().contains(to)) {
-        world.move(rocket.entity, {to, angle_of(rocket.direction)});
+    const bool is_stopped = !sweep.hits.empty() || sweep.wall || ray.length < step;
+    if (!is_stopped && rocket.range_left > 0 && world.bounds().contains(to.xy())) {
+        settings_.height ? world.move3(rocket.entity, to, rocket.aim)
+                         : world.move(rocket.entity, {to.xy(), ray.direction.heading()});
         return true;
     }
     const float radius = settings_.rocket.blast_radius;
-    Shot blast = world.judge_now(rocket.shooter, Circle{to, radius}, SIZE_MAX);
+    Shot blast = judge_now(world, rocket.shooter, Sphere{to, radius}, SIZE_MAX);
     land(world, blast, rocket.team, settings_.rocket.damage, radius);
     world.record(blast, "blast");
     send_verdict(world, rocket.client, rocket.input, blast);
-    world.send(To::Place{to}, Explosion::type, bytes_of(Explosion{to, radius}),
-               Delivery::unreliable);
+    world.send(To::Place{.position = to.xy(), .z = to.z}, Explosion::type,
+               bytes_for(Explosion3{{to.xy(), radius}, to.z}), Delivery::unreliable);
     world.despawn(rocket.entity);
     return false;
 }

@@ -25,12 +25,21 @@ private:
         ClientId client;
         Tick input;
         GroupId team;
-        Vec2 direction;
+        Angles aim;
         float range_left;
     };
 
     [[nodiscard]] Shot aim(const World& world, const Input& input, Weapon weapon) const;
+    [[nodiscard]] Shot judge_now(const World& world, EntityId shooter, const ShotShape3& shape,
+                                 std::size_t max_hits) const;
     [[nodiscard]] double interval_of(Weapon weapon) const;
+    /// The bytes of an event, less its ending in a flat game.
+    template <class Event>
+    [[nodiscard]] std::string_view bytes_for(const Event& event) const {
+        return settings_.height ? bytes_of(event) : bytes_of(event.flat);
+    }
+    void send_verdict(World& world, ClientId client, Tick input, const Shot& shot) const;
+    void send_tracer(World& world, const Input& input, const Shot& shot, float range) const;
     /// Hurts those that the shot hit, by less towards `fade` metres if that is above 0.
     void land(World& world, Shot& shot, GroupId team, float damage, float fade = 0);
     /// False once it has exploded.

@@ -27,7 +27,8 @@ public:
 private:
     world::News::Height now_;
     bool tumbles_ = false;
-    /// In metres a tick: the last tick's change of height and loss of speed; and what keyframes say.
+    /// In metres a tick: the last tick's change of height and loss of speed; and what keyframes
+    /// say.
     float last_step_ = 0;
     float last_drop_ = 0;
     float step_ = 0;

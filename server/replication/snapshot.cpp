@@ -25,7 +25,7 @@ std::uint32_t age_of(const Track& track, Tick now) {
 }
 
 inline void add_row(const Tracks& tracks, const Pairs::Cursor& cursor, Handle handle, Tick now,
-             codec::PacketTail& tail) {
+                    codec::PacketTail& tail) {
     const Track& track = tracks.track(cursor.slot);
     const codec::PackedDelta& delta = *delta_for(track, cursor, now);
     tail.add_row(handle, age_of(track, now), delta);
@@ -116,8 +116,7 @@ void Snapshot::list(const Scene& scene, const world::Seat* seat, std::span<const
             list_departure(scene, pairs, handle);
         } else if (!cursor.is_live ||
                    !differ_in_keyframes_alone(cursor.stamp, scene.tracks.stamp(cursor.slot)) ||
-                   !list_row(scene.tracks, cursor, handle, now,
-                             Form::plain_row)) {
+                   !list_row(scene.tracks, cursor, handle, now, Form::plain_row)) {
             list_update(scene, pairs, handle, sequence);
         }
     }

@@ -59,7 +59,8 @@ void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
         path.jumps = move.jumps;
         path.pose = take_move(path, move);
         if (has_height_) {
-            heights_[spawn.slot].climb = {news.heights[moves_[spawn.slot]], kinds[spawn.kind].tumbles};
+            heights_[spawn.slot].climb = {news.heights[moves_[spawn.slot]],
+                                          kinds[spawn.kind].tumbles};
         }
         add_keyframe(spawn.slot, keyframe_of(spawn.slot, path.pose, news.tick));
     }
@@ -79,10 +80,13 @@ void Tracks::follow(const world::News& news, std::size_t part, std::size_t parts
         std::uint32_t& state = moves_[slot];
         bool moves_on = false;
         if (state == stopping) {
-            moves_on = follow(slot, Pose(paths_[slot].pose), has_height_ ? &heights_[slot].climb.now() : nullptr, paths_[slot].jumps, news.tick);
+            moves_on = follow(slot, Pose(paths_[slot].pose),
+                              has_height_ ? &heights_[slot].climb.now() : nullptr,
+                              paths_[slot].jumps, news.tick);
         } else if (state != despawned) {
-            moves_on = follow(slot, take_move(paths_[slot], news.moves[state]), has_height_ ? &news.heights[state] : nullptr,
- news.moves[state].jumps, news.tick);
+            moves_on = follow(slot, take_move(paths_[slot], news.moves[state]),
+                              has_height_ ? &news.heights[state] : nullptr, news.moves[state].jumps,
+                              news.tick);
         }
         state = moves_on ? stopping : resting;
     }
@@ -114,12 +118,14 @@ Keyframe Tracks::keyframe_of(Slot slot, const Pose& before, Tick now) const {
     return keyframe;
 }
 
-bool Tracks::follow(Slot slot, const Pose& pose, const world::News::Height* height, std::uint32_t jumps, Tick now) {
+bool Tracks::follow(Slot slot, const Pose& pose, const world::News::Height* height,
+                    std::uint32_t jumps, Tick now) {
     Path& path = paths_[slot];
     Track& track = tracks_[slot];
     const bool jumped = std::exchange(path.jumps, jumps) != jumps;
     const Pose before = std::exchange(path.pose, pose);
-    const bool climbs = height != nullptr &&
+    const bool climbs =
+        height != nullptr &&
         heights_[slot].climb.advance(world::News::Height(*height), jumped, tick_seconds_);
     const bool still = before == pose && !jumped && !climbs;
 
@@ -178,7 +184,8 @@ void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
         KeyframeDelta delta;
         if (baseline.tick != 0 && !has_height_) {
             delta = KeyframeDelta::between(baseline, keyframe);
-        } else if (baseline.tick != 0 && keyframe.tick - baseline.tick <= KeyframeDelta::max_ticks) {
+        } else if (baseline.tick != 0 &&
+                   keyframe.tick - baseline.tick <= KeyframeDelta::max_ticks) {
             // The lift carries the fine heading, which a flat row cannot.
             Keyframe flat = keyframe;
             flat.fine_heading = baseline.fine_heading;

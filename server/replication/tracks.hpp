@@ -52,7 +52,8 @@ public:
     [[nodiscard]] Stamp stamp(Slot slot) const { return stamps_[slot + 1]; }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
     /// What goes with one of the track's deltas; null in a flat game.
-    [[nodiscard]] const codec::PackedLift* lift_for(Slot slot, const codec::PackedDelta& delta) const {
+    [[nodiscard]] const codec::PackedLift* lift_for(Slot slot,
+                                                    const codec::PackedDelta& delta) const {
         return has_height_ ? &heights_[slot].lifts[&delta - tracks_[slot].deltas.data()] : nullptr;
     }
     [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].position; }
@@ -97,8 +98,8 @@ private:
     /// `before` is its pose a tick earlier.
     [[nodiscard]] codec::Keyframe keyframe_of(Slot slot, const Pose& before, Tick now) const;
     /// False once the entity rests just where its keyframe says. `height` is null in a flat game.
-    bool follow(Slot slot, const Pose& pose, const world::News::Height* height,
-                std::uint32_t jumps, Tick now);
+    bool follow(Slot slot, const Pose& pose, const world::News::Height* height, std::uint32_t jumps,
+                Tick now);
     /// Gives a despawned entity a last keyframe, at rest where it ended.
     void stop(Slot slot, const world::News& news);
     void add_keyframe(Slot slot, const codec::Keyframe& keyframe);

@@ -68,10 +68,11 @@ bool apply_on_carrier(const MovementRule& rule, Motion& motion, const Blob& inpu
     const Pose change =
         to_local({{}, footing.carrier->heading}, {next.position - shown.position, next.heading});
     const bool walks = footing.deck && footing.deck->contains(motion.position);
-    motion = placed(next,
-                    {walks ? footing.deck->clamp(motion.position + change.position) : motion.position,
-                     next.heading != shown.heading ? change.heading : motion.heading},
-                    footing.deck ? next.z : motion.z);
+    motion =
+        placed(next,
+               {walks ? footing.deck->clamp(motion.position + change.position) : motion.position,
+                next.heading != shown.heading ? change.heading : motion.heading},
+               footing.deck ? next.z : motion.z);
     motion.rise = footing.deck ? motion.rise : 0;
     return true;
 }

@@ -25,14 +25,33 @@ inline Motion placed(Motion motion, const Pose& pose, float z) {
     return motion;
 }
 
+inline Motion placed(const Motion& motion, const Figure& figure) {
+    return placed(motion, figure.pose(), figure.position.z);
+}
+
+/// A rider's figure in the coordinates that its carrier's is in.
+inline Figure on_carrier(const Figure& carrier, const Figure& rider) {
+    const Pose pose = to_world(carrier.pose(), rider.pose());
+    return {{pose.position, carrier.position.z + rider.position.z},
+            {pose.heading, rider.angles.pitch, rider.angles.roll},
+            rider.posture};
+}
+
+/// The reverse, for the position alone.
+inline Vec3 place_on(const Figure& carrier, const Figure& rider) {
+    return {to_local(carrier.pose(), rider.pose()).position, rider.position.z - carrier.position.z};
+}
+
 /// Whether two solid bodies, at these heights, can block each other.
 inline bool are_level(const Kind& first, float first_z, const Kind& second, float second_z) {
     return first_z < second_z + second.height && second_z < first_z + first.height;
 }
 
-/// How far a projectile can fly in a direction of length 1: its range, or less if it meets the ground.
+/// How far a projectile can fly in a direction of length 1: its range, or less if it meets the
+/// ground.
 inline float range_of(const Flight& flight, Vec3 from, Vec3 direction) {
-    return direction.z < 0 && from.z >= 0 ? std::min(flight.range, from.z / -direction.z) : flight.range;
+    return direction.z < 0 && from.z >= 0 ? std::min(flight.range, from.z / -direction.z)
+                                          : flight.range;
 }
 
 /// False, with nothing changed, if the rule refuses the input or leads somewhere that is not a
@@ -43,7 +62,8 @@ inline bool apply_input(const MovementRule& rule, Motion& motion, const Blob& in
     if (rule && !(rule(next, input, around) && is_a_place(next))) {
         return false;
     }
-    if (next.posture != 0 && around.kind != nullptr && next.posture > around.kind->postures.size()) {
+    if (next.posture != 0 && around.kind != nullptr &&
+        next.posture > around.kind->postures.size()) {
         return false;
     }
     motion = next;

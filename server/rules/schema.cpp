@@ -94,7 +94,8 @@ void check_kind(const Kind& kind, std::span<const Kind> kinds, bool has_height) 
         fail("it may have at most 255 postures");
     }
     const auto is_flat = [](const auto& shape) { return shape.hitboxes3.empty(); };
-    if (!has_height && (kind.tumbles || !is_flat(kind) || !std::ranges::all_of(kind.postures, is_flat))) {
+    if (!has_height &&
+        (kind.tumbles || !is_flat(kind) || !std::ranges::all_of(kind.postures, is_flat))) {
         fail("to tumble or have hitboxes3, it needs GameRules::has_height");
     }
 }

@@ -24,8 +24,8 @@ float blocking_radius(const ReadOnlyWorld& world, Slot slot) {
     return world.stances[slot].passable ? 0 : world.kind_of(slot).solid_radius;
 }
 
-void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const Circle& reach, float z,
-                    std::vector<Circle>& out) {
+void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const Circle& reach,
+                    float z, std::vector<Circle>& out) {
     const Entity& entity = world.entities[mover];
     std::vector<Hit> hits;
     if (world.paths.blast(reach, {moment, entity.space, all_layers, entity.id}, hits) !=
@@ -42,13 +42,15 @@ void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const
     }
 }
 
-void find_on_deck(const ReadOnlyWorld& world, Slot mover, Moment moment, float z, std::vector<Circle>& out) {
+void find_on_deck(const ReadOnlyWorld& world, Slot mover, Moment moment, float z,
+                  std::vector<Circle>& out) {
     const Slot carrier = world.carrier_of(mover);
     const Pose frame = pose_at(world, carrier, moment);
     world.for_children(world.entities[carrier].id, [&](Slot other) {
         const float radius = blocking_radius(world, other);
         if (other != mover && world.entities[other].rides && radius > 0 &&
- rules::are_level(world.kind_of(mover), z, world.kind_of(other), world.stances[other].local_z)) {
+            rules::are_level(world.kind_of(mover), z, world.kind_of(other),
+                             world.stances[other].local_z)) {
             out.push_back({world.stances[other].local.position, radius});
             out.push_back({to_local(frame, pose_at(world, other, moment)).position, radius});
         }
@@ -104,7 +106,8 @@ rules::Footing footing_of(const ReadOnlyWorld& world, Slot slot, Moment moment) 
     if (footing.solid_radius == 0) {
         return footing;
     }
-    footing.find_obstacles = [&world, slot, moment](const Circle& reach, float z, std::vector<Circle>& out) {
+    footing.find_obstacles = [&world, slot, moment](const Circle& reach, float z,
+                                                    std::vector<Circle>& out) {
         if (world.entities[slot].rides) {
             find_on_deck(world, slot, moment, z, out);
             return;

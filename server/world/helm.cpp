@@ -9,7 +9,8 @@ std::optional<Helm> Helm::of(const ReadOnlyWorld& world, const Shot& shot) {
     }
     Helm helm;
     helm.vehicle_ = world.find_seat(*world.entities[body].controller)->vehicle;
-    const Entity* const vehicle = helm.vehicle_ != no_slot ? &world.entities[helm.vehicle_] : nullptr;
+    const Entity* const vehicle =
+        helm.vehicle_ != no_slot ? &world.entities[helm.vehicle_] : nullptr;
     const std::optional<Pose> then =
         vehicle != nullptr ? world.paths.pose_at(vehicle->id, shot.used) : std::nullopt;
     if (!then) {

@@ -90,7 +90,7 @@ struct ReadOnlyWorld {
                 space,
                 1 / static_cast<float>(settings.server.tick_rate),
                 kind,
- rules.has_height};
+                rules.has_height};
     }
 
     /// Null if there is no such client.

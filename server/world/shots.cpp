@@ -140,7 +140,8 @@ bool find_in(const ReadOnlyWorld& world, const Shot& shot, const Shape& shape,
 auto pose_in(const auto& history, const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
     const std::optional<Helm> helm = Helm::of(world, shot);
     const bool is_aboard = helm && helm->carries(world, entity);
-    const auto pose = history.pose_at(entity, is_aboard ? shot.used : moment_for(world, shot, entity));
+    const auto pose =
+        history.pose_at(entity, is_aboard ? shot.used : moment_for(world, shot, entity));
     return pose && is_aboard ? helm->brought_forward(*pose) : pose;
 }
 
@@ -171,7 +172,7 @@ bool find_bodies(const ReadOnlyWorld& world, const Shot& shot, const ShotShape3&
 
 Shot judge(const ReadOnlyWorld& world, Shot shot, std::size_t max_hits) {
     if (!(shot.shape3 ? find_bodies(world, shot, *shot.shape3, shot.hits)
- : find_bodies(world, shot, shot.shape, shot.hits))) {
+                      : find_bodies(world, shot, shot.shape, shot.hits))) {
         shot.verdict = "refused";
         shot.reason = "bad_aim";
         return shot;

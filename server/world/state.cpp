@@ -181,7 +181,8 @@ void State::refresh_observer(Seat& seat) {
     if (settings.interest.line_of_sight) {
         observer.sight_margin = seat.sight_margin;
         if (rules.has_height && !rules.kinds.empty()) {
-            observer.sight_stature = std::ranges::max_element(rules.kinds, {}, &Kind::height)->height;
+            observer.sight_stature =
+                std::ranges::max_element(rules.kinds, {}, &Kind::height)->height;
         }
     }
     const ObserverId id = seat.info.observer;

@@ -81,7 +81,8 @@ struct State {
     GameRules rules;
     std::shared_ptr<const Map> map;
     protocol::Features needed_features;
-    /// By kind: its shapes by posture, with the same ids in `history` and `history3`; and its solid circle in `paths`.
+    /// By kind: its shapes by posture, with the same ids in `history` and `history3`; and its solid
+    /// circle in `paths`.
     std::vector<std::vector<ShapeId>> shapes;
     std::vector<ShapeId> solid_shapes;
     ShapeId no_shape{};
@@ -135,10 +136,10 @@ struct State {
     // The three ways in: the game's, the lobby's and everyone else's.
     World world{*this};
     Seating seating{*this};
-    const ReadOnlyWorld read_only{settings, rules,          map->bounds, walls,       interest,
-                                  history,  recent_changes, slots,       entities,    seats,
-                                  stances,  family,         paths,       projectiles, open_spaces,
-                                  map, needed_features, history3, paths3};
+    const ReadOnlyWorld read_only{settings, rules,           map->bounds, walls,       interest,
+                                  history,  recent_changes,  slots,       entities,    seats,
+                                  stances,  family,          paths,       projectiles, open_spaces,
+                                  map,      needed_features, history3,    paths3};
     Nearby nearby{read_only};
 };
 

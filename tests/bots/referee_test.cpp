@@ -129,7 +129,7 @@ TEST(Truth, KnowsTheCornersBetweenSnapshots) {
         path[stage.world().tick()] = stage.world().position_of(actor.entity());
     }
     for (Tick tick = truth.tick - 50; tick < truth.tick; ++tick) {
-        EXPECT_EQ(truth.at(static_cast<Moment>(tick)), path.at(tick + 1)) << tick;
+        EXPECT_EQ(truth.at(static_cast<Moment>(tick)), Vec3(path.at(tick + 1), 0)) << tick;
     }
 }
 
@@ -234,8 +234,8 @@ TEST(ShotOnScreen, IsClearOnlyByTenCentimetres) {
     const Kind kind = arena::rules().kinds[0];
     const Replica body(1, kind);
     const auto passing_at = [&](float offset) {
-        const Drawn drawn{&body, {{10, offset}}};
-        return sim::judge_on_screen({{0, 0}, {1, 0}, 40}, {&drawn, 1}).clarity;
+        const Drawn3 drawn{&body, {{10, offset, 0}}};
+        return sim::judge_on_screen({{}, {1, 0, 0}, 40}, {&drawn, 1}).clarity;
     };
     EXPECT_EQ(passing_at(0.39F), ShotOnScreen::Clarity::clear_hit);
     EXPECT_EQ(passing_at(0.41F), ShotOnScreen::Clarity::unclear);

@@ -42,7 +42,7 @@ bool NpcJudge::is_judged(const Replica& entity) const {
 }
 
 void NpcJudge::judge_held(const Observer& observer, const Replica& entity, double now) {
-    const std::optional<Vec2> position = latest_position(observer.client, &entity);
+    const std::optional<Vec3> position = latest_position(observer.client, &entity);
     if (!position) {
         return;
     }
@@ -72,14 +72,14 @@ void NpcJudge::find_missing(const Observer& observer, double now) {
     const float reach = observer.views.reach();
     for (const auto& [entity, seen] : sightings_) {
         if (seen.space == observer.truth.space && seen.confirmed_at >= fresh_since &&
-            distance_squared(seen.position, observer.truth.position) <= reach * reach &&
+            distance_squared(seen.position.xy(), observer.truth.position.xy()) <= reach * reach &&
             observer.client.find(entity) == nullptr && observer.views.must_show(seen.position)) {
             pursue(observer, Fault::missing, entity, seen.position, now);
         }
     }
 }
 
-void NpcJudge::pursue(const Observer& observer, Fault fault, EntityId entity, Vec2 position,
+void NpcJudge::pursue(const Observer& observer, Fault fault, EntityId entity, Vec3 position,
                       double now) {
     Case& pair = observer.cases[entity];
     if (pair.fault != fault) {

@@ -34,7 +34,7 @@ public:
 private:
     /// The newest word of an entity from any bot.
     struct Sighting {
-        Vec2 position;
+        Vec3 position;
         SpaceId space = 0;
         Tick keyframe = 0;
         /// When a bot last bore this out, and when any bot last held the entity at all.
@@ -45,7 +45,7 @@ private:
     [[nodiscard]] bool is_judged(const Replica& entity) const;
     void judge_held(const Observer& observer, const Replica& entity, double now);
     void find_missing(const Observer& observer, double now);
-    void pursue(const Observer& observer, Fault fault, EntityId entity, Vec2 position, double now);
+    void pursue(const Observer& observer, Fault fault, EntityId entity, Vec3 position, double now);
 
     const BotGame& game_;
     Findings& findings_;

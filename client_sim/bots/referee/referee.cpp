@@ -71,12 +71,12 @@ void Referee::hear(std::size_t bot, double now) {
         by_entity_.erase(before);
         by_entity_[truth.entity] = bot;
     }
-    positions_[bot] = truth.entity != 0 ? truth.anchor_position : nowhere;
+    positions_[bot] = truth.entity != 0 ? truth.anchor_position.xy() : nowhere;
 }
 
 EntityId Referee::furthest_from(std::size_t bot) const {
     const auto range = [&](const Contestant& other) {
-        return other.truth.entity != 0 ? distance(other.truth.position, positions_[bot]) : -1;
+        return other.truth.entity != 0 ? distance(other.truth.position.xy(), positions_[bot]) : -1;
     };
     return std::max_element(
                contestants_.begin(), contestants_.end(),
@@ -117,17 +117,18 @@ void Referee::list_neighbours(const Contestant& observer, const Views& views) {
     const float reach = truth.is_on_foot() ? views.reach() : HUGE_VALF;
     neighbours_.clear();
     for (std::size_t other = 0; other < positions_.size(); ++other) {
-        if (distance_squared(positions_[other], truth.position) < reach * reach &&
+        if (distance_squared(positions_[other], truth.position.xy()) < reach * reach &&
             &contestants_[other] != &observer &&
             is_in_range(truth, views, contestants_[other].truth)) {
-            neighbours_.push_back({views.distance_to(positions_[other]), &contestants_[other]});
+            neighbours_.push_back({views.distance_to(contestants_[other].truth.anchor_position),
+                                   &contestants_[other]});
         }
     }
     // What is not ours is not judged here, but still takes up a place under the cap.
     if (client.entities().size() >= sure_places(client.info())) {
         for (const Replica* entity : client.entities()) {
             if (!by_entity_.contains(entity->id())) {
-                const std::optional<Vec2> position = latest_position(client, entity);
+                const std::optional<Vec3> position = latest_position(client, entity);
                 neighbours_.push_back({position ? views.distance_to(*position) : 0, nullptr});
             }
         }
@@ -252,15 +253,23 @@ Fault Referee::fault_of(const Contestant& observer, const Views& views, const Co
                                                                          : Fault::none;
 }
 
-bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec2 to, int rays) {
-    const float margin_m = ghost_margin_m(observer.client->info(), game_.rules.top_speed);
-    const auto near = [&](Vec2 centre) {
-        return centre + random_.direction() * (margin_m * std::sqrt(random_.between(0, 1)));
+bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec3 from, Vec3 to, int rays) {
+    const Client& client = *observer.client;
+    const float margin_m = ghost_margin_m(client.info(), game_.rules.top_speed);
+    const float stature = stature_of(client.info());
+    const Vec3 eye = observer.truth.eye_above(from);
+    // The server errs toward sending unless the same walls block all heights, so lines are tried
+    // from the highest and the lowest that either end could be at.
+    const float low = std::min(eye.z, to.z) - margin_m;
+    const float high = std::max(eye.z, to.z + stature) + margin_m;
+    const auto near = [&](Vec3 centre) {
+        const Vec2 plane =
+            centre.xy() + random_.direction() * (margin_m * std::sqrt(random_.between(0, 1)));
+        return Vec3{plane, stature > 0 && random_.below(2) == 0 ? low : high};
     };
-    const Walls& walls = observer.client->walls();
-    bool blocked = walls.blocks(from, to, observer.truth.space);
+    bool blocked = is_blocked(client, eye, to, observer.truth.space);
     for (int ray = 0; blocked && ray < rays; ++ray) {
-        blocked = walls.blocks(near(from), near(to), observer.truth.space);
+        blocked = is_blocked(client, near(eye), near(to), observer.truth.space);
     }
     return blocked;
 }
@@ -273,8 +282,8 @@ bool Referee::has_stayed_hidden(const Contestant& observer, const Truth& target)
     const auto quarters = static_cast<int>(std::ceil(4 * (patience_s(info) + info.linger_s)));
     for (int quarter = quarters - 1; quarter > 0; --quarter) {
         const Moment moment = std::max(latest - quarter / 4.0 * info.tick_rate, 0.0);
-        const std::optional<Vec2> from = observer.truth.at(moment, 4);
-        const std::optional<Vec2> to = target.at(moment, 4);
+        const std::optional<Vec3> from = observer.truth.at(moment, 4);
+        const std::optional<Vec3> to = target.at(moment, 4);
         if (from && to && !is_hidden_from_all_near(observer, *from, *to, rays)) {
             return false;
         }
@@ -285,8 +294,8 @@ bool Referee::has_stayed_hidden(const Contestant& observer, const Truth& target)
 void Referee::measure(const Contestant& observer, const Contestant& target, const Replica& shown,
                       double now) {
     const Client& client = *observer.client;
-    const std::optional<Pose> drawn = shown.pose_at(client.moment());
-    const std::optional<Vec2> actual = target.truth.at(client.moment());
+    const std::optional<Figure> drawn = shown.figure_at(client.moment());
+    const std::optional<Vec3> actual = target.truth.at(client.moment());
     if (drawn && actual) {
         findings.position_error_m.add(distance(drawn->position, *actual));
     }
@@ -309,12 +318,13 @@ void Referee::follow_sight(const Contestant& observer, const Views& views, const
     findings.withheld += shown == nullptr ? 1 : 0;
     pair.in_range_since = std::min(pair.in_range_since, now);
     // This is what the screen has: the observer where it is predicted, and the other in the past.
-    const std::optional<Vec2> position = target.truth.at(client.moment(), 4);
+    const std::optional<Vec3> position = target.truth.at(client.moment(), 4);
     if (!position) {
         return;
     }
     const bool in_sight =
-        !client.walls().blocks(client.predicted().position, *position, observer.truth.space);
+        !is_blocked(client, observer.truth.eye_above(client.predicted().figure().position),
+                    target.truth.eye_above(*position), observer.truth.space);
     const double since =
         std::max({pair.in_range_since, observer.truth.steady_since, target.truth.steady_since});
     if (in_sight && pair.in_sight == false && now - since >= patience_s(client.info())) {

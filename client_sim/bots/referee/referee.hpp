@@ -66,7 +66,7 @@ private:
     void follow_sight(const Contestant& observer, const Views& views, const Contestant& target,
                       const Replica* shown, Case& pair, double now);
     void judge_strays(Contestant& observer, const Views& views, double now);
-    bool is_hidden_from_all_near(const Contestant& observer, Vec2 from, Vec2 to, int rays);
+    bool is_hidden_from_all_near(const Contestant& observer, Vec3 from, Vec3 to, int rays);
     bool has_stayed_hidden(const Contestant& observer, const Truth& target);
 
     const BotGame& game_;

@@ -30,10 +30,21 @@ std::size_t sure_places(const ServerInfo& info) {
     return std::size_t{info.max_visible} * 7 / 10;
 }
 
-std::optional<Vec2> latest_position(const Client& client, const Replica* entity) {
+std::optional<Vec3> latest_position(const Client& client, const Replica* entity) {
     const auto latest = static_cast<Moment>(client.newest_tick());
-    const std::optional<Pose> pose = entity != nullptr ? entity->pose_at(latest) : std::nullopt;
-    return pose ? std::optional(pose->position) : std::nullopt;
+    const auto figure = entity != nullptr ? entity->figure_at(latest) : std::nullopt;
+    return figure ? std::optional(figure->position) : std::nullopt;
+}
+
+bool is_blocked(const Client& client, Vec3 from, Vec3 to, SpaceId space) {
+    return client.info().has_height ? client.walls().blocks3(from, to, space)
+                                    : client.walls().blocks(from.xy(), to.xy(), space);
+}
+
+float stature_of(const ServerInfo& info) {
+    return info.has_height && !info.kinds.empty()
+               ? std::ranges::max_element(info.kinds, {}, &Kind::height)->height
+               : 0;
 }
 
 void Truth::update(const Client& client, double now) {
@@ -54,14 +65,17 @@ void Truth::update(const Client& client, double now) {
         steady_since = now;
         moving_since = HUGE_VAL;
     }
-    const Vec2 local = own->carrier ? own->local.position : own->motion.position;
+    position = own->motion.figure().position;
+    const Vec3 local = own->carrier ? Vec3{own->local.position, own->local_z} : position;
     moving_since =
         std::exchange(local_position_, local) != local ? std::min(moving_since, now) : HUGE_VAL;
     entity = own->entity;
     jumps = own->jumps;
     space = own->space;
     tick = own->tick;
-    position = own->motion.position;
+    if (const Replica* const body = client.find(entity)) {
+        eye_height = body->kind().eye_height;
+    }
     find_anchors(client, *own);
     stale_at_ = now + patience_s(info) / 2;
 }
@@ -70,11 +84,11 @@ void Truth::find_anchors(const Client& client, const OwnState& own) {
     vehicle_anchor_ =
         own.vehicle ? std::optional(lowest_carrier(client, *own.vehicle)) : std::nullopt;
     anchor = own.entity;
-    anchor_position = own.motion.position;
+    anchor_position = position;
     if (own.carrier) {
         anchor = lowest_carrier(client, *own.carrier);
         const Pose turned{{}, own.motion.heading - own.local.heading};
-        anchor_position = own.motion.position - to_world(turned, own.local).position;
+        anchor_position = position - Vec3{to_world(turned, own.local).position, own.local_z};
         if (anchor != *own.carrier) {
             anchor_position =
                 latest_position(client, client.find(anchor)).value_or(anchor_position);
@@ -86,7 +100,7 @@ void Truth::note_prediction(const Client& client) {
     const Tick number = client.input_number();
     // What a rider or a driver predicts is not its body's place in the world.
     if (snapshot_ticks_ > 1 && number > tick && is_on_foot()) {
-        samples_[number % samples_.size()] = {number, client.predicted().position, jumps};
+        samples_[number % samples_.size()] = {number, client.predicted().figure().position, jumps};
     }
 }
 
@@ -94,7 +108,8 @@ void Truth::note_prediction(const Client& client) {
 /// the bot predicted both exactly, then its predictions are the path between them.
 void Truth::add_sample(const OwnState& own) {
     Sample& latest = samples_[own.tick % samples_.size()];
-    const bool is_as_predicted = latest.tick == own.tick && latest.position == own.motion.position;
+    const bool is_as_predicted =
+        latest.tick == own.tick && latest.position == own.motion.figure().position;
     if (is_as_predicted && was_as_predicted_ && own.tick - tick <= snapshot_ticks_) {
         for (Tick between = tick + 1; between < own.tick; ++between) {
             Sample& sample = samples_[between % samples_.size()];
@@ -102,10 +117,10 @@ void Truth::add_sample(const OwnState& own) {
         }
     }
     was_as_predicted_ = is_as_predicted;
-    latest = {own.tick, own.motion.position, own.jumps, true};
+    latest = {own.tick, own.motion.figure().position, own.jumps, true};
 }
 
-std::optional<Vec2> Truth::at(Moment moment, Tick max_snapshots) const {
+std::optional<Vec3> Truth::at(Moment moment, Tick max_snapshots) const {
     Tick before = static_cast<Tick>(moment);
     Tick after = before + 1;
     while (!samples_.empty() && after - before <= max_snapshots * snapshot_ticks_) {

@@ -12,7 +12,13 @@ double patience_s(const ServerInfo& info);
 std::size_t sure_places(const ServerInfo& info);
 
 /// Where the newest news puts an entity that the client holds. Empty for null.
-std::optional<Vec2> latest_position(const Client& client, const Replica* entity);
+std::optional<Vec3> latest_position(const Client& client, const Replica* entity);
+
+/// Whether the client's walls cross the line between two points.
+bool is_blocked(const Client& client, Vec3 from, Vec3 to, SpaceId space);
+
+/// How far above its position a body may be seen: 0 in a flat game.
+float stature_of(const ServerInfo& info);
 
 /// Where one bot has really been, from the exact states that the server sends to it alone.
 class Truth {
@@ -24,7 +30,7 @@ public:
 
     /// Empty unless a tick on each side is known, at most `max_snapshots` apart and with no
     /// teleport between.
-    [[nodiscard]] std::optional<Vec2> at(Moment moment, Tick max_snapshots = 1) const;
+    [[nodiscard]] std::optional<Vec3> at(Moment moment, Tick max_snapshots = 1) const;
     /// Whether the bot has not heard of itself for so long that it may be somewhere else.
     [[nodiscard]] bool is_stale(double now) const { return now > stale_at_; }
 
@@ -33,15 +39,18 @@ public:
         return other == anchor || other == vehicle_anchor_;
     }
 
+    [[nodiscard]] Vec3 eye_above(Vec3 feet) const { return feet + Vec3{0, 0, eye_height}; }
     [[nodiscard]] bool is_on_foot() const { return anchor == entity && !vehicle_anchor_; }
 
     /// 0 until the bot has one.
     EntityId entity = 0;
-    Vec2 position;
+    Vec3 position;
+    /// How far above that the server takes it to look from, whatever its posture.
+    float eye_height = 0;
     /// The entity whose place decides who sees this one, and that place: the bot's own, or if it
     /// rides, those of the lowest carrier under it.
     EntityId anchor = 0;
-    Vec2 anchor_position;
+    Vec3 anchor_position;
     SpaceId space = 0;
     std::uint32_t jumps = 0;
     Tick tick = 0;
@@ -55,7 +64,7 @@ public:
 private:
     struct Sample {
         Tick tick = 0;
-        Vec2 position;
+        Vec3 position;
         std::uint32_t jumps = 0;
         /// False for a prediction that the server has not borne out.
         bool is_known = false;
@@ -68,7 +77,7 @@ private:
     std::vector<Sample> samples_;
     std::optional<EntityId> vehicle_anchor_;
     /// On its carrier, if it has one: what its keyframes tell of.
-    Vec2 local_position_;
+    Vec3 local_position_;
     Tick snapshot_ticks_ = 1;
     bool was_as_predicted_ = false;
     double stale_at_ = -HUGE_VAL;

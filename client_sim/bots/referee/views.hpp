@@ -22,14 +22,14 @@ public:
     [[nodiscard]] bool are_from_body() const;
 
     /// Within the size at which entities enter some view.
-    [[nodiscard]] bool contain(Vec2 point) const;
+    [[nodiscard]] bool contain(Vec3 point) const;
     /// Well within that size, with no wall on the straight line if the server has line of sight.
-    [[nodiscard]] bool must_show(Vec2 point) const;
+    [[nodiscard]] bool must_show(Vec3 point) const;
     /// Well beyond the size at which entities leave, for every view.
-    [[nodiscard]] bool must_not_show(Vec2 point) const;
+    [[nodiscard]] bool must_not_show(Vec3 point) const;
 
     /// From the nearest viewpoint, which is how a cap ranks entities.
-    [[nodiscard]] float distance_to(Vec2 point) const;
+    [[nodiscard]] float distance_to(Vec3 point) const;
     /// `must_not_show` holds for all that is further than this from the bot's body.
     [[nodiscard]] float reach() const { return reach_; }
 
@@ -38,7 +38,7 @@ private:
 
     const Client& client_;
     const Truth& truth_;
-    /// Each has its `position` filled in.
+    /// Each has its `position` filled in, and its `z` from 0.
     std::vector<View> views_;
     bool are_known_ = false;
     float reach_ = 0;

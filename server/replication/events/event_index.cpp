@@ -18,7 +18,8 @@ bool sees(const world::ReadOnlyWorld& world, const world::Seat& seat, const To::
     }
     const bool is_far = seat.views.empty() && seat.entity != no_slot &&
                         !is_near(world.entities[seat.entity].motion.position);
-    return !is_far && world.interest.sees_place(seat.info.observer, place.space, place.position, place.z);
+    return !is_far &&
+           world.interest.sees_place(seat.info.observer, place.space, place.position, place.z);
 }
 
 bool is_addressed(const world::ReadOnlyWorld& world, const world::Seat& seat, const To::Any& to) {

@@ -23,15 +23,16 @@ EntityId spawn_as(State& state, EntityId id, const Spawn& spawn) {
                 : Status::bad_direction);
     const Slot slot = state.slots.insert(id);
     state.entities.resize(state.slots.slots());
-    state.entities[slot] = {.id = id,
-                            .kind = kind_index,
-                            .alive = true,
-                            .space = spawn.rules.space,
-                            .owner = spawn.rules.owner,
-                            .group = spawn.rules.group,
-                            .parent = spawn.rules.parent,
-                            .values = std::vector<world::HeldValue>(kind.properties.size()),
-                            .motion = {.position = spawn.position, .heading = spawn.heading, .z = spawn.z}};
+    state.entities[slot] = {
+        .id = id,
+        .kind = kind_index,
+        .alive = true,
+        .space = spawn.rules.space,
+        .owner = spawn.rules.owner,
+        .group = spawn.rules.group,
+        .parent = spawn.rules.parent,
+        .values = std::vector<world::HeldValue>(kind.properties.size()),
+        .motion = {.position = spawn.position, .heading = spawn.heading, .z = spawn.z}};
     if (spawn.z != 0) {
         require(state.interest.set_height(id, spawn.z));
     }
@@ -170,7 +171,8 @@ void World::set_hittable(EntityId entity, bool hittable) {
     const Slot slot = state_.slot_of(entity);
     Entity& body = state_.entities[slot];
     const Kind& kind = state_.rules.kinds[body.kind];
-    hittable = hittable && !(kind.hitboxes.empty() && kind.hitboxes3.empty() && kind.postures.empty());
+    hittable =
+        hittable && !(kind.hitboxes.empty() && kind.hitboxes3.empty() && kind.postures.empty());
     if (std::exchange(body.hittable, hittable) == hittable) {
         return;
     }
@@ -178,7 +180,8 @@ void World::set_hittable(EntityId entity, bool hittable) {
     require(hittable ? state_.history.add(entity, {shape, body.space}, body.pose())
                      : state_.history.remove(entity));
     if (state_.rules.has_height) {
-        require(hittable ? state_.history3.add(entity, {shape, body.space}, kind.pose_of(body.motion.figure()))
+        require(hittable ? state_.history3.add(entity, {shape, body.space},
+                                               kind.pose_of(body.motion.figure()))
                          : state_.history3.remove(entity));
     }
 }

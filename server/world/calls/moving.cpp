@@ -354,8 +354,8 @@ void World::walk(EntityId entity, Vec2 step, float radius) {
     const MovementRule rule = [step, radius](Motion& motion, const Blob&,
                                              const Surroundings& around) {
         if (around.has_height) {
-            const Stride stride = around.walk(
-                {{motion.position, motion.z}, radius, around.kind->height}, {step, 0});
+            const Stride stride =
+                around.walk({{motion.position, motion.z}, radius, around.kind->height}, {step, 0});
             motion.position = stride.feet.xy();
             motion.z = stride.feet.z;
         } else {
@@ -399,7 +399,7 @@ void World::attach(EntityId rider, EntityId carrier) {
     const Slot below = state_.slot_of(carrier);
     world::mount(state_, above, below,
                  to_local(state_.entities[below].pose(), state_.entities[above].pose()),
-motion_of(rider).z - motion_of(carrier).z, space_of(rider) != space_of(carrier));
+                 motion_of(rider).z - motion_of(carrier).z, space_of(rider) != space_of(carrier));
 }
 
 void World::attach(EntityId rider, EntityId carrier, const Pose& local, float z) {

@@ -46,7 +46,8 @@ Shot judge_with(const State& state, Shot shot, const Shape& shape, const Search&
     return judge(state.read_only, std::move(shot), max_hits);
 }
 
-EntityId launch_as(State& state, Shot shot, std::string_view kind, const Figure& origin, Tick input) {
+EntityId launch_as(State& state, Shot shot, std::string_view kind, const Figure& origin,
+                   Tick input) {
     const std::optional<Flight>& flight =
         state.rules.kinds[rules::index_of_kind(state.rules.kinds, kind)].flight;
     if (!flight) {

@@ -107,6 +107,8 @@ struct ServerInfo {
     float linger_s = 0;
     /// The name of space 0's map.
     std::string map;
+    /// As in `GameRules`.
+    bool has_height = false;
 
     /// The most ticks from one snapshot to the next.
     [[nodiscard]] std::uint32_t snapshot_ticks() const {
@@ -127,6 +129,8 @@ struct OwnState {
     Pose local;
     /// What the client's inputs move in its place.
     std::optional<EntityId> vehicle;
+    /// Its height above its carrier.
+    float local_z = 0;
 };
 
 struct SpaceInfo {
@@ -139,6 +143,11 @@ struct SpaceInfo {
 struct Drawn {
     const Replica* entity = nullptr;
     Pose pose;
+};
+
+struct Drawn3 {
+    const Replica* entity = nullptr;
+    Figure figure;
 };
 
 struct Endpoint {
@@ -245,6 +254,9 @@ public:
     void draw(std::vector<Drawn>& out) const;
     /// Where `draw` puts one entity, if it does.
     [[nodiscard]] std::optional<Pose> drawn_pose(EntityId entity) const;
+    /// The same two with height, pitch, roll and posture.
+    void draw3(std::vector<Drawn3>& out) const;
+    [[nodiscard]] std::optional<Figure> drawn_figure(EntityId entity) const;
 
     /// Null while the client controls nothing.
     [[nodiscard]] const OwnState* own() const;
@@ -255,11 +267,15 @@ public:
     /// The heading at which a shot made with `input` passes through `target`. A shot starts where
     /// the input's move ends, which is ahead of where the body is drawn.
     [[nodiscard]] float aim_at(Vec2 target, const Blob& input) const;
+    /// Where that shot starts in a game with height, and the heading and pitch that take it through
+    /// `target`.
+    [[nodiscard]] Vec3 predict_eye(const Blob& input) const;
+    [[nodiscard]] Angles aim_at3(Vec3 target, const Blob& input) const;
     /// Shows a projectile at once, where the server's `World::launch` will start it. Call it in the
     /// `Player::input` whose input fires. It is drawn under the id that this returns, until the
     /// server's takes its place; see `Replica::launched_as`. If none comes, it vanishes. Throws
     /// std::invalid_argument at any other time, or for a kind with no `flight`.
-    EntityId launch(std::string_view kind, float heading);
+    EntityId launch(std::string_view kind, float heading, float pitch = 0);
     /// The number of the input that `Player::input` is being asked for, or else of the last input.
     [[nodiscard]] Tick input_number() const;
 

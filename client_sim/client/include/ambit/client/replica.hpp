@@ -48,6 +48,8 @@ public:
 
     /// Empty for a moment before the entity came into view, or after it left.
     [[nodiscard]] std::optional<Pose> pose_at(Moment moment) const;
+    /// The same with height, pitch, roll and posture.
+    [[nodiscard]] std::optional<Figure> figure_at(Moment moment) const;
     /// What it rides on, by the latest news. `pose_at` is in the world's coordinates all the same.
     [[nodiscard]] std::optional<EntityId> carrier() const;
     /// For a projectile that this client showed early, the id that `Client::launch` gave. It is the

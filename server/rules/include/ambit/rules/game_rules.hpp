@@ -61,7 +61,8 @@ struct Surroundings {
 /// leaves the motion as it was.
 ///
 /// A rider is moved by the same rule, in the world's coordinates and with no walls, except that
-/// its z is its height above its carrier. Its step is then kept to its carrier's deck. Any step is then cut short by solid bodies.
+/// its z is its height above its carrier. Its step is then kept to its carrier's deck. Any step is
+/// then cut short by solid bodies.
 using MovementRule = std::function<bool(Motion&, const Blob& input, const Surroundings&)>;
 
 /// What a game's server and clients share.

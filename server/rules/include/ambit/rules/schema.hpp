@@ -58,6 +58,9 @@ struct Figure {
     Angles angles;
     /// 0 for the kind's own hitboxes, and then 1, 2 and so on for `Kind::postures`.
     std::uint32_t posture = 0;
+
+    /// As seen from above.
+    [[nodiscard]] Pose pose() const { return {position.xy(), angles.heading}; }
 };
 
 struct Kind {
@@ -83,7 +86,8 @@ struct Kind {
     std::optional<Box> deck;
     /// Makes it a projectile, for `World::launch` and `Client::launch`.
     std::optional<Flight> flight;
-    /// For `World::set_posture` and `Motion::posture`. Clients learn other bodies' postures only in a game with height.
+    /// For `World::set_posture` and `Motion::posture`. Clients learn other bodies' postures only in
+    /// a game with height.
     std::vector<Posture> postures;
 
     // The rest is for a game with height.

@@ -80,7 +80,8 @@ struct Shot {
     std::string reason;
     /// What it could hit.
     Search search;
-    /// For a shot with height, in place of `shape`. Its `wall3` is also given, flattened, as `wall`.
+    /// For a shot with height, in place of `shape`. Its `wall3` is also given, flattened, as
+    /// `wall`.
     std::optional<ShotShape3> shape3;
     std::optional<WallHit3> wall3;
 };

@@ -117,8 +117,8 @@ public:
     /// Gives the entity the hitboxes of one of `Kind::postures`, or with an empty name the kind's
     /// own. A shot that is rewound to before the change meets the old ones.
     void set_posture(EntityId entity, std::string_view posture);
-    /// Poses each of its present `hitboxes3`, as `History3::animate` does. Clients are not sent this.
-    /// It does nothing while the entity is not hittable.
+    /// Poses each of its present `hitboxes3`, as `History3::animate` does. Clients are not sent
+    /// this. It does nothing while the entity is not hittable.
     void animate(EntityId entity, std::span<const Pose3> hitbox_poses);
     /// Sets whether an entity of a solid kind blocks and is blocked, as it does at first.
     void set_solid(EntityId entity, bool solid);
@@ -203,14 +203,17 @@ public:
                                  SpaceId space) const;
     [[nodiscard]] Shot judge_now(EntityId shooter, const ShotShape& shape, const Search& search,
                                  std::size_t max_hits = 1, std::optional<SpaceId> space = {}) const;
-    /// `judge` and `judge_now` with height. They meet `Kind::hitboxes3`, and pass over and under walls.
-    [[nodiscard]] Shot judge3(const Input& input, const ShotShape3& shape, const Search& search = {},
-                              std::size_t max_hits = 1) const;
-    [[nodiscard]] Shot judge_now3(EntityId shooter, const ShotShape3& shape, const Search& search = {},
-                                 std::size_t max_hits = 1, std::optional<SpaceId> space = {}) const;
+    /// `judge` and `judge_now` with height. They meet `Kind::hitboxes3`, and pass over and under
+    /// walls.
+    [[nodiscard]] Shot judge3(const Input& input, const ShotShape3& shape,
+                              const Search& search = {}, std::size_t max_hits = 1) const;
+    [[nodiscard]] Shot judge_now3(EntityId shooter, const ShotShape3& shape,
+                                  const Search& search = {}, std::size_t max_hits = 1,
+                                  std::optional<SpaceId> space = {}) const;
     /// Spawns a projectile of a kind with a `flight`, at `input.pose`. The server flies it, and
     /// calls `Game::on_impact` where it ends. All the way, its targets are rewound by as much as
-    /// they are for this input, so it hits what the shooter saw it hit. In a game with height, it starts at `input.eye`, and also ends at the ground.
+    /// they are for this input, so it hits what the shooter saw it hit. In a game with height, it
+    /// starts at `input.eye`, and also ends at the ground.
     EntityId launch(const Input& input, std::string_view kind, float heading, float pitch = 0);
     /// The same from any entity, with no rewind.
     EntityId launch(EntityId shooter, std::string_view kind, float heading, float pitch = 0);

@@ -18,6 +18,23 @@ struct Controls {
     Weapon fire = Weapon::none;
 };
 
+/// The input with `arena.height`.
+struct Controls3 {
+    static constexpr std::uint32_t jump = 1;
+    static constexpr std::uint32_t crouch = 2;
+
+    Controls flat;
+    /// How far up the player looks, within ±π/2.
+    float pitch = 0;
+    std::uint32_t buttons = 0;
+
+    /// Reads either kind of input. Empty for any other size.
+    static std::optional<Controls3> of(const Blob& input) {
+        const std::optional<Controls> flat = input.as<Controls>();
+        return flat ? Controls3{*flat} : input.as<Controls3>();
+    }
+};
+
 /// The `Motion::state` of a dead player, who cannot move. A living player's state is empty.
 struct Dead {
     std::uint8_t dead = 1;
@@ -54,9 +71,29 @@ struct Explosion {
     float radius = 0;
 };
 
+/// With `arena.height`, these take the places of the three events above, under the same types.
+struct Verdict3 {
+    Verdict flat;
+    /// Where the target was hit: an index into its `hitboxes3`.
+    std::uint32_t hitbox = 0;
+    std::uint32_t unused = 0;
+};
+struct Tracer3 {
+    Tracer flat;
+    /// In 65,536ths of a turn.
+    std::int16_t pitch = 0;
+};
+struct Explosion3 {
+    Explosion flat;
+    float z = 0;
+};
+
 /// The stock game's rules. The kinds are "player" and "npc", both with the properties team, health
 /// and name, and "rocket". The server adds the constants "health", "rifle.range", "melee.range" and
 /// an interval for each weapon, such as "rifle.interval_s".
 GameRules rules();
+/// The server's rules with `arena.height`. A client can use either, since the server says which
+/// applies. Bodies have the hitboxes "head", "torso" and "legs", and the posture "crouched".
+GameRules rules_with_height();
 
 }  // namespace ambit::arena
