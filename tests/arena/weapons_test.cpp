@@ -21,7 +21,7 @@ struct Duel {
         std::vector<Verdict> all;
         for (const Puppet::Heard& event : shooter.puppet.events) {
             if (event.type == Verdict::type) {
-                all.push_back(from_bytes<Verdict>(event.data).value());
+                all.push_back(from_bytes<Verdict>(event.data.substr(0, sizeof(Verdict))).value());
             }
         }
         return all;
@@ -183,6 +183,58 @@ TEST_P(AtTickRate, WhatIsUnderTheCrosshairAtTopSpeedIsHit) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Rifle, AtTickRate, testing::Values(10, 20, 60));
+
+TEST(WithHeight, AHeadShotDoesMoreDamageAndTheDeadRespawnOnTheGround) {
+    Duel duel(100, 110, {.settings = {"arena.height=true"}});
+    Wall roof = Wall::box({{109.5F, 99}, {112, 101}});
+    roof.top = 3;
+    duel.world.add_wall(roof);
+    duel.world.teleport3(duel.target.entity(), {110, 100, 3});
+    duel.stage.run(15);
+    for (const auto& [z, left] : {std::pair{4.6F, 50}, {4.1F, 25}, {5.0F, 25}, {4.6F, 0}}) {
+        duel.shooter.puppet.aim_at(duel.shooter.client(), {110, 100, z});
+        duel.fire(Weapon::rifle);
+        EXPECT_EQ(duel.health(duel.target), left) << z;
+    }
+
+    duel.stage.run(60);
+    EXPECT_EQ(duel.world.motion_of(duel.target.entity()).z, 0);
+}
+
+TEST(WithHeight, AFloorShieldsFromBlowsAndBlasts) {
+    for (const float z : {0.0F, 2.2F}) {
+        Duel duel(100, 101, {.settings = {"arena.height=true"}});
+        Wall floor = Wall::box({{90, 90}, {110, 110}});
+        floor.base = 2;
+        floor.top = 2.2F;
+        duel.world.add_wall(floor);
+        duel.world.teleport3(duel.target.entity(), {101, 100, z});
+        duel.stage.run(15);
+
+        EXPECT_EQ(duel.fire(Weapon::melee), z == 0 ? Outcome::hit : Outcome::miss);
+        duel.shooter.puppet.aim_at(duel.shooter.client(), {101, 101, 0});
+        duel.fire(Weapon::rocket);
+        EXPECT_EQ(duel.verdicts().back().outcome, z == 0 ? Outcome::hit : Outcome::miss);
+    }
+}
+
+TEST(WithHeight, APlayerStaysCrouchedUnderALowCeiling) {
+    Duel duel(100, 120, {.settings = {"arena.height=true"}});
+    Wall ceiling = Wall::box({{101, 90}, {105, 110}});
+    ceiling.base = 1.5F;
+    duel.world.add_wall(ceiling);
+    const auto after_walking = [&](std::uint32_t buttons, Tick ticks) {
+        duel.shooter.puppet.controls.move = {1, 0};
+        duel.shooter.puppet.buttons = buttons;
+        duel.stage.run(ticks);
+        return duel.world.motion_of(duel.shooter.entity());
+    };
+
+    EXPECT_LT(after_walking(0, 20).position.x, 100.51F);
+    EXPECT_GT(after_walking(arena::Controls3::crouch, 20).position.x, 102);
+    EXPECT_EQ(after_walking(0, 10).posture, 1U);
+    EXPECT_EQ(after_walking(0, 30).posture, 0U);
+}
 
 }  // namespace
 }  // namespace ambit::test

@@ -82,15 +82,6 @@ protected:
         };
     }
 
-    /// The largest value that `measure` gives in any frame of so many ticks.
-    float worst_in(Tick ticks, const std::function<float()>& measure) {
-        float worst = -HUGE_VALF;
-        stage.on_frame([&] { worst = std::max(worst, measure()); });
-        stage.run(ticks);
-        stage.on_frame({});
-        return worst;
-    }
-
     static Pose drawn(const Actor& by, EntityId entity) {
         return by.client().drawn_pose(entity).value();
     }

@@ -87,7 +87,7 @@ TEST_F(Projectiles, AWallStopsOneOnBothEnds) {
 
     for (const Actor& actor : {ann, bob}) {
         arrow = 0;
-        const float furthest = worst_in(45, [&] {
+        const float furthest = stage.worst_in(45, [&] {
             const std::vector<Drawn> frame = arrows_of(actor);
             return frame.empty() ? 0 : frame[0].pose.position.x;
         });

@@ -24,7 +24,7 @@ TEST_F(Riders, AreDrawnOnTheirSpotOnEveryScreen) {
         const auto worst_drift = [&] {
             return std::max(drift(ann, ann.entity(), spot), drift(bob, ann.entity(), spot));
         };
-        EXPECT_LT(worst_in(75, worst_drift), 0.02F);
+        EXPECT_LT(stage.worst_in(75, worst_drift), 0.02F);
     }
     EXPECT_GT(distance(world.position_of(boat), {240, 240}), 20);
 }
@@ -36,7 +36,7 @@ TEST_F(Riders, WalkAboutTheDeckWithNoCorrection) {
 
     ann.puppet.controls.move = {1, 0};
     float last = -3;
-    const float worst_step_back = worst_in(60, [&] {
+    const float worst_step_back = stage.worst_in(60, [&] {
         const float x = to_local(drawn(ann, boat), drawn(ann, ann.entity())).position.x;
         return std::exchange(last, x) - x;
     });
@@ -57,7 +57,7 @@ TEST_F(Riders, ACarriedFlagStaysWithItsRunner) {
             return distance(drawn(actor, flag).position,
                             drawn(actor, ann.entity()).position - Vec2{1, 0});
         };
-        EXPECT_LT(worst_in(30, gap), 0.02F);
+        EXPECT_LT(stage.worst_in(30, gap), 0.02F);
     }
 }
 
@@ -107,7 +107,7 @@ TEST_F(Riders, ADriverSteersAndKeepsTheirBody) {
     stage.run(2);
     EXPECT_GT(drawn(ann, boat).position.x, 240.1F);
     EXPECT_EQ(world.position_of(boat).x, 240);
-    EXPECT_LT(worst_in(30, [&] { return drift(ann, ann.entity(), {-2, 0}); }), 0.001F);
+    EXPECT_LT(stage.worst_in(30, [&] { return drift(ann, ann.entity(), {-2, 0}); }), 0.001F);
 
     EXPECT_GT(world.position_of(boat).x, 245);
     EXPECT_EQ(world.entity_of(ann.member.id), ann.entity());

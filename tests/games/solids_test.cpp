@@ -26,7 +26,7 @@ TEST_F(Solids, AWalkerIsNeverDrawnInsideSomeoneStanding) {
         stage.run(15);
 
         ann.puppet.controls.move = {1, 0};
-        const float worst = worst_in(60, [&] { return overlap(); });
+        const float worst = stage.worst_in(60, [&] { return overlap(); });
 
         EXPECT_LT(worst, 0.0001F) << side;
         EXPECT_GT(worst, -0.1F) << side;
@@ -39,7 +39,7 @@ TEST_F(Solids, TwoWhoWalkHeadOnStopOnBothEnds) {
     ann.puppet.controls.move = {1, 0};
     bob.puppet.controls.move = {-1, 0};
 
-    EXPECT_LT(worst_in(60, [&] { return overlap(); }), 0.0001F);
+    EXPECT_LT(stage.worst_in(60, [&] { return overlap(); }), 0.0001F);
     EXPECT_NEAR(world.position_of(bob.entity()).x - world.position_of(ann.entity()).x, 1.02, 0.02);
     EXPECT_EQ(ann.client().predicted().position, world.position_of(ann.entity()));
 }
@@ -53,7 +53,7 @@ TEST_F(Solids, TheyBlockEachOtherOnADeck) {
 
     ann.puppet.controls.move = {1, 0};
 
-    EXPECT_LT(worst_in(60, [&] { return overlap(); }), 0.0001F);
+    EXPECT_LT(stage.worst_in(60, [&] { return overlap(); }), 0.0001F);
     EXPECT_NEAR(world.position_of(bob.entity()).x - world.position_of(ann.entity()).x, 1.02, 0.02);
 }
 
@@ -63,7 +63,7 @@ TEST_F(Solids, OneThatIsMadePassableBlocksNobody) {
 
     ann.puppet.controls.move = {1, 0};
 
-    EXPECT_GT(worst_in(60, [&] { return overlap(); }), 0.9F);
+    EXPECT_GT(stage.worst_in(60, [&] { return overlap(); }), 0.9F);
     EXPECT_EQ(world.position_of(ann.entity()).y, 100);
     EXPECT_GT(world.position_of(ann.entity()).x, 110);
 }

@@ -64,6 +64,38 @@ TEST_F(Sizes, ARowTakesWhatItSaysAndIsReadBack) {
     }
 }
 
+TEST_F(Sizes, ALiftIsReadBackAndGivesItsKeyframeExactly) {
+    const auto any_keyframe = [&](Tick tick) {
+        const auto small = [&] { return static_cast<std::int16_t>(any_signed(15)); };
+        return Keyframe{.tick = tick,
+                        .fine_heading = static_cast<std::int8_t>(any_signed(7)),
+                        .lift = {any_signed(31), any_signed(31), small(), small(), small(),
+                                 static_cast<std::uint8_t>(any(8))}};
+    };
+    int fitted = 0;
+    for (int count = 0; count < 2000; ++count) {
+        const Tick ticks = any(5);
+        Keyframe baseline = any_keyframe(100);
+        const Keyframe next = any_keyframe(100 + ticks);
+        const PackedLift packed = PackedLift::of(LiftDelta::between(baseline, next));
+        if (packed.size == 0) {
+            continue;
+        }
+        ++fitted;
+        tail.clear();
+        tail.add_lift(packed);
+        const wire::ServerPacket packet = read_tail();
+        ASSERT_LE(tail.bytes(), packed.size + most_lift_framing_bytes);
+
+        std::span<const std::int32_t> column(packet.lifts().data(), packet.lifts().size());
+        std::span<const std::int32_t> cut_short = column.first(column.size() - 1);
+        ASSERT_FALSE(take_lift(cut_short));
+        take_lift(column).value().apply(baseline, ticks);
+        ASSERT_TRUE(column.empty() && baseline.has_pose_of(next));
+    }
+    EXPECT_GT(fitted, 200);
+}
+
 TEST_F(Sizes, TheFramingOfLongColumnsIsCounted) {
     wire::ServerPacket packet;
     std::size_t counted = most_column_framing_bytes;
@@ -81,13 +113,16 @@ TEST_F(Sizes, TheFramingOfLongColumnsIsCounted) {
 TEST_F(Sizes, AnEnterOrAChangeTakesWhatItSays) {
     constexpr Tick now = Tick{1} << 40;
     for (int count = 0; count < 2000; ++count) {
-        const Keyframe moving{now - any(40),
-                              any_signed(31),
-                              any_signed(31),
-                              any_signed(31),
-                              any_signed(31),
-                              static_cast<std::uint32_t>(any(32)),
-                              static_cast<std::uint8_t>(any(8))};
+        Keyframe moving{now - any(40),
+                        any_signed(31),
+                        any_signed(31),
+                        any_signed(31),
+                        any_signed(31),
+                        static_cast<std::uint32_t>(any(32)),
+                        static_cast<std::uint8_t>(any(8))};
+        if (count % 5 == 0) {
+            moving.lift = {any_signed(31), any_signed(31), 300, -2, 400, 200};
+        }
         const Keyframe keyframe = count == 0 ? Keyframe{now} : moving;
         const bool is_enter = count % 2 != 0;
         const Property property{.type = count % 4 < 2 ? PropertyType::number : PropertyType::bytes};

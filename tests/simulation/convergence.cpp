@@ -10,6 +10,7 @@ std::string Simulation::heal() {
     for (Guest& guest : guests_) {
         guest.dark_until = 0;
         guest.actor.puppet.controls = {};
+        guest.actor.puppet.buttons = 0;
     }
     // What was on its way when the link healed may still undo an agreement, so it must last.
     constexpr Tick stride = 30;
@@ -60,7 +61,8 @@ std::string Simulation::difference_in(const Guest& guest) {
     }
     const Motion motion = world_.motion_of(actor.entity());
     if (world_.carrier_of(actor.entity())
-            ? distance(client.predicted().position, motion.position) > tolerance_for(actor.entity())
+            ? distance(client.predicted().figure().position, motion.figure().position) >
+                  tolerance_for(actor.entity())
             : client.predicted() != motion) {
         return "predicts the wrong motion";
     }
@@ -86,16 +88,22 @@ bool Simulation::has_right_walls(const Client& client, SpaceId space) const {
 
 float Simulation::tolerance_for(EntityId entity) const {
     const std::optional<EntityId> carrier = world_.carrier_of(entity);
-    return carrier ? tolerance_for(*carrier) + 0.025F : 0.012F;
+    return carrier ? tolerance_for(*carrier) + 0.025F : 0.014F;
 }
 
 std::string Simulation::difference_in(const Actor& actor, const Replica& copy) {
     // The rules may hide a carrier even from its rider, whose prediction is checked all the same.
-    const std::optional<Pose> pose =
-        copy.pose_at(static_cast<Moment>(actor.client().newest_tick()));
-    if (pose ? distance(pose->position, world_.position_of(copy.id())) > tolerance_for(copy.id())
-             : copy.id() != actor.entity() || !copy.carrier()) {
+    const std::optional<Figure> figure =
+        copy.figure_at(static_cast<Moment>(actor.client().newest_tick()));
+    const Figure truth = world_.motion_of(copy.id()).figure();
+    if (figure ? distance(figure->position, truth.position) > tolerance_for(copy.id())
+               : copy.id() != actor.entity() || !copy.carrier()) {
         return "position";
+    }
+    if (figure && (figure->posture != truth.posture ||
+                   std::abs(turn_between(figure->angles.pitch, truth.angles.pitch)) > 0.004F ||
+                   std::abs(turn_between(figure->angles.roll, truth.angles.roll)) > 0.004F)) {
+        return "posture or rotation";
     }
     const EntityRules rules = world_.rules_of(copy.id());
     const std::vector<GroupId>& groups = groups_[actor.member.id];

@@ -11,6 +11,7 @@ constexpr std::uint32_t bag_size = 400;
 
 void SimulatedGame::add_settings(SettingTable& table) {
     table.add("simulation.rich", is_rich, "Whether things have collections and references.");
+    table.add("simulation.height", has_height, "Whether the world has height.");
 }
 
 GameRules SimulatedGame::rules() const {
@@ -24,6 +25,12 @@ GameRules SimulatedGame::rules() const {
              {.name = "bag", .max_entries = bag_size},
              {"stash", PropertyType::text, Audience::group, 1, 64, 4},
              {.name = "friends", .type = PropertyType::entity, .max_entries = 4}});
+    }
+    if (has_height) {
+        const Kind player = arena::rules_with_height().kinds[0];
+        rules.has_height = rules.kinds[0].tumbles = true;
+        rules.kinds[0].hitboxes3 = player.hitboxes3;
+        rules.kinds[0].postures = player.postures;
     }
     return rules;
 }
@@ -106,6 +113,23 @@ void Simulation::change_an_instance() {
     }
     std::erase_if(ledger_.walls, [&](const auto& wall) { return wall.second == space; });
     world_.close_space(space);
+}
+
+void Simulation::change_heights() {
+    for (const EntityId thing : things_) {
+        // Some fly on and tumble in every tick, and some only now and then.
+        if (thing % 4 == 0 || dice_.chance(0.02F)) {
+            const Motion motion = world_.motion_of(thing);
+            const float climb = thing % 4 == 0 ? 0.05F : dice_.between(-3, 3);
+            world_.move3(thing, {motion.position, motion.z + climb},
+                         {motion.heading, dice_.between(-1.5F, 1.5F), motion.roll + climb});
+        }
+    }
+    world_.set_posture(any_thing(), dice_.chance(0.5F) ? "crouched" : "");
+    if (dice_.chance(0.1F)) {
+        world_.set_rise(any_thing(), dice_.between(-5, 5));
+        any_guest().actor.puppet.buttons = dice_.below(4);
+    }
 }
 
 }  // namespace ambit::test

@@ -22,6 +22,7 @@ RigOptions choose_options(Dice& dice, const Simulation::Options& options) {
     // A blackout, a jump in latency and a full queue may all come at once.
     return {.settings = {"world.size=120", "interest.enter_radius=30", "net.timeout_s=8",
                          options.is_rich ? "simulation.rich=true" : "simulation.rich=false",
+                         options.has_height ? "simulation.height=true" : "simulation.height=false",
                          setting("interest.max_visible", "8", "999"),
                          setting("interest.line_of_sight", "true", "false"),
                          setting("replication.bytes_per_second", "8000", "32000"),
@@ -64,7 +65,7 @@ void Simulation::admit(std::optional<ClientId> id) {
     };
     if (options_.tamper) {
         options_.tamper(actor);
-    } else if (!options_.is_rich && dice_.chance(0.3F)) {
+    } else if (!options_.is_rich && !options_.has_height && dice_.chance(0.3F)) {
         guest.is_released = true;
         actor.list_features({});
     } else if (dice_.chance(0.5F)) {
@@ -113,6 +114,9 @@ void Simulation::storm(Tick ticks) {
             change_entries();
             change_a_rider();
             change_an_instance();
+        }
+        if (options_.has_height) {
+            change_heights();
         }
         if (dice_.chance(0.2F)) {
             change_a_client();
@@ -291,7 +295,12 @@ WallId Simulation::add_wall(Wall wall, SpaceId space) {
 void Simulation::change_a_wall() {
     if (dice_.chance(0.6F) || ledger_.walls.empty()) {
         const Vec2 corner = anywhere();
-        add_wall({{corner, corner + dice_.point(30)}, false}, any_space());
+        Wall fence{{corner, corner + dice_.point(30)}, false};
+        if (options_.has_height) {
+            fence.top = dice_.between(0.1F, 6);
+            fence.base = fence.top - dice_.between(0.1F, 6);
+        }
+        add_wall(fence, any_space());
         return;
     }
     const auto wall = std::next(ledger_.walls.begin(), dice_.below(ledger_.walls.size()));

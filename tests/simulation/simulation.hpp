@@ -8,10 +8,12 @@
 
 namespace ambit::test {
 
-/// With `simulation.rich`, its things have what a released client cannot be sent.
+/// With `simulation.rich`, its things have what a released client cannot be sent. With
+/// `simulation.height`, they tumble through the air.
 class SimulatedGame : public BareGame {
 public:
     bool is_rich = false;
+    bool has_height = false;
 
     void add_settings(SettingTable& table) override;
     [[nodiscard]] GameRules rules() const override;
@@ -35,6 +37,8 @@ public:
         /// Adds collections, references, riders and instances. No client then poses as a released
         /// one.
         bool is_rich = false;
+        /// The same for heights, rotations and postures.
+        bool has_height = false;
     };
 
     Simulation(std::uint64_t seed, Options options);
@@ -93,6 +97,7 @@ private:
     void change_entries();
     void change_a_rider();
     void change_an_instance();
+    void change_heights();
 
     // In convergence.cpp.
     [[nodiscard]] std::string difference();

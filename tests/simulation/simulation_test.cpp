@@ -29,7 +29,8 @@ std::string fault_in(std::uint64_t seed, Simulation::Options options = {}, Tick 
 TEST(Simulation, EveryReplicaConvergesAndEveryGuaranteeHolds) {
     const std::uint64_t first = from_environment("AMBIT_SEED", 1);
     for (std::uint64_t seed = first; seed < first + from_environment("AMBIT_SEEDS", 30); ++seed) {
-        EXPECT_EQ(fault_in(seed, {.is_rich = seed % 2 == 0}), "") << "AMBIT_SEED=" << seed;
+        EXPECT_EQ(fault_in(seed, {.is_rich = seed % 2 == 0, .has_height = seed % 3 == 0}), "")
+            << "AMBIT_SEED=" << seed;
     }
 }
 
@@ -148,11 +149,22 @@ TEST(Simulation, FindsAnEntryThatIsUnderTheWrongKey) {
         names(fault_in(1, {.link = {{}}, .tamper = tamper, .is_rich = true}), "collection"));
 }
 
+TEST(Simulation, FindsAWrongHeight) {
+    const auto tamper = [](const Actor& actor) {
+        actor.wiretap().on_incoming = [](wire::ServerPacket& packet) {
+            for (wire::Entity& enter : *packet.mutable_enters()) {
+                enter.mutable_keyframe()->clear_z();
+            }
+        };
+    };
+    EXPECT_NE(fault_in(1, {.link = {{}}, .tamper = tamper, .has_height = true}), "");
+}
+
 TEST(Simulation, GivesTheSameWorldOnAnyThreads) {
     std::vector<std::string> worlds;
     for (const std::size_t threads : {1, 2, 5}) {
         ThreadWorkers workers(threads);
-        Simulation simulation(3, {.workers = &workers, .is_rich = true});
+        Simulation simulation(3, {.workers = &workers, .is_rich = true, .has_height = true});
         simulation.storm(100);
         worlds.push_back(simulation.describe_world());
     }

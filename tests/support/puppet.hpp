@@ -21,6 +21,9 @@ public:
 
     /// A shot is fired once.
     arena::Controls controls;
+    /// Sent only in a game with height.
+    float pitch = 0;
+    std::uint32_t buttons = 0;
     /// If set, it is asked before each input, and may change `controls`.
     std::function<void(Client&)> before_input;
     /// For each entity, a letter for each call: entered, changed, left or destroyed.
@@ -31,6 +34,18 @@ public:
     /// If set, it is told everything too.
     Player* witness = nullptr;
 
+    [[nodiscard]] Blob controls_for(const Client& client) const {
+        return client.info().has_height ? Blob::of(arena::Controls3{controls, pitch, buttons})
+                                        : Blob::of(controls);
+    }
+
+    /// Aims the next input through a point, from where that input leaves the eye.
+    void aim_at(const Client& client, Vec3 point) {
+        const Angles aim = client.aim_at3(point, controls_for(client));
+        controls.aim = aim.heading;
+        pitch = aim.pitch;
+    }
+
     Blob input(Client& client) override {
         if (before_input) {
             before_input(client);
@@ -38,7 +53,7 @@ public:
         if (witness != nullptr) {
             witness->input(client);
         }
-        const Blob input = Blob::of(controls);
+        const Blob input = controls_for(client);
         controls.fire = arena::Weapon::none;
         return input;
     }

@@ -116,6 +116,15 @@ public:
         return actor;
     }
 
+    /// The largest value that `measure` gives in any frame of so many ticks.
+    float worst_in(Tick ticks, const std::function<float()>& measure) {
+        float worst = -HUGE_VALF;
+        on_frame([&] { worst = std::max(worst, measure()); });
+        run(ticks);
+        on_frame({});
+        return worst;
+    }
+
     [[nodiscard]] std::uint64_t count(core::Counter counter) {
         return server().counters()[counter];
     }
