@@ -256,20 +256,27 @@ Fault Referee::fault_of(const Contestant& observer, const Views& views, const Co
 bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec3 from, Vec3 to, int rays) {
     const Client& client = *observer.client;
     const float margin_m = ghost_margin_m(client.info(), game_.rules.top_speed);
-    const float stature = stature_of(client.info());
     const Vec3 eye = observer.truth.eye_above(from);
-    // The server errs toward sending unless the same walls block all heights, so lines are tried
-    // from the highest and the lowest that either end could be at.
-    const float low = std::min(eye.z, to.z) - margin_m;
-    const float high = std::max(eye.z, to.z + stature) + margin_m;
-    const auto near = [&](Vec3 centre) {
-        const Vec2 plane =
-            centre.xy() + random_.direction() * (margin_m * std::sqrt(random_.between(0, 1)));
-        return Vec3{plane, stature > 0 && random_.below(2) == 0 ? low : high};
+    const Walls& walls = client.walls();
+    const SpaceId space = observer.truth.space;
+    const auto blocks = [&](Vec2 start, Vec2 end) {
+        if (!client.info().has_height) {
+            return walls.blocks(start, end, space);
+        }
+        // The server errs toward sending, unless one wall covers every height that the line may
+        // have.
+        const float low = std::min(eye.z, to.z) - margin_m;
+        const float high = std::max(eye.z, to.z + stature_of(client.info())) + margin_m;
+        const auto met =
+            walls.cast3({{start, high}, {end - start, 0}, distance(start, end)}, space);
+        return met && walls.find(met->wall)->base <= low;
     };
-    bool blocked = is_blocked(client, eye, to, observer.truth.space);
+    const auto near = [&](Vec2 centre) {
+        return centre + random_.direction() * (margin_m * std::sqrt(random_.between(0, 1)));
+    };
+    bool blocked = blocks(from.xy(), to.xy());
     for (int ray = 0; blocked && ray < rays; ++ray) {
-        blocked = is_blocked(client, near(eye), near(to), observer.truth.space);
+        blocked = blocks(near(from.xy()), near(to.xy()));
     }
     return blocked;
 }
