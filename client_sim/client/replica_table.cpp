@@ -1,6 +1,7 @@
 #include "client_sim/client/replica_table.hpp"
 
 #include "proto/codec/row.hpp"
+#include "proto/codec/row3.hpp"
 #include "proto/messages.pb.h"
 #include "proto/protocol.hpp"
 #include "server/base/assert.hpp"
@@ -232,24 +233,11 @@ void ReplicaTable::prefetch_rows(const wire::ServerPacket& packet) const {
 }
 
 bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& arrival) {
-    const std::optional<int> rows = codec::Row::count_in(packet);
-    if (!rows) {
-        return false;
-    }
-    prefetch_rows(packet);
     bool usable = true;
-    codec::Row row;
-    std::span<const std::int32_t> lifts(packet.lifts().data(), packet.lifts().size());
-    for (int index = 0; index < *rows; ++index) {
-        row = codec::Row::read(packet, index, row.handle);
-        const std::optional<codec::LiftDelta> lift =
-            arrival.server.has_height ? codec::take_lift(lifts) : std::nullopt;
-        if (arrival.server.has_height && !lift) {
-            return false;
-        }
+    const auto apply_row = [&](const auto& row) {
         Replica* const entity = subject_of(row.handle, arrival, usable);
         if (entity == nullptr) {
-            continue;
+            return;
         }
         const Tick baseline_tick = arrival.tick - row.age - row.delta.ticks;
         const auto baseline =
@@ -257,13 +245,26 @@ bool ReplicaTable::apply_rows(const wire::ServerPacket& packet, const Arrival& a
                          [&](const Keyframe& each) { return each.tick == baseline_tick; });
         if (baseline == entity->keyframes_.rend()) {
             usable = false;
-            continue;
+        } else {
+            take_keyframe(*entity, row.delta.applied_to(*baseline));
         }
-        Keyframe keyframe = row.delta.applied_to(*baseline);
-        if (lift) {
-            lift->apply(keyframe, row.delta.ticks);
+    };
+    if (arrival.server.has_height) {
+        codec::Row3Reader reader(packet.rows3());
+        while (const std::optional<codec::Row3> row = reader.next()) {
+            apply_row(*row);
         }
-        take_keyframe(*entity, keyframe);
+        return usable && !reader.has_failed();
+    }
+    const std::optional<int> rows = codec::Row::count_in(packet);
+    if (!rows) {
+        return false;
+    }
+    prefetch_rows(packet);
+    codec::Row row;
+    for (int index = 0; index < *rows; ++index) {
+        row = codec::Row::read(packet, index, row.handle);
+        apply_row(row);
     }
     return usable;
 }

@@ -34,21 +34,23 @@ std::uint32_t squeeze(std::uint32_t bits) {
     return (bits | bits >> 8) & 0xFFFF;
 }
 
-std::int64_t unzigzag(std::uint32_t bits) {
-    return std::int64_t{bits >> 1} ^ -std::int64_t{bits & 1};
-}
-
-/// The fields of a `LiftDelta`, as a keyframe leads one to expect them so many ticks later.
-std::array<std::int64_t, 7> lift_parts(const Keyframe& keyframe, Tick ticks) {
-    const Lift& lift = keyframe.lift;
-    const auto span = static_cast<std::int64_t>(ticks);
-    return {lift.z + ((128 * span * lift.velocity - span * span * lift.fall) >> 11),
-            lift.velocity - ((span * lift.fall) >> 6),
+/// The parts of a `KeyframeDelta3`, as they are expected so many ticks after a keyframe, if by then
+/// the velocity in the plane is as given.
+std::array<std::int64_t, 12> expected_parts(const Keyframe& from, std::int64_t ticks,
+                                            std::int32_t velocity_x, std::int32_t velocity_y) {
+    const Lift& lift = from.lift;
+    return {expected(from.x, from.velocity_x, velocity_x, ticks),
+            expected(from.y, from.velocity_y, velocity_y, ticks),
+            from.velocity_x,
+            from.velocity_y,
+            from.heading,
+            lift.z + ((128 * ticks * lift.velocity - ticks * ticks * lift.fall) >> 11),
+            lift.velocity - ((ticks * lift.fall) >> 6),
             lift.fall,
             lift.pitch,
             lift.posture,
             lift.roll,
-            keyframe.fine_heading};
+            from.fine_heading};
 }
 
 }  // namespace
@@ -184,25 +186,41 @@ Keyframe KeyframeDelta::applied_to(const Keyframe& baseline) const {
     return next;
 }
 
-// Both ways, the sums wrap, so that any two keyframes have a delta.
+// Both ways, the sums wrap, so no difference is too large for a part.
 
-LiftDelta LiftDelta::between(const Keyframe& baseline, const Keyframe& keyframe) {
-    LiftDelta delta;
-    std::ranges::transform(lift_parts(keyframe, 0),
-                           lift_parts(baseline, keyframe.tick - baseline.tick), delta.parts.begin(),
-                           [](std::int64_t actual, std::int64_t due) {
-                               return static_cast<std::int32_t>(actual - due);
-                           });
+KeyframeDelta3 KeyframeDelta3::between(const Keyframe& baseline, const Keyframe& keyframe) {
+    const Tick ticks = keyframe.tick - baseline.tick;
+    if (ticks > KeyframeDelta::max_ticks || keyframe.jumps != baseline.jumps ||
+        keyframe.spin != baseline.spin) {
+        return {};
+    }
+    KeyframeDelta3 delta{static_cast<std::uint8_t>(ticks)};
+    std::ranges::transform(
+        expected_parts(keyframe, 0, keyframe.velocity_x, keyframe.velocity_y),
+        expected_parts(baseline, delta.ticks, keyframe.velocity_x, keyframe.velocity_y),
+        delta.parts.begin(), [](std::int64_t actual, std::int64_t due) {
+            return static_cast<std::int32_t>(actual - due);
+        });
+    // A heading changes the shorter way round.
+    delta.parts[4] = ((delta.parts[4] + 128) & 255) - 128;
     return delta;
 }
 
-void LiftDelta::apply(Keyframe& keyframe, Tick ticks) const {
-    std::array<std::int64_t, 7> sums = lift_parts(keyframe, ticks);
+Keyframe KeyframeDelta3::applied_to(const Keyframe& baseline) const {
+    Keyframe next = baseline;
+    next.tick += ticks;
+    next.velocity_x = static_cast<std::int32_t>(std::int64_t{baseline.velocity_x} + parts[2]);
+    next.velocity_y = static_cast<std::int32_t>(std::int64_t{baseline.velocity_y} + parts[3]);
+    auto sums = expected_parts(baseline, ticks, next.velocity_x, next.velocity_y);
     std::ranges::transform(sums, parts, sums.begin(), std::plus());
-    keyframe.lift = {static_cast<std::int32_t>(sums[0]), static_cast<std::int32_t>(sums[1]),
-                     static_cast<std::int16_t>(sums[2]), static_cast<std::int16_t>(sums[3]),
-                     static_cast<std::int16_t>(sums[5]), static_cast<std::uint8_t>(sums[4])};
-    keyframe.fine_heading = static_cast<std::int8_t>(sums[6]);
+    next.x = static_cast<std::int32_t>(sums[0]);
+    next.y = static_cast<std::int32_t>(sums[1]);
+    next.heading = static_cast<std::uint8_t>(sums[4]);
+    next.lift = {static_cast<std::int32_t>(sums[5]),  static_cast<std::int32_t>(sums[6]),
+                 static_cast<std::int16_t>(sums[7]),  static_cast<std::int16_t>(sums[8]),
+                 static_cast<std::int16_t>(sums[10]), static_cast<std::uint8_t>(sums[9])};
+    next.fine_heading = static_cast<std::int8_t>(sums[11]);
+    return next;
 }
 
 }  // namespace ambit::codec

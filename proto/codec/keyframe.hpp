@@ -111,18 +111,23 @@ struct KeyframeDelta {
     [[nodiscard]] Keyframe applied_to(const Keyframe& baseline) const;
 };
 
-/// What a row adds in a game with height: how far each field is from what the baseline leads to.
-struct LiftDelta {
-    /// In the order of the bits of the mask that goes before them.
-    std::array<std::int32_t, 7> parts{};
+/// The same in a game with height.
+struct KeyframeDelta3 {
+    std::uint8_t ticks = 0;
+    /// How far each of these is from what the baseline leads to: x, y, their velocities, heading,
+    /// z, its velocity, fall, pitch, posture, roll and fine heading.
+    std::array<std::int32_t, 12> parts{};
 
-    static LiftDelta between(const Keyframe& baseline, const Keyframe& keyframe);
-    /// Completes what `KeyframeDelta::applied_to` has made of the baseline, `ticks` later.
-    void apply(Keyframe& keyframe, Tick ticks) const;
+    static KeyframeDelta3 between(const Keyframe& baseline, const Keyframe& keyframe);
+    [[nodiscard]] Keyframe applied_to(const Keyframe& baseline) const;
 };
 
 constexpr std::uint32_t zigzag(std::int32_t value) {
     return (static_cast<std::uint32_t>(value) << 1) ^ static_cast<std::uint32_t>(value >> 31);
+}
+
+constexpr std::int32_t unzigzag(std::uint32_t bits) {
+    return static_cast<std::int32_t>(bits >> 1) ^ -static_cast<std::int32_t>(bits & 1);
 }
 
 }  // namespace ambit::codec

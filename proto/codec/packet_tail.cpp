@@ -17,24 +17,6 @@ PackedDelta PackedDelta::of(const KeyframeDelta& delta) {
     return packed;
 }
 
-PackedLift PackedLift::of(const LiftDelta& delta) {
-    std::int32_t mask = 0;
-    for (std::size_t part = 0; part < delta.parts.size(); ++part) {
-        mask |= delta.parts[part] != 0 ? 1 << part : 0;
-    }
-    std::array<std::uint8_t, 40> bytes{};
-    std::uint8_t* end = CodedOutputStream::WriteVarint32ToArray(zigzag(mask), bytes.data());
-    for (const std::int32_t part : delta.parts) {
-        end = part != 0 ? CodedOutputStream::WriteVarint32ToArray(zigzag(part), end) : end;
-    }
-    PackedLift packed;
-    if (end - bytes.data() <= std::ssize(packed.bytes)) {
-        std::copy(bytes.data(), end, packed.bytes.data());
-        packed.size = static_cast<std::uint8_t>(end - bytes.data());
-    }
-    return packed;
-}
-
 std::string packed_event(std::uint32_t type, std::string_view data, EntityId about) {
     wire::ServerPacket packet;
     write_event(type, data, about, *packet.add_events());
@@ -46,7 +28,7 @@ std::array<std::pair<int, const PacketTail::Column*>, 5> PacketTail::row_columns
              {wire::ServerPacket::kAgesFieldNumber, &ages_},
              {wire::ServerPacket::kOffsetsFieldNumber, &offsets_},
              {wire::ServerPacket::kTurnsFieldNumber, &turns_},
-             {wire::ServerPacket::kLiftsFieldNumber, &lifts_}}};
+             {wire::ServerPacket::kRows3FieldNumber, &rows3_}}};
 }
 
 std::size_t PacketTail::bytes() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proto/codec/row.hpp"
+#include "proto/codec/row3.hpp"
 #include "proto/netcode/packet.hpp"
 
 #include <google/protobuf/io/coded_stream.h>
@@ -34,15 +35,6 @@ struct PackedDelta {
     }
 };
 
-/// A `LiftDelta` as its bytes in the column `lifts`.
-struct PackedLift {
-    std::array<std::uint8_t, 15> bytes{};
-    /// 0 if they would not fit.
-    std::uint8_t size = 0;
-
-    static PackedLift of(const LiftDelta& delta);
-};
-
 /// An event as one of a `ServerPacket`'s `events`.
 std::string packed_event(std::uint32_t type, std::string_view data, EntityId about);
 
@@ -50,8 +42,8 @@ std::string packed_event(std::uint32_t type, std::string_view data, EntityId abo
 class PacketTail {
 public:
     void clear() {
-        handle_steps_.size = ages_.size = offsets_.size = turns_.size = lifts_.size = events_.size =
-            0;
+        handle_steps_.size = ages_.size = offsets_.size = turns_.size = events_.size = 0;
+        rows3_.size = rows3_bits_ = 0;
         last_handle_ = 0;
     }
 
@@ -64,8 +56,12 @@ public:
         turns_.add(delta.turns, delta.turns_size);
     }
 
-    /// In a game with height, each row has one.
-    void add_lift(const PackedLift& lift) { lifts_.add(lift.bytes, lift.size); }
+    void add_row(std::uint32_t handle, std::uint32_t age, const PackedDelta3& delta) {
+        AMBIT_ASSERT(handle >= last_handle_);
+        delta.write_row(handle - std::exchange(last_handle_, handle), age, rows3_.bytes,
+                        rows3_bits_);
+        rows3_.size = (rows3_bits_ + 7) / 8;
+    }
 
     void add_event(std::string_view packed) { events_.add(packed, packed.size()); }
     [[nodiscard]] bool has_events() const { return events_.size != 0; }
@@ -100,7 +96,8 @@ private:
     Column offsets_;
     Column turns_;
     Column events_;
-    Column lifts_;
+    Column rows3_;
+    std::size_t rows3_bits_ = 0;
 };
 
 }  // namespace ambit::codec

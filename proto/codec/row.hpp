@@ -39,22 +39,8 @@ struct Row {
     }
 };
 
-/// Takes one row's values off the front of the column `lifts`. Empty if they are not all there.
-inline std::optional<LiftDelta> take_lift(std::span<const std::int32_t>& column) {
-    LiftDelta delta;
-    std::size_t used = 1;
-    for (std::size_t part = 0; part < delta.parts.size(); ++part) {
-        const bool is_listed = !column.empty() && ((column[0] >> part) & 1) != 0;
-        if (used + (is_listed ? 1 : 0) > column.size()) {
-            return std::nullopt;
-        }
-        delta.parts[part] = is_listed ? column[used++] : 0;
-    }
-    column = column.subspan(used);
-    return delta;
-}
-
-/// The most that the packed fields' tags and lengths add to the sizes of rows and leaves.
+/// The most that the packed fields' tags and lengths add to the sizes of rows and leaves. The one
+/// field of rows with height takes less than the four of flat ones.
 inline constexpr std::size_t most_column_framing_bytes =
     protocol::framing_bytes(wire::ServerPacket::kLeavesFieldNumber) +
     protocol::framing_bytes(wire::ServerPacket::kDestroyedFieldNumber) +
@@ -62,10 +48,6 @@ inline constexpr std::size_t most_column_framing_bytes =
     protocol::framing_bytes(wire::ServerPacket::kAgesFieldNumber) +
     protocol::framing_bytes(wire::ServerPacket::kOffsetsFieldNumber) +
     protocol::framing_bytes(wire::ServerPacket::kTurnsFieldNumber);
-
-/// The same for the column that only a game with height has.
-inline constexpr std::size_t most_lift_framing_bytes =
-    protocol::framing_bytes(wire::ServerPacket::kLiftsFieldNumber);
 
 inline std::size_t leave_bytes(std::uint32_t handle) {
     return protocol::varint_bytes(handle);

@@ -28,9 +28,10 @@ inline void add_row(const Tracks& tracks, const Pairs::Cursor& cursor, Handle ha
                     codec::PacketTail& tail) {
     const Track& track = tracks.track(cursor.slot);
     const codec::PackedDelta& delta = *delta_for(track, cursor, now);
-    tail.add_row(handle, age_of(track, now), delta);
-    if (const codec::PackedLift* lift = tracks.lift_for(cursor.slot, delta)) {
-        tail.add_lift(*lift);
+    if (const codec::PackedDelta3* raised = tracks.with_height(cursor.slot, delta)) {
+        tail.add_row(handle, age_of(track, now), *raised);
+    } else {
+        tail.add_row(handle, age_of(track, now), delta);
     }
 }
 
@@ -140,9 +141,10 @@ inline bool Snapshot::list_row(const Tracks& tracks, const Pairs::Cursor& cursor
     item.sent.keyframe = track.number;
     item.sent.has_keyframe = true;
     item.form = form;
-    const codec::PackedLift* const lift = tracks.lift_for(cursor.slot, *delta);
-    item.bytes = static_cast<std::uint16_t>(delta->most_row_bytes(handle, age_of(track, now)) +
-                                            (lift != nullptr ? lift->size : 0));
+    const codec::PackedDelta3* const raised = tracks.with_height(cursor.slot, *delta);
+    const std::uint32_t age = age_of(track, now);
+    item.bytes = static_cast<std::uint16_t>(raised != nullptr ? raised->most_row_bytes(handle, age)
+                                                              : delta->most_row_bytes(handle, age));
     bytes_wanted_ += item.bytes;
     return true;
 }

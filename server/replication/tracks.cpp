@@ -181,19 +181,16 @@ void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
     std::array<Keyframe, ring>& keyframes = paths_[slot].keyframes;
     for (std::uint32_t back = 0; back < Track::baselines; ++back) {
         const Keyframe& baseline = keyframes[(track.number - back) % ring];
-        KeyframeDelta delta;
-        if (baseline.tick != 0 && !has_height_) {
-            delta = KeyframeDelta::between(baseline, keyframe);
-        } else if (baseline.tick != 0 &&
-                   keyframe.tick - baseline.tick <= KeyframeDelta::max_ticks) {
-            // The lift carries the fine heading, which a flat row cannot.
-            Keyframe flat = keyframe;
-            flat.fine_heading = baseline.fine_heading;
-            codec::PackedLift& lift = heights_[slot].lifts[back];
-            lift = codec::PackedLift::of(codec::LiftDelta::between(baseline, keyframe));
-            delta = lift.size != 0 ? KeyframeDelta::between(baseline, flat) : delta;
+        if (baseline.tick == 0) {
+            track.deltas[back] = {};
+        } else if (has_height_) {
+            const auto delta = codec::KeyframeDelta3::between(baseline, keyframe);
+            const codec::PackedDelta3& packed = heights_[slot].deltas[back] =
+                codec::PackedDelta3::of(delta);
+            track.deltas[back].ticks = packed.bits != 0 ? delta.ticks : 0;
+        } else {
+            track.deltas[back] = codec::PackedDelta::of(KeyframeDelta::between(baseline, keyframe));
         }
-        track.deltas[back] = codec::PackedDelta::of(delta);
     }
     keyframes[++track.number % ring] = keyframe;
     track.tick = keyframe.tick & (~Tick{0} >> 1);

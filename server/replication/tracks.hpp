@@ -51,10 +51,11 @@ public:
     /// That of `no_slot` is 1, so a scan of slots needs no branch.
     [[nodiscard]] Stamp stamp(Slot slot) const { return stamps_[slot + 1]; }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
-    /// What goes with one of the track's deltas; null in a flat game.
-    [[nodiscard]] const codec::PackedLift* lift_for(Slot slot,
-                                                    const codec::PackedDelta& delta) const {
-        return has_height_ ? &heights_[slot].lifts[&delta - tracks_[slot].deltas.data()] : nullptr;
+    /// What takes the place of one of the track's deltas, which then gives only its `ticks`. Null
+    /// in a flat game.
+    [[nodiscard]] const codec::PackedDelta3* with_height(Slot slot,
+                                                         const codec::PackedDelta& delta) const {
+        return has_height_ ? &heights_[slot].deltas[&delta - tracks_[slot].deltas.data()] : nullptr;
     }
     [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].position; }
     [[nodiscard]] float importance(Slot slot) const { return paths_[slot].importance; }
@@ -90,7 +91,7 @@ private:
     /// What a game with height keeps beside each path.
     struct Height {
         Climb climb;
-        std::array<codec::PackedLift, Track::baselines> lifts;
+        std::array<codec::PackedDelta3, Track::baselines> deltas;
     };
 
     /// Gives the pose that its keyframes are to show.

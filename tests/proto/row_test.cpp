@@ -11,6 +11,8 @@
 namespace ambit::codec {
 namespace {
 
+using namespace std::string_literals;
+
 class Sizes : public testing::Test {
 protected:
     /// Above 0, and equally likely to be of each length in bits.
@@ -64,36 +66,64 @@ TEST_F(Sizes, ARowTakesWhatItSaysAndIsReadBack) {
     }
 }
 
-TEST_F(Sizes, ALiftIsReadBackAndGivesItsKeyframeExactly) {
-    const auto any_keyframe = [&](Tick tick) {
-        const auto small = [&] { return static_cast<std::int16_t>(any_signed(15)); };
-        return Keyframe{.tick = tick,
-                        .fine_heading = static_cast<std::int8_t>(any_signed(7)),
-                        .lift = {any_signed(31), any_signed(31), small(), small(), small(),
-                                 static_cast<std::uint8_t>(any(8))}};
+TEST_F(Sizes, RowsWithHeightTakeNoMoreThanTheySayAndGiveTheirKeyframesExactly) {
+    const auto any_keyframe = [&](Tick tick, unsigned bits) {
+        const auto part = [&] { return any(2) == 1 ? 0 : any_signed(bits); };
+        const auto small = [&] { return static_cast<std::int16_t>(part()); };
+        return Keyframe{
+            .tick = tick,
+            .x = part(),
+            .y = part(),
+            .velocity_x = part(),
+            .velocity_y = part(),
+            .heading = static_cast<std::uint8_t>(part()),
+            .fine_heading = static_cast<std::int8_t>(part()),
+            .lift = {part(), part(), small(), small(), small(), static_cast<std::uint8_t>(part())}};
     };
-    int fitted = 0;
-    for (int count = 0; count < 2000; ++count) {
-        const Tick ticks = any(5);
-        Keyframe baseline = any_keyframe(100);
-        const Keyframe next = any_keyframe(100 + ticks);
-        const PackedLift packed = PackedLift::of(LiftDelta::between(baseline, next));
-        if (packed.size == 0) {
-            continue;
-        }
-        ++fitted;
+    std::size_t fitted = 0;
+    for (int round = 0; round < 500; ++round) {
         tail.clear();
-        tail.add_lift(packed);
+        std::size_t counted = most_column_framing_bytes;
+        std::vector<std::tuple<std::uint32_t, std::uint32_t, Keyframe, Keyframe>> rows;
+        for (std::uint32_t handle = 0; handle < 3000; handle += any(12)) {
+            const Keyframe baseline = any_keyframe(100, 1 + round % 31);
+            const Keyframe next = any_keyframe(100 + any(5), 1 + round % 31);
+            const auto packed = PackedDelta3::of(KeyframeDelta3::between(baseline, next));
+            if (const auto age = static_cast<std::uint32_t>(any(20) - 1);
+                packed.bits != 0 && rows.size() < 30) {
+                tail.add_row(handle, age, packed);
+                counted += packed.most_row_bytes(handle, age);
+                rows.emplace_back(handle, age, baseline, next);
+            }
+        }
         const wire::ServerPacket packet = read_tail();
-        ASSERT_LE(tail.bytes(), packed.size + most_lift_framing_bytes);
+        ASSERT_LE(tail.bytes(), counted);
 
-        std::span<const std::int32_t> column(packet.lifts().data(), packet.lifts().size());
-        std::span<const std::int32_t> cut_short = column.first(column.size() - 1);
-        ASSERT_FALSE(take_lift(cut_short));
-        take_lift(column).value().apply(baseline, ticks);
-        ASSERT_TRUE(column.empty() && baseline.has_pose_of(next));
+        Row3Reader reader(packet.rows3());
+        for (const auto& [handle, age, baseline, next] : rows) {
+            const Row3 row = reader.next().value();
+            const Keyframe read = row.delta.applied_to(baseline);
+            ASSERT_EQ(std::tie(row.handle, row.age, read.tick, read.velocity_x, read.velocity_y),
+                      std::tie(handle, age, next.tick, next.velocity_x, next.velocity_y));
+            ASSERT_TRUE(read.has_pose_of(next));
+        }
+        ASSERT_FALSE(reader.next() || reader.has_failed());
+        fitted += rows.size();
     }
-    EXPECT_GT(fitted, 200);
+    EXPECT_GT(fitted, 2000U);
+}
+
+TEST_F(Sizes, ARowWithHeightHasTheBitsOfTheManual) {
+    tail.add_row(3, 0, PackedDelta3::of({5, {-1, 0, 4, 0, 0, 19}}));
+    const std::string bits = read_tail().rows3();
+    EXPECT_EQ(bits, "\xa3\x99\xf2\x8a\x00"s);
+
+    for (const std::string& bad :
+         {bits.substr(0, 4), "\x80\0\0\0\0\xff\xff\xff\xff\xff\xff\xff"s}) {
+        Row3Reader reader(bad);
+        EXPECT_FALSE(reader.next());
+        EXPECT_TRUE(reader.has_failed());
+    }
 }
 
 TEST_F(Sizes, TheFramingOfLongColumnsIsCounted) {

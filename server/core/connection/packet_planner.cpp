@@ -83,8 +83,7 @@ bool PacketPlanner::open_packet() {
         return false;
     }
     write_header();
-    overhead_ = packet_overhead + workspace_.outgoing.ByteSizeLong() +
-                (scene_.world.rules.has_height ? codec::most_lift_framing_bytes : 0);
+    overhead_ = packet_overhead + workspace_.outgoing.ByteSizeLong();
     limit_ = std::min(parts_.link.budget().available(), datagram_bytes);
     room_ = less_or_zero(limit_, overhead_);
     return limit_ >= overhead_;
