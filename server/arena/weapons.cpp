@@ -1,7 +1,5 @@
 #include "server/arena/weapons.hpp"
 
-#include "server/rules/movement.hpp"
-
 namespace ambit::arena {
 
 using Outcome = Verdict::Outcome;
@@ -52,7 +50,8 @@ Shot sparing_newcomers(const World& world, Shot shot, std::size_t max_hits) {
 /// A shot that goes down ends at the ground.
 Ray3 ray_of(Vec3 from, const Angles& aim, float range, float radius = 0) {
     const Vec3 direction = Vec3::towards(aim.heading, aim.pitch);
-    return {from, direction, rules::range_of({.range = range}, from, direction), radius};
+    const float to_ground = direction.z < 0 ? std::max(from.z, 0.0F) / -direction.z : range;
+    return {from, direction, std::min(range, to_ground), radius};
 }
 
 ShotShape flattened(const ShotShape3& shape) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -34,6 +36,7 @@ Rows run_pairs(const Options& options);
 Rows run_hits(const Options& options);
 Rows run_skeletons(const Options& options);
 Rows run_walls(const Options& options);
+Rows run_instances(const Options& options);
 Rows run_core(const Options& options);
 Rows run_load(const Options& options);
 
@@ -46,6 +49,11 @@ double time_ms(const Work& work) {
     work();
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
         .count();
+}
+
+inline double heap_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 inline double median(std::vector<double> samples) {

@@ -62,6 +62,7 @@ int run(int argc, char** argv) {
     add("hits", "Rewound 50 m rays among 10,000 bodies", run_hits);
     add("skeletons", "The same among animated skeletons, and recording them", run_skeletons);
     add("walls", "Rays on a small map and a large one", run_walls);
+    add("instances", "The time and memory to open a thousand dungeons", run_instances);
     add("core", "The server core under the standard load, with no sockets", run_core);
     CLI::App* load =
         add("load", "The server on one thread and real sockets, beside the floor", run_load);
