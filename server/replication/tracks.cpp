@@ -178,9 +178,16 @@ void Tracks::stop(Slot slot, const world::News& news) {
 
 void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
     Track& track = tracks_[slot];
-    std::array<Keyframe, ring>& keyframes = paths_[slot].keyframes;
-    for (std::uint32_t back = 0; back < Track::baselines; ++back) {
-        const Keyframe& baseline = keyframes[(track.number - back) % ring];
+    Path& path = paths_[slot];
+    if (path.latest.tick == 0) {
+        track.deltas = {};
+    } else {
+        path.earlier = path.earlier ? std::move(path.earlier) : std::make_unique<Baselines>();
+        std::shift_right(path.earlier->begin(), path.earlier->end(), 1);
+        path.earlier->front() = path.latest;
+    }
+    for (std::uint32_t back = 0; path.earlier && back < Track::baselines; ++back) {
+        const Keyframe& baseline = (*path.earlier)[back];
         if (baseline.tick == 0) {
             track.deltas[back] = {};
         } else if (has_height_) {
@@ -192,7 +199,8 @@ void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
             track.deltas[back] = codec::PackedDelta::of(KeyframeDelta::between(baseline, keyframe));
         }
     }
-    keyframes[++track.number % ring] = keyframe;
+    path.latest = keyframe;
+    ++track.number;
     track.tick = keyframe.tick & (~Tick{0} >> 1);
     stamps_[slot + 1] = (stamp(slot) & 0xFFFF0000) | track.number;
 }

@@ -59,17 +59,15 @@ public:
     }
     [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].position; }
     [[nodiscard]] float importance(Slot slot) const { return paths_[slot].importance; }
-    [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
-        return paths_[slot].keyframes[tracks_[slot].number % ring];
-    }
+    [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const { return paths_[slot].latest; }
     /// The latest from before that tick, unless the entity was spawned in it.
     [[nodiscard]] const codec::Keyframe& keyframe_before(Slot slot, Tick tick) const {
-        const codec::Keyframe& earlier = paths_[slot].keyframes[(tracks_[slot].number - 1U) % ring];
-        return keyframe(slot).tick == tick && earlier.tick != 0 ? earlier : keyframe(slot);
+        const Path& path = paths_[slot];
+        return path.latest.tick >= tick && path.earlier ? path.earlier->front() : path.latest;
     }
 
 private:
-    static constexpr std::uint32_t ring = Track::baselines + 1;
+    using Baselines = std::array<codec::Keyframe, Track::baselines>;
 
     /// What `moves_` holds for a slot, unless it is the index of the entity's move in the news.
     static constexpr std::uint32_t resting = ~std::uint32_t{0};
@@ -85,7 +83,9 @@ private:
         Vec2 position;
         /// Empty for an entity that has never ridden, carried or been solid.
         std::optional<world::News::Placed> placed;
-        std::array<codec::Keyframe, ring> keyframes;
+        codec::Keyframe latest;
+        /// Those before it, the newest first. Most scenery never has any.
+        std::unique_ptr<Baselines> earlier;
     };
 
     /// What a game with height keeps beside each path.

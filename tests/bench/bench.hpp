@@ -1,7 +1,5 @@
 #pragma once
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -49,11 +47,6 @@ double time_ms(const Work& work) {
     work();
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
         .count();
-}
-
-inline double heap_bytes() {
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 inline double median(std::vector<double> samples) {

@@ -5,6 +5,7 @@
 #include <ambit/spatial/history3.hpp>
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <ctime>
 
@@ -28,6 +29,11 @@ double cpu_time_ms(const Work& work) {
     const std::clock_t start = std::clock();
     work();
     return static_cast<double>(std::clock() - start) * 1000 / CLOCKS_PER_SEC;
+}
+
+double heap_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 /// A person of 1.8 m whose origin is at the feet: four hitboxes for the head and the trunk, and
