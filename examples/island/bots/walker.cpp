@@ -13,7 +13,9 @@ Vec2 Walker::toward(const Client& client, Vec2 goal) {
         trail_.push_back(here);
     }
     const float full_step = walk_speed * client.surroundings().tick_seconds;
-    blocked_ticks_ = distance(here, last_position_) < full_step / 2 ? blocked_ticks_ + 1 : 0;
+    // A blocked sidestep must not start another, or the bot would never leave a corner.
+    const bool is_blocked = sidestep_ticks_ == 0 && distance(here, last_position_) < full_step / 2;
+    blocked_ticks_ = is_blocked ? blocked_ticks_ + 1 : 0;
     last_position_ = here;
     if (blocked_ticks_ > 5) {
         heading_ = angle_of(goal - here) + dice_.between(1.5F, 4.8F);
