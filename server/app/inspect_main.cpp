@@ -40,7 +40,8 @@ struct Arguments {
     bool follow = false;
     std::string file;
     std::vector<std::string> settings;
-    std::string measure = "column";
+    std::optional<std::string> columns;
+    std::optional<std::string> measure;
     std::optional<std::string> half_height;
     MapQuestion map;
 };
@@ -186,17 +187,32 @@ Radii parse_half_height(std::string_view text) {
     return {static_cast<float>(*enter), static_cast<float>(*leave)};
 }
 
-TraceHeights heights_of(const Arguments& arguments) {
-    const auto* const name = std::ranges::find(measure_names, arguments.measure);
+ViewMeasure parse_measure(std::string_view text) {
+    const auto* const name = std::ranges::find(measure_names, text);
     if (name == measure_names.end()) {
         throw std::invalid_argument("--measure takes column, cylinder or sphere, not " +
-                                    text::json_string(arguments.measure));
+                                    text::json_string(text));
     }
-    const auto measure = static_cast<ViewMeasure>(name - measure_names.begin());
-    if ((measure == ViewMeasure::cylinder) != arguments.half_height.has_value()) {
+    return static_cast<ViewMeasure>(name - measure_names.begin());
+}
+
+TraceOptions trace_options_of(const Arguments& arguments) {
+    TraceOptions options;
+    if (arguments.columns) {
+        options.columns = parse_columns(*arguments.columns);
+    }
+    if (arguments.measure) {
+        options.measure = parse_measure(*arguments.measure);
+    } else if (!options.columns[z_column].is_default()) {
+        options.measure = ViewMeasure::sphere;
+    }
+    if ((options.measure == ViewMeasure::cylinder) != arguments.half_height.has_value()) {
         throw std::invalid_argument("--measure cylinder and --half-height need each other");
     }
-    return {measure, arguments.half_height ? parse_half_height(*arguments.half_height) : Radii{}};
+    if (arguments.half_height) {
+        options.half_height = parse_half_height(*arguments.half_height);
+    }
+    return options;
 }
 
 /// CLI11's own conversion would take -1 as the largest number, and 010 as eight.
@@ -282,8 +298,13 @@ void declare(CLI::App& app, Arguments& arguments) {
     trace.add_option("FILE", arguments.file, "With the columns tick, id, x and y")->required();
     add_list(trace, "--set", arguments.settings, "KEY=VALUE", "Such as interest.enter_radius=30");
     trace
+        .add_option("--columns", arguments.columns,
+                    "Where tick, id, x, y or z is: a header's name, or a number from 1")
+        ->type_name("tick=t,z=5,...");
+    trace
         .add_option("--measure", arguments.measure,
-                    "How views treat the column z; by default they ignore it")
+                    "How views treat z: column ignores it. The default is sphere if --columns "
+                    "gives z, and otherwise column")
         ->type_name("column|cylinder|sphere");
     trace
         .add_option("--half-height", arguments.half_height,
@@ -304,7 +325,7 @@ int perform(const std::string& command, Arguments& arguments) {
     if (command == "trace") {
         const Settings::Interest interest = settings_of(arguments).interest;
         run_trace(arguments.file, {interest.enter_radius, *interest.leave_radius}, std::cout,
-                  heights_of(arguments));
+                  trace_options_of(arguments));
     } else if (command == "map") {
         const Settings::World world = settings_of(arguments).world;
         arguments.map.file = arguments.file;

@@ -5,8 +5,8 @@ ambit_library(inspector
         questions/answers_text.cpp questions/blocking_wall.cpp questions/log_search.cpp
         questions/miss.cpp questions/recorded_model.cpp questions/set.cpp questions/shot.cpp
         questions/stats.cpp questions/subject.cpp questions/tail.cpp questions/why.cpp
-        trace/csv_reader.cpp trace/trace.cpp trace/trace_csv.cpp trace/trace_labels.cpp
-        verify/verify.cpp verify/verify_log.cpp
+        trace/csv_reader.cpp trace/trace.cpp trace/trace_columns.cpp trace/trace_csv.cpp
+        trace/trace_labels.cpp verify/verify.cpp verify/verify_log.cpp
     PUBLIC ambit::journal ambit::maps
     PRIVATE ambit::reference ambit::text ambit::url fmt::fmt libcsv::libcsv
         nlohmann_json::nlohmann_json)

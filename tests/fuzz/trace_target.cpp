@@ -8,9 +8,9 @@
 namespace ambit::fuzz {
 namespace trace_script {
 
-bool run_as(ViewMeasure measure, std::string_view input) {
+bool run_as(const inspector::TraceOptions& options, std::string_view input) {
     std::stringstream log;
-    if (!accepts([&] { inspector::run_trace_text(input, {3, 4}, log, {measure}); })) {
+    if (!accepts([&] { inspector::run_trace_text(input, {3, 4}, log, options); })) {
         expect(log.view().empty(), "a trace that is refused prints nothing");
         return false;
     }
@@ -21,8 +21,10 @@ bool run_as(ViewMeasure measure, std::string_view input) {
 }
 
 bool run(std::string_view input) {
-    const bool with_heights = run_as(ViewMeasure::sphere, input);
-    return run_as(ViewMeasure::column, input) || with_heights;
+    const bool with_heights = run_as({.measure = ViewMeasure::sphere}, input);
+    const bool by_number =
+        run_as({.columns = inspector::parse_columns("tick=1,id=2,x=3,y=4")}, input);
+    return run_as({}, input) || with_heights || by_number;
 }
 
 std::vector<std::string> seeds() {

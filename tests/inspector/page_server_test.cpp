@@ -93,8 +93,8 @@ TEST_F(Page, AFrameHoldsOneSpaceAndKeepsEveryIdWhole) {
     play(0, 3);
     const Json frame = get("frame?tick=3&cells=1");
     EXPECT_EQ(frame["entities"], parse(R"({"id": ["1", "2", "18446744073709551615"],
-        "x": [0, 43, 0], "y": [0, 0, 10], "radius": [0.5, 0.5, 0], "team": [3, null, null],
-        "name": ["<b>Zoë</b> & co\ufffd", "", ""]})"));
+        "x": [0, 43, 0], "y": [0, 0, 10], "z": [], "radius": [0.5, 0.5, 0],
+        "team": [3, null, null], "name": ["<b>Zoë</b> & co\ufffd", "", ""]})"));
     EXPECT_EQ(frame["spaces"], parse("[0, 9]"));
     EXPECT_EQ(frame["cells"].size(), 4U);
     EXPECT_EQ(get("frame?tick=3&entity=4")["entities"]["id"], parse(R"(["4"])"));

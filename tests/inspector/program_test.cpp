@@ -118,6 +118,7 @@ TEST_F(Program, ExitsWithTwoAndOneLineForBadUsage) {
         {"shot logs --id 1", "no shot 1"},
         {"trace missing.csv", "missing.csv"},
         {"trace missing.csv --set interest.enter=3", "interest.enter"},
+        {"trace missing.csv --columns up=3", "tick, id, x, y or z"},
         {"trace missing.csv --measure cube", "column, cylinder or sphere"},
         {"trace missing.csv --measure cylinder", "--half-height"},
         {"trace missing.csv --measure cylinder --half-height 3m", "such as 3 or 3,4"},
@@ -145,6 +146,10 @@ TEST_F(Program, PassesSettingsAndQuestionsToTraceAndMap) {
     const std::string cylinder = "ambit-inspect trace high.csv --measure cylinder --half-height ";
     EXPECT_EQ(shell(cylinder + "3,4" + count_enters).out, "0\n");
     EXPECT_EQ(shell(cylinder + "4" + count_enters).out, "2\n");
+    const std::string near = "ambit-inspect trace high.csv --set interest.enter_radius=6.5 ";
+    EXPECT_EQ(shell(near + count_enters).out, "2\n");
+    EXPECT_EQ(shell(near + "--columns z=5" + count_enters).out, "0\n");
+    EXPECT_EQ(shell(near + "--columns z=5 --measure column" + count_enters).out, "2\n");
 
     temp.write("room.tmj", R"({"orientation":"orthogonal","width":2,"height":1,"tilewidth":8,
         "tileheight":8,"tilesets":[{"firstgid":1,"name":"t","tilecount":1}],

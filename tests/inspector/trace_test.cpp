@@ -8,17 +8,17 @@ namespace ambit::inspector {
 namespace {
 
 // The log without its start line.
-std::string events_of(const std::string& csv, const TraceHeights& heights = {}) {
+std::string events_of(const std::string& csv, const TraceOptions& options = {}) {
     std::ostringstream out;
-    run_trace_text(csv, {3, 4}, out, heights);
+    run_trace_text(csv, {3, 4}, out, options);
     const std::string log = out.str();
     return log.substr(log.find('\n') + 1);
 }
 
-std::string refusal_of(const std::string& csv, Radii radii = {}, const TraceHeights& heights = {}) {
+std::string refusal_of(const std::string& csv, Radii radii = {}, const TraceOptions& options = {}) {
     std::ostringstream out;
     try {
-        run_trace_text(csv, radii, out, heights);
+        run_trace_text(csv, radii, out, options);
     } catch (const std::invalid_argument& error) {
         return out.str() + error.what();
     }
@@ -186,12 +186,42 @@ TEST(Trace, MeasuresHeightsOnlyWhenAsked) {
 }
 
 TEST(Trace, NeedsAGoodZOnlyToMeasureHeights) {
-    const TraceHeights sphere{ViewMeasure::sphere};
+    const TraceOptions sphere{ViewMeasure::sphere};
     const std::string csv = "tick,id,x,y,z\n1,1,0,0,roof\n";
     EXPECT_EQ(refusal_of(csv), "no error");
     EXPECT_TRUE(refusal_of(csv, {}, sphere).starts_with("line 2: z is \"roof\""));
     EXPECT_TRUE(refusal_of("tick,id,x,y\n1,1,0,0\n", {}, sphere)
                     .starts_with("line 1: the header has no column \"z\""));
+}
+
+TraceOptions sphere_with(std::string_view columns) {
+    return {.measure = ViewMeasure::sphere, .columns = parse_columns(columns)};
+}
+
+TEST(Trace, TakesColumnsByNameOrNumber) {
+    const std::string csv = "A walk\nT,player,p,p,Up (m),x\n1,1,0,0,0,9\n1,2,1.5,0,2,-9\n";
+    for (const char* columns : {"tick=t,id=Player,x=3,y=4,z=up", "z=5, Y = 4,x=3,id=2,tick=1",
+                                "tick=1,id=2,x=3,y=4,z=Up (m)"}) {
+        EXPECT_EQ(events_of(csv, sphere_with(columns)), meeting("1", "1", "2", "2.5")) << columns;
+    }
+    const std::string y_up = "tick,id,x,y,z\n1,1,0,0,0\n1,2,0,7,2\n";
+    EXPECT_EQ(events_of(y_up, {.columns = parse_columns("y=z")}), meeting("1", "1", "2", "2"));
+}
+
+TEST(Trace, RefusesColumnsThatAreMissingOrShared) {
+    const std::string csv = "tick,id,x,y,z\n1,1,0,0,0\n";
+    EXPECT_EQ(refusal_of(csv, {}, sphere_with("z=up")),
+              "line 1: the header has no column \"up\", which --columns gives as z");
+    EXPECT_EQ(refusal_of(csv, {}, sphere_with("z=6")),
+              "line 1: the header has no name for column 6, which --columns gives as z");
+    EXPECT_EQ(refusal_of(csv, {}, sphere_with("z=y")),
+              "line 1: the column \"y\" would be both y and z; give each in --columns");
+    EXPECT_TRUE(refusal_of("1,1,0,0,0\n2,1,0,0,0\n", {}, sphere_with("tick=1,id=2,x=3,y=4,z=5"))
+                    .starts_with("line 1: no header"));
+    for (const char* list : {"", "z", "z=", "w=1", "z=0", "z=-1", "z=1.5", "z=1,", "z=1,z=2",
+                             "z=99999999999999999999"}) {
+        EXPECT_THROW(sphere_with(list), std::invalid_argument) << list;
+    }
 }
 
 }  // namespace

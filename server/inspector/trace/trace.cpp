@@ -42,8 +42,8 @@ bool are_valid(Radii radii) {
     return Interest().add_observer(0, ObserverRules::around(0, radii)) == Status::ok;
 }
 
-void check(Radii radii, const TraceHeights& heights) {
-    if (!are_valid(heights.half_height)) {
+void check(Radii radii, const TraceOptions& options) {
+    if (!are_valid(options.half_height)) {
         throw std::invalid_argument(
             "--half-height must be a distance in metres, and its second number at least as large");
     }
@@ -54,24 +54,24 @@ void check(Radii radii, const TraceHeights& heights) {
     }
 }
 
-void print_start(const Trace& trace, Radii radii, const TraceHeights& heights, std::ostream& out) {
+void print_start(const Trace& trace, Radii radii, const TraceOptions& options, std::ostream& out) {
     out << R"({"tick":)" << trace.ticks.front() << R"(,"event":"start","format":1,"enter_radius":)"
         << number_text(radii.enter) << R"(,"leave_radius":)" << number_text(radii.leave);
-    if (heights.measure != ViewMeasure::column) {
-        out << R"(,"measure":")" << measure_name(heights.measure) << '"';
+    if (options.measure != ViewMeasure::column) {
+        out << R"(,"measure":")" << measure_name(options.measure) << '"';
     }
-    if (heights.measure == ViewMeasure::cylinder) {
-        out << R"(,"enter_half_height":)" << number_text(heights.half_height.enter)
-            << R"(,"leave_half_height":)" << number_text(heights.half_height.leave);
+    if (options.measure == ViewMeasure::cylinder) {
+        out << R"(,"enter_half_height":)" << number_text(options.half_height.enter)
+            << R"(,"leave_half_height":)" << number_text(options.half_height.leave);
     }
     out << "}\n";
 }
 
 class TraceRun {
 public:
-    TraceRun(const Trace& trace, Radii radii, const TraceHeights& heights)
+    TraceRun(const Trace& trace, Radii radii, const TraceOptions& options)
         : trace_(trace),
-          view_{.radii = radii, .measure = heights.measure, .half_height = heights.half_height},
+          view_{.radii = radii, .measure = options.measure, .half_height = options.half_height},
           origin_x_(origin_along(trace, &Row::x)),
           origin_y_(origin_along(trace, &Row::y)),
           origin_z_(origin_along(trace, &Row::z)) {}
@@ -140,11 +140,11 @@ private:
 }  // namespace
 
 void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out,
-                    const TraceHeights& heights) {
-    check(radii, heights);
-    const Trace trace = read_trace(bytes, heights.measure != ViewMeasure::column);
-    TraceRun replay(trace, radii, heights);
-    print_start(trace, radii, heights, out);
+                    const TraceOptions& options) {
+    check(radii, options);
+    const Trace trace = read_trace(bytes, options.columns, options.measure != ViewMeasure::column);
+    TraceRun replay(trace, radii, options);
+    print_start(trace, radii, options, out);
     for (auto first = trace.rows.begin(); first != trace.rows.end() && out;) {
         const auto last = std::find_if(first, trace.rows.end(),
                                        [&](const Row& row) { return row.tick != first->tick; });
@@ -157,9 +157,9 @@ void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out,
 }
 
 void run_trace(const std::filesystem::path& csv, Radii radii, std::ostream& out,
-               const TraceHeights& heights) {
+               const TraceOptions& options) {
     text::within([&] { return text::escaped(csv.string()); },
-                 [&] { run_trace_text(text::read_bytes(csv, file_limit), radii, out, heights); });
+                 [&] { run_trace_text(text::read_bytes(csv, file_limit), radii, out, options); });
 }
 
 }  // namespace ambit::inspector

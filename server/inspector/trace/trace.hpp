@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/inspector/trace/trace_columns.hpp"
+
 #include <ambit/spatial/interest_rules.hpp>
 
 #include <filesystem>
@@ -8,21 +10,21 @@
 
 namespace ambit::inspector {
 
-/// How every observer of a trace treats height. Only a measure other than `column` reads the
-/// file's z.
-struct TraceHeights {
+struct TraceOptions {
+    /// How every observer treats height. Only a measure other than `column` reads the file's z.
     ViewMeasure measure = ViewMeasure::column;
     /// For a cylinder.
     Radii half_height;
+    TraceColumns columns;
 };
 
 /// Runs the interest module over recorded movement and prints the interest log, as docs/trace.md
 /// describes. Throws std::invalid_argument for bad input, and has then printed nothing.
 void run_trace(const std::filesystem::path& csv, Radii radii, std::ostream& out,
-               const TraceHeights& heights = {});
+               const TraceOptions& options = {});
 
 /// The same for a file's bytes.
 void run_trace_text(std::string_view bytes, Radii radii, std::ostream& out,
-                    const TraceHeights& heights = {});
+                    const TraceOptions& options = {});
 
 }  // namespace ambit::inspector

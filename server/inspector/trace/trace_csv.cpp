@@ -7,20 +7,19 @@
 #include "server/text/text_file.hpp"
 
 #include <algorithm>
-#include <array>
+#include <span>
 #include <tuple>
 
 namespace ambit::inspector {
 namespace {
 
 using Cells = std::vector<std::string>;
+using Choices = std::span<const ColumnChoice>;
 using text::cited;
 
 constexpr std::size_t max_header_line = 1000;
 constexpr Limit row_limit{32U << 20U, "rows"};
 
-enum Column : std::uint8_t { tick_column, id_column, x_column, y_column, z_column };
-constexpr std::array<std::string_view, 5> column_names{"tick", "id", "x", "y", "z"};
 constexpr std::size_t absent = SIZE_MAX;
 
 std::string line_name(std::size_t line) {
@@ -46,8 +45,24 @@ std::string column_name(std::string_view cell) {
     return text::lower_case(text::trimmed(cell));
 }
 
-HeaderRow as_header(std::string_view text, char separator, std::size_t line, std::size_t columns) {
-    HeaderRow header{line, separator, {}, std::vector(columns, absent)};
+std::size_t find_column(const Cells& names, std::size_t column, const ColumnChoice& choice) {
+    if (choice.number != 0) {
+        // A row of data must not pass for the header, or a file with none would lose that row.
+        const std::size_t place = choice.number - 1;
+        const bool is_named = names.size() > 1 && place < names.size() && !names[place].empty() &&
+                              !text::to_number(with_decimal_point(names[place]));
+        return is_named ? place : absent;
+    }
+    auto found = std::ranges::find(
+        names, column_name(choice.is_default() ? column_names[column] : choice.name));
+    if (found == names.end() && column == tick_column && choice.is_default()) {
+        found = std::ranges::find(names, "frame");
+    }
+    return found != names.end() ? static_cast<std::size_t>(found - names.begin()) : absent;
+}
+
+HeaderRow as_header(std::string_view text, char separator, std::size_t line, Choices choices) {
+    HeaderRow header{line, separator, {}, std::vector(choices.size(), absent)};
     try {
         CsvReader(text, separator).next(header.cells);
     } catch (const std::invalid_argument&) {
@@ -59,33 +74,68 @@ HeaderRow as_header(std::string_view text, char separator, std::size_t line, std
     }
     Cells names(header.cells.size());
     std::transform(header.cells.begin(), header.cells.end(), names.begin(), column_name);
-    for (std::size_t column = 0; column < columns; ++column) {
-        auto found = std::find(names.begin(), names.end(), column_names[column]);
-        if (found == names.end() && column == tick_column) {
-            found = std::find(names.begin(), names.end(), "frame");
-        }
-        if (found != names.end()) {
-            header.places[column] = static_cast<std::size_t>(found - names.begin());
-            header.repeated = std::count(found, names.end(), *found) > 1 ? *found : header.repeated;
+    for (std::size_t column = 0; column < choices.size(); ++column) {
+        const std::size_t place = find_column(names, column, choices[column]);
+        header.places[column] = place;
+        if (place != absent && choices[column].number == 0 &&
+            std::ranges::count(names, names[place]) > 1) {
+            header.repeated = names[place];
         }
     }
     return header;
 }
 
+/// `best` is the line that came nearest to being the header, if any did.
+std::string lack_of_header(const HeaderRow& best, Choices choices) {
+    const std::string needed =
+        choices.size() > z_column
+            ? "to measure heights, a trace needs the columns tick (or frame), id, x, y and z"
+            : "a trace needs the columns tick (or frame), id, x and y";
+    if (best.line == 0) {
+        return "line 1: no header here or in the first " + std::to_string(max_header_line) +
+               " lines; " + needed;
+    }
+    const auto column = std::ranges::find(best.places, absent) - best.places.begin();
+    const ColumnChoice& choice = choices[column];
+    const std::string start = line_name(best.line) + ": the header has no ";
+    if (choice.is_default()) {
+        return start + "column " + cited(column_names[column]) + "; " + needed;
+    }
+    return start +
+           (choice.number != 0 ? "name for column " + std::to_string(choice.number)
+                               : "column " + cited(choice.name)) +
+           ", which --columns gives as " + std::string(column_names[column]);
+}
+
+void check_distinct(const HeaderRow& header) {
+    if (!header.repeated.empty()) {
+        throw std::invalid_argument(line_name(header.line) + ": two columns are called " +
+                                    cited(header.repeated));
+    }
+    const std::vector<std::size_t>& places = header.places;
+    for (auto place = places.begin(); place != places.end(); ++place) {
+        if (const auto first = std::find(places.begin(), place, *place); first != place) {
+            throw std::invalid_argument(
+                line_name(header.line) + ": the column " + cited(header.cells[*place]) +
+                " would be both " + std::string(column_names[first - places.begin()]) + " and " +
+                std::string(column_names[place - places.begin()]) + "; give each in --columns");
+        }
+    }
+}
+
 // The header is the first line that has every column. Spaces are the last separator to be tried on
 // any line, since a title may mention the columns. `text` keeps what follows the header.
-HeaderRow take_header(std::string_view& text, bool with_z) {
+HeaderRow take_header(std::string_view& text, Choices choices) {
     if (text::trimmed(text).empty()) {
         throw std::invalid_argument("the file is empty");
     }
-    const std::size_t columns = with_z ? z_column + 1 : z_column;
-    HeaderRow best{.places = std::vector(columns, absent)};
+    HeaderRow best{.places = std::vector(choices.size(), absent)};
     for (const std::string_view separators : {",;\t|", " "}) {
         std::string_view rest = text;
         for (std::size_t line = 1; line <= max_header_line && !rest.empty(); ++line) {
             const std::string_view candidate = take_line(rest);
             for (const char separator : separators) {
-                HeaderRow header = as_header(candidate, separator, line, columns);
+                HeaderRow header = as_header(candidate, separator, line, choices);
                 if (header.missing() == 0) {
                     text = rest;
                     return header;
@@ -96,16 +146,7 @@ HeaderRow take_header(std::string_view& text, bool with_z) {
             }
         }
     }
-    const std::string needed =
-        with_z ? "to measure heights, a trace needs the columns tick (or frame), id, x, y and z"
-               : "a trace needs the columns tick (or frame), id, x and y";
-    if (best.line == 0) {
-        throw std::invalid_argument("line 1: no header here or in the first " +
-                                    std::to_string(max_header_line) + " lines; " + needed);
-    }
-    const auto first = std::find(best.places.begin(), best.places.end(), absent);
-    throw std::invalid_argument(line_name(best.line) + ": the header has no column " +
-                                cited(column_names[first - best.places.begin()]) + "; " + needed);
+    throw std::invalid_argument(lack_of_header(best, choices));
 }
 
 // Watches how a file writes fractions, since 1,234 is a different number in different countries.
@@ -269,14 +310,11 @@ private:
 
 }  // namespace
 
-Trace read_trace(std::string_view bytes, bool with_z) {
+Trace read_trace(std::string_view bytes, const TraceColumns& chosen, bool with_z) {
     const std::string text = text::decode(bytes);
     std::string_view body = text;
-    HeaderRow header = take_header(body, with_z);
-    if (!header.repeated.empty()) {
-        throw std::invalid_argument(line_name(header.line) + ": two columns are called " +
-                                    cited(header.repeated));
-    }
+    HeaderRow header = take_header(body, Choices(chosen).first(with_z ? z_column + 1 : z_column));
+    check_distinct(header);
     CsvReader csv(body, header.separator, header.line + 1);
     RowReader rows(std::move(header));
     const auto place = [&] { return line_name(csv.line()); };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/inspector/trace/trace_columns.hpp"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -27,8 +29,8 @@ struct Trace {
 };
 
 /// Reads a table with the columns tick (or frame), id, x and y, as people and spreadsheets save it.
-/// `with_z` requires a column z too; otherwise that is ignored like any other. Throws
-/// std::invalid_argument that names the line and the cause.
-[[nodiscard]] Trace read_trace(std::string_view bytes, bool with_z);
+/// `chosen` may put any of them elsewhere. `with_z` requires a column z too; otherwise that is
+/// ignored like any other. Throws std::invalid_argument that names the line and the cause.
+[[nodiscard]] Trace read_trace(std::string_view bytes, const TraceColumns& chosen, bool with_z);
 
 }  // namespace ambit::inspector
