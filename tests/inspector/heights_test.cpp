@@ -54,7 +54,7 @@ TEST_F(Tower, WhyNamesTheWallInTheWay) {
     const inspector::Why answer = why(2, 3);
     EXPECT_EQ(answer.reason, "occluded");
     EXPECT_TRUE(mentions(answer.sentence,
-                         "behind the underside of wall 1, which stands from 3.7 m to 4 m."));
+                         "meets the underside of wall 1, which stands from 3.7 m to 4 m."));
     EXPECT_TRUE(mentions(to_json(answer), R"("wall":{"id":1,"base":3.7,"top":4,)"));
 }
 
@@ -73,6 +73,7 @@ TEST_F(Tower, ShotSaysWhatItPassedHitOrWasStoppedBy) {
     EXPECT_TRUE(mentions(to_json(shot(4)), R"("hit":true,"miss":0,"hitbox":"head","z":4,)"));
     EXPECT_TRUE(mentions(shot(5).sentence,
                          "stopped after 2.1 m, at a height of 3.7 m, by the underside of wall 1"));
+    EXPECT_FALSE(mentions(shot(5).sentence, "It passed"));
     EXPECT_NEAR(shot(6).bodies.at(0).miss.distance, 0.7F, 1e-3);
     EXPECT_NEAR(shot(7).bodies.at(0).miss.distance, 0.5F, 1e-3);
 }
@@ -95,8 +96,6 @@ TEST_F(Tower, ThePageIsToldOfHeights) {
     EXPECT_EQ(side["outlines"][0]["position"].dump(), "[11.18,-4.0]");
 }
 
-using HeightScene = Scene;
-
 TEST(Miss, TellsOverFromUnderBesideAndShort) {
     const auto miss_of = [&](Vec3 origin, float length) {
         const JudgedBody body{.pose3 = {{10, 0, 5}, Quat::of({2, 0.7F, 1})},
@@ -110,6 +109,8 @@ TEST(Miss, TellsOverFromUnderBesideAndShort) {
     EXPECT_NEAR(miss_of({0, 0, 1}, 20).distance, 3, 1e-4);
     EXPECT_FALSE(std::isfinite(miss_of({0, 0, std::nanf("")}, 20).distance));
 }
+
+using HeightScene = Scene;
 
 TEST_F(HeightScene, AFlatRunsAnswersSayNothingOfHeight) {
     require(interest.add_entity(2, {10, 0}));

@@ -94,7 +94,7 @@ test("takes any band of heights", async () => {
 test("gives heights in the cards", async () => {
   await withPage("tick=0&entity=3&other=2", async (page) => {
     await expectText(page, "#identity", /Height\s+4 m[^]*View\s+sphere, from 5\.6 m/);
-    await expectText(page, "#why", /behind the top of wall 1, which stands from 3\.7 m to 4 m/);
+    await expectText(page, "#why", /meets the top of wall 1, which stands from 3\.7 m to 4 m/);
   });
 });
 
@@ -107,7 +107,12 @@ test("shows a shot from the side", async () => {
     await expectText(page, "#shot", /From a height of\s+1\.6 m\s+Pitch\s+19\.9°/);
     assert.ok(await redPixels(page, "#side-close") > 100);
   });
-  for (const shot of [5, 6, 7]) {
-    await withPage(`shot=${shot}`, (page) => page.locator("#side-whole").waitFor());
+  // The ray went straight up, far from anyone. The others are a cone and a blast.
+  for (const [shot, closeUps, pitches] of [[5, 0, 1], [6, 1, 1], [7, 1, 0]]) {
+    await withPage(`shot=${shot}`, async (page) => {
+      await page.locator("#side-whole").waitFor();
+      assert.equal(await page.locator("#side-close").count(), closeUps);
+      assert.equal(await page.getByText("Pitch").count(), pitches);
+    });
   }
 });

@@ -114,7 +114,8 @@ std::string outcome(const ShotAnswer& answer) {
     if (passed.empty() || hitbox.empty()) {
         return fmt::format(" It missed entity {} by {:.2f} m.", entity, gap);
     }
-    return fmt::format(" It passed {:.2f} m {} the {} of entity {}.", gap, passed,
+    return fmt::format(" {} {:.2f} m {} the {} of entity {}.",
+                       answer.wall ? "Its line passes" : "It passed", gap, passed,
                        text::json_string(hitbox), entity);
 }
 

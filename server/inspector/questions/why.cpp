@@ -275,7 +275,7 @@ std::string heights_and_wall(const Why& why) {
                             metres(why.heights->entity), metres(why.heights->viewpoint));
     }
     if (why.wall) {
-        text += fmt::format("It is behind {}. ", why.wall->in_words());
+        text += fmt::format("The line to it meets {}. ", why.wall->in_words());
     }
     return text;
 }

@@ -1,5 +1,5 @@
 import { hasHeights, roleOf } from "../floors.js";
-import { metres } from "../format.js";
+import { height, metres } from "../format.js";
 import { colours } from "../palette.js";
 import { boxAround } from "../scene.js";
 
@@ -140,5 +140,5 @@ function heightsOf({ base = 0, top }) {
   if (top === undefined) {
     return `from ${metres(base)}`;
   }
-  return base === 0 ? metres(top) : `${Number(base.toFixed(2))} to ${metres(top)}`;
+  return base === 0 ? height(top) : `${Number(base.toFixed(2))} to ${metres(top)}`;
 }

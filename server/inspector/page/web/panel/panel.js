@@ -151,7 +151,8 @@ function shotCards(scene, shot) {
         ["Shooter", scene.labelOf(shot.shooter)],
         shot.weapon !== "" && ["Weapon", shot.weapon],
         shot.z !== undefined && ["From a height of", metres(shot.z)],
-        shot.pitch !== undefined && ["Pitch", `${(shot.pitch * 180 / Math.PI).toFixed(1)}°`],
+        shot.pitch !== undefined && shot.shape.kind !== "circle"
+        && ["Pitch", `${(shot.pitch * 180 / Math.PI).toFixed(1)}°`],
         ["Judged at tick", String(shot.tick)],
         ["Rewound to", `${shot.used.toFixed(2)}, ${count(shot.rewind_ms)} ms`],
         shot.clamped_ms !== 0 && ["Claim moved by", `${figure(shot.clamped_ms)} ms`],

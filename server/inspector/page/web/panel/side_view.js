@@ -10,21 +10,26 @@ import { colours } from "../palette.js";
 import { note, section } from "./panel_parts.js";
 import { boxAround } from "../scene.js";
 
-/** @import { Box, Outline, Point, ShotAnswer, Side, Wall } from "../replies.js" */
+/** @import { Box, Outline, Point, RewoundBody, ShotAnswer, Side, Wall } from "../replies.js" */
 
 /** A body that the shot missed by more than this is left out, as it may be far to one side. */
 const furthestMiss = 2;
+
+/** @param {RewoundBody | undefined} body */
+function isNear(body) {
+  return body !== undefined && (body.hit || (body.miss ?? Infinity) <= furthestMiss);
+}
 
 /**
  * The section that `drawSideViews` fills in. False for a flat shot.
  * @param {ShotAnswer} shot
  */
-export function sideSection({ side, bodies }) {
-  return side !== null && section("side", "From the side", null,
+export function sideSection(shot) {
+  return shot.side !== null && section("side", "From the side", null,
     element("canvas", { "id": "side-whole", "role": "img", "aria-label": "The whole shot" }),
-    bodies.length > 0
+    isNear(mainBody(shot))
     && element("canvas", { "id": "side-close", "role": "img", "aria-label": "The nearest body" }),
-    note("A shot that passed beside a body crosses it here, and not on the map."));
+    note("A shot that crosses a body here may have passed beside it. The map shows which."));
 }
 
 /**
@@ -37,12 +42,11 @@ export function drawSideViews(shot, walls) {
     return;
   }
   const body = mainBody(shot);
-  const outline = body && side.outlines[shot.bodies.indexOf(body)];
+  const outline = body && isNear(body) && side.outlines[shot.bodies.indexOf(body)];
   const { shape } = side;
   const end = endOf({ ...shot, shape, pitch: 0 });
-  const isNear = outline && (body.miss ?? Infinity) <= furthestMiss;
   // A ray that met nothing is shown only as far as the body that it nearly hit.
-  const sights = isNear ? [...cornersOf(outline), ...shot.reach === null ? [] : [end]] : [end];
+  const sights = outline ? [...cornersOf(outline), ...shot.reach === null ? [] : [end]] : [end];
   const cuts = walls.flatMap((wall) => cutsThrough(wall, shot.shape.origin, side.heading));
   const margin = shape.kind === "ray" ? 1.5 : shape.radius;
   draw("side-whole", boxAround([shape.origin, ...sights], margin), shot, side, cuts);
@@ -107,7 +111,7 @@ function draw(id, box, shot, side, cuts) {
   drawCuts(pen, cuts);
   drawHeights(pen);
   shot.bodies.forEach((body, place) => {
-    if (body === mainBody(shot) || (body.miss ?? Infinity) <= furthestMiss) {
+    if (isNear(body)) {
       drawOutline(pen, shot, body, side.outlines[place]);
     }
   });
@@ -142,6 +146,8 @@ function drawHeights(pen) {
     pen.line([left, y], [right, y]).stroke(colours.muted, { alpha: y === 0 ? 0.5 : 0.15 });
     context.globalAlpha = 1;
     context.fillStyle = colours.muted;
-    context.fillText(metres(-y), 4, camera.screenY(y) - 7);
+    if (camera.screenY(y) >= 13) {
+      context.fillText(metres(-y), 4, camera.screenY(y) - 7);
+    }
   }
 }
