@@ -41,6 +41,10 @@ export function drawWalls(pen, walls, floor, withHeights) {
   context.stroke(solids);
   context.lineCap = "butt";
   fill(context, solids, 1);
+  // Those with heights keep a faint outline, or stairs would show as one block.
+  solids = trace(context, roles.obstacle.filter(({ wall }) => wall.solid && hasHeights(wall)));
+  pen.stroke(colours.wallEdge, { alpha: 0.5 });
+  context.stroke(solids);
 
   solids = trace(context, roles.overhead);
   pen.stroke(colours.wallEdge, { dash: [4, 3] });

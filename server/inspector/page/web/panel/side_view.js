@@ -146,7 +146,7 @@ function drawHeights(pen) {
     pen.line([left, y], [right, y]).stroke(colours.muted, { alpha: y === 0 ? 0.5 : 0.15 });
     context.globalAlpha = 1;
     context.fillStyle = colours.muted;
-    if (camera.screenY(y) >= 13) {
+    if (camera.screenY(y) >= 13 && y <= bottom) {
       context.fillText(metres(-y), 4, camera.screenY(y) - 7);
     }
   }
