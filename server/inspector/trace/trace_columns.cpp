@@ -8,9 +8,9 @@
 namespace ambit::inspector {
 namespace {
 
-ColumnChoice parse_choice(std::string_view value) {
+ColumnChoice parse_choice(const std::string& value) {
     if (!text::to_number(value)) {
-        return {std::string(value)};
+        return {value};
     }
     ColumnChoice choice;
     const char* const last = value.data() + value.size();
@@ -43,7 +43,7 @@ TraceColumns parse_columns(std::string_view list) {
         if (!choice.is_default()) {
             throw std::invalid_argument("--columns gives " + key + " twice");
         }
-        choice = parse_choice(value);
+        choice = parse_choice(std::string(value));
     }
     return chosen;
 }
