@@ -1,21 +1,25 @@
 // The stock game: its input, its movement rule and its events.
 
 import { clamp, fullTurn, length, scaled } from "./geometry.ts";
+import * as floats from "./heights/floats.ts";
 import { Reader, Writer } from "./netcode/bytes.ts";
-import type { Body, Game, GameEvent, Point, Pose, World } from "./types.ts";
+import type { Body, Game, GameEvent, Point, World } from "./types.ts";
 import { slide } from "./walls.ts";
 import { overlapsWall, walk } from "./walls3.ts";
 
 export const bodyRadius = 0.5;
 const speed = 6;
+const { float } = floats;
 
 // With `arena.height`.
 const gravity = 20;
 const jumpSpeed = 7;
-const standing = { posture: 0, height: 1.8, eyeHeight: 1.6, speedShare: 1 };
-const crouched = { posture: 1, height: 1.25, eyeHeight: 1.05, speedShare: 0.5 };
+const standing = { posture: 0, height: 1.8, speedShare: 1 };
+const crouched = { posture: 1, height: 1.25, speedShare: 0.5 };
 /** A rise of 0 means that a body is on its feet, so one at the top of a jump has this. */
-const hangingRise = -0.001;
+const hangingRise = float(-0.001);
+/** A body stands up if it has room from this far above its feet. */
+const clearanceM = float(0.05);
 
 /** In the order of their numbers on the wire, from 1. */
 export const weapons = ["rifle", "rocket", "melee"] as const;
@@ -29,7 +33,7 @@ export interface Input {
   readonly move: Point;
   readonly aim: number;
   readonly fire?: Weapon | undefined;
-  /** The rest is only if the world `hasHeight`: a flat server skips an input that uses it. */
+  /** The rest is only if the world `hasHeight`: a flat server refuses an input that uses it. */
   readonly pitch?: number | undefined;
   readonly jump?: boolean | undefined;
   readonly crouch?: boolean | undefined;
@@ -58,31 +62,35 @@ export function intervalTicks(weapon: Weapon, world: World): number {
   return Math.max(0, Math.ceil(ticks - 1e-4));
 }
 
-/** How far above its feet a body's shots start. */
-export function eyeHeight({ posture }: Pose): number {
-  return (posture === crouched.posture ? crouched : standing).eyeHeight;
-}
-
 function pitchOf({ pitch = 0 }: Input): number {
   return clamp(pitch, -fullTurn / 4, fullTurn / 4);
 }
 
-function hasRoomToStand(body: Body, world: World): boolean {
-  const raised = { ...body, z: (body.z ?? 0) + 0.05 };
-  return !overlapsWall(raised, { radius: 0.9 * bodyRadius, height: standing.height - 0.05 }, world);
+function usesHeight({ pitch, jump, crouch }: Input): boolean {
+  return Boolean(pitch || jump || crouch);
 }
 
-/** `step` is what a standing body would walk in the tick. */
-function moveWithHeight(body: Body, step: Point, input: Input, world: World): Body {
-  const tickS = 1 / world.tickRate;
+function hasRoomToStand(body: Body, world: World): boolean {
+  const shape = { radius: 0.9 * bodyRadius, height: float(standing.height) - clearanceM };
+  return !overlapsWall({ ...body, z: (body.z ?? 0) + clearanceM }, shape, world);
+}
+
+/** It rounds where the server does, so that the two take each stair in the same tick. */
+function moveWithHeight(body: Body, input: Input, world: World): Body {
+  const tickS = float(1 / world.tickRate);
   const staysDown = body.posture === crouched.posture && !hasRoomToStand(body, world);
   const stance = input.crouch || staysDown ? crouched : standing;
   const { posture, height, speedShare } = stance;
+  const move = floats.rounded(input.move);
+  const share = floats.length(move) > 1 ? floats.normalised(move) : move;
   const start = body.rise || (input.jump && stance === standing ? jumpSpeed : 0);
-  const whole = { ...scaled(step, speedShare), z: start * tickS - gravity * tickS ** 2 / 2 };
-  const { feet, isGrounded, hitCeiling } = walk(body, whole, { radius: bodyRadius, height }, world);
-  const inAir = Math.fround((hitCeiling ? 0 : start) - gravity * tickS) || hangingRise;
-  const rise = isGrounded ? 0 : inAir;
+  const slowing = float(gravity * tickS);
+  const step = {
+    ...floats.scaled(share, float(speed * tickS) * speedShare),
+    z: float(start * tickS) - float(slowing * tickS) / 2,
+  };
+  const { feet, isGrounded, hitCeiling } = walk(body, step, { radius: bodyRadius, height }, world);
+  const rise = isGrounded ? 0 : float((hitCeiling ? 0 : start) - slowing) || hangingRise;
   return { ...body, ...feet, heading: input.aim, pitch: pitchOf(input), posture, rise };
 }
 
@@ -91,26 +99,25 @@ export const game: Game<Input> = {
   version: 1,
 
   encodeInput(input) {
-    const { move, aim, fire, pitch, jump, crouch } = input;
+    const { move, aim, fire, jump, crouch } = input;
     const weapon = fire ? weapons.indexOf(fire) + 1 : 0;
     const buttons = (jump ? 1 : 0) | (crouch ? 2 : 0);
-    const isLong = Boolean(pitch || buttons);
+    const isLong = usesHeight(input);
     const writer = new Writer(isLong ? 24 : 16).f32(move.x).f32(move.y).f32(aim).u32(weapon);
     return (isLong ? writer.f32(pitchOf(input)).u32(buttons) : writer).buffer;
   },
 
   predict(body, input, world) {
     const { move, aim } = input;
-    if (!isAlive(body)) {
+    if (!isAlive(body) || (!world.hasHeight && usesHeight(input))) {
       return body;
     }
+    if (world.hasHeight) {
+      return moveWithHeight(body, input, world);
+    }
     const step = scaled(move, speed / world.tickRate / Math.max(1, length(move)));
-    return world.hasHeight
-      ? moveWithHeight(body, step, input, world)
-      : { ...body, ...slide(body, step, bodyRadius, world), heading: aim };
+    return { ...body, ...slide(body, step, bodyRadius, world), heading: aim };
   },
-
-  eyeHeight,
 };
 
 /** Undefined for an event that this version does not know. */

@@ -1,6 +1,6 @@
 import { above, aimAlong, minus3 } from "./geometry3.ts";
 import { eventOf, readMessage } from "./messages.ts";
-import { atEyes } from "./motion/shots.ts";
+import { atEye } from "./motion/shots.ts";
 import { Dialer } from "./net/dialer.ts";
 import type { Payload } from "./netcode/connector.ts";
 import { ambitProtocolId, readToken } from "./netcode/token.ts";
@@ -158,12 +158,10 @@ export class Client<Input> {
     return from ? Math.atan2(point.y - from.y, point.x - from.x) : 0;
   }
 
-  /** `aimAt` for a world with height, where a shot starts at the eyes: see `Game.eyeHeight`. */
+  /** `aimAt` for a world with height, where a shot starts at the player's eye. */
   aimAt3(point: Point3, input: Input): Aim {
-    const { play, world } = this.#session;
-    const body = play?.bodyAfter(input, performance.now());
-    const eyes = body && world && atEyes(body, this.#options.game, world);
-    return eyes ? aimAlong(minus3(point, above(eyes))) : { heading: 0, pitch: 0 };
+    const body = this.#session.play?.bodyAfter(input, performance.now());
+    return body ? aimAlong(minus3(point, above(atEye(body)))) : { heading: 0, pitch: 0 };
   }
 
   /**
@@ -178,7 +176,7 @@ export class Client<Input> {
    * Shows a projectile at once, where the server's `World::launch` will start it. Call it inside
    * the `input` that fires. Returns the `spriteId` under which it is drawn, which is negative. If
    * the server launches none, it vanishes. Throws at any other time, or for a kind with no flight.
-   * In a world with height it starts at the eyes, and flies along `pitch` too.
+   * In a world with height it starts at the eye, and flies along `pitch` too.
    */
   launch(kind: string, heading: number, pitch = 0): number {
     if (!this.#session.play) {

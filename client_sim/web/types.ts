@@ -27,7 +27,10 @@ export interface Pose extends Point {
   readonly pitch?: number;
   /** Turns the body's +y toward +z. */
   readonly roll?: number;
-  /** 0 for the kind's own hitboxes, and otherwise 1 more than an index into its `postures`. */
+  /**
+   * 0 for the kind's own hitboxes, and otherwise 1 more than an index into its `postures`. In a
+   * flat world a `Body` has it too, unless it is 0.
+   */
   readonly posture?: number;
 }
 
@@ -66,6 +69,7 @@ export interface Hitbox3 {
 export interface Posture {
   readonly name: string;
   readonly hitboxes3: readonly Hitbox3[];
+  readonly eyeHeight: number;
 }
 
 /** How a projectile flies: straight, until it meets a wall or a target, or has gone its range. */
@@ -100,12 +104,16 @@ export interface Kind {
   readonly deck: Box | undefined;
   /** Only for a projectile. */
   readonly flight: Flight | undefined;
-  /** The rest is for a world with height. These are the hitboxes of posture 0. */
-  readonly hitboxes3: readonly Hitbox3[];
-  readonly postures: readonly Posture[];
-  readonly height: number;
+  /** Set if it has any. */
+  readonly postures?: readonly Posture[];
+  /** The rest is set if the world `hasHeight`. These are the hitboxes of posture 0. */
+  readonly hitboxes3?: readonly Hitbox3[];
+  /** How far above its position its shots start, in posture 0. */
+  readonly eyeHeight?: number;
+  /** How far above its position it blocks other solid bodies. */
+  readonly height?: number;
   /** Whether pitch and roll turn its whole body. */
-  readonly tumbles: boolean;
+  readonly tumbles?: boolean;
 }
 
 /** A reference is the id of an entity, or 0 while the client does not hold that entity. */
@@ -163,6 +171,32 @@ export interface Wall {
   readonly solid: boolean;
   readonly space: number;
   readonly box: Box;
+  /** It fills the heights from `base` up to, but not including, `top`. Absent means endless. */
+  readonly base?: number;
+  readonly top?: number;
+}
+
+/** An upright body's shape, as walls see it. */
+export interface Cylinder {
+  readonly radius: number;
+  readonly height: number;
+}
+
+/** How a body gets about among walls that have heights. */
+export interface Gait {
+  /** It steps up onto a top this high, and keeps to one this far below. The default is 0.5 m. */
+  readonly stepHeight?: number;
+  /** The height of a floor that is everywhere. The default is 0. */
+  readonly ground?: number;
+}
+
+/** Where `walk` has left a body. */
+export interface Stride {
+  readonly feet: Point3;
+  /** It stands on a wall's top, or on the ground. Never true after a step that rises. */
+  readonly isGrounded: boolean;
+  /** A wall's base cut its rise short. */
+  readonly hitCeiling: boolean;
 }
 
 /** The contents of the server's `Welcome` message, and the current walls. */
@@ -187,8 +221,6 @@ export interface World {
   readonly map: string;
   /** Whether bodies have heights, pitches and postures. */
   readonly hasHeight?: boolean;
-  /** How far above its entity a client's default view is. */
-  readonly eyeHeight?: number;
 }
 
 export interface Space {
@@ -228,8 +260,6 @@ export interface Game<Input> {
    * A rider's z is its height above the carrier.
    */
   predict?(body: Body, input: Input, world: World): Body;
-  /** How far above a body's z its shots start. Without it, they start at `world.eyeHeight`. */
-  eyeHeight?(body: Body, world: World): number;
 }
 
 export interface GameEvent {

@@ -1,3 +1,4 @@
+import type { Edge } from "./sweep.ts";
 import type { Box, Point, Wall } from "./types.ts";
 
 /** How far a body can go before the walls near it are gathered again. */
@@ -5,6 +6,17 @@ const marginM = 8;
 
 function isNear(box: Box, { x, y }: Point, reach: number): boolean {
   return Math.max(box.minX - x, x - box.maxX, box.minY - y, y - box.maxY) <= reach;
+}
+
+export function edgesOf({ points, solid }: Wall): Edge[] {
+  const edges: Edge[] = [];
+  for (const [index, from] of points.entries()) {
+    const to = points[index + 1] ?? (solid ? points[0] : undefined);
+    if (to) {
+      edges.push([from, to]);
+    }
+  }
+  return edges;
 }
 
 /**

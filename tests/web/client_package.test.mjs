@@ -8,10 +8,16 @@ import { test } from "node:test";
 import { projectRoot, Stage } from "./support/programs.mjs";
 
 const plain = `
-import { arena, property, slide, type Body, type Entity, type World } from "ambit-client";
+import { arena, property, slide, walk } from "ambit-client";
+import type { Body, Entity, Kind, World } from "ambit-client";
 declare const [world, entity]: [World, Entity];
 const body: Body = { id: 1, x: 0, y: 0, heading: 0, space: 0, state: new Uint8Array() };
 slide(arena.game.predict!(body, { move: body, aim: 0 }, world), body, 1, world);
+// What a flat game writes for itself needs no member that comes with height.
+export const kind: Kind = {
+  name: "", hitboxes: [], properties: [], solidRadius: 0, deck: undefined, flight: undefined,
+};
+export const { z } = walk(body, { x: 0, y: 0, z: 1 }, { radius: 1, height: 2 }, world).feet;
 export const health: number = entity.get(property("health", "number"));
 `;
 

@@ -1,18 +1,28 @@
 import { clamp, length, minus, onCarrier, rotated, within } from "../geometry.ts";
-import {
-  above, along3, dot3, inverse, length3, minus3, quaternionOf, rotated3,
-} from "../geometry3.ts";
+import { above, along3, inverse, minus3, quaternionOf, rotated3 } from "../geometry3.ts";
 import { firstContact, type Edge } from "../sweep.ts";
-import type { Hitbox, Hitbox3, Kind, Point, Point3, Pose, Quaternion } from "../types.ts";
+import { firstTouch } from "../sweep3.ts";
+import type { Hitbox, Hitbox3, Kind, Point, Point3, Pose, Posture, Quaternion } from "../types.ts";
 
-/** A sphere this near a hitbox touches it. */
-const touchM = 1e-5;
-/** A grazing path halves its distance from the contact in each round, and any other does better. */
-const maxRounds = 32;
+/** A posture that the kind lacks counts as 0. */
+function shapeOf(kind: Kind, posture = 0): Kind | Posture {
+  return kind.postures?.[posture - 1] ?? kind;
+}
 
-/** A kind's hitboxes in a world with height. There are none for a posture that it lacks. */
+/** A kind's hitboxes in a posture. There are none in a flat world. */
 export function hitboxesOf(kind: Kind, posture = 0): readonly Hitbox3[] {
-  return (posture === 0 ? kind : kind.postures[posture - 1])?.hitboxes3 ?? [];
+  return shapeOf(kind, posture).hitboxes3 ?? [];
+}
+
+/** Where a body sees from, and its shots start. */
+export function eyeOf(kind: Kind, pose: Pose): Point3 {
+  return above(pose, shapeOf(kind, pose.posture).eyeHeight);
+}
+
+/** The middle of a body's hitbox in the world, or undefined if it has none of that name. */
+export function hitboxCentre(kind: Kind, pose: Pose, name: string): Point3 | undefined {
+  const hitbox = hitboxesOf(kind, pose.posture).find((each) => each.name === name);
+  return hitbox && along3(above(pose), rotated3(hitbox.centre, rotationOf(kind, pose)));
 }
 
 /** How a body is turned: by its heading alone, unless its kind tumbles. */
@@ -33,26 +43,14 @@ export function touchBody(
   return Math.min(...hitboxes.map((each) => touchHitbox3(at, way, radius, each)));
 }
 
-/**
- * The same for one hitbox, with the step in the body's coordinates. The distance to a box is convex
- * along a line, so Newton's method closes on the first contact and never passes it.
- */
-export function touchHitbox3(from: Point3, step: Point3, radius: number, hitbox: Hitbox3): number {
+/** The same for one hitbox, with the step in the body's coordinates. */
+function touchHitbox3(from: Point3, step: Point3, radius: number, hitbox: Hitbox3): number {
   const toBox = inverse(hitbox.rotation);
   const [start, way] = [rotated3(minus3(from, hitbox.centre), toBox), rotated3(step, toBox)];
   const { x, y, z } = hitbox.halfSize;
-  for (let round = 0, share = 0; round < maxRounds && share <= 1; round++) {
-    const at = along3(start, way, share);
-    const nearest = { x: clamp(at.x, -x, x), y: clamp(at.y, -y, y), z: clamp(at.z, -z, z) };
-    const away = minus3(at, nearest);
-    const gap = length3(away) - radius - hitbox.radius;
-    if (gap <= touchM) {
-      return share;
-    }
-    const closing = -dot3(away, way) / length3(away);
-    share += closing > 0 ? gap / closing : Infinity;
-  }
-  return Infinity;
+  return firstTouch(start, way, radius + hitbox.radius, (at) => (
+    { x: clamp(at.x, -x, x), y: clamp(at.y, -y, y), z: clamp(at.z, -z, z) }
+  ));
 }
 
 /** The same in the plane. */

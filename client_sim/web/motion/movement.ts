@@ -3,6 +3,7 @@ import type { Replica } from "../replica/replica.ts";
 import type { Spaces } from "../session/spaces.ts";
 import type { Body, Game, Point, Pose, World } from "../types.ts";
 import { slide } from "../walls.ts";
+import { overlapsWall, walk } from "../walls3.ts";
 import { bodyOf, isFiniteBody, poseOf, type Mover } from "./mover.ts";
 import { Scene } from "./scene.ts";
 import { areLevel, block, type Obstacle } from "./solids.ts";
@@ -45,10 +46,22 @@ export class Movement<Input> {
     const world = bounds === this.#world.bounds ? this.#world : { ...this.#world, bounds };
     const before = bodyOf(mover, mover.pose);
     const after = this.#runRule(before, timed.input, world);
+    const { z } = before;
+    if (z === undefined) {
+      const { x, y } = this.#block(mover, after, timed, (at, step) => (
+        slide({ ...before, ...at }, step, mover.kind.solidRadius, world)
+      ));
+      return this.#moved(mover, { ...after, x, y });
+    }
+    const shape = { radius: mover.kind.solidRadius, height: mover.kind.height ?? 0 };
+    const level = { stepHeight: 0, ground: z };
     const { x, y } = this.#block(mover, after, timed, (at, step) => (
-      slide({ ...before, ...at }, step, mover.kind.solidRadius, world)
+      walk({ ...before, ...at, z }, { ...step, z: 0 }, shape, world, level).feet
     ));
-    return this.#moved(mover, { ...after, x, y });
+    const end = { ...after, x, y };
+    // A blocked body may have been about to go down from a ledge that it has not left after all.
+    const isSunk = (x !== after.x || y !== after.y) && overlapsWall(end, shape, world);
+    return this.#moved(mover, isSunk ? { ...end, z } : end);
   }
 
   #onDeck(mover: Mover, reported: Pose, timed: TimedInput<Input>): Mover {
@@ -64,7 +77,8 @@ export class Movement<Input> {
     }
     const hasTurned = after.heading !== before.heading;
     const heading = hasTurned ? after.heading - carrier.heading : pose.heading;
-    return this.#moved(mover, { ...after, x: at.x, y: at.y, heading });
+    const seated = !deck && { z: pose.z ?? 0, rise: 0 };
+    return this.#moved(mover, { ...after, ...seated, x: at.x, y: at.y, heading });
   }
 
   #moved(mover: Mover, body: Body): Mover {
@@ -73,7 +87,7 @@ export class Movement<Input> {
 
   #runRule(body: Body, input: Input, world: World): Body {
     const next = this.#game.predict?.(body, input, world);
-    const hasPosture = (next?.posture ?? 0) <= (body.kind?.postures.length ?? 0);
+    const hasPosture = (next?.posture ?? 0) <= (body.kind?.postures?.length ?? 0);
     return next && isFiniteBody(next) && hasPosture ? next : body;
   }
 
@@ -86,7 +100,7 @@ export class Movement<Input> {
       return wanted;
     }
     const obstacles = [moment, number].flatMap((time) => this.#obstacles(mover, time));
-    return block(mover.pose, step, obstacles, confine);
+    return block(mover.pose, wanted, obstacles, confine);
   }
 
   #obstacles(mover: Mover, moment: number): Obstacle[] {

@@ -22,7 +22,10 @@ export interface Mover extends Placement {
 /** Only the pose of something that has more members, as a world with or without height has it. */
 export function poseOf(source: Pose, { hasHeight }: World): Pose {
   const { x, y, heading, z = 0, pitch = 0, roll = 0, posture = 0 } = source;
-  return hasHeight ? { x, y, heading, z, pitch, roll, posture } : { x, y, heading };
+  if (hasHeight) {
+    return { x, y, heading, z, pitch, roll, posture };
+  }
+  return posture === 0 ? { x, y, heading } : { x, y, heading, posture };
 }
 
 export function isFiniteBody(body: Pose & Pick<Body, "rise">): boolean {
@@ -57,8 +60,12 @@ export function moverOf(own: wire.Own, space: number, world: World, replica: Rep
   };
 }
 
-export function bodyOf({ id, kind, space, state, rise, carrier }: Mover, pose: Pose): Body {
+export function bodyOf(mover: Mover, pose: Pose): Body {
+  const { id, kind, space, state, rise, carrier, pose: { posture } } = mover;
   const { x, y, heading } = pose;
   const flat = { id, x, y, heading, space, state, kind, carrier: carrier || undefined };
-  return pose.z === undefined ? flat : { ...flat, ...pose, rise };
+  if (pose.z !== undefined) {
+    return { ...flat, ...pose, rise };
+  }
+  return posture ? { ...flat, posture } : flat;
 }

@@ -13,7 +13,10 @@ export interface Offset extends Pose {
 
 export function offsetBetween(from: Pose, to: Pose): Offset {
   const flat = { ...minus(to, from), heading: turnBetween(from.heading, to.heading) };
-  return to.z === undefined ? flat : {
+  if (to.z === undefined) {
+    return flat;
+  }
+  return {
     ...flat,
     z: to.z - (from.z ?? 0),
     pitch: turnBetween(from.pitch ?? 0, to.pitch ?? 0),
@@ -24,7 +27,10 @@ export function offsetBetween(from: Pose, to: Pose): Offset {
 /** `pose + offset * share` */
 export function shifted(pose: Pose, offset: Offset, share = 1): Pose {
   const flat = { ...along(pose, offset, share), heading: pose.heading + offset.heading * share };
-  return pose.z === undefined ? flat : {
+  if (pose.z === undefined) {
+    return flat;
+  }
+  return {
     ...pose,
     ...flat,
     z: pose.z + (offset.z ?? 0) * share,

@@ -54,7 +54,7 @@ export class Projectiles {
     return { standIn: standInFor(--this.#lastId, kind), flight: kind.flight, heading, pitch };
   }
 
-  /** `shooter` is the own entity just after the input that was `made`, raised to its eyes. */
+  /** `shooter` is the own entity just after the input that was `made`, raised to its eye. */
   start(launch: Launch, shooter: Body, made: { number: number; moment: number }): void {
     const { standIn, flight, heading, pitch } = launch;
     if (this.#flying.length < maxFlying) {
@@ -112,7 +112,7 @@ export class Projectiles {
     const spared = [shooter, ...scene.carriersOf(shooter)];
     return this.#replica.all().flatMap((entity) => {
       const { id, spriteId, kind } = entity;
-      const canBeHit = kind.hitboxes.length + kind.hitboxes3.length + kind.postures.length > 0;
+      const canBeHit = (kind.hitboxes3 ?? kind.hitboxes).length > 0 || kind.postures !== undefined;
       const isTarget = canBeHit && spriteId === id
         && !spared.includes(id) && !scene.carriersOf(id).includes(shooter);
       const pose = isTarget && scene.poseOf(id);

@@ -1,6 +1,7 @@
 // Solid bodies against each other: docs/protocol.md gives the rules, under "Applying an input".
 
 import { along, dot, length, minus, scaled } from "../geometry.ts";
+import { float } from "../heights/floats.ts";
 import type { Kind, Point } from "../types.ts";
 
 const maxRounds = 4;
@@ -17,7 +18,7 @@ export function areLevel(
   z: number | undefined, kind: Kind, otherZ: number | undefined, other: Kind,
 ): boolean {
   return z === undefined || otherZ === undefined
-    || (z <= otherZ + other.height && otherZ <= z + kind.height);
+    || (z < float(otherZ + (other.height ?? 0)) && otherZ < float(z + (kind.height ?? 0)));
 }
 
 /** The share of a step at which it enters the gap, or Infinity. */
@@ -35,12 +36,12 @@ function outward(at: Point, obstacle: Point): Point {
   return length(away) > 0 ? scaled(away, 1 / length(away)) : { x: 1, y: 0 };
 }
 
-/** Where a step ends. `confine` says where a deflected one would, given the walls or the deck. */
+/** Where a step to `to` ends. `confine` keeps a deflected step to the walls or the deck. */
 export function block(
-  from: Point, step: Point, obstacles: readonly Obstacle[],
+  from: Point, to: Point, obstacles: readonly Obstacle[],
   confine: (at: Point, step: Point) => Point,
 ): Point {
-  let [at, rest] = [from, step];
+  let [at, rest] = [from, minus(to, from)];
   for (let round = 0; round < maxRounds; round++) {
     let first: Obstacle | undefined;
     let share = 1;
@@ -50,10 +51,10 @@ export function block(
         [first, share] = [obstacle, itsShare];
       }
     }
-    at = along(at, rest, share);
     if (!first) {
-      break;
+      return round === 0 ? to : along(at, rest);
     }
+    at = along(at, rest, share);
     const normal = outward(at, first);
     rest = scaled(rest, 1 - share);
     rest = along(rest, normal, -dot(rest, normal));

@@ -1,9 +1,9 @@
 // Shots against the bodies that are drawn.
 
 import { length, minus } from "../geometry.ts";
-import { above, along3, directionOf, rotated3, scaled3 } from "../geometry3.ts";
+import { above, directionOf, scaled3 } from "../geometry3.ts";
 import {
-  arena, hitboxesOf, rotationOf, type DrawnEntity, type Point, type Point3, type Pose,
+  arena, hitboxCentre, type DrawnEntity, type Point, type Point3, type Pose,
 } from "../index.ts";
 import { touchBody } from "../motion/hitboxes.ts";
 import { healthOf } from "./fighters.ts";
@@ -20,13 +20,7 @@ export function targetUnder(point: Point, bodies: readonly DrawnEntity[]): Point
   const [body] = bodies
     .filter((each) => offM(each) <= arena.bodyRadius && healthOf(each.entity))
     .sort((a, b) => offM(a) - offM(b));
-  if (!body) {
-    return undefined;
-  }
-  const { kind } = body.entity;
-  const part = offM(body) <= headM ? "head" : "torso";
-  const hitbox = hitboxesOf(kind, body.posture).find(({ name }) => name === part);
-  return hitbox && along3(above(body), rotated3(hitbox.centre, rotationOf(kind, body)));
+  return body && hitboxCentre(body.entity.kind, body, offM(body) <= headM ? "head" : "torso");
 }
 
 /** How far a shot flies before it meets one of the bodies; at most `range`. */

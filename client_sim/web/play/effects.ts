@@ -1,7 +1,8 @@
 import { fullTurn } from "../geometry.ts";
 import type { Point } from "../index.ts";
 
-const lifeMs = 350;
+const markMs = 350;
+const captionMs = 900;
 /** A hidden tab draws nothing, and so would never let one go. */
 const maxEffects = 500;
 
@@ -9,7 +10,12 @@ export type Effect = { at: Point; colour: string } & (
   | { shape: "tracer"; aim: number; reach: number }
   | { shape: "swing"; aim: number; reach: number }
   | { shape: "burst"; radius: number }
+  | { shape: "caption"; text: string }
 );
+
+function lifeMsOf({ shape }: Effect): number {
+  return shape === "caption" ? captionMs : markMs;
+}
 
 /** Marks that fade: tracers, swings, explosions and hits. */
 export class Effects {
@@ -24,9 +30,9 @@ export class Effects {
   /** The pen is in metres, of which `pixel` make one pixel. */
   draw(pen: CanvasRenderingContext2D, pixel: number): void {
     const nowMs = performance.now();
-    this.#live = this.#live.filter(({ bornMs }) => nowMs - bornMs < lifeMs);
+    this.#live = this.#live.filter(({ effect, bornMs }) => nowMs - bornMs < lifeMsOf(effect));
     for (const { effect, bornMs } of this.#live) {
-      const age = (nowMs - bornMs) / lifeMs;
+      const age = (nowMs - bornMs) / lifeMsOf(effect);
       const { x, y } = effect.at;
       pen.strokeStyle = pen.fillStyle = effect.colour;
       pen.lineWidth = 2 * pixel;
@@ -37,6 +43,15 @@ export class Effects {
         pen.lineTo(x + Math.cos(aim) * reach, y + Math.sin(aim) * reach);
       } else if (effect.shape === "swing") {
         pen.arc(x, y, effect.reach, effect.aim - 0.6, effect.aim + 0.6);
+      } else if (effect.shape === "caption") {
+        pen.save();
+        pen.translate(x, y);
+        pen.scale(pixel, pixel);
+        pen.font = "bold 13px system-ui, sans-serif";
+        pen.textAlign = "center";
+        pen.globalAlpha = 1 - age ** 3;
+        pen.fillText(effect.text, 0, -30 - 16 * age);
+        pen.restore();
       } else {
         pen.arc(x, y, effect.radius * (0.5 + 0.5 * Math.sqrt(age)), 0, fullTurn);
         pen.globalAlpha = 0.3 * (1 - age);

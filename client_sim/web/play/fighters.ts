@@ -1,6 +1,6 @@
 // The stock game's properties, as the page shows them.
 
-import type { Entity, World } from "../index.ts";
+import { hitboxesOf, type Entity, type World } from "../index.ts";
 import { palette } from "./palette.ts";
 
 /** From 0, when dead, to 1, as at a spawn. */
@@ -29,4 +29,9 @@ export function colourOf(entity: Entity | undefined, own: Entity | undefined): s
 /** Empty for one that has none. */
 export function nameOf(entity: Entity | undefined): string {
   return String(entity?.properties.get("name") ?? "");
+}
+
+/** The name of the hitbox in a verdict. Every posture has the same parts, in the same order. */
+export function partOf(entity: Entity | undefined, hitbox = -1): string | undefined {
+  return entity && hitboxesOf(entity.kind)[hitbox]?.name;
 }

@@ -1,6 +1,6 @@
-import { arena, hitboxesOf, type Client, type LinkChange, type World } from "../index.ts";
+import { arena, type Client, type LinkChange, type World } from "../index.ts";
 import { element, setText } from "./dom.ts";
-import { areTeammates, healthOf, healthShareOf, nameOf } from "./fighters.ts";
+import { areTeammates, healthOf, healthShareOf, nameOf, partOf } from "./fighters.ts";
 
 const maxVerdicts = 6;
 
@@ -39,7 +39,7 @@ export class Hud {
 
   /** True for a hit that counts. The server calls a shot that a teammate stops a hit too. */
   addVerdict(verdict: arena.Event & { type: "verdict" }): boolean {
-    const { outcome: told, target, rewindMs, hitbox = -1 } = verdict;
+    const { outcome: told, target, rewindMs, hitbox } = verdict;
     const { entities, own, world } = this.#client;
     const isSpared = !world?.constants.get("friendly_fire")
       && areTeammates(entities.get(target), own && entities.get(own.id));
@@ -47,12 +47,10 @@ export class Hud {
     this.#hits += Number(outcome === "hit");
     const label = target === 0 ? "someone out of view" : `#${target}`;
     const name = nameOf(entities.get(target)) || label;
-    // Every posture has the same parts, in the same order.
-    const kind = outcome === "hit" ? entities.get(target)?.kind : undefined;
-    const part = kind && hitboxesOf(kind)[hitbox]?.name;
+    const part = outcome === "hit" && partOf(entities.get(target), hitbox);
     const rewind = rewindMs > 0 ? ` · rewound ${Math.round(rewindMs)} ms` : "";
     const item = document.createElement("li");
-    item.className = outcome;
+    item.className = part === "head" ? "hit head" : outcome;
     item.textContent = outcomeTexts[outcome](name) + (part ? ` in the ${part}` : "") + rewind;
     const list = element("verdicts", HTMLElement);
     list.prepend(item);

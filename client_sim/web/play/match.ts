@@ -1,14 +1,14 @@
-import { above } from "../geometry3.ts";
 import {
-  arena, Client, webSocket,
-  type Body, type Frame, type GuestPass, type Notice, type Point, type Pose, type World,
+  arena, Client, eyeOf, webSocket,
+  type Body, type DrawnEntity, type Frame, type GuestPass, type Notice, type Point, type Pose,
+  type World,
 } from "../index.ts";
-import { atEyes, clearDistance } from "../motion/shots.ts";
+import { atEye, clearDistance } from "../motion/shots.ts";
 import { distanceToBody, targetUnder } from "./aiming.ts";
 import type { Controls } from "./controls.ts";
 import { Cooldown } from "./cooldown.ts";
 import { Effects } from "./effects.ts";
-import { colourOf, healthOf } from "./fighters.ts";
+import { colourOf, healthOf, partOf } from "./fighters.ts";
 import { Hud } from "./hud.ts";
 import type { Painter } from "./painter.ts";
 import { palette } from "./palette.ts";
@@ -118,8 +118,8 @@ export class Match {
     const range = world.constants.get(`${weapon}.range`) ?? 0;
     const mark = { at: from, colour: palette.text, aim: from.heading };
     if (weapon === "rifle") {
-      const eyes = atEyes(from, arena.game, world);
-      const reach = this.#tracerReach(from.id, eyes, clearDistance(eyes, range, world));
+      const eye = atEye(from);
+      const reach = this.#tracerReach(from.id, eye, clearDistance(eye, range, world));
       this.#effects.add({ ...mark, shape: "tracer", reach });
     } else if (weapon === "melee") {
       this.#effects.add({ ...mark, shape: "swing", reach: range });
@@ -135,14 +135,17 @@ export class Match {
       const at = this.#drawnAt(event.target);
       if (this.#hud.addVerdict(event) && at) {
         this.#effects.add({ shape: "burst", at, colour: palette.good, radius: 1.6 });
+        if (partOf(at.entity, event.hitbox) === "head") {
+          this.#effects.add({ shape: "caption", at, colour: palette.fire, text: "Head shot" });
+        }
       }
     } else if (event?.type === "tracer" && event.shooter !== own?.id) {
       const { shooter, aim, pitch = 0 } = event;
       const at = this.#drawnAt(shooter);
       if (at) {
         const colour = colourOf(entities.get(shooter), own && entities.get(own.id));
-        const eyes = { ...above(at, arena.eyeHeight(at)), heading: aim, pitch };
-        const reach = this.#tracerReach(shooter, eyes, event.reach);
+        const eye = { ...eyeOf(at.entity.kind, at), heading: aim, pitch };
+        const reach = this.#tracerReach(shooter, eye, event.reach);
         this.#effects.add({ shape: "tracer", at, colour, aim, reach });
       }
     } else if (event?.type === "explosion") {
@@ -155,16 +158,19 @@ export class Match {
    * may be one that we cannot see.
    */
   #tracerReach(shooter: number, shot: Pose, range: number): number {
-    const { own, others = [] } = this.#frame ?? {};
-    const entity = own && this.client.entities.get(own.id);
     // Rockets and the dead have no health, and stop nothing.
-    const bodies = (entity ? [...others, { ...own, entity }] : others)
-      .filter(({ entity }) => entity.id !== shooter && healthOf(entity));
+    const bodies = this.#drawn().filter(({ entity }) => entity.id !== shooter && healthOf(entity));
     return distanceToBody(shot, range, bodies) * Math.cos(shot.pitch ?? 0);
   }
 
-  #drawnAt(id: number): Pose | undefined {
-    const { own, others } = this.#frame ?? {};
-    return own?.id === id ? own : others?.find(({ entity }) => entity.id === id);
+  /** Everything in the latest frame, the player included. */
+  #drawn(): readonly DrawnEntity[] {
+    const { own, others = [] } = this.#frame ?? {};
+    const entity = own && this.client.entities.get(own.id);
+    return entity ? [...others, { ...own, entity }] : others;
+  }
+
+  #drawnAt(id: number): DrawnEntity | undefined {
+    return this.#drawn().find(({ entity }) => entity.id === id);
   }
 }

@@ -3,7 +3,7 @@ import { Handovers } from "../motion/handovers.ts";
 import { Prediction } from "../motion/prediction.ts";
 import { Projectiles, type Launch } from "../motion/projectiles.ts";
 import { Scene } from "../motion/scene.ts";
-import { atEyes } from "../motion/shots.ts";
+import { atEye } from "../motion/shots.ts";
 import { Replica, type News } from "../replica/replica.ts";
 import type { Body, Frame, Game, World } from "../types.ts";
 import { InputClock } from "./input_clock.ts";
@@ -39,7 +39,6 @@ export class PlayState<Input> {
   readonly #projectiles: Projectiles;
   readonly #handovers = new Handovers();
   readonly #game: Game<Input>;
-  readonly #world: World;
   readonly #tickRate: number;
   /** The most ticks from one snapshot to the next. */
   readonly #snapshotTicks: number;
@@ -57,7 +56,6 @@ export class PlayState<Input> {
     this.prediction = new Prediction(game, world, this.spaces, this.replica);
     this.#projectiles = new Projectiles(world, this.replica);
     this.#game = game;
-    this.#world = world;
     this.#tickRate = world.tickRate;
     this.#snapshotTicks = Math.ceil(world.tickRate / (welcome.snapshotRate || world.tickRate));
   }
@@ -172,7 +170,7 @@ export class PlayState<Input> {
     for (const launch of making.launches) {
       const { body } = this.prediction;
       if (body) {
-        this.#projectiles.start(launch, atEyes(body, this.#game, this.#world), timed);
+        this.#projectiles.start(launch, atEye(body), timed);
       }
     }
   }

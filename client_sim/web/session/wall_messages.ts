@@ -10,7 +10,8 @@ const maxHeldRuns = 4096;
 /** Bounds what a server can make the client keep: a million boxes. */
 const maxHeldPoints = 1 << 22;
 
-function addWall(walls: WallSet, id: bigint, points: Point[], solid: boolean, space: number): void {
+function addWall(walls: WallSet, id: bigint, wall: Omit<Wall, "box">): void {
+  const { points } = wall;
   if (walls.points + points.length > maxHeldPoints) {
     throw new ProtocolError(`the walls have over ${maxHeldPoints} points`);
   }
@@ -19,7 +20,7 @@ function addWall(walls: WallSet, id: bigint, points: Point[], solid: boolean, sp
   const box = {
     minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys),
   };
-  walls.set(id, { points, solid, space, box });
+  walls.set(id, { ...wall, box });
 }
 
 /** The ids in id runs. More than `limit` are an error, since a few bytes can list billions. */
@@ -90,7 +91,12 @@ export function applyWallBatch(walls: WallSet, batch: WallBatch): void {
       column += shape.steps[at] ?? 0;
       row += shape.steps[at + 1] ?? 0;
     }
-    addWall(walls, id, points, shape.solid, batch.space);
+    const { solid, base = -Infinity, top = Infinity } = shape;
+    if (!(base < top)) {
+      throw new ProtocolError(`wall ${id} has a base that is not below its top`);
+    }
+    const heights = { ...base > -Infinity && { base }, ...top < Infinity && { top } };
+    addWall(walls, id, { points, solid, space: batch.space, ...heights });
   });
 }
 
@@ -108,7 +114,7 @@ export function applyWallChanges(walls: WallSet, changes: WallChanges): void {
     if (points.length === 0) {
       walls.delete(id);
     } else {
-      addWall(walls, id, points, solid, space);
+      addWall(walls, id, { points, solid, space });
     }
   }
 }

@@ -1,7 +1,7 @@
 // The welcome's contents, checked and in the library's own types.
 
 import type * as wire from "../generated/messages_pb.ts";
-import type { Box, Hitbox3, Kind, PropertyType, World } from "../types.ts";
+import type { Box, Hitbox3, Kind, Posture, PropertyType, World } from "../types.ts";
 import { WallSet } from "../wall_set.ts";
 import { ProtocolError } from "./protocol_error.ts";
 
@@ -37,8 +37,15 @@ function hitbox3Of({ name, numbers }: wire.Hitbox3): Hitbox3 {
   return { name, centre: pointAt(0), rotation, halfSize: pointAt(7), radius: numbers[10] ?? 0 };
 }
 
-function kindOf(kind: wire.Kind): Kind {
-  const { name, hitboxes, properties, solidRadius, deck, flight, height, tumbles } = kind;
+function postureOf({ name, hitboxes3, eyeHeight }: wire.Kind | wire.Posture): Posture {
+  if (!Number.isFinite(eyeHeight)) {
+    throw new ProtocolError(`the eye height of "${name}" is not finite`);
+  }
+  return { name, hitboxes3: hitboxes3.map(hitbox3Of), eyeHeight };
+}
+
+function kindOf(kind: wire.Kind, hasHeight: boolean): Kind {
+  const { name, hitboxes, properties, solidRadius, deck, flight, postures, height, tumbles } = kind;
   if (properties.length > maxProperties || properties.some((p) => p.maxEntries > maxEntries)) {
     throw new ProtocolError(`kind "${name}" has too many properties or entries`);
   }
@@ -47,12 +54,9 @@ function kindOf(kind: wire.Kind): Kind {
     throw new ProtocolError(`kind "${name}" has a size or speed that is negative or not finite`);
   }
   return {
-    name, hitboxes, solidRadius, flight, height, tumbles,
-    hitboxes3: kind.hitboxes3.map(hitbox3Of),
-    postures: kind.postures.map((posture) => ({
-      name: posture.name,
-      hitboxes3: posture.hitboxes3.map(hitbox3Of),
-    })),
+    name, hitboxes, solidRadius, flight,
+    ...postures.length > 0 && { postures: postures.map(postureOf) },
+    ...hasHeight && { ...postureOf(kind), height, tumbles },
     properties: properties.map((spec) => ({
       name: spec.name,
       type: propertyTypes[spec.type] ?? "unknown",
@@ -68,19 +72,15 @@ export function worldOf(welcome: wire.Welcome): ChangingWorld {
   if (tickRate === 0 || tickRate > maxTickRate) {
     throw new ProtocolError(`the welcome lacks a tick rate from 1 to ${maxTickRate}`);
   }
-  if (!Number.isFinite(welcome.eyeHeight)) {
-    throw new ProtocolError("the welcome's eye height is not finite");
-  }
   return {
     clientId, tickRate, enterRadius, leaveRadius, maxVisible, lineOfSight, graceS,
     teamVision: welcome.teamVision,
     hasHeight: welcome.hasHeight,
-    eyeHeight: welcome.eyeHeight,
     observer: Number(welcome.observer),
     bounds: boxOf(welcome.bounds, "the welcome's bounds"),
     constants: new Map(welcome.constants.map(({ name, value }) => [name, value])),
     walls: new WallSet(),
-    kinds: welcome.kinds.map(kindOf),
+    kinds: welcome.kinds.map((kind) => kindOf(kind, welcome.hasHeight)),
     map: new TextDecoder().decode(welcome.map),
   };
 }

@@ -42,8 +42,8 @@ export class Harbour extends ScriptedServer {
   own: (tick: number) => Own = () => ({ x: 10, y: 10 });
   readonly frames: Frame[] = [];
 
-  constructor() {
-    super(harbourGame, harbourWelcome);
+  constructor(welcome = harbourWelcome) {
+    super(harbourGame, welcome);
   }
 
   get frame(): Frame {
