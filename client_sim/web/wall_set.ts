@@ -8,6 +8,11 @@ function isNear(box: Box, { x, y }: Point, reach: number): boolean {
   return Math.max(box.minX - x, x - box.maxX, box.minY - y, y - box.maxY) <= reach;
 }
 
+/** As on the server, only these count in the plane. */
+export function isAtHeightZero({ base = 0, top = Infinity }: Wall): boolean {
+  return base <= 0 && top > 0;
+}
+
 export function edgesOf({ points, solid }: Wall): Edge[] {
   const edges: Edge[] = [];
   for (const [index, from] of points.entries()) {

@@ -3,7 +3,7 @@
 import { along, dot, length, minus, scaled, within } from "./geometry.ts";
 import { firstContact, type Edge } from "./sweep.ts";
 import type { Body, Point, World } from "./types.ts";
-import { edgesOf, wallsNear } from "./wall_set.ts";
+import { edgesOf, isAtHeightZero, wallsNear } from "./wall_set.ts";
 
 const maxSlides = 4;
 /**
@@ -13,11 +13,10 @@ const maxSlides = 4;
 const slideLift = 1e-3;
 const floatRounding = 2 ** -22;
 
-/** As on the server, a query in the plane is asked at height 0. */
 function edgesNear(body: Body, reach: number, world: World): Edge[] {
   const edges: Edge[] = [];
   for (const wall of wallsNear(world.walls, body.space, body, reach)) {
-    if ((wall.base ?? 0) <= 0 && (wall.top ?? Infinity) > 0) {
+    if (isAtHeightZero(wall)) {
       edges.push(...edgesOf(wall));
     }
   }

@@ -15,12 +15,16 @@ const headM = 0.2;
  * What a player means by pointing at a living body from above: its head, or from the rest of its
  * disc, its torso. Undefined if there is no such body, as in a flat world.
  */
-export function targetUnder(point: Point, bodies: readonly DrawnEntity[]): Point3 | undefined {
+export function targetUnder(
+  point: Point, bodies: readonly DrawnEntity[],
+): { part: string; centre: Point3 } | undefined {
   const offM = (body: Point) => length(minus(body, point));
   const [body] = bodies
     .filter((each) => offM(each) <= arena.bodyRadius && healthOf(each.entity))
     .sort((a, b) => offM(a) - offM(b));
-  return body && hitboxCentre(body.entity.kind, body, offM(body) <= headM ? "head" : "torso");
+  const part = body && offM(body) <= headM ? "head" : "torso";
+  const centre = body && hitboxCentre(body.entity.kind, body, part);
+  return centre && { part, centre };
 }
 
 /** How far a shot flies before it meets one of the bodies; at most `range`. */

@@ -17,11 +17,15 @@ function lifeMsOf({ shape }: Effect): number {
   return shape === "caption" ? captionMs : markMs;
 }
 
-/** Marks that fade: tracers, swings, explosions and hits. */
+/** Marks that fade: tracers, swings, explosions, hits and captions. */
 export class Effects {
   #live: { effect: Effect; bornMs: number }[] = [];
 
+  /** A caption replaces the one before, which it would make unreadable. */
   add(effect: Effect): void {
+    if (effect.shape === "caption") {
+      this.#live = this.#live.filter((live) => live.effect.shape !== "caption");
+    }
     if (this.#live.push({ effect, bornMs: performance.now() }) > maxEffects) {
       this.#live.shift();
     }

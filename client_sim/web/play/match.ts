@@ -9,6 +9,7 @@ import type { Controls } from "./controls.ts";
 import { Cooldown } from "./cooldown.ts";
 import { Effects } from "./effects.ts";
 import { colourOf, healthOf, partOf } from "./fighters.ts";
+import { wallLabel } from "./heights.ts";
 import { Hud } from "./hud.ts";
 import type { Painter } from "./painter.ts";
 import { palette } from "./palette.ts";
@@ -59,6 +60,8 @@ export class Match {
     camera.fit(world);
     const point = this.#sight()?.point;
     const heading = point ? Math.atan2(point.y - own.y, point.x - own.x) : own.heading;
+    const text = point && world.hasHeight
+      && (targetUnder(point, others)?.part ?? wallLabel(point, own.space, world));
     painter.paint({
       world,
       own: { ...own, heading },
@@ -66,6 +69,7 @@ export class Match {
       others,
       effects: this.#effects,
       camera,
+      hint: point && text ? { at: point, text } : undefined,
     });
     this.#hud.update(world, weapon, this.#cooldown.loaded);
     return true;
@@ -109,7 +113,7 @@ export class Match {
     if (!target) {
       return { ...input, aim: this.client.aimAt(point, input) };
     }
-    const { heading, pitch } = this.client.aimAt3(target, input);
+    const { heading, pitch } = this.client.aimAt3(target.centre, input);
     return { ...input, aim: heading, pitch };
   }
 

@@ -2,11 +2,11 @@ import { fullTurn, length, minus } from "../geometry.ts";
 import {
   arena, type Body, type DrawnEntity, type Entity, type Point, type Pose, type Wall, type World,
 } from "../index.ts";
-import { wallsNear } from "../wall_set.ts";
+import { isAtHeightZero, wallsNear } from "../wall_set.ts";
 import type { Camera } from "./camera.ts";
 import type { Effects } from "./effects.ts";
 import { areTeammates, colourOf, healthShareOf, nameOf } from "./fighters.ts";
-import { heightLabel, isOnAnotherFloor, isOverhead, shadeOf } from "./heights.ts";
+import { heightLabel, isOnAnotherFloor, isOverhead, shadesOf } from "./heights.ts";
 import { palette } from "./palette.ts";
 
 const gridM = 5;
@@ -21,6 +21,8 @@ export interface Scene {
   others: readonly DrawnEntity[];
   effects: Effects;
   camera: Camera;
+  /** What the pointer is on. */
+  hint: { at: Point; text: string } | undefined;
 }
 
 /** Draws the arena around the player. */
@@ -46,9 +48,12 @@ export class Painter {
     const reach = this.#aimCamera(scene);
     this.#ground(world, own, reach);
     const walls = wallsNear(world.walls, own.space, own, reach);
-    const overhead = walls.filter((wall) => isOverhead(wall, own));
-    this.#walls(walls.filter((wall) => !isOverhead(wall, own)));
-    this.#overhead(overhead);
+    if (world.hasHeight) {
+      this.#levels(walls.filter((wall) => !isOverhead(wall, own)));
+      this.#overhead(walls.filter((wall) => isOverhead(wall, own)));
+    } else {
+      this.#level(walls.filter(isAtHeightZero), { fill: palette.wall, edge: palette.wallEdge });
+    }
     this.#ring(own, world.enterRadius, "enter", palette.accent, -1);
     this.#ring(own, world.leaveRadius, "leave", palette.muted, 1);
     scene.effects.draw(this.#pen, this.#pixel);
@@ -57,7 +62,7 @@ export class Painter {
         this.#rocket(other);
       } else {
         const named = length(minus(other, own)) < namedPixels * this.#pixel;
-        this.#pen.globalAlpha = isOnAnotherFloor(other, own) ? 0.6 : 1;
+        this.#pen.globalAlpha = isOnAnotherFloor(other, own) ? 0.7 : 1;
         this.#fighter(scene, other, other.entity, named ? nameOf(other.entity) : "");
         this.#pen.globalAlpha = 1;
       }
@@ -67,6 +72,9 @@ export class Painter {
     this.#fighter(scene, own, scene.ownEntity, "");
     this.#circle(own, arena.bodyRadius - this.#pixel / 2);
     this.#stroke(palette.text, 1.5);
+    if (scene.hint) {
+      this.#text(scene.hint.text, scene.hint.at, -32, palette.accent);
+    }
   }
 
   /** Clears the canvas and puts the pen in metres. Gives the distance to the view's far side. */
@@ -114,24 +122,24 @@ export class Painter {
   }
 
   /** From the lowest to the highest. */
-  #walls(walls: Wall[]): void {
+  #levels(walls: Wall[]): void {
     const tops = new Set(walls.map(({ top = Infinity }) => top));
     for (const height of [...tops].sort((a, b) => a - b)) {
-      this.#level(walls.filter(({ top = Infinity }) => top === height), shadeOf(height));
+      this.#level(walls.filter(({ top = Infinity }) => top === height), shadesOf(height));
     }
   }
 
   /** All outlines go under the fills, so that walls which touch show as one. */
-  #level(walls: Wall[], colour: string): void {
+  #level(walls: Wall[], { fill, edge }: { fill: string; edge: string }): void {
     for (const wall of walls) {
       this.#outline(wall);
-      this.#stroke(palette.wallEdge, 2.5);
+      this.#stroke(edge, 2.5);
     }
     for (const wall of walls.filter(({ solid }) => solid)) {
       this.#outline(wall);
-      this.#fill(colour);
+      this.#fill(fill);
       // Covers the seam that smoothing leaves between two fills.
-      this.#stroke(colour, 1);
+      this.#stroke(fill, 1);
     }
   }
 
@@ -142,7 +150,7 @@ export class Painter {
     for (const wall of walls) {
       this.#outline(wall);
       pen.globalAlpha = wall.solid ? 0.25 : 0;
-      this.#fill(shadeOf(wall.top ?? Infinity));
+      this.#fill(shadesOf(wall.top ?? Infinity).fill);
       pen.globalAlpha = 0.7;
       this.#stroke(palette.muted, 1);
     }

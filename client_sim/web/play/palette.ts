@@ -1,7 +1,11 @@
 const sheet = getComputedStyle(document.documentElement);
 const read = (name: string) => sheet.getPropertyValue(`--${name}`).trim();
 const foes = read("foes").split(/\s+/);
-const [low, high] = [read("wall-low"), read("wall-high")];
+const [low, high, text] = [read("wall-low"), read("wall-high"), read("text")];
+
+function mix(from: string, to: string, share: number): string {
+  return `color-mix(in srgb, ${to} ${Math.round(100 * share)}%, ${from})`;
+}
 
 export const palette = {
   void: read("void"),
@@ -10,9 +14,12 @@ export const palette = {
   grid: read("grid"),
   wall: read("wall"),
   /** From 0, for the lowest of walls, to 1. */
-  wallAt: (share: number) => `color-mix(in srgb, ${high} ${Math.round(100 * share)}%, ${low})`,
+  wallAt(share: number) {
+    const fill = mix(low, high, share);
+    return { fill, edge: mix(fill, text, 0.3) };
+  },
   wallEdge: read("wall-edge"),
-  text: read("text"),
+  text,
   muted: read("muted"),
   accent: read("accent"),
   good: read("good"),
