@@ -104,10 +104,12 @@ struct Solid {
 
     /// No less than the distance at which the query must hit.
     [[nodiscard]] double clear_hit(const Ray3& ray) const {
-        return march(Point::of(ray.origin), Point::of(ray.direction).unit(), ray.length, ray.radius);
+        return march(Point::of(ray.origin), Point::of(ray.direction).unit(), ray.length,
+                     ray.radius);
     }
 
-    /// It marches straight at the solid if the angle allows, and otherwise along the cone's surface.
+    /// It marches straight at the solid if the angle allows, and otherwise along the cone's
+    /// surface.
     [[nodiscard]] double clear_hit(const Cone3& cone) const {
         constexpr int rays = 240;
         const Point apex = Point::of(cone.apex);

@@ -137,6 +137,40 @@ TEST_F(History3Test, OnlyAnotherShapePutsTheHitboxesBackAtRest) {
     EXPECT_EQ(history.pose_at(1, 98.5)->position.x, 1);
 }
 
+TEST_F(History3Test, AnUprightBodyThatFallsOverIsHitWhereItLies) {
+    const Body tall = body_of({Hitbox3::sphere("head", 0.1F, {0, 0, 9})});
+    const Body other = body_of({Hitbox3::sphere("head", 0.2F, {0, 0, 9})});
+    const Pose3 fallen{{}, Quat::about({0, 1, 0}, quarter_turn)};
+    for (EntityId id = 0; id < 4; ++id) {
+        require(history.add(id, tall, {}));
+    }
+    history.advance();
+    require(history.move(0, fallen));
+    require(history.reshape(1, other.shape));
+    require(history.move(1, fallen));
+    require(history.move(2, fallen));
+    require(history.reshape(2, other.shape));
+    require(history.teleport(3, fallen));
+    require(history.add(4, tall, fallen));
+    EXPECT_EQ(cast({{9 * std::sqrt(0.5F), 0, 20}, {0, 0, -1}, 50}, 98.5).size(), 3U);
+    EXPECT_EQ(cast({{9, 0, 20}, {0, 0, -1}, 50}, 99).size(), 5U);
+}
+
+TEST_F(History3Test, EachOfManyHitboxesIsPosedAndHit) {
+    constexpr std::uint32_t count = 70;
+    require(history.add(1, body_of(std::vector(count, Hitbox3::sphere("bead", 0.1F))), {}));
+    std::vector<Pose3> poses;
+    for (std::uint32_t bead = 0; bead < count; ++bead) {
+        poses.push_back({{0, 0, 2 * static_cast<float>(bead)}});
+    }
+    history.advance();
+    require(history.animate(1, poses));
+    for (std::uint32_t bead = 0; bead < count; ++bead) {
+        const Ray3 ray{{-5, 0, static_cast<float>(bead)}, {1, 0, 0}, 9};
+        EXPECT_EQ(cast(ray, 98.5).at(0).hitbox, bead);
+    }
+}
+
 TEST_F(History3Test, RefusesBadInputAndChangesNothing) {
     const float nan = std::nanf("");
     const Body pair = body_of({Hitbox3::sphere("a", 1), Hitbox3::sphere("b", 1)});
@@ -157,7 +191,8 @@ TEST_F(History3Test, RefusesBadInputAndChangesNothing) {
         EXPECT_EQ(history.animate(1, std::vector{Pose3{{5, 5, 5}}, pose}), status);
         EXPECT_EQ(history.add_shape(std::vector{Hitbox3::box("", {}, pose)}, shape), status);
     }
-    EXPECT_EQ(history.add_shape(std::vector{Hitbox3::box("", {1, 1, -1})}, shape), Status::bad_size);
+    EXPECT_EQ(history.add_shape(std::vector{Hitbox3::box("", {1, 1, -1})}, shape),
+              Status::bad_size);
     EXPECT_EQ(history.add_shape(std::vector{Hitbox3::sphere("", nan)}, shape), Status::bad_size);
     EXPECT_EQ(history.animate(1, std::vector{Pose3{}}), Status::bad_length);
     EXPECT_EQ(history.animate(2, {}), Status::unknown_id);

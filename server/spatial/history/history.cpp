@@ -62,12 +62,10 @@ struct History::State {
     template <class TouchOf>
     Status search(const Probe& probe, Vec2 origin, const HitQuery& query, std::vector<Hit>& out,
                   TouchOf touch_of) const {
-        return trails.search(
-            probe, query, out,
-            [&](Vec2 at, float reach) { return probe.touches(widened({at, at}, reach)); },
-            [&](Slot slot, const Pose& at, const Instant& /*instant*/) {
-                return nearest_hit(shape_of(slot), at, origin, touch_of);
-            });
+        return trails.search(probe, query, out,
+                             [&](Slot slot, const Pose& at, const Instant& /*instant*/) {
+                                 return nearest_hit(shape_of(slot), at, origin, touch_of);
+                             });
     }
 
     std::deque<BodyShape> shapes;

@@ -35,11 +35,12 @@ float slack_at(float distance) {
     return distance * 0x1p-18F;
 }
 
+/// It tests the ray's whole line, which needs no branch. The probe has allowed for its length.
 bool may_touch(const Ray3& ray, const Sphere& sphere) {
     const Vec3 offset = sphere.centre - ray.origin;
-    const float along = std::min(std::max(dot(offset, ray.direction), 0.0F), ray.length);
+    const float along = dot(offset, ray.direction);
     const Vec3 aside = offset - ray.direction * along;
-    const float reach = sphere.radius + ray.radius + slack_at(along);
+    const float reach = sphere.radius + ray.radius + slack_at(std::abs(along));
     return dot(aside, aside) <= reach * reach;
 }
 
@@ -66,6 +67,27 @@ bool may_touch(const Cone3& cone, const Box3& box) {
     return may_touch(cone, Sphere{box.clamp(cone.apex), 0});
 }
 
+/// Calls `visit(index)` for each hitbox whose bounding sphere the query may touch. The tests are in
+/// a loop of their own, which the compiler turns into vector instructions.
+template <class Query, class Visit>
+void for_near_hitboxes(const Query& query, const Shape3& shape, const Skeleton::Frames& frames,
+                       float share, Visit visit) {
+    std::array<std::uint32_t, 32> is_near;
+    for (std::size_t first = 0; first < shape.extents.size(); first += is_near.size()) {
+        const std::size_t count = std::min(is_near.size(), shape.extents.size() - first);
+        for (std::size_t at = 0; at < count; ++at) {
+            const std::size_t index = first + at;
+            const Vec3 centre = lerp(frames.from.position(index), frames.to.position(index), share);
+            is_near[at] = may_touch(query, Sphere{centre, shape.extents[index]}) ? 1 : 0;
+        }
+        for (std::size_t at = 0; at < count; ++at) {
+            if (is_near[at] != 0) {
+                visit(static_cast<std::uint32_t>(first + at));
+            }
+        }
+    }
+}
+
 /// The query is taken into the body's coordinates once, where most hitboxes are ruled out by their
 /// positions alone. Only the rest have their rotations blended.
 template <class Query>
@@ -76,15 +98,14 @@ std::optional<Hit3> nearest_hit(const Query& query, const Skeleton& skeleton, co
         return std::nullopt;
     }
     const Shape3& shape = skeleton.shape();
-    const auto [from, to] = skeleton.frames_at(time, instant);
+    const Skeleton::Frames frames = skeleton.frames_at(time, instant);
+    for (const Frame frame : {frames.from, frames.to}) {
+        prefetch(frame.rotations().data(), frame.rotations().size());
+    }
     std::optional<Hit3> best;
-    for (std::uint32_t index = 0; index < shape.extents.size(); ++index) {
-        const Vec3 centre = lerp(from[index].position, to[index].position, instant.share);
-        if (!may_touch(local, Sphere{centre, shape.extents[index]})) {
-            continue;
-        }
+    for_near_hitboxes(local, shape, frames, instant.share, [&](std::uint32_t index) {
         const Hitbox3& box = shape.hitboxes[index];
-        const Pose3 pose = blend(from[index], to[index], instant.share);
+        const Pose3 pose = blend(frames.from.pose(index), frames.to.pose(index), instant.share);
         const std::optional<Contact3> contact =
             RoundedBox3{box.half_size, box.radius}.first_contact(seen_from(pose, local));
         if (contact && (!best || contact->distance < best->distance)) {
@@ -96,7 +117,7 @@ std::optional<Hit3> nearest_hit(const Query& query, const Skeleton& skeleton, co
                         .normal = world.rotation * contact->normal,
                         .distance = contact->distance};
         }
-    }
+    });
     return best;
 }
 
@@ -117,7 +138,20 @@ struct History3::State {
 
     void attach(EntityId entity, Skeleton skeleton) {
         skeletons.resize(trails.slots());
-        skeletons[trails.open_trail(entity)] = std::move(skeleton);
+        const Slot slot = trails.open_trail(entity);
+        skeleton.allow_for(trails.present_pose(slot).rotation);
+        trails.set_reach(slot, skeleton.reach());
+        skeletons[slot] = std::move(skeleton);
+    }
+
+    /// After a change of shape in this tick, the trail before also blends towards the rotation.
+    void allow_for(EntityId entity, const Quat& rotation) {
+        const Slot open = trails.open_trail(entity);
+        for (const Slot slot : {open, trails.leading_into(open)}) {
+            if (slot != no_slot && skeletons[slot].allow_for(rotation)) {
+                trails.set_reach(slot, skeletons[slot].reach());
+            }
+        }
     }
 
     Status teleport(EntityId entity, const Pose3& pose, std::optional<SpaceId> space) {
@@ -129,23 +163,39 @@ struct History3::State {
         return status;
     }
 
+    /// A large history does not fit in the cache, so a query spends most of its time waiting.
+    struct Fetcher {
+        void on_touched(Slot slot, const Instant& instant) const {
+            prefetch_line(&state.trails.ring_of(slot)[instant.to].rotation.w);
+            prefetch(&state.skeletons[slot]);
+        }
+        void on_near(Slot slot, const Instant& instant) const {
+            prefetch(&state.trails[slot]);
+            const auto [from, to] = state.skeletons[slot].frames_at(state.trails.time(), instant);
+            prefetch(from.positions().data(), from.positions().size());
+            prefetch(to.positions().data(), to.positions().size());
+        }
+
+        const State& state;
+    };
+
     template <class Query>
     Status search(const Probe& probe, const Query& volume, const HitQuery& query,
                   std::vector<Hit3>& out) const {
         return trails.search(
             probe, query, out,
-            [&](Vec3 position, float reach) { return may_touch(volume, Sphere{position, reach}); },
             [&](Slot slot, const Pose3& pose, const Instant& instant) {
                 return nearest_hit(volume, skeletons[slot], pose, trails.time(), instant);
-            });
+            },
+            Fetcher{*this});
     }
 
     std::deque<Shape3> shapes;
     Trails<Pose3> trails;
     /// One for each trail.
     std::vector<Skeleton> skeletons;
-    /// The poses of a call to `animate`, until all have been checked.
-    std::vector<Pose3> admitted;
+    /// The frame of a call to `animate`, until all its poses have been checked.
+    std::vector<float> admitted;
 };
 
 History3::History3(HistoryOptions options, Tick first)
@@ -180,7 +230,11 @@ Status History3::add(EntityId entity, const Body& body, const Pose3& pose) {
 }
 
 Status History3::move(EntityId entity, const Pose3& pose) {
-    return state_->trails.move(entity, pose);
+    const Status status = state_->trails.move(entity, pose);
+    if (status == Status::ok && tilt_of(pose.rotation) != 0) {
+        state_->allow_for(entity, pose.rotation);
+    }
+    return status;
 }
 
 Status History3::animate(EntityId entity, std::span<const Pose3> hitbox_poses) {
@@ -193,13 +247,15 @@ Status History3::animate(EntityId entity, std::span<const Pose3> hitbox_poses) {
     if (hitbox_poses.size() != skeleton.shape().hitboxes.size()) {
         return Status::bad_length;
     }
-    state.admitted.assign(hitbox_poses.begin(), hitbox_poses.end());
-    for (Pose3& pose : state.admitted) {
+    state.admitted.resize(hitbox_poses.size() * Frame::floats_in_pose);
+    for (std::size_t index = 0; index < hitbox_poses.size(); ++index) {
+        Pose3 pose = hitbox_poses[index];
         if (const Status status = admit(pose); status != Status::ok) {
             return status;
         }
+        Frame::store(state.admitted, index, pose);
     }
-    if (skeleton.animate(state.trails.time(), state.admitted)) {
+    if (skeleton.animate(state.trails.time(), {state.admitted.data(), hitbox_poses.size()})) {
         state.trails.set_reach(slot, skeleton.reach());
     }
     return Status::ok;
@@ -282,7 +338,7 @@ std::vector<Hitbox3> History3::hitboxes_at(EntityId entity, Moment moment) const
     const auto [from, to] = state_->skeletons[slot].frames_at(time, instant);
     std::vector<Hitbox3> hitboxes = state_->skeletons[slot].shape().hitboxes;
     for (std::size_t index = 0; index < hitboxes.size(); ++index) {
-        hitboxes[index].pose = blend(from[index], to[index], instant.share);
+        hitboxes[index].pose = blend(from.pose(index), to.pose(index), instant.share);
     }
     return hitboxes;
 }

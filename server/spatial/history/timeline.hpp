@@ -17,7 +17,7 @@ struct Instant {
 
 /// The ticks that a history keeps, and how a ring stores a frame for each of them.
 ///
-/// A frame is one pose, or one for each hitbox. A ring is written only when its frame changes, so
+/// A frame is one pose, or those of all hitboxes. A ring is written only when its frame changes, so
 /// its owner keeps the tick of the last write, whose frame stands for every later tick.
 struct Timeline {
     /// How many frames a ring has.
@@ -51,9 +51,10 @@ struct Timeline {
         return instant;
     }
 
-    /// Writes this tick's frame, after filling in the ticks for which the ring rested.
-    template <class Value>
-    void write(Value* frames, Tick& last_written, std::span<const Value> frame) const {
+    /// Writes this tick's frame, after filling in the ticks for which the ring rested. With a
+    /// fixed extent, each copy is a few instructions and no call.
+    template <class Value, std::size_t extent>
+    void write(Value* frames, Tick& last_written, std::span<const Value, extent> frame) const {
         const std::size_t width = frame.size();
         if (last_written + 1 < now) {
             const std::size_t resting = last_written % ring;

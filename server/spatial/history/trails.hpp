@@ -31,9 +31,16 @@ struct Trail {
     [[nodiscard]] bool covers(Tick tick) const { return tick >= first && tick < end; }
 };
 
+/// A search tells its fetcher of each trail whose range the probe touches, and then of each whose
+/// body was near the probe at that instant.
+struct FetchNothing {
+    void on_touched(Slot /*slot*/, const Instant& /*instant*/) const {}
+    void on_near(Slot /*slot*/, const Instant& /*instant*/) const {}
+};
+
 /// Where every body has been: a ring of poses for each trail, and a tree of the trails in each
 /// space. `History` and `History3` add the hitboxes, of which this knows only their *reach*: the
-/// distance from the body's position to the furthest part of any.
+/// distance in the plane from the body's position to the furthest part of any.
 ///
 /// The trees are flat for either kind of pose, since height can only add to a distance.
 template <class BodyPose>
@@ -45,6 +52,19 @@ public:
     [[nodiscard]] const Timeline& time() const { return time_; }
     [[nodiscard]] std::size_t slots() const { return trails_.size(); }
     [[nodiscard]] const Trail& operator[](Slot slot) const { return trails_[slot]; }
+
+    [[nodiscard]] const BodyPose* ring_of(Slot slot) const {
+        AMBIT_ASSERT(slot < sketches_.size());
+        return &poses_[slot * time_.ring];
+    }
+
+    [[nodiscard]] BodyPose present_pose(Slot slot) const { return pose_in(slot, time_.now); }
+
+    /// The trail that ends in this tick at this one's pose, if there is one.
+    [[nodiscard]] Slot leading_into(Slot slot) const {
+        const Trail& trail = trails_[slot];
+        return trail.continues && trail.first == time_.now ? trail.earlier : no_slot;
+    }
 
     /// The entity's trail, if it has a body now.
     [[nodiscard]] Slot open_trail(EntityId entity) const {
@@ -123,7 +143,7 @@ public:
             trail.end = time_.now;
             closed_.push_back(slot);
             const Body body{shape, trail.body.space, trail.body.layers};
-            const Slot next = open(entity, body, pose_in(slot, time_.now), *reach);
+            const Slot next = open(entity, body, present_pose(slot), *reach);
             trails_[next].continues = true;
         }
         return Status::ok;
@@ -157,11 +177,11 @@ public:
         }
     }
 
-    /// Answers a query. Of the bodies near the probe, `is_near(position, reach)` rules out most,
-    /// and `hit_on(slot, pose, instant)` gives the hit, if any, on each of the rest.
-    template <class BodyHit, class IsNear, class HitOn>
+    /// Answers a query. `hit_on(slot, pose, instant)` gives the hit, if any, on each body that the
+    /// probe is within reach of. `fetcher` may start to fetch what `hit_on` will read.
+    template <class BodyHit, class HitOn, class Fetcher = FetchNothing>
     Status search(const Probe& probe, const HitQuery& query, std::vector<BodyHit>& out,
-                  IsNear is_near, HitOn hit_on) const {
+                  HitOn hit_on, Fetcher fetcher = {}) const {
         if (!time_.keeps(query.moment)) {
             return Status::bad_moment;
         }
@@ -177,7 +197,11 @@ public:
             std::size_t near = 0;
             for (const Slot slot : std::span(batch.data(), std::exchange(count, 0))) {
                 batch[near] = slot;
-                near += is_near(position_at(slot, instant), sketches_[slot].reach) ? 1 : 0;
+                const Vec2 at = in_plane(position_at(slot, instant));
+                near += probe.touches(widened({at, at}, sketches_[slot].reach)) ? 1 : 0;
+            }
+            for (const Slot slot : std::span(batch.data(), near)) {
+                fetcher.on_near(slot, instant);
             }
             for (const Slot slot : std::span(batch.data(), near)) {
                 const Trail& trail = trails_[slot];
@@ -194,6 +218,7 @@ public:
         tree->second.for_touched(probe, [&](const Entry& entry) {
             prefetch_line(&sketches_[entry.slot]);
             prefetch_line(ring_of(entry.slot) + instant.from);
+            fetcher.on_touched(entry.slot, instant);
             batch[count++] = entry.slot;
             if (count == batch.size()) {
                 judge_batch();
@@ -216,11 +241,6 @@ private:
         float reach = 0;
     };
 
-    [[nodiscard]] const BodyPose* ring_of(Slot slot) const {
-        AMBIT_ASSERT(slot < sketches_.size());
-        return &poses_[slot * time_.ring];
-    }
-
     [[nodiscard]] BodyPose pose_in(Slot slot, Tick tick) const {
         return ring_of(slot)[time_.place_of(tick, sketches_[slot].last_moved)];
     }
@@ -240,12 +260,6 @@ private:
         const Trail& trail = trails_[slot];
         const Box box = widened(trail.range, sketches_[slot].reach);
         return {box.min, box.max, slot, trail.body.layers};
-    }
-
-    /// The trail that ends in this tick at this one's pose, if there is one.
-    [[nodiscard]] Slot leading_into(Slot slot) const {
-        const Trail& trail = trails_[slot];
-        return trail.continues && trail.first == time_.now ? trail.earlier : no_slot;
     }
 
     Slot open(EntityId entity, const Body& body, const BodyPose& pose, float reach) {
@@ -305,7 +319,8 @@ private:
     }
 
     void record(Slot slot, const BodyPose& pose) {
-        time_.write(&poses_[slot * time_.ring], sketches_[slot].last_moved, {&pose, 1});
+        time_.write(&poses_[slot * time_.ring], sketches_[slot].last_moved,
+                    std::span<const BodyPose, 1>(&pose, 1));
         if (!trails_[slot].range.contains(in_plane(pose.position))) {
             redraw_range(slot);
         }

@@ -42,7 +42,8 @@ struct Hit3 {
 };
 
 /// `History` with height, full rotations and animated hitboxes. Each call does what its namesake
-/// there does, with the same guarantees.
+/// there does, with the same guarantees. A rotation is normalised as it is stored, and is refused
+/// with `bad_rotation` unless its length is within 1% of 1.
 class History3 {
 public:
     explicit History3(HistoryOptions options = {}, Tick first = 0);
@@ -55,7 +56,8 @@ public:
     Status add(EntityId entity, const Body& body, const Pose3& pose);
     Status move(EntityId entity, const Pose3& pose);
     /// Gives each of the body's hitboxes a new pose in the body's coordinates, in place of its
-    /// `Hitbox3::pose`. They keep it until the next call or a `reshape`.
+    /// `Hitbox3::pose`. They keep it until the next call or a change of shape. Fails with
+    /// `bad_length` unless there is one pose for each hitbox.
     Status animate(EntityId entity, std::span<const Pose3> hitbox_poses);
     Status teleport(EntityId entity, const Pose3& pose);
     Status teleport(EntityId entity, const Pose3& pose, SpaceId space);
