@@ -60,7 +60,9 @@ int run(int argc, char** argv) {
     add("growth", "Awkward loads, at two sizes", run_growth);
     add("pairs", "All overlapping pairs among 10,000 moving boxes", run_pairs);
     add("hits", "Rewound 50 m rays among 10,000 bodies", run_hits);
-    add("skeletons", "The same among animated skeletons, and recording them", run_skeletons);
+    add("skeletons", "The same among animated skeletons, and recording them", run_skeletons)
+        ->add_option("--scene", options.scenes)
+        ->check(CLI::IsMember({"upright", "leaning"}));
     add("walls", "Rays on a small map and a large one", run_walls);
     add("core", "The server core under the standard load, with no sockets", run_core);
     CLI::App* load =

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include <array>
 #include <ctime>
 
 // Rewound rays among animated skeletons, and what it costs to record them.
@@ -17,7 +18,7 @@ namespace {
 constexpr std::uint32_t runners = 10'000;
 constexpr std::size_t bones = 16;
 constexpr Tick ticks_kept = 19;
-constexpr Tick last_tick = 60;
+constexpr Tick last_tick = 40;
 constexpr std::size_t rays_in_batch = 1000;
 constexpr std::size_t batches = 21;
 
@@ -46,12 +47,13 @@ std::vector<Hitbox3> person() {
     for (const float side : {-1.0F, 1.0F}) {
         const Vec2 arm{0, 0.24F * side};
         const Vec2 leg{0, 0.1F * side};
-        all.insert(all.end(), {Hitbox3::capsule("upper arm", {arm, 1.42F}, {arm, 1.14F}, 0.055F),
-                               Hitbox3::capsule("forearm", {arm, 1.14F}, {arm, 0.9F}, 0.045F),
-                               Hitbox3::sphere("hand", 0.06F, {arm, 0.82F}),
-                               Hitbox3::capsule("thigh", {leg, 0.9F}, {leg, 0.5F}, 0.08F),
-                               Hitbox3::capsule("shin", {leg, 0.5F}, {leg, 0.12F}, 0.06F),
-                               Hitbox3::box("foot", {0.13F, 0.05F, 0.04F}, {{0.06F, leg.y, 0.04F}})});
+        all.insert(all.end(),
+                   {Hitbox3::capsule("upper arm", {arm, 1.42F}, {arm, 1.14F}, 0.055F),
+                    Hitbox3::capsule("forearm", {arm, 1.14F}, {arm, 0.9F}, 0.045F),
+                    Hitbox3::sphere("hand", 0.06F, {arm, 0.82F}),
+                    Hitbox3::capsule("thigh", {leg, 0.9F}, {leg, 0.5F}, 0.08F),
+                    Hitbox3::capsule("shin", {leg, 0.5F}, {leg, 0.12F}, 0.06F),
+                    Hitbox3::box("foot", {0.13F, 0.05F, 0.04F}, {{0.06F, leg.y, 0.04F}})});
     }
     return all;
 }
@@ -75,7 +77,8 @@ struct Crowd {
     std::vector<Sphere> spheres;
 };
 
-Crowd crowd_at(Tick tick, const std::vector<Hitbox3>& hitboxes) {
+/// `lean` is the most by which a body pitches, in radians.
+Crowd crowd_at(Tick tick, const std::vector<Hitbox3>& hitboxes, float lean) {
     sim::Random random(1);
     const auto time = static_cast<float>(tick);
     Crowd crowd{.bone_poses = std::vector<Pose3>(runners * bones)};
@@ -83,8 +86,10 @@ Crowd crowd_at(Tick tick, const std::vector<Hitbox3>& hitboxes) {
         const Vec2 start = random.point(half_field);
         const float course = random.angle();
         const float phase = random.angle() + 0.3F * time;
-        const Pose3 pose{{start + direction_of(course) * (0.2F * time), 0.05F * std::sin(2 * phase)},
-                         Quat::of({.heading = course + 0.5F * std::sin(phase / 3)})};
+        const Pose3 pose{
+            {start + direction_of(course) * (0.2F * time), 0.05F * std::sin(2 * phase)},
+            Quat::of(
+                {.heading = course + 0.5F * std::sin(phase / 3), .pitch = lean * std::cos(phase)})};
         const std::span<Pose3> posed(&crowd.bone_poses[runner * bones], bones);
         pose_stride(hitboxes, phase, posed);
         const Vec3 middle{0, 0, 0.9F};
@@ -126,7 +131,11 @@ std::optional<Hit3> loop_over_spheres(const SkeletonShot& shot, const std::vecto
     const auto between = [&](const Pose3& a, const Pose3& b) {
         return Pose3{lerp(a.position, b.position, share), slerp(a.rotation, b.rotation, share)};
     };
-    Ray3 ray = shot.ray;
+    const auto ray_in = [](const Pose3& frame, const Ray3& ray) {
+        const Quat back = frame.rotation.inverse();
+        return Ray3{back * (ray.origin - frame.position), back * ray.direction, ray.length};
+    };
+    Ray3 ray{shot.ray.origin, normalised(shot.ray.direction), shot.ray.length};
     std::optional<Hit3> first;
     for (std::size_t runner = 0; runner < runners; ++runner) {
         const Vec3 offset =
@@ -140,14 +149,12 @@ std::optional<Hit3> loop_over_spheres(const SkeletonShot& shot, const std::vecto
             along < -radius || along > ray.length + radius) {
             continue;
         }
-        const Pose3 body = between(from.poses[runner], to.poses[runner]);
+        const Ray3 local = ray_in(between(from.poses[runner], to.poses[runner]), ray);
         for (std::uint32_t bone = 0; bone < bones; ++bone) {
             const std::size_t at = runner * bones + bone;
-            const Pose3 pose = body.to_world(between(from.bone_poses[at], to.bone_poses[at]));
-            const Quat back = pose.rotation.inverse();
+            const Pose3 pose = between(from.bone_poses[at], to.bone_poses[at]);
             const spatial::RoundedBox3 box{hitboxes[bone].half_size, hitboxes[bone].radius};
-            const auto contact = box.first_contact(
-                Ray3{back * (ray.origin - pose.position), back * ray.direction, ray.length});
+            const auto contact = box.first_contact(ray_in(pose, local));
             if (contact && (!first || contact->distance < ray.length)) {
                 first = Hit3{.entity = runner, .hitbox = bone};
                 ray.length = contact->distance;
@@ -157,15 +164,17 @@ std::optional<Hit3> loop_over_spheres(const SkeletonShot& shot, const std::vecto
     return first;
 }
 
-/// Records every tick, and gives the median time of those after the history has filled.
-Row record(History3& history, const std::vector<Hitbox3>& hitboxes, bool animated) {
-    const double heap_before = heap_bytes();
+/// A history, and what it has cost to fill.
+struct Recorder {
+    bool animated = true;
+    History3 history{{.ticks = ticks_kept}};
     Body body;
-    require(history.add_shape(hitboxes, body.shape));
     std::vector<double> samples;
-    for (Tick tick = 0; tick <= last_tick; ++tick) {
-        const Crowd crowd = crowd_at(tick, hitboxes);
-        samples.push_back(cpu_time_ms([&] {
+    double bytes = 0;
+
+    void record(Tick tick, const Crowd& crowd) {
+        const double heap_before = heap_bytes();
+        const double ms = cpu_time_ms([&] {
             if (tick != 0) {
                 history.advance();
             }
@@ -176,28 +185,40 @@ Row record(History3& history, const std::vector<Hitbox3>& hitboxes, bool animate
                     require(history.animate(runner, {&crowd.bone_poses[runner * bones], bones}));
                 }
             }
-        }));
+        });
+        bytes += heap_bytes() - heap_before;
+        if (tick > ticks_kept) {
+            samples.push_back(ms);
+        }
     }
-    return {"record a tick", animated ? "animated" : "rigid",
-            median({samples.begin() + ticks_kept + 1, samples.end()}), 0,
-            fmt::format("{:.0f} bytes a body", (heap_bytes() - heap_before) / runners)};
-}
+};
 
-}  // namespace
-
-Rows run_skeletons(const Options& /*options*/) {
+void run_crowd(const std::string& name, float lean, Rows& rows) {
     const std::vector<Hitbox3> hitboxes = person();
-    History3 history({.ticks = ticks_kept});
-    History3 rigid({.ticks = ticks_kept});
-    Rows rows{record(history, hitboxes, true), record(rigid, hitboxes, false)};
-    std::vector<Crowd> crowds(last_tick + 1);
-    for (Tick tick = history.oldest(); tick <= last_tick; ++tick) {
-        crowds[tick] = crowd_at(tick, hitboxes);
+    std::array recorders{Recorder{}, Recorder{.animated = false}};
+    for (Recorder& recorder : recorders) {
+        require(recorder.history.add_shape(hitboxes, recorder.body.shape));
     }
+    std::vector<Crowd> crowds(last_tick + 1);
+    for (Tick tick = 0; tick <= last_tick; ++tick) {
+        Crowd crowd = crowd_at(tick, hitboxes, lean);
+        for (Recorder& recorder : recorders) {
+            recorder.record(tick, crowd);
+        }
+        if (tick + ticks_kept >= last_tick) {
+            crowds[tick] = std::move(crowd);
+        }
+    }
+    for (const Recorder& recorder : recorders) {
+        rows.push_back({name + " tick", recorder.animated ? "animated" : "rigid",
+                        median(recorder.samples), 0,
+                        fmt::format("{:.0f} bytes a body", recorder.bytes / runners)});
+    }
+    const History3& history = recorders[0].history;
 
     // The same batch again and again finds its bodies in the cache, and a new batch does not.
     const auto measure = [&](bool repeated, const char* index, auto first_hit) {
-        Row row{repeated ? "1000 rays" : "1000 new rays", index};
+        Row row{name + (repeated ? " same" : " new"), index};
         std::vector<double> samples;
         std::size_t landed = 0;
         for (std::size_t batch = 0; batch < batches; ++batch) {
@@ -213,7 +234,7 @@ Rows run_skeletons(const Options& /*options*/) {
             }));
         }
         row.ms = median(samples);
-        row.note = fmt::format("{} hit", landed / batches);
+        row.note = fmt::format("{} rays, of which {} hit", rays_in_batch, landed / batches);
         rows.push_back(row);
     };
     std::vector<Hit3> hits;
@@ -225,6 +246,17 @@ Rows run_skeletons(const Options& /*options*/) {
         measure(repeated, "sphere_loop", [&](const SkeletonShot& shot) {
             return loop_over_spheres(shot, crowds, hitboxes);
         });
+    }
+}
+
+}  // namespace
+
+Rows run_skeletons(const Options& options) {
+    Rows rows;
+    for (const auto& [name, lean] : {std::pair{"upright", 0.0F}, {"leaning", 0.2F}}) {
+        if (options.scenes.empty() || std::ranges::count(options.scenes, name) != 0) {
+            run_crowd(name, lean, rows);
+        }
     }
     return rows;
 }
