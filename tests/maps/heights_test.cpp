@@ -57,6 +57,12 @@ TEST(MapHeights, ACollisionShapeComesBeforeItsTileAndItsObject) {
     EXPECT_EQ(spans(map), (Spans{{-no_end, 1}, {-no_end, 2}, {-no_end, 3}, {-no_end, 2}}));
 }
 
+TEST(MapHeights, AFlatMapMayUseTheNamesForSomethingElse) {
+    const Map map = parse(tmx(objects(
+        "walls", square(height("top", "true", "bool")) + square(height("base", "oak", "string")))));
+    EXPECT_EQ(spans(map), (Spans{{-no_end, no_end}, {-no_end, no_end}}));
+}
+
 TEST(MapHeights, AnErrorNamesThePlaceAndTheCause) {
     const auto of_object = [](const std::string& body) {
         return refusal(tmx(objects("walls", height("base", "2") + square(body))));
@@ -66,13 +72,12 @@ TEST(MapHeights, AnErrorNamesThePlaceAndTheCause) {
                  R"(layer "walls": object "7": a wall's base, 2 m, must be below its top)"));
     EXPECT_TRUE(
         mentions(of_object(height("top", "2,5")), R"("top" is "2,5", but must be a height)"));
-    EXPECT_TRUE(mentions(of_object(height("top", "true", "bool")), R"("top" must be a height)"));
     EXPECT_TRUE(mentions(of_object(height("top", "1e30")), "within 16,777,216"));
-    EXPECT_TRUE(mentions(refusal(tmx(tileset("<tile id='0'>" + height("top", "nan") + "</tile>") +
+    EXPECT_TRUE(mentions(refusal(tmx(tileset("<tile id='0'>" + height("top", "3 m") + "</tile>") +
                                      tiles("walls", "1,0,0,0,0,0,0,0"))),
                          R"(layer "walls": tile 1: the property "top")"));
 
-    const Map map = parse(tmx(objects("doors", square(height("top", "oak", "string")))));
+    const Map map = parse(tmx(objects("doors", square(height("top", "2 oaks", "string")))));
     EXPECT_TRUE(
         mentions(error_of([&] { return map.objects[0].wall(); }), "object 7: the property"));
 }

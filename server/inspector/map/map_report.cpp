@@ -46,6 +46,17 @@ RayProbe read_ray(const std::string& text) {
     return {.from = ends[0], .to = ends[1], .distance = size};
 }
 
+/// `cast3` may round the last digit differently from the `cast` that a flat game uses.
+std::optional<float> distance_to_wall(const Walls& walls, const RayProbe& ray) {
+    const Vec3 way = ray.to - ray.from;
+    if (ray.from.z == 0 && ray.to.z == 0) {
+        const auto hit = walls.cast({ray.from.xy(), way.xy(), ray.distance});
+        return hit ? std::optional(hit->distance) : std::nullopt;
+    }
+    const auto hit = walls.cast3({ray.from, way, ray.distance});
+    return hit ? std::optional(hit->distance) : std::nullopt;
+}
+
 void answer(const Map& map, Probes& probes) {
     Walls walls;
     for (std::size_t id = 0; id < map.walls.size(); ++id) {
@@ -57,9 +68,9 @@ void answer(const Map& map, Probes& probes) {
     for (RayProbe& ray : probes.rays) {
         if (ray.distance == 0) {
             ray.blocked = walls.overlaps3({ray.from});
-        } else if (const auto hit = walls.cast3({ray.from, ray.to - ray.from, ray.distance})) {
+        } else if (const std::optional<float> reached = distance_to_wall(walls, ray)) {
             ray.blocked = true;
-            ray.distance = hit->distance;
+            ray.distance = *reached;
         }
     }
 }
