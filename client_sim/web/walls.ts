@@ -6,12 +6,12 @@ import type { Body, Point, World } from "./types.ts";
 import { edgesOf, isAtHeightZero, wallsNear } from "./wall_set.ts";
 
 const maxSlides = 4;
-/**
- * The server lifts a sliding body off the wall by this share of the slide, or by a float's
- * rounding. The lift decides whether a body enters a gap of just its own width.
- */
+/** The server lifts a sliding body off a wall by this share of the slide, or a float's rounding. */
 const slideLift = 1e-3;
 const floatRounding = 2 ** -22;
+/** Between two walls whose normals are this opposed, a body goes on at a share of its radius. */
+const facing = -0.9999;
+const squeezed = 0.998;
 
 function edgesNear(body: Body, reach: number, world: World): Edge[] {
   const edges: Edge[] = [];
@@ -37,13 +37,15 @@ export function slide(body: Body, step: Point, radius: number, world: World): Po
   const edges = edgesNear(body, radius + length(step), world);
   let at: Point = body;
   const whole = minus(within(along(body, step), world.bounds), body);
-  let rest = whole;
+  let [rest, width, lastNormal] = [whole, radius, { x: 0, y: 0 }];
   for (let slides = 0; slides < maxSlides && dot(rest, whole) > 0; slides++) {
-    const contact = firstContact(at, rest, radius, edges);
+    const contact = firstContact(at, rest, width, edges);
     at = along(at, rest, contact?.share ?? 1);
     if (!contact) {
       break;
     }
+    width = dot(lastNormal, contact.normal) < facing ? radius * squeezed : width;
+    lastNormal = contact.normal;
     rest = scaled(rest, 1 - contact.share);
     rest = along(rest, contact.normal, -dot(rest, contact.normal));
     const rounding = floatRounding * Math.max(Math.abs(at.x), Math.abs(at.y));

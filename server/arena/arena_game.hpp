@@ -9,6 +9,9 @@ namespace ambit::arena {
 /// The stock game: teams that walk about and shoot each other.
 class ArenaGame final : public Game {
 public:
+    ArenaGame() = default;
+    explicit ArenaGame(const ArenaSettings& settings) : settings_(settings) {}
+
     void add_settings(SettingTable& table) override { settings_.bind(table); }
     [[nodiscard]] GameRules rules() const override;
     void on_start(World& world) override;

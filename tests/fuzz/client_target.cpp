@@ -19,9 +19,11 @@ namespace client_script {
 using Action = ServerAction;
 using netcode::PacketType;
 
-bool is_finite(const Pose& pose) {
-    return std::isfinite(pose.position.x) && std::isfinite(pose.position.y) &&
-           std::isfinite(pose.heading);
+bool is_finite(const Figure& figure) {
+    const auto& [at, angles, posture] = figure;
+    return std::ranges::all_of(
+        std::array{at.x, at.y, at.z, angles.heading, angles.pitch, angles.roll},
+        [](float number) { return std::isfinite(number); });
 }
 
 class Run final : private Player {
@@ -99,9 +101,9 @@ private:
         for (const Replica* entity : client_.entities()) {
             expect(client_.find(entity->id()) == entity, "an entity in view can be found");
         }
-        client_.draw(drawn_);
-        for (const auto& [entity, pose] : drawn_) {
-            expect(is_finite(pose), "what is drawn has a place");
+        client_.draw3(drawn_);
+        for (const auto& [entity, figure] : drawn_) {
+            expect(is_finite(figure), "what is drawn has a place");
             read(*entity);
         }
     }
@@ -138,14 +140,14 @@ private:
     std::uint64_t sequence_ = 0;
     protocol::ReliableStream stream_;
     std::set<EntityId> entered_;
-    std::vector<Drawn> drawn_;
+    std::vector<Drawn3> drawn_;
     std::uint32_t inputs_in_frame_ = 0;
 };
 
 /// What a real server says to a client in this many ticks.
-std::vector<wire::ServerPacket> overhear(int ticks) {
+std::vector<wire::ServerPacket> overhear(int ticks, bool has_height) {
     std::vector<wire::ServerPacket> packets;
-    Host host;
+    Host host(has_height);
     host.honest_wiretap().on_incoming = [&](const wire::ServerPacket& packet) {
         packets.push_back(packet);
     };
@@ -161,7 +163,7 @@ std::vector<std::string> seeds() {
         std::vector<Step<Action>> verbatim;
         std::vector<Step<Action>> unframed;
         protocol::ReliableStream stream;
-        for (wire::ServerPacket& packet : overhear(ticks)) {
+        for (wire::ServerPacket& packet : overhear(ticks, ticks == 24)) {
             verbatim.push_back({Action::payload, packet.SerializeAsString()});
             packet.mutable_stream()->clear_received();
             expect(stream.read(packet.stream()), "the server's stream is valid");

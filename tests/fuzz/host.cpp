@@ -41,8 +41,9 @@ Settings Host::small_settings() {
     return settings;
 }
 
-Host::Host()
-    : core_(game_, settings_,
+Host::Host(bool has_height)
+    : game_({.height = has_height}),
+      core_(game_, settings_,
             {.private_key = key,
              .public_addresses = {peer_at(server_port).address},
              .started = utc_at(0)},

@@ -26,7 +26,7 @@ public:
     static constexpr std::uint16_t honest_port = 1;
     static constexpr ClientId honest_id = 1;
 
-    Host();
+    explicit Host(bool has_height = false);
 
     [[nodiscard]] netcode::ConnectToken token_for(ClientId id) const;
     /// Has a datagram arrive in the next tick.

@@ -102,6 +102,23 @@ TEST(Walls, ABodySlidesOverSeamsWithoutCatching) {
     EXPECT_EQ(walls.slide({{5.5F, 100.5F}, 0.2F}, {0, -1}), (Vec2{5.5F, 99.5F})) << "a closed door";
 }
 
+TEST(Walls, ABodyIsNotTrappedInAGapOfItsOwnWidth) {
+    for (const float angle : {0.0F, 0.7F}) {
+        const auto at = [&](Vec2 point) { return to_world({{70, 50}, angle}, {point}).position; };
+        const Walls walls =
+            walls_of({line(at({0, -0.5F}), at({20, -0.5F})), line(at({0, 0.5F}), at({20, 0.5F}))});
+        for (const Vec2 step : {Vec2{0.1F, 0.15F}, Vec2{0.1F, -0.01F}, Vec2{-0.1F, 0.1F}}) {
+            Vec2 position = at({10, 0});
+            for (int tick = 0; tick < 80; ++tick) {
+                position = walls.slide({position, 0.5F}, at(step) - at({}));
+            }
+            const Vec2 end = to_local({{70, 50}, angle}, {position}).position;
+            EXPECT_NEAR(end.x, 10 + 80 * step.x, 0.01) << angle;
+            EXPECT_NEAR(end.y, 0, 0.002) << angle;
+        }
+    }
+}
+
 TEST(Walls, ABodyThatPressesOnOneDoesNotCreepIn) {
     for (const float offset : {150.0F, 1000.0F, 10'000.0F}) {
         const Vec2 from{offset, offset};

@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import {
   arena, eyeOf, hitboxCentre, rotationOf, type Point3, type Pose,
 } from "../../client_sim/web/index.ts";
+import { rowsWithHeight } from "../../client_sim/web/replica/rows.ts";
 import { drawn, enter, Harbour, kinds } from "./support/harbour.ts";
 import { assertNear } from "./support/near.ts";
 import { ScriptedServer, welcomeWith, type Message } from "./support/scripted_server.ts";
@@ -54,16 +55,23 @@ describe("keyframes", () => {
     server.send(11, { changes: second ? [{ handle: 3, keyframe: second }] : [] });
     return { server, at: (ticks: number) => server.play.replica.sight(3, 101 + ticks)!.pose };
   }
-  const row = { handleSteps: [3], ages: [11], offsets: [0], turns: [0, 0, 0] };
 
   test("one keyframe gives a whole parabola", () => {
     const { at } = pathOf(kinds.player, jump);
     assert.deepEqual([0, 4, 8, 16].map((ticks) => at(ticks).z), [1, 1.75, 2, 1]);
   });
 
-  test("a row adds its listed values to where the baseline leads, rounding down", () => {
+  test("the row in the protocol page's example", () => {
+    const lift = { z: 19, velocityZ: 0, fall: 0, pitch: 0, posture: 0, roll: 0 };
+    assert.deepEqual(rowsWithHeight(Buffer.from("a399f28a00", "hex")).rows, [
+      { handle: 3, age: 0, ticks: 5, x: -1, y: 0, vx: 4, vy: 0, heading: 0, lift, fineHeading: 0 },
+    ]);
+  });
+
+  test("a row adds its values to where the baseline leads, rounding down", () => {
     const { server } = pathOf(kinds.player, { z: 5, velocityZ: -3, fall: 100, pitch: 7, roll: 1 });
-    server.send(12, { ...row, lifts: [1 + 8 + 16 + 64, 2, -9, 1, 4] });
+    // It adds 2 to z, -9 to the pitch, 1 to the posture and 4 to the fine heading.
+    server.send(12, { rows3: Buffer.from("a290319414ce", "hex") });
     const { lift, fineHeading } = server.play.replica.entities.get(3)!.track.newest!;
     assert.deepEqual(lift, { z: -1, velocityZ: -20, fall: 100, pitch: -2, posture: 1, roll: 1 });
     assert.equal(fineHeading, 4);
@@ -71,11 +79,14 @@ describe("keyframes", () => {
   });
 
   test("each row has its own values, and a packet that lacks some is not acknowledged", () => {
-    for (const [lifts, isWhole] of [[[1, 8, 32, 5], true], [[1, 8, 32], false], [[0], false]]) {
+    // The second row adds 5 to the roll of handle 4.
+    const whole = Buffer.from("a290378194800b40", "hex");
+    const overlong = Buffer.from("8000000000ffffffffffff", "hex");
+    for (const rows3 of [whole, whole.subarray(0, -1), overlong]) {
+      const isWhole = rows3 === whole;
       const { server } = pathOf(kinds.player, {});
       server.send(2, { tick: 101n, enters: [enter(4, kinds.player, 0, 0)] });
-      const rows = { handleSteps: [3, 1], ages: [11, 11], offsets: [0, 0] };
-      server.send(12, { ...rows, turns: Array(6).fill(0), lifts: lifts as number[] });
+      server.send(12, { rows3 });
       assert.equal(server.acknowledged(12), isWhole);
       const { lift } = server.play.replica.entities.get(4)!.track.newest!;
       assert.deepEqual([lift?.z, lift?.roll], [0, isWhole ? 5 : 0]);

@@ -164,6 +164,6 @@ test("a body slides along walls of its own space, and stops in corners and at th
   assertNear(walk(43, 10, -5, 0), 40.5, 10);
   assertNear(walk(49, 5, 15, 0), 64, 5);
   assertNear(walk(99, 50, 3, 1), 100, 51);
-  // As on the server, a body that slides up to a gap of just its own width stops there.
-  assertNear(walk(72.50017, 76.10124, -0.08394, -0.18153), 72.5, 76.0018, 0.001);
+  // As on the server, a body gets through a gap of just its own width.
+  assertNear(walk(72.5, 76, -0.1, -0.15), 72.5, 75.85, 0.002);
 });

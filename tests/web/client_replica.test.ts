@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { flatRows } from "../../client_sim/web/replica/rows.ts";
 import { Track } from "../../client_sim/web/replica/track.ts";
 import { ScriptedServer, welcome, type Packet } from "./support/scripted_server.ts";
 
@@ -156,9 +157,13 @@ describe("drawing", () => {
     return { track, at };
   }
 
+  function rowOf(age: number, offset: number, turns: number[]) {
+    return flatRows({ handleSteps: [0], ages: [age], offsets: [offset], turns }).rows[0]!;
+  }
+
   test("the row in the protocol page's example", () => {
     const { track, at } = trackOf({ tick: 100, x: 640, y: -64, vx: 40, vy: -9, heading: 250 });
-    assert.ok(track.addRow({ age: 37, offset: 6, turns: [-8, 0, 10] }, 106));
+    assert.ok(track.addRow(rowOf(37, 6, [-8, 0, 10]), 106));
     assert.deepEqual(at(105), [685 / 64, -77 / 64]);
     assert.deepEqual(at(106), [693 / 64, -79.25 / 64]);
     assert.equal(track.placeAt(105, 30)?.pose.heading, 4 * Math.PI / 128);
@@ -182,7 +187,7 @@ describe("drawing", () => {
       Math.round(track.placeAt(at, 30)!.pose.heading * 32_768 / Math.PI)
     );
     assert.deepEqual([10, 12.5, 500].map(headingAt), [200, 450, 3200]);
-    assert.ok(track.addRow({ age: 10, offset: 0, turns: [0, 0, 5] }, 20));
+    assert.ok(track.addRow(rowOf(10, 0, [0, 0, 5]), 20));
     assert.deepEqual([16, 18, 20, 21].map(headingAt), [800, 1140, 1480, 1580]);
     assert.deepEqual([track.newest?.carrier, track.newest?.passable], [9, true]);
   });

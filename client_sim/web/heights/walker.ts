@@ -18,6 +18,9 @@ const maxSlides = 4;
 /** A sliding body is nudged off the wall by this share of the slide, or by a float's rounding. */
 const slideLift = float(1e-3);
 const floatRounding = 2 ** -22;
+/** Between two walls whose normals are this opposed, a body goes on at a share of its radius. */
+const facing = float(-0.9999);
+const squeezed = float(0.998);
 
 interface Hit extends Touch {
   readonly wall: Wall;
@@ -109,15 +112,17 @@ export class Walker {
     const walls = this.#walls
       .filter((wall) => isLevelWith(wall, z, this.#height) && !encloses(wall, this.#feet));
     let origin: Point = this.#feet;
-    let [rest, ledge] = [step, Infinity];
+    let [rest, ledge, radius, lastNormal] = [step, Infinity, this.#radius, { x: 0, y: 0 }];
     for (let slides = 0; slides < maxSlides && dot(rest, step) > 0; slides++) {
       const [direction, reach] = [normalised(rest), length(rest)];
-      const hit = firstHit({ origin, direction, reach, radius: this.#radius }, walls);
+      const hit = firstHit({ origin, direction, reach, radius }, walls);
       if (!hit) {
         origin = plus(origin, rest);
         break;
       }
       const { distance, normal, wall } = hit;
+      radius = dot(lastNormal, normal) < facing ? float(this.#radius * squeezed) : radius;
+      lastNormal = normal;
       ledge = Math.min(ledge, wall.top ?? Infinity);
       origin = plus(origin, scaled(direction, distance));
       rest = scaled(direction, float(reach - distance));

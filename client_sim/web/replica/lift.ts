@@ -14,33 +14,6 @@ export interface Lift {
   roll: number;
 }
 
-/** What a row adds to the values that its baseline leads to. */
-export interface LiftChange extends Lift {
-  fineHeading: number;
-}
-
-/** In the order of their bits in a row's mask. */
-const fields = ["z", "velocityZ", "fall", "pitch", "posture", "roll", "fineHeading"] as const;
-
-/** One change for each row, for as many rows as a packet's `lifts` holds whole. */
-export function readLifts(lifts: readonly number[]): LiftChange[] {
-  const changes: LiftChange[] = [];
-  for (let next = 0; next < lifts.length;) {
-    const change = { z: 0, velocityZ: 0, fall: 0, pitch: 0, posture: 0, roll: 0, fineHeading: 0 };
-    for (let mask = lifts[next++] ?? 0, bit = 0; mask !== 0; mask >>>= 1, bit++) {
-      const [field, value] = [fields[bit], mask & 1 ? lifts[next++] : 0];
-      if (value === undefined) {
-        return changes;
-      }
-      if (field) {
-        change[field] = value;
-      }
-    }
-    changes.push(change);
-  }
-  return changes;
-}
-
 /** The lift of a row that is `ticks` after its baseline. */
 export function liftAfter(baseline: Lift, ticks: number, change: Lift): Lift {
   const { z, velocityZ, fall, pitch, posture, roll } = baseline;

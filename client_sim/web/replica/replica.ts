@@ -2,8 +2,8 @@ import type * as wire from "../generated/messages_pb.ts";
 import { ProtocolError } from "../session/protocol_error.ts";
 import type { Change, Kind, Notice, World } from "../types.ts";
 import { Holdings } from "./holdings.ts";
-import { readLifts } from "./lift.ts";
 import { RemoteEntity } from "./remote_entity.ts";
+import { flatRows, rowsWithHeight } from "./rows.ts";
 import type { Place } from "./track.ts";
 import { Values } from "./values.ts";
 
@@ -46,17 +46,15 @@ export class Replica {
 
   /** False if something in the packet could not be used, so that it must not be acknowledged. */
   apply(packet: wire.ServerPacket, sequence: number): boolean {
-    const { handleSteps, ages, offsets, turns } = packet;
-    const rows = handleSteps.length;
-    if (ages.length !== rows || offsets.length !== rows || turns.length !== 3 * rows) {
-      throw new ProtocolError("a snapshot's columns differ in length");
-    }
+    const { rows, areWhole } = this.#world.hasHeight
+      ? rowsWithHeight(packet.rows3)
+      : flatRows(packet);
     const tick = Number(packet.tick);
     packet.leaves.forEach((handle) => this.#leave(handle, false, sequence, tick));
     packet.destroyed.forEach((handle) => this.#leave(handle, true, sequence, tick));
     packet.enters.forEach((enter) => this.#enter(enter, sequence, tick));
 
-    let whole = true;
+    let whole = areWhole;
     const entityFor = (handle: number) => {
       const slot = this.#slots.get(handle);
       if (slot?.entity && sequence >= slot.entity.since) {
@@ -72,20 +70,11 @@ export class Replica {
         entityFor(change.handle)?.take(change, false, sequence, tick);
       }
     }
-    const lifts = this.#world.hasHeight ? readLifts(packet.lifts) : undefined;
-    let handle = 0;
-    handleSteps.forEach((step, i) => {
-      handle += step;
-      const row = {
-        age: ages[i] ?? 0,
-        offset: offsets[i] ?? 0,
-        turns: turns.slice(3 * i, 3 * i + 3),
-        lift: lifts?.[i],
-      };
-      if ((lifts && !row.lift) || entityFor(handle)?.track.addRow(row, tick) === false) {
+    for (const row of rows) {
+      if (entityFor(row.handle)?.track.addRow(row, tick) === false) {
         whole = false;
       }
-    });
+    }
     return whole;
   }
 

@@ -1,12 +1,9 @@
 import { along, clamp, dot, fullTurn, minus, turned } from "../geometry.ts";
 import { tumbleBetween, tumbled } from "../geometry3.ts";
 import type { Point, Pose } from "../types.ts";
-import {
-  heightAfter, heightBetween, liftAfter, stanceOf, type Lift, type LiftChange,
-} from "./lift.ts";
+import { heightAfter, heightBetween, liftAfter, stanceOf, type Lift } from "./lift.ts";
+import { maxBaselineTicks, type Row } from "./rows.ts";
 
-/** The furthest back that a row's baseline can be. */
-const maxBaselineTicks = 31;
 /** The gap between two keyframes' lines is spread over this many ticks. */
 const blendTicks = 4;
 
@@ -35,23 +32,6 @@ export interface Place {
   /** An id, or 0. */
   readonly carrier: number;
   readonly passable: boolean;
-}
-
-export interface Row {
-  age: number;
-  offset: number;
-  /** The changes in vx, vy and heading. */
-  turns: readonly number[];
-  lift?: LiftChange | undefined;
-}
-
-/** The zigzag number in the even bits of a word. */
-function evenBits(word: number): number {
-  let zigzag = 0;
-  for (let bit = 0; bit < 16; bit++) {
-    zigzag |= ((word >>> (2 * bit)) & 1) << bit;
-  }
-  return (zigzag >>> 1) ^ -(zigzag & 1);
 }
 
 /** In metres for each tick. */
@@ -125,10 +105,9 @@ export class Track {
   }
 
   /** False if the row's baseline is not here. */
-  addRow({ age, offset, turns, lift }: Row, packetTick: number): boolean {
-    const [ax = 0, ay = 0, turn = 0] = turns;
-    const tick = packetTick - (age >>> 5);
-    const ticks = age & maxBaselineTicks;
+  addRow(row: Row, packetTick: number): boolean {
+    const { ticks, lift } = row;
+    const tick = packetTick - row.age;
     const baseline = this.#keyframes.find((keyframe) => keyframe.tick === tick - ticks);
     if (!baseline) {
       return false;
@@ -138,12 +117,12 @@ export class Track {
     this.add({
       ...baseline,
       tick,
-      x: baseline.x + travel(baseline.vx, ax) + evenBits(offset),
-      y: baseline.y + travel(baseline.vy, ay) + evenBits(offset >>> 1),
-      vx: baseline.vx + ax,
-      vy: baseline.vy + ay,
-      heading: (baseline.heading + turn) & 0xff,
-      fineHeading: baseline.fineHeading + (lift?.fineHeading ?? 0),
+      x: baseline.x + travel(baseline.vx, row.vx) + row.x,
+      y: baseline.y + travel(baseline.vy, row.vy) + row.y,
+      vx: baseline.vx + row.vx,
+      vy: baseline.vy + row.vy,
+      heading: (baseline.heading + row.heading) & 0xff,
+      fineHeading: baseline.fineHeading + (row.fineHeading ?? 0),
       lift: baseline.lift && lift && liftAfter(baseline.lift, ticks, lift),
     });
     return true;

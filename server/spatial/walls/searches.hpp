@@ -5,6 +5,7 @@
 #include "server/spatial/walls/walls_state.hpp"
 
 #include <tuple>
+#include <utility>
 
 // The searches in the plane that serve queries both with and without height. Each takes a test of
 // which walls count, which a flat query passes for all of them.
@@ -48,12 +49,18 @@ Vec2 Walls::State::slide(const spatial::SpaceWalls& walls, const Circle& body, V
     // may be rounded. So it cannot creep in, or catch on the seam between two walls in a row.
     constexpr float lift = 1e-3F;
     constexpr int max_slides = 4;
+    // In a gap of just its own width, each wall would nudge it into the other, and it could never
+    // move again. So once it has met two that face each other, it goes on a little thinner.
+    constexpr float facing = -0.9999F;
+    constexpr float squeezed = 0.998F;
 
     Vec2 position = body.centre;
     Vec2 rest = step;
+    Vec2 last_normal;
+    const float full_radius = std::max(body.radius, thinnest_body);
+    float radius = full_radius;
     for (int slide = 0; slide < max_slides && is_direction(rest) && dot(rest, step) > 0; ++slide) {
-        const Ray ray{position, normalised(rest), length(rest),
-                      std::max(body.radius, thinnest_body)};
+        const Ray ray{position, normalised(rest), length(rest), radius};
         // Any body may back off what it touches, and one that a door has closed on may walk out.
         const auto hit = first_hit(walls, ray, [&](Slot edge, const Contact& contact) {
             return dot(contact.normal, ray.direction) < 0 && obstructs(wall_of(edge)) &&
@@ -63,6 +70,9 @@ Vec2 Walls::State::slide(const spatial::SpaceWalls& walls, const Circle& body, V
             return position + rest;
         }
         on_hit(hit->wall);
+        if (dot(std::exchange(last_normal, hit->normal), hit->normal) < facing) {
+            radius = full_radius * squeezed;
+        }
         position = position + ray.direction * hit->distance;
         rest = ray.direction * (ray.length - hit->distance);
         rest = rest - hit->normal * dot(rest, hit->normal);

@@ -1,6 +1,6 @@
 #include "server/spatial/walls/searches.hpp"
 
-// Upright bodies among walls. client_sim/web/walk.ts follows the same steps.
+// Upright bodies among walls. client_sim/web/heights/walker.ts follows the same steps.
 
 namespace ambit {
 
