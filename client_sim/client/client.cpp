@@ -53,9 +53,9 @@ void Client::update(double now) {
     state_->requests.expire(now);
     while (const std::optional<Tick> number =
                state_->makes_inputs() ? play.input.take_due() : std::nullopt) {
-        state_->is_making_input = true;
+        play.is_making_input = true;
         const Blob input = state_->player.input(*this);
-        state_->is_making_input = false;
+        play.is_making_input = false;
         play.prediction.add(*number, input, moment(), surroundings());
         play.projectiles.start(*number, state_->sky());
         state_->has_new_input = true;
@@ -234,12 +234,12 @@ const Motion& Client::predicted() const {
 }
 
 Motion Client::predict(const Blob& input) const {
-    return state_->play->prediction.after(input_number() + (state_->is_making_input ? 0 : 1), input,
-                                          moment(), surroundings());
+    const PlayState& play = *state_->play;
+    return play.prediction.after(play.next_input(), input, moment(), surroundings());
 }
 
 float Client::aim_at(Vec2 target, const Blob& input) const {
-    return angle_of(target - predict(input).position);
+    return aim_at3({target, 0}, input).heading;
 }
 
 Vec3 Client::predict_eye(const Blob& input) const {
@@ -247,12 +247,15 @@ Vec3 Client::predict_eye(const Blob& input) const {
 }
 
 Angles Client::aim_at3(Vec3 target, const Blob& input) const {
-    const Vec3 line = target - predict_eye(input);
+    const PlayState& play = *state_->play;
+    const Vec3 line =
+        play.prediction.carried_on(target, play.next_input(), input, play.frame(), surroundings()) -
+        predict_eye(input);
     return {line.heading(), line.pitch()};
 }
 
 EntityId Client::launch(std::string_view kind, float heading, float pitch) {
-    if (!state_->is_making_input) {
+    if (!state_->play->is_making_input) {
         throw std::invalid_argument("a projectile can be launched only in Player::input");
     }
     return state_->play->projectiles.launch(info(), kind, {heading, pitch});

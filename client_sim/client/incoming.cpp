@@ -209,6 +209,13 @@ void State::read_own(const wire::ServerPacket& incoming) {
     }
     play->own_tick = tick;
     const wire::Own& in = incoming.own();
+    if (const SpaceId space = incoming.has_own() ? in.space() : incoming.space();
+        space != play->space.id) {
+        const auto known = std::ranges::find(play->introduced, space, &SpaceInfo::id);
+        play->space = known != play->introduced.end()
+                          ? *known
+                          : SpaceInfo{space, play->info.map, play->info.bounds};
+    }
     const auto body = incoming.has_own() ? read_exact(in, play->info.kinds) : std::nullopt;
     if (!body) {
         play->prediction.lose_control();
@@ -224,12 +231,6 @@ void State::read_own(const wire::ServerPacket& incoming) {
     }
     if (vehicle) {
         own.vehicle = vehicle->entity;
-    }
-    if (own.space != play->space.id) {
-        const auto known = std::ranges::find(play->introduced, own.space, &SpaceInfo::id);
-        play->space = known != play->introduced.end()
-                          ? *known
-                          : SpaceInfo{own.space, play->info.map, play->info.bounds};
     }
     play->prediction.correct({own, *body, vehicle, tick - in.input_lag()}, play->frame(),
                              play->surroundings());
@@ -251,7 +252,7 @@ void State::tell_notifications() {
             player.on_change(client, *entity);
         } else {
             if (entity->launched_as()) {
-                play->projectiles.end(*entity, type == Type::destroyed, sky());
+                play->projectiles.end(*entity, type == Type::destroyed);
             }
             player.on_leave(client, *entity, type == Type::destroyed);
         }

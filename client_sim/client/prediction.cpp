@@ -163,6 +163,22 @@ Motion Prediction::own_motion_with(const Motion& mover_motion, Moment moment) co
         figure_in_world(find(last_->body.entity), find).value_or(last_->own.motion.figure()));
 }
 
+Vec3 Prediction::carried_on(Vec3 point, Tick number, const Blob& input, const Frame& frame,
+                            const Surroundings& around) const {
+    // A rider's centre keeps to the deck, but its body may overhang.
+    constexpr float overhang_m = 1;
+    const Kind* const kind = last_ && last_->vehicle ? mover().kind : nullptr;
+    const std::optional<Figure> shown =
+        kind != nullptr && kind->deck ? drawn(mover().entity, frame) : std::nullopt;
+    const Vec3 local = shown ? rules::place_on(*shown, {point}) : Vec3();
+    if (!shown || distance(kind->deck->clamp(local.xy()), local.xy()) > overhang_m) {
+        return point;
+    }
+    const Figure next = moved(number, input, frame.moment, around).figure();
+    const auto find = [&](EntityId entity) { return placed_with(entity, frame.moment, next); };
+    return figure_in_world(Placed{{local}, mover().entity}, find).value_or(Figure{point}).position;
+}
+
 Vec3 Prediction::eye_of(const Motion& own_motion) const {
     const Kind* const kind = last_ ? last_->body.kind : nullptr;
     return kind != nullptr ? kind->eye_of(own_motion.figure()) : position_of(own_motion);
@@ -196,7 +212,10 @@ Figure Prediction::drawn_mover(const Frame& frame) const {
     if (const float radius = solid_radius(); radius > 0) {
         for_obstacles(frame.moment, position.z, [&](const Circle& body) {
             const Vec2 away = position.xy() - body.centre;
-            if (const float gap = radius + body.radius; dot(away, away) < gap * gap) {
+            // Two that overlap on the server too, as after a teleport, are drawn where they are.
+            const float gap =
+                std::min(radius + body.radius, distance(mover().motion.position, body.centre));
+            if (dot(away, away) < gap * gap) {
                 position = {body.centre + normalised(away) * gap, position.z};
             }
         });

@@ -61,6 +61,9 @@ public:
     [[nodiscard]] Motion after(Tick number, const Blob& input, Moment moment,
                                const Surroundings& around) const;
 
+    /// Where a point of the frame is after one more input: it moves if it is on the steered deck.
+    [[nodiscard]] Vec3 carried_on(Vec3 point, Tick number, const Blob& input, const Frame& frame,
+                                  const Surroundings& around) const;
     /// Where the client's own entity has its eye, with such a motion.
     [[nodiscard]] Vec3 eye_of(const Motion& own_motion) const;
 

@@ -3,6 +3,8 @@
 #include "server/rules/schema.hpp"
 #include "server/spatial/history/shapes3.hpp"
 
+#include <ambit/spatial/quadtree.hpp>
+
 #include <stdexcept>
 
 namespace ambit::client {
@@ -25,11 +27,16 @@ bool rides_on(const Projectiles::Sky& sky, EntityId rider, EntityId carrier) {
     return false;
 }
 
-bool is_target(const Projectiles::Sky& sky, const Flight& flight, const Replica& entity) {
-    return !entity.launched_as() &&
-           (flight.targets.empty() ||
-            std::ranges::count(flight.targets, entity.kind().name) != 0) &&
-           sky.prediction.own() != nullptr && entity.id() != sky.prediction.own()->entity;
+/// The furthest that any of a body's hitboxes is from its position.
+float reach_of(const Kind& kind, const Figure& figure) {
+    float reach = 0;
+    for (const Hitbox& box : kind.hitboxes) {
+        reach = std::max(reach, length(box.centre) + length(box.half_size) + box.radius);
+    }
+    for (const Hitbox3& box : kind.hitboxes_of(figure)) {
+        reach = std::max(reach, length(box.pose.position) + length(box.half_size) + box.radius);
+    }
+    return reach;
 }
 
 /// How far a ray gets before it meets a hitbox of a body at this pose.
@@ -65,28 +72,52 @@ Ray flattened(const Ray3& ray) {
     return {ray.origin.xy(), ray.direction.xy(), ray.length, ray.radius};
 }
 
-std::optional<float> distance_to_target(const Projectiles::Sky& sky, const Flight& flight,
-                                        const Ray3& ray) {
-    std::optional<float> nearest;
-    for (const Replica* entity : sky.replicas.in_view()) {
-        const std::optional<Figure> figure = is_target(sky, flight, *entity)
-                                                 ? sky.prediction.drawn(*entity, sky.frame)
-                                                 : std::nullopt;
-        if (!figure) {
-            continue;
-        }
-        const std::optional<float> met =
-            sky.info.has_height ? distance_to(entity->kind(), *figure, ray)
-                                : distance_to(entity->kind(), figure->pose(), flattened(ray));
-        if (met && !rides_on(sky, entity->id(), sky.prediction.own()->entity) &&
-            !rides_on(sky, sky.prediction.own()->entity, entity->id())) {
-            nearest = std::min(nearest.value_or(*met), *met);
+}  // namespace
+
+/// The bodies that the client's projectiles may hit in one frame, where they are drawn.
+class Projectiles::Targets {
+public:
+    explicit Targets(const Sky& sky) : has_height_(sky.info.has_height) {
+        const OwnState* const own = sky.prediction.own();
+        for (const Replica* entity : sky.replicas.in_view()) {
+            const bool is_spared = own == nullptr || entity->id() == own->entity ||
+                                   entity->launched_as() ||
+                                   rides_on(sky, entity->id(), own->entity) ||
+                                   rides_on(sky, own->entity, entity->id());
+            const auto figure = is_spared ? std::nullopt : sky.prediction.drawn(*entity, sky.frame);
+            const float reach = figure ? reach_of(entity->kind(), *figure) : 0;
+            if (reach > 0 && tree_.insert(bodies_.size(), Box::around(figure->position.xy(),
+                                                                      reach)) == Status::ok) {
+                bodies_.push_back({entity, *figure});
+            }
         }
     }
-    return nearest;
-}
 
-}  // namespace
+    /// How far a ray gets before it meets one.
+    [[nodiscard]] std::optional<float> first_on(const Ray3& ray, const Flight& flight) const {
+        std::vector<EntityId> near;
+        static_cast<void>(tree_.query(Circle{ray.origin.xy(), ray.length + ray.radius}, near));
+        std::optional<float> nearest;
+        for (const EntityId index : near) {
+            const auto& [entity, figure] = bodies_[index];
+            const Kind& kind = entity->kind();
+            const std::optional<float> met = has_height_
+                                                 ? distance_to(kind, figure, ray)
+                                                 : distance_to(kind, figure.pose(), flattened(ray));
+            if (met &&
+                (flight.targets.empty() || std::ranges::count(flight.targets, kind.name) != 0)) {
+                nearest = std::min(nearest.value_or(*met), *met);
+            }
+        }
+        return nearest;
+    }
+
+private:
+    bool has_height_;
+    std::vector<Drawn3> bodies_;
+    /// By index in `bodies_`.
+    Quadtree tree_;
+};
 
 Figure Projectiles::Flying::figure() const {
     return {origin.position + direction * distance + error, origin.angles};
@@ -150,17 +181,17 @@ void Projectiles::match(const Replica& copy, Tick input, const Figure& origin,
     replicas.set_launched_as(copy, best->stand_in->id());
 }
 
-void Projectiles::end(const Replica& copy, bool destroyed, const Sky& sky) {
+void Projectiles::end(const Replica& copy, bool destroyed) {
     const auto flying = std::ranges::find(flying_, copy.id(), &Flying::copy);
     if (flying != flying_.end()) {
         const std::optional<Vec3> last = ReplicaTable::last_position_of(copy);
         flying->has_copy_gone = true;
         flying->limit = destroyed && last ? flying->progress_at(*last) : 0;
-        advance(0, sky);
+        std::erase_if(flying_, std::mem_fn(&Flying::is_over));
     }
 }
 
-void Projectiles::fly(Flying& flying, const Sky& sky) {
+void Projectiles::fly(Flying& flying, const Targets& targets, const Sky& sky) {
     const Flight& flight = *flying.stand_in->kind().flight;
     const Replica* const copy = flying.stopped_at ? sky.replicas.find(flying.copy) : nullptr;
     const std::optional<Figure> latest =
@@ -168,6 +199,9 @@ void Projectiles::fly(Flying& flying, const Sky& sky) {
     if (latest && flying.progress_at(latest->position) > *flying.stopped_at + overshoot_m) {
         flying.stopped_at.reset();
         flying.meets_bodies = false;
+        // It goes on from where it stopped, and does not jump to make up the time.
+        flying.launched_at =
+            sky.frame.moment - double{flying.distance} / flight.speed * sky.info.tick_rate;
     }
     const auto age_s = static_cast<float>(sky.frame.moment - flying.launched_at) /
                        static_cast<float>(sky.info.tick_rate);
@@ -177,28 +211,29 @@ void Projectiles::fly(Flying& flying, const Sky& sky) {
     }
     const Ray3 stretch{flying.figure().position, flying.direction, reached - flying.distance,
                        flight.radius};
-    if (const auto met =
-            flying.meets_bodies ? distance_to_target(sky, flight, stretch) : std::nullopt) {
+    if (const auto met = flying.meets_bodies ? targets.first_on(stretch, flight) : std::nullopt) {
         flying.stopped_at = flying.distance + *met;
     }
     flying.distance = flying.stopped_at.value_or(reached);
 }
 
 void Projectiles::advance(double seconds, const Sky& sky) {
+    if (flying_.empty()) {
+        return;
+    }
     constexpr double time_constant_s = 0.1;
+    const Targets targets(sky);
     const OwnState* const own = sky.prediction.own();
     const std::span<const Prediction::PendingInput> pending = sky.prediction.pending();
     for (Flying& flying : flying_) {
-        fly(flying, sky);
+        fly(flying, targets, sky);
         flying.error = flying.error * static_cast<float>(std::exp(-seconds / time_constant_s));
         const bool is_applied =
             own == nullptr || pending.empty() || pending[0].number > flying.input;
         flying.unmatched_s += flying.copy == 0 && is_applied ? seconds : 0;
     }
     std::erase_if(flying_, [&](const Flying& flying) {
-        const bool has_landed = flying.stopped_at || flying.distance >= flying.limit;
-        return (flying.has_copy_gone && has_landed) ||
-               flying.unmatched_s > sky.round_trip_s + match_patience_s ||
+        return flying.is_over() || flying.unmatched_s > sky.round_trip_s + match_patience_s ||
                (own != nullptr && own->space != flying.space);
     });
 }

@@ -29,7 +29,7 @@ public:
     void match(const Replica& copy, Tick input, const Figure& origin, ReplicaTable& replicas,
                const Sky& sky);
     /// It has left. If it was destroyed, the flight ends where it was.
-    void end(const Replica& copy, bool destroyed, const Sky& sky);
+    void end(const Replica& copy, bool destroyed);
     void advance(double seconds, const Sky& sky);
 
     /// Calls `visit(entity, figure)` for those that are in sight. Their copies must not be drawn as
@@ -68,6 +68,9 @@ private:
         double unmatched_s = 0;
 
         [[nodiscard]] Figure figure() const;
+        [[nodiscard]] bool is_over() const {
+            return has_copy_gone && (stopped_at || distance >= limit);
+        }
         /// How far along its line a point is.
         [[nodiscard]] float progress_at(Vec3 point) const {
             return dot(point - origin.position, direction);
@@ -75,7 +78,9 @@ private:
         void aim(const Figure& from, const Sky& sky);
     };
 
-    static void fly(Flying& flying, const Sky& sky);
+    class Targets;
+
+    static void fly(Flying& flying, const Targets& targets, const Sky& sky);
 
     std::vector<Flying> flying_;
     /// No entity of the server's has such an id.

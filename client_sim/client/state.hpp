@@ -19,7 +19,11 @@ struct PlayState {
           prediction(rule, replicas),
           space{0, info.map, info.bounds} {}
 
-    [[nodiscard]] Prediction::Frame frame() const { return {view.moment(), input.progress()}; }
+    /// While an input is being made, the last one's step is over and its own has not begun.
+    [[nodiscard]] Prediction::Frame frame() const {
+        return {view.moment(), is_making_input ? 1 : input.progress()};
+    }
+    [[nodiscard]] Tick next_input() const { return input.last() + (is_making_input ? 0 : 1); }
     [[nodiscard]] Surroundings surroundings() const {
         return {
             walls,   info.constants, space.bounds, space.id, 1 / static_cast<float>(info.tick_rate),
@@ -37,6 +41,7 @@ struct PlayState {
     /// The last few spaces that the server has introduced, the latest last.
     std::vector<SpaceInfo> introduced;
     bool takes_requests = false;
+    bool is_making_input = false;
     /// Snapshots in packets before this sequence belong to an earlier welcome.
     std::uint64_t first_sequence = 0;
     Tick own_tick = 0;
@@ -104,7 +109,6 @@ struct State {
 
     double last_packet = -HUGE_VAL;
     bool has_new_input = false;
-    bool is_making_input = false;
     /// The server's limit, and what may still be sent under it, as of the last packet.
     double upload_bytes_per_second;
     double allowance = 0;

@@ -1,6 +1,5 @@
-import { above, aimAlong, minus3 } from "./geometry3.ts";
+import { above, aimAlong } from "./geometry3.ts";
 import { eventOf, readMessage } from "./messages.ts";
-import { atEye } from "./motion/shots.ts";
 import { Dialer } from "./net/dialer.ts";
 import type { Payload } from "./netcode/connector.ts";
 import { ambitProtocolId, readToken } from "./netcode/token.ts";
@@ -154,14 +153,13 @@ export class Client<Input> {
    * input's move ends, which is ahead of where the body is drawn. It is 0 with no own entity.
    */
   aimAt(point: Point, input: Input): number {
-    const from = this.#session.play?.bodyAfter(input, performance.now());
-    return from ? Math.atan2(point.y - from.y, point.x - from.x) : 0;
+    return this.aimAt3(above(point), input).heading;
   }
 
   /** `aimAt` for a world with height, where a shot starts at the player's eye. */
   aimAt3(point: Point3, input: Input): Aim {
-    const body = this.#session.play?.bodyAfter(input, performance.now());
-    return body ? aimAlong(minus3(point, above(atEye(body)))) : { heading: 0, pitch: 0 };
+    const line = this.#session.play?.lineTo(point, input, performance.now());
+    return line ? aimAlong(line) : { heading: 0, pitch: 0 };
   }
 
   /**

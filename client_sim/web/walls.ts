@@ -11,7 +11,7 @@ const slideLift = 1e-3;
 const floatRounding = 2 ** -22;
 /** Between two walls whose normals are this opposed, a body goes on at a share of its radius. */
 const facing = -0.9999;
-const squeezed = 0.998;
+const squeezed = 0.999;
 
 function edgesNear(body: Body, reach: number, world: World): Edge[] {
   const edges: Edge[] = [];

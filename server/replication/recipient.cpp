@@ -109,8 +109,11 @@ void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch
     for (auto [index, about] : scene.events.find(scene.world, seat, pairs, scratch.events)) {
         const std::string_view packed = scene.events.packed(index);
         // A reply often says that the player's own state has changed, so it waits for that.
-        if (packed.empty() && scene.events.event(index)->request != 0 && own_ != no_slot) {
+        const bool is_reply = packed.empty() && scene.events.event(index)->request != 0;
+        Tick after = is_reply ? seat.refreshed_at : 0;
+        if (is_reply && own_ != no_slot) {
             about = pairs.find(scene.world.entities[own_].id);
+            after = std::max(after, scene.world.stances[own_].teleported_at);
         }
         const Slot slot = about != no_handle ? pairs.cursors[about].slot : no_slot;
         if (!packed.empty()) {
@@ -118,7 +121,7 @@ void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch
             outbox.add_unreliable(packed, entity, about, scene.world.tick());
         } else {
             const std::uint32_t revision = slot != no_slot ? scene.tracks.track(slot).revision : 0;
-            outbox.add_reliable(scene.events.event(index), about, revision, pairs);
+            outbox.add_reliable(scene.events.event(index), about, revision, after, pairs);
         }
     }
 }
@@ -174,7 +177,7 @@ void Recipient::fill(protocol::ReliableStream& stream, const WallCatalog& catalo
     // The stream's window lets little go at once, however large the budget.
     constexpr std::size_t most_bytes = 8000;
     while (stream.unsent() < std::min(bytes, most_bytes)) {
-        const bool has_event = outbox.is_ready(pairs);
+        const bool has_event = outbox.is_ready(pairs, sent.acked_tick());
         if (!has_event && !walls.is_behind()) {
             return;
         }

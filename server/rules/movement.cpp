@@ -54,6 +54,12 @@ Vec2 blocked(Vec2 from, Vec2 to, float z, const Footing& footing, Slide slide) {
     return from;
 }
 
+/// A rider that the game has put outside the deck may walk onto it, but no further off.
+Vec2 kept_to(const Box& deck, Vec2 from, Vec2 to) {
+    return {std::clamp(to.x, std::min(deck.min.x, from.x), std::max(deck.max.x, from.x)),
+            std::clamp(to.y, std::min(deck.min.y, from.y), std::max(deck.max.y, from.y))};
+}
+
 bool apply_on_carrier(const MovementRule& rule, Motion& motion, const Blob& input,
                       const Surroundings& around, const Footing& footing) {
     static const Walls no_walls;
@@ -67,12 +73,11 @@ bool apply_on_carrier(const MovementRule& rule, Motion& motion, const Blob& inpu
     // Only the change is converted back, so that a rider who stands still does not drift.
     const Pose change =
         to_local({{}, footing.carrier->heading}, {next.position - shown.position, next.heading});
-    const bool walks = footing.deck && footing.deck->contains(motion.position);
-    motion =
-        placed(next,
-               {walks ? footing.deck->clamp(motion.position + change.position) : motion.position,
-                next.heading != shown.heading ? change.heading : motion.heading},
-               footing.deck ? next.z : motion.z);
+    const Vec2 from = motion.position;
+    motion = placed(next,
+                    {footing.deck ? kept_to(*footing.deck, from, from + change.position) : from,
+                     next.heading != shown.heading ? change.heading : motion.heading},
+                    footing.deck ? next.z : motion.z);
     motion.rise = footing.deck ? motion.rise : 0;
     return true;
 }
@@ -98,14 +103,11 @@ bool apply_input(const MovementRule& rule, Motion& motion, const Blob& input,
         if (is_among_prisms) {
             return around.walk(body_at(at, from.z), {step, 0}, {0, from.z}).feet.xy();
         }
-        return footing.carrier ? footing.deck->clamp(at + step)
+        return footing.carrier ? kept_to(*footing.deck, at, at + step)
                                : around.slide({at, footing.solid_radius}, step);
     });
-    if (footing.carrier) {
-        // Rounding must not put a rider just outside its deck, where it could not move again.
-        motion.position = footing.deck->clamp(motion.position);
-    } else if (is_among_prisms && motion.position != to &&
-               around.walls.overlaps3(body_at(motion.position, motion.z), around.space)) {
+    if (is_among_prisms && motion.position != to &&
+        around.walls.overlaps3(body_at(motion.position, motion.z), around.space)) {
         // It was to go down from a ledge that it has not left after all.
         motion.z = from.z;
     }

@@ -24,37 +24,30 @@ float blocking_radius(const ReadOnlyWorld& world, Slot slot) {
     return world.stances[slot].passable ? 0 : world.kind_of(slot).solid_radius;
 }
 
-void find_on_ground(const ReadOnlyWorld& world, Slot mover, Moment moment, const Circle& reach,
+/// Appends the solid bodies that stood near a mover at that moment, on the ground or on its
+/// carrier.
+void find_obstacles(const ReadOnlyWorld& world, Slot mover, Moment moment, const Circle& reach,
                     float z, std::vector<Circle>& out) {
     const Entity& entity = world.entities[mover];
+    const Slot carrier = world.carrier_of(mover);
+    const bool rides = carrier != no_slot;
+    const Pose frame = rides ? pose_at(world, carrier, moment) : Pose();
+    const float floor = rides ? height_at(world, carrier, moment) : 0;
+    const Circle around{to_world(frame, {reach.centre}).position, reach.radius};
     std::vector<Hit> hits;
-    if (world.paths.blast(reach, {moment, entity.space, all_layers, entity.id}, hits) !=
+    if (world.paths.blast(around, {moment, entity.space, all_layers, entity.id}, hits) !=
         Status::ok) {
         return;
     }
     for (const Hit& hit : hits) {
         const Slot other = hit.alive ? world.slots.find(hit.entity) : no_slot;
-        if (other != no_slot && rules::are_level(world.kind_of(mover), z, world.kind_of(other),
-                                                 height_at(world, other, moment))) {
-            out.push_back({world.paths.pose_at(hit.entity, moment)->position,
+        if (other != no_slot && world.carrier_of(other) == carrier &&
+            rules::are_level(world.kind_of(mover), z, world.kind_of(other),
+                             height_at(world, other, moment) - floor)) {
+            out.push_back({to_local(frame, *world.paths.pose_at(hit.entity, moment)).position,
                            world.kind_of(other).solid_radius});
         }
     }
-}
-
-void find_on_deck(const ReadOnlyWorld& world, Slot mover, Moment moment, float z,
-                  std::vector<Circle>& out) {
-    const Slot carrier = world.carrier_of(mover);
-    const Pose frame = pose_at(world, carrier, moment);
-    world.for_children(world.entities[carrier].id, [&](Slot other) {
-        const float radius = blocking_radius(world, other);
-        if (other != mover && world.entities[other].rides && radius > 0 &&
-            rules::are_level(world.kind_of(mover), z, world.kind_of(other),
-                             world.stances[other].local_z)) {
-            out.push_back({world.stances[other].local.position, radius});
-            out.push_back({to_local(frame, pose_at(world, other, moment)).position, radius});
-        }
-    });
 }
 
 /// Where the seat's client was drawing its own entity, with its vehicle drawn at `vehicle_pose`.
@@ -108,13 +101,9 @@ rules::Footing footing_of(const ReadOnlyWorld& world, Slot slot, Moment moment) 
     }
     footing.find_obstacles = [&world, slot, moment](const Circle& reach, float z,
                                                     std::vector<Circle>& out) {
-        if (world.entities[slot].rides) {
-            find_on_deck(world, slot, moment, z, out);
-            return;
-        }
-        find_on_ground(world, slot, moment, reach, z, out);
+        find_obstacles(world, slot, moment, reach, z, out);
         if (const auto now = static_cast<Moment>(world.tick()); moment != now) {
-            find_on_ground(world, slot, now, reach, z, out);
+            find_obstacles(world, slot, now, reach, z, out);
         }
     };
     return footing;
@@ -135,6 +124,7 @@ bool apply_input(const ReadOnlyWorld& world, const Seat& seat, Motion& motion, I
         return false;
     }
     input.entity = world.entities[seat.entity].id;
+    input.space = entity.space;
     input.pose = {motion.position, motion.heading};
     if (frame) {
         input.pose = to_world(*frame, input.pose);

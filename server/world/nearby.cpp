@@ -38,18 +38,35 @@ const Quadtree* Nearby::tree_of(SpaceId space, std::uint32_t kind) {
     return tree != trees_.end() ? &tree->second : nullptr;
 }
 
+void Nearby::find_first(const Quadtree& tree, const Circle& circle, const Search& search,
+                        std::size_t most, std::vector<EntityId>& out) const {
+    // Asking for a few at first keeps a small circle cheap, however many were allowed.
+    std::vector<Quadtree::Found> nearest;
+    for (std::size_t count = std::clamp<std::size_t>(most, 1, 16);; count *= 4) {
+        require(tree.nearest(circle.centre, count, nearest, search.layers));
+        out.clear();
+        for (const Quadtree::Found& each : nearest) {
+            if (world_.passes(search, each.id)) {
+                out.push_back(each.id);
+            }
+        }
+        if (out.size() >= most || nearest.size() < count ||
+            nearest.back().distance > circle.radius) {
+            return;
+        }
+    }
+}
+
 std::vector<EntityId> Nearby::find(const Circle& circle, SpaceId space, const Search& search,
                                    std::size_t most) {
     require(spatial::check(circle));
     std::vector<std::pair<float, EntityId>> found;
     std::vector<EntityId> ids;
-    std::vector<Quadtree::Found> nearest;
     const auto search_kind = [&](std::uint32_t kind) {
         const Quadtree* const tree = tree_of(space, kind);
         ids.clear();
-        if (tree != nullptr && most < tree->size() && search.layers == all_layers) {
-            require(tree->nearest(circle.centre, most + search.ignore.size(), nearest));
-            std::ranges::transform(nearest, std::back_inserter(ids), &Quadtree::Found::id);
+        if (tree != nullptr && most < tree->size()) {
+            find_first(*tree, circle, search, most, ids);
         } else if (tree != nullptr) {
             require(tree->query(circle, ids, search.layers));
         }

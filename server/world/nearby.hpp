@@ -41,6 +41,9 @@ private:
     }
     /// Null if the space has none of that kind.
     const Quadtree* tree_of(SpaceId space, std::uint32_t kind);
+    /// Gives at least the `most` nearest in the circle that pass the search, if it has so many.
+    void find_first(const Quadtree& tree, const Circle& circle, const Search& search,
+                    std::size_t most, std::vector<EntityId>& out) const;
 
     const ReadOnlyWorld& world_;
     std::vector<bool> indexed_;

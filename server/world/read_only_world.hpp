@@ -29,7 +29,7 @@ struct ReadOnlyWorld {
     /// In step with `entities`.
     const std::vector<Stance>& stances;
     const Family& family;
-    /// The recent poses of the entities with `has_path`. One that blocks others on the ground has
+    /// The recent poses of the entities with `has_path`. One that blocks others has
     /// its solid circle as its shape, and the rest have none.
     const History& paths;
     const std::map<EntityId, Projectile>& projectiles;
@@ -47,6 +47,13 @@ struct ReadOnlyWorld {
     /// `no_slot` if it does not ride.
     [[nodiscard]] Slot carrier_of(Slot slot) const {
         return entities[slot].rides ? slots.find(*entities[slot].parent) : no_slot;
+    }
+    /// The carrier at the bottom of its stack, or itself.
+    [[nodiscard]] Slot lowest_under(Slot slot) const {
+        while (entities[slot].rides) {
+            slot = carrier_of(slot);
+        }
+        return slot;
     }
     /// Whether the first rides on the second, perhaps by way of others.
     [[nodiscard]] bool rides_on(Slot rider, Slot carrier) const {

@@ -105,6 +105,8 @@ struct Seat {
     /// Where it is, and where the game has said that it is while it has no entity.
     SpaceId space = 0;
     std::optional<SpaceId> given_space;
+    /// When its entity, carrier, vehicle, space or views last changed.
+    Tick refreshed_at = 0;
     /// The number of its latest connection to come into play.
     std::uint32_t connection = 0;
     Layers layers = all_layers;

@@ -148,7 +148,7 @@ auto pose_in(const auto& history, const ReadOnlyWorld& world, const Shot& shot, 
 }  // namespace
 
 Moment moment_for(const ReadOnlyWorld& world, const Shot& shot, EntityId entity) {
-    const bool was_shown = shot.observer && was_in_set(world, shot, entity);
+    const bool was_shown = shot.is_flight || (shot.observer && was_in_set(world, shot, entity));
     return was_shown ? shot.used : static_cast<Moment>(world.tick());
 }
 

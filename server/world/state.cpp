@@ -61,10 +61,7 @@ HistoryOptions history_options(const Settings& settings) {
 
 /// Adds a view that holds nothing but the lowest carrier under this entity, and so all who ride it.
 void hold_carrier(const ReadOnlyWorld& world, Slot slot, std::vector<View>& views) {
-    while (world.entities[slot].rides) {
-        slot = world.carrier_of(slot);
-    }
-    const View view{.follows = world.entities[slot].id, .radii = {0, 0}};
+    const View view{.follows = world.entities[world.lowest_under(slot)].id, .radii = {0, 0}};
     if (views.size() < ObserverRules::max_views && std::ranges::count(views, view) == 0) {
         views.push_back(view);
     }
@@ -154,6 +151,7 @@ void State::refresh_observer(Seat& seat) {
         seat.space = is_closed(seat.space) ? 0 : seat.space;
     }
     residents.emplace(seat.space, seat.info.id);
+    seat.refreshed_at = tick();
     if (!seat.observing) {
         return;
     }

@@ -139,5 +139,20 @@ TEST_F(Collections, APlainPropertyIsHeardWithItsOldValueAndReadByHandle) {
     EXPECT_EQ(ann.client().find(ann.entity())->get(health), Value(60));
 }
 
+TEST_F(Collections, ALargeOneDoesNotKeepItsHolderOnTheScreen) {
+    for (int key = 0; key < 5000; ++key) {
+        world.set_entry(board, "scores", std::string(50, 'x') + std::to_string(key), key);
+    }
+    stage.run(15);
+
+    world.teleport(board, {400, 400});
+    stage.run(30);
+    EXPECT_EQ(ann.client().find(board), nullptr);
+
+    world.teleport(board, {255, 250});
+    stage.run(900);
+    EXPECT_EQ(copy_of("scores"), world.entries(board, "scores"));
+}
+
 }  // namespace
 }  // namespace ambit::test

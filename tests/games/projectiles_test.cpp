@@ -119,5 +119,36 @@ TEST_F(Projectiles, OneLaunchedByTheGamePassesThroughWhatIsNotATarget) {
     EXPECT_THROW(ann.client().launch("arrow", 0), std::invalid_argument);
 }
 
+TEST_F(Projectiles, OneStillHitsWhatItsShooterSawAfterTheShooterHasGone) {
+    bob.puppet.controls.move = {0, 1};
+    stage.run(30);
+    loose([&](Client& client) {
+        return client.aim_at(drawn(ann, bob.entity()).position + Vec2{0, 3},
+                             Blob::of(ann.puppet.controls));
+    });
+    stage.run(8);
+
+    world.despawn(ann.entity());
+    stage.run(30);
+
+    EXPECT_EQ(game.impacts.at(0).verdict, "hit");
+}
+
+TEST_F(Projectiles, OneThatWasWronglyStoppedGoesOnWithoutAJump) {
+    world.set_hittable(world.spawn({"sailor", {105, 100}}), false);
+    stage.run(15);
+    loose([](Client&) { return 0.0F; });
+    float reached = 100.2F;
+
+    const float longest_step = stage.worst_in(60, [&] {
+        const std::vector<Drawn> frame = arrows_of(ann);
+        const float x = frame.empty() ? reached : frame[0].pose.position.x;
+        return x - std::exchange(reached, x);
+    });
+
+    EXPECT_LT(longest_step, 0.3F);
+    EXPECT_NEAR(reached, 125, 0.3F);
+}
+
 }  // namespace
 }  // namespace ambit::test

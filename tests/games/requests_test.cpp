@@ -119,5 +119,24 @@ TEST_F(Requests, AGameThatTakesNoneSaysSo) {
     EXPECT_EQ(answers[1], (Answer{Outcome::rejected, "the game takes no requests"}));
 }
 
+TEST_F(Requests, AReplyFollowsTheTeleportOrBoardingThatItMade) {
+    const EntityId boat = world.spawn({"boat", {100, 100}});
+    int answered = 0;
+    for (SpaceId round = 0; round < 30; ++round) {
+        game.each_request = [&](World& now, const Request& request) {
+            round % 3 == 0 ? now.attach(ann.entity(), boat, {})
+                           : now.teleport(ann.entity(), {static_cast<float>(round), 0}, round % 2);
+            now.reply(request.id);
+        };
+        ann.client().request(1, "", [&](const Reply&) {
+            EXPECT_EQ(ann.client().space().id, world.space_of(ann.entity()));
+            EXPECT_EQ(ann.client().own()->motion.position, world.position_of(ann.entity()));
+            ++answered;
+        });
+        stage.run(60);
+    }
+    EXPECT_EQ(answered, 30);
+}
+
 }  // namespace
 }  // namespace ambit::test

@@ -208,5 +208,39 @@ TEST_F(Riders, AClientThatLacksThemIsToldSo) {
     EXPECT_NE(old.client().end_text().find("riders"), std::string::npos);
 }
 
+TEST_F(Riders, ADriverAimsAtAPassengerAsTheyAreDrawn) {
+    world.attach(ann.entity(), boat, {{0, -2}});
+    world.attach(bob.entity(), boat, {{0, 2}});
+    world.steer(ann.member.id, boat);
+    ann.puppet.controls.move = {1, 0};
+    stage.run(30);
+
+    ann.puppet.before_input = [&](Client& client) {
+        EXPECT_NEAR(client.aim_at(drawn(ann, bob.entity()).position, Blob::of(ann.puppet.controls)),
+                    1.5708F, 0.005F);
+    };
+    stage.run(5);
+}
+
+TEST_F(Riders, OneWhoIsPutOutsideTheDeckCanWalkOntoIt) {
+    world.attach(ann.entity(), boat, {{4.1F, 0}});
+    for (const auto& [way, end] : {std::pair{1.0F, 244.1F}, {-1.0F, 236.0F}, {1.0F, 244.0F}}) {
+        ann.puppet.controls.move = {way, 0};
+        stage.run(60);
+        EXPECT_NEAR(world.position_of(ann.entity()).x, end, 0.001F);
+    }
+}
+
+TEST_F(Riders, GettingOffEndsSteeringOfAGunAboard) {
+    const EntityId gun = world.spawn({"shield"});
+    world.attach(gun, boat, {{3, 0}});
+    world.attach(ann.entity(), boat, {{2, 0}});
+    world.steer(ann.member.id, gun);
+
+    world.detach(ann.entity());
+
+    EXPECT_FALSE(world.vehicle_of(ann.member.id));
+}
+
 }  // namespace
 }  // namespace ambit::test

@@ -77,5 +77,12 @@ TEST_F(Solids, TheGamesOwnWalkersAreBlockedToo) {
     EXPECT_NEAR(world.position_of(walker).x, 106.02F, 0.001F);
 }
 
+TEST_F(Solids, TwoWhoAreTeleportedIntoEachOtherAreDrawnWhereTheyAre) {
+    world.teleport(bob.entity(), {100.25F, 100});
+    stage.run(30);
+
+    EXPECT_LT(distance(drawn(ann, ann.entity()).position, {100, 100}), 0.01F);
+}
+
 }  // namespace
 }  // namespace ambit::test

@@ -98,5 +98,17 @@ TEST_F(Spaces, AShotIsInItsShootersSpaceUnlessGivenAnother) {
     EXPECT_EQ(world.judge_now(pickup, reach, 1, 0).verdict, "hit");
 }
 
+TEST_F(Spaces, AClientWithNoEntityKnowsItsSpace) {
+    const SpaceId space = world.open_space(cave);
+    world.despawn(ann.entity());
+    world.set_views(ann.member.id, {{.position = {2, 2}}}, space);
+    stage.run(30);
+    EXPECT_EQ(ann.client().space().map, "cave");
+
+    world.close_space(space);
+    stage.run(30);
+    EXPECT_EQ(ann.client().space().id, 0U);
+}
+
 }  // namespace
 }  // namespace ambit::test

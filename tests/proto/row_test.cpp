@@ -85,7 +85,8 @@ TEST_F(Sizes, RowsWithHeightTakeNoMoreThanTheySayAndGiveTheirKeyframesExactly) {
         tail.clear();
         std::size_t counted = most_column_framing_bytes;
         std::vector<std::tuple<std::uint32_t, std::uint32_t, Keyframe, Keyframe>> rows;
-        for (std::uint32_t handle = 0; handle < 3000; handle += any(12)) {
+        for (std::uint32_t handle = 0; handle < 3000;
+             handle += static_cast<std::uint32_t>(any(12))) {
             const Keyframe baseline = any_keyframe(100, 1 + round % 31);
             const Keyframe next = any_keyframe(100 + any(5), 1 + round % 31);
             const auto packed = PackedDelta3::of(KeyframeDelta3::between(baseline, next));

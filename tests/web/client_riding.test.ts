@@ -133,6 +133,8 @@ test("a vehicle is predicted by its own rule, carries its riders, and is handed 
   assert.ok(drawn(harbour.frame, 2)!.x > sailing(harbour.tick + 4).x, "the boat is not ahead");
   assertNear(prediction.body, prediction.vehicle!.x - 2, 20);
   assertNear(harbour.play.bodyAfter(east, harbour.nowMs), prediction.vehicle!.x - 1.5, 20);
+  const onDeck = { ...drawn(harbour.frame, 3)!, z: 0 };
+  assertNear(harbour.play.lineTo(onDeck, east, harbour.nowMs), 4, 1);
 
   harbour.own = () => aboard;
   harbour.input = { move: { x: 0, y: 0 }, aim: 0 };

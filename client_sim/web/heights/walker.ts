@@ -20,7 +20,7 @@ const slideLift = float(1e-3);
 const floatRounding = 2 ** -22;
 /** Between two walls whose normals are this opposed, a body goes on at a share of its radius. */
 const facing = float(-0.9999);
-const squeezed = float(0.998);
+const squeezed = float(0.999);
 
 interface Hit extends Touch {
   readonly wall: Wall;

@@ -1,7 +1,7 @@
 import { along, minus, onCarrier, rotated, within } from "../geometry.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { Spaces } from "../session/spaces.ts";
-import type { Body, Game, Point, Pose, World } from "../types.ts";
+import type { Body, Box, Game, Point, Pose, World } from "../types.ts";
 import { slide } from "../walls.ts";
 import { overlapsWall, walk } from "../walls3.ts";
 import { bodyOf, isFiniteBody, poseOf, type Mover } from "./mover.ts";
@@ -11,6 +11,12 @@ import { areLevel, block, type Obstacle } from "./solids.ts";
 /** What solid bodies keep between them, so that rounding does not make them overlap. */
 const clearanceM = 0.02;
 const everywhere = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY: Infinity };
+
+/** A rider that the game has put outside the deck may walk onto it, but no further off. */
+function joined({ minX, minY, maxX, maxY }: Box, { x, y }: Point): Box {
+  const { min, max } = Math;
+  return { minX: min(minX, x), minY: min(minY, y), maxX: max(maxX, x), maxY: max(maxY, y) };
+}
 
 export interface TimedInput<Input> {
   readonly number: number;
@@ -70,10 +76,10 @@ export class Movement<Input> {
     const before = bodyOf(mover, onCarrier(pose, { ...carrier, z: 0 }));
     const after = this.#runRule(before, timed.input, this.#openWorld);
     let at: Point = pose;
-    if (deck && within(pose, deck).x === pose.x && within(pose, deck).y === pose.y) {
-      const confine = (from: Point, step: Point) => within(along(from, step), deck);
+    if (deck) {
+      const confine = (from: Point, step: Point) => within(along(from, step), joined(deck, from));
       const wanted = confine(pose, rotated(minus(after, before), -carrier.heading));
-      at = within(this.#block(mover, wanted, timed, confine), deck);
+      at = this.#block(mover, wanted, timed, confine);
     }
     const hasTurned = after.heading !== before.heading;
     const heading = hasTurned ? after.heading - carrier.heading : pose.heading;

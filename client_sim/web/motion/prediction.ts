@@ -1,9 +1,9 @@
 import type { Own } from "../generated/messages_pb.ts";
-import { origin } from "../geometry.ts";
+import { length, minus, onCarrier, origin, rotated, within } from "../geometry.ts";
 import { above, length3, minus3 } from "../geometry3.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { Spaces } from "../session/spaces.ts";
-import type { Body, Game, Space, World } from "../types.ts";
+import type { Body, Game, Point3, Pose, Space, World } from "../types.ts";
 import { Blend } from "./blend.ts";
 import { Movement, type TimedInput } from "./movement.ts";
 import { bodyOf, moverOf, type Mover } from "./mover.ts";
@@ -12,6 +12,8 @@ import { Scene, type Placement } from "./scene.ts";
 
 /** Inputs kept for replay. The server passes over any that are older than this. */
 const maxPending = 256;
+/** A rider's centre keeps to the deck, but its body may overhang. */
+const overhangM = 1;
 
 /** What the client controls. */
 export interface Control {
@@ -24,7 +26,6 @@ export interface Control {
 /** The mover: the server's last word on it, and then the inputs that it has yet to apply. */
 export class Prediction<Input> {
   control: Control | undefined;
-  /** The own entity's, or the last that it was in. */
   space: Space;
   /** How far the latest correction moved the mover. */
   correctionM = 0;
@@ -36,6 +37,7 @@ export class Prediction<Input> {
   readonly #movement: Movement<Input>;
   #pending: TimedInput<Input>[] = [];
   #ownTick = 0;
+  #reported: Pose = origin;
   #ticksWithoutOwn = 0;
   /** The latest input's. */
   #moment = 0;
@@ -84,6 +86,23 @@ export class Prediction<Input> {
     return this.#bodyOf(driver ?? mover, { mover, driver }, timed.moment);
   }
 
+  /** Where a point is after one more input: it moves if it was on the `shown` vehicle. */
+  carriedOn(point: Point3, shown: Pose | undefined, timed: TimedInput<Input>): Point3 {
+    const { control } = this;
+    const deck = control?.driver && control.mover.kind.deck;
+    if (!control || !deck || !shown) {
+      return point;
+    }
+    const local = rotated(minus(point, shown), -shown.heading);
+    if (length(minus(within(local, deck), local)) > overhangM) {
+      return point;
+    }
+    const mover = this.#movement.apply(control.mover, timed);
+    const next = this.#bodyOf(mover, { ...control, mover }, timed.moment);
+    const { x, y } = onCarrier({ ...local, heading: 0 }, next);
+    return { x, y, z: point.z + (next.z ?? 0) - (shown.z ?? 0) };
+  }
+
   correct(own: Own, tick: number, nowMs: number): void {
     if (tick <= this.#ownTick) {
       return;
@@ -92,6 +111,7 @@ export class Prediction<Input> {
     const restored = read(own.vehicle ?? own);
     const driver = own.vehicle && read(own);
     this.#ownTick = tick;
+    this.#reported = restored.pose;
     this.#ticksWithoutOwn = 0;
     this.space = this.#spaces.get(own.space);
     this.applied = tick - Number(own.inputLag);
@@ -126,7 +146,8 @@ export class Prediction<Input> {
     const { mover } = this.control;
     const pose = this.#error.apply(shifted(mover.pose, this.#step, phase - 1), nowMs);
     const solidKind = mover.passable || mover.kind.solidRadius === 0 ? undefined : mover.kind;
-    return placementsOf(this.control).set(mover.id, { ...mover, pose, solidKind });
+    const placement = { ...mover, pose, solidKind, reported: this.#reported };
+    return placementsOf(this.control).set(mover.id, placement);
   }
 
   #bodyOf(which: Mover, control: Control, moment: number): Body {

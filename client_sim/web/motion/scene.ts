@@ -1,4 +1,4 @@
-import { onCarrier } from "../geometry.ts";
+import { length, minus, onCarrier } from "../geometry.ts";
 import type { Replica } from "../replica/replica.ts";
 import type { Kind, Pose } from "../types.ts";
 import { areLevel, pushedOut } from "./solids.ts";
@@ -15,6 +15,8 @@ export interface Placement {
   readonly carrierPose?: Pose | undefined;
   /** The entity's kind, if it is to be pushed out of the solid bodies that it overlaps. */
   readonly solidKind?: Kind | undefined;
+  /** Where the server last had it. It is pushed no further from a body than that is. */
+  readonly reported?: Pose;
 }
 
 /** Every entity's pose in the world at one moment, with riders on their carriers. */
@@ -78,13 +80,13 @@ export class Scene {
       return undefined;
     }
     const { carrier, solidKind } = placement;
-    let { pose } = placement;
+    let { pose, reported = pose } = placement;
     if (carrier !== 0) {
       const base = this.#poseOf(carrier, depth + 1) ?? placement.carrierPose;
       if (!base) {
         return undefined;
       }
-      pose = onCarrier(pose, base);
+      [pose, reported] = [onCarrier(pose, base), onCarrier(reported, base)];
     }
     pose = this.#adjust(id, pose);
     if (!solidKind) {
@@ -93,8 +95,9 @@ export class Scene {
     const obstacles = this.#replica.obstacles(carrier, this.moment).flatMap(({ entity }) => {
       const isBeside = entity.id !== id && this.#placementOf(entity.id)?.carrier === carrier;
       const at = isBeside && this.#poseOf(entity.id, depth);
+      const gap = solidKind.solidRadius + entity.kind.solidRadius;
       return at && areLevel(pose.z, solidKind, at.z, entity.kind)
-        ? { x: at.x, y: at.y, gap: solidKind.solidRadius + entity.kind.solidRadius }
+        ? { x: at.x, y: at.y, gap: Math.min(gap, length(minus(reported, at))) }
         : [];
     });
     return { ...pose, ...pushedOut(pose, obstacles) };

@@ -1,11 +1,13 @@
 import type { Own, ServerPacket, Welcome } from "../generated/messages_pb.ts";
+import { above, minus3 } from "../geometry3.ts";
 import { Handovers } from "../motion/handovers.ts";
+import type { TimedInput } from "../motion/movement.ts";
 import { Prediction } from "../motion/prediction.ts";
 import { Projectiles, type Launch } from "../motion/projectiles.ts";
 import { Scene } from "../motion/scene.ts";
 import { atEye } from "../motion/shots.ts";
 import { Replica, type News } from "../replica/replica.ts";
-import type { Body, Frame, Game, World } from "../types.ts";
+import type { Body, Frame, Game, Point3, Pose, World } from "../types.ts";
 import { InputClock } from "./input_clock.ts";
 import { InputQueue } from "./input_queue.ts";
 import { Spaces } from "./spaces.ts";
@@ -46,6 +48,7 @@ export class PlayState<Input> {
   #clocks: Clocks | undefined;
   #leadTick = 0;
   #shown = { moment: 0, atMs: -Infinity };
+  #shownVehicle: Pose | undefined;
   /** Of the input that is being made, or else of the next. */
   #nextNumber = 0;
   #making: Making | undefined;
@@ -83,6 +86,9 @@ export class PlayState<Input> {
       this.#leadTick = tick;
       this.#clocks.input.observe(tick, packet.inputLead, roundTripMs, nowMs);
       this.queue.dropThrough(tick + packet.inputLead);
+      if (!packet.own) {
+        this.prediction.space = this.spaces.get(packet.space);
+      }
     }
     const whole = this.replica.apply(packet, sequence);
     if (packet.own) {
@@ -131,8 +137,14 @@ export class PlayState<Input> {
 
   /** The own entity as it would be if this were the next input. */
   bodyAfter(input: Input, nowMs: number): Body | undefined {
-    const moment = this.#making?.claim ?? this.#seenMoment(nowMs);
-    return this.prediction.after({ number: this.#nextNumber, moment, input });
+    return this.prediction.after(this.#asNext(input, nowMs));
+  }
+
+  /** From where a shot made with this input would start to a point of the latest frame. */
+  lineTo(point: Point3, input: Input, nowMs: number): Point3 | undefined {
+    const body = this.bodyAfter(input, nowMs);
+    const target = this.prediction.carriedOn(point, this.#shownVehicle, this.#asNext(input, nowMs));
+    return body && minus3(target, above(atEye(body)));
   }
 
   draw(nowMs: number): Frame | undefined {
@@ -143,7 +155,8 @@ export class PlayState<Input> {
     this.#shown = { moment, atMs: nowMs };
     const scene = this.#scene(this.#clocks, nowMs);
     const projectiles = this.#projectiles.draw(scene, this.tick, nowMs);
-    const { body } = this.prediction;
+    const { body, control } = this.prediction;
+    this.#shownVehicle = control?.driver && scene.poseOf(control.mover.id);
     const others = this.replica.all().flatMap((entity) => {
       const { id, spriteId } = entity;
       const pose = id !== body?.id && spriteId === id && scene.poseOf(id);
@@ -173,6 +186,11 @@ export class PlayState<Input> {
         this.#projectiles.start(launch, atEye(body), timed);
       }
     }
+  }
+
+  #asNext(input: Input, nowMs: number): TimedInput<Input> {
+    const moment = this.#making?.claim ?? this.#seenMoment(nowMs);
+    return { number: this.#nextNumber, moment, input };
   }
 
   #seenMoment(nowMs: number): number {

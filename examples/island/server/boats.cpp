@@ -29,9 +29,18 @@ void Boats::tick(World& world) const {
 
 void Boats::board(World& world, EntityId player, EntityId boat) {
     refuse_if(world.carrier_of(player).has_value(), "You are already aboard.");
-    const std::size_t aboard = world.riders_of(boat).size();
-    refuse_if(aboard >= seats.size(), "The boat is full.");
-    world.attach(player, boat, {seats[aboard]});
+    refuse_if(world.riders_of(boat).size() >= seats.size(), "The boat is full.");
+    // Riders walk about, so the best seat is the one with the most room around it.
+    const Motion hull = world.motion_of(boat);
+    const auto room_at = [&](Vec2 seat) {
+        const Vec2 place = to_world({hull.position, hull.heading}, {seat}).position;
+        float room = HUGE_VALF;
+        for (const EntityId rider : world.riders_of(boat)) {
+            room = std::min(room, distance(world.position_of(rider), place));
+        }
+        return room;
+    };
+    world.attach(player, boat, {std::ranges::max(seats, {}, room_at)});
 }
 
 void Boats::steer(World& world, ClientId client, bool on) {

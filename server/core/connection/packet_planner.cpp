@@ -110,6 +110,8 @@ void PacketPlanner::write_header() {
     }
     if (packets_sent_ == 0 && parts_.recipient.own() != no_slot) {
         write_own_state();
+    } else if (packet.has_input_lead()) {
+        packet.set_space(parts_.seat->space);
     }
 }
 

@@ -46,7 +46,7 @@ void EntryFeed::start_again() {
     }
 }
 
-bool EntryFeed::write_next(wire::EntryChanges& out) {
+bool EntryFeed::write_next(wire::EntryChanges& out, bool is_last) {
     if (!std::exchange(is_in_turn_, true)) {
         is_turn_waiting_ = false;
         for (Cursor& cursor : cursors_) {
@@ -57,7 +57,7 @@ bool EntryFeed::write_next(wire::EntryChanges& out) {
     if (const auto cursor = std::ranges::find_if(cursors_, is_due); cursor != cursors_.end()) {
         cursor->write(out);
     }
-    is_in_turn_ = std::ranges::any_of(cursors_, is_due);
+    is_in_turn_ = !is_last && std::ranges::any_of(cursors_, is_due);
     return is_in_turn_;
 }
 

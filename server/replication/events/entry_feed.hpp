@@ -20,8 +20,8 @@ public:
     void start_again();
 
     /// Writes the next message of a turn, if there is anything left to send. A turn covers what had
-    /// changed by its first call, and is over when this returns false.
-    bool write_next(wire::EntryChanges& out);
+    /// changed by its first call, and is over when this returns false, as it does if `is_last`.
+    bool write_next(wire::EntryChanges& out, bool is_last);
 
 private:
     struct Cursor {

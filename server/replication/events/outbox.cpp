@@ -33,12 +33,12 @@ Readiness readiness_of(EntityId entity, Handle handle, bool is_new, const Pairs&
 }  // namespace
 
 void Outbox::add_reliable(std::shared_ptr<const world::GameEvent> event, Handle about,
-                          std::uint32_t revision, Pairs& pairs) {
+                          std::uint32_t revision, Tick after, Pairs& pairs) {
     if (about != no_handle) {
         pairs.owe_event(about, revision);
     }
     backlog_ += least_bytes_of(*event);
-    reliable_.push({std::move(event), about, revision});
+    reliable_.push({std::move(event), about, revision, after});
 }
 
 void Outbox::add_entries(const world::Entity& entity, Audience access, Handle about, Pairs& pairs) {
@@ -58,11 +58,11 @@ void Outbox::add_unreliable(std::string_view packed, EntityId entity, Handle abo
     }
 }
 
-bool Outbox::is_ready(const Pairs& pairs) const {
-    if (reliable_.empty()) {
+bool Outbox::is_ready(const Pairs& pairs, Tick acked_tick) const {
+    if (reliable_.empty() || acked_tick < reliable_.front().after) {
         return false;
     }
-    const auto& [event, about, revision] = reliable_.front();
+    const auto& [event, about, revision, after] = reliable_.front();
     // Entries need only the enter, so any revision that the client has will do.
     return about == no_handle ||
            pairs.has_delivered(about, event ? revision : pairs.pairs[about].acked_revision);
@@ -73,7 +73,10 @@ void Outbox::send_entries(protocol::ReliableStream& stream, Pairs& pairs) {
     wire::ServerMessage message;
     wire::EntryChanges& changes = *message.mutable_entries();
     changes.set_entity(pairs.pairs[about].entity);
-    const bool has_more = pairs.debts_of(about).entries.write_next(changes);
+    // One message carries the last changes of an entity that is leaving. The rest of a large
+    // collection would only keep it on the screen, and hold up the events behind it.
+    const bool is_last = !pairs.pairs[about].is_in_set();
+    const bool has_more = pairs.debts_of(about).entries.write_next(changes, is_last);
     if (changes.reset() || !changes.entries().empty()) {
         [[maybe_unused]] const bool fits = stream.send(message.SerializeAsString());
         AMBIT_ASSERT(fits);

@@ -14,9 +14,9 @@ public:
     static constexpr std::size_t max_unreliable = 4096;
 
     /// `about` is the pair of the entity that it is about, or `no_handle`. `revision` is that
-    /// entity's.
+    /// entity's. It also waits until the client has acknowledged a packet of the tick `after`.
     void add_reliable(std::shared_ptr<const world::GameEvent> event, Handle about,
-                      std::uint32_t revision, Pairs& pairs);
+                      std::uint32_t revision, Tick after, Pairs& pairs);
     /// Queues a turn for the entity's collections, if the client lacks any of their changes. They
     /// keep their place among the reliable events, so an event never arrives before its cause.
     void add_entries(const world::Entity& entity, Audience access, Handle about, Pairs& pairs);
@@ -24,7 +24,7 @@ public:
     void add_unreliable(std::string_view packed, EntityId entity, Handle about, Tick now);
 
     /// Whether the next reliable event may go.
-    [[nodiscard]] bool is_ready(const Pairs& pairs) const;
+    [[nodiscard]] bool is_ready(const Pairs& pairs, Tick acked_tick) const;
     /// Puts that event in the stream or, with `in_parts`, the next part of a long one.
     void send_next(bool in_parts, protocol::ReliableStream& stream, Pairs& pairs);
     /// Lets go the leaves that were waiting for what the stream has now delivered.
@@ -49,6 +49,7 @@ private:
         std::shared_ptr<const world::GameEvent> event;
         Handle about = no_handle;
         std::uint32_t revision = 0;
+        Tick after = 0;
     };
     struct Unreliable {
         std::string_view packed;

@@ -52,7 +52,7 @@ Vec2 Walls::State::slide(const spatial::SpaceWalls& walls, const Circle& body, V
     // In a gap of just its own width, each wall would nudge it into the other, and it could never
     // move again. So once it has met two that face each other, it goes on a little thinner.
     constexpr float facing = -0.9999F;
-    constexpr float squeezed = 0.998F;
+    constexpr float squeezed = 0.999F;
 
     Vec2 position = body.centre;
     Vec2 rest = step;

@@ -272,8 +272,7 @@ void State::jump(Slot slot, Vec3 position, SpaceId space) {
 
 void State::keep_path(Slot slot) {
     Entity& entity = entities[slot];
-    const bool blocks =
-        read_only.kind_of(slot).solid_radius > 0 && !entity.rides && !stances[slot].passable;
+    const bool blocks = read_only.kind_of(slot).solid_radius > 0 && !stances[slot].passable;
     const ShapeId shape = blocks ? solid_shapes[entity.kind] : no_shape;
     if (rules.has_height && !entity.has_path) {
         require(paths3.add(entity.id, {no_shape, entity.space}, {entity.motion.figure().position}));
@@ -287,7 +286,10 @@ void State::set_down(Slot slot) {
     if (const Slot carrier = read_only.carrier_of(slot); carrier != no_slot) {
         for_stack(*this, slot, [&](Slot each, int) {
             const std::optional<ClientId> client = entities[each].controller;
-            if (client && read_only.rides_on(slot, seat_of(*client).vehicle)) {
+            // What it steers may be its carrier, or something else aboard, such as a gun.
+            const Slot vehicle = client ? seat_of(*client).vehicle : no_slot;
+            if (vehicle != no_slot && vehicle != slot && !read_only.rides_on(vehicle, slot) &&
+                read_only.lowest_under(vehicle) == read_only.lowest_under(slot)) {
                 world.steer(*client, std::nullopt);
             }
         });

@@ -17,9 +17,10 @@ Shot shot_by(State& state, const Input& input) {
     if (!input.entity) {
         throw std::invalid_argument("a client that controls no entity cannot shoot");
     }
+    const SpaceId present = state.world.space_of(*input.entity);
     return {.shooter = *input.entity,
             .observer = state.seat_of(input.client).info.observer,
-            .space = state.world.space_of(*input.entity),
+            .space = input.space && !state.is_closed(*input.space) ? *input.space : present,
             .claimed = input.claimed,
             .used = input.moment};
 }
@@ -67,6 +68,7 @@ EntityId launch_as(State& state, Shot shot, std::string_view kind, const Figure&
         state.world.move3(entity, origin.position, origin.angles);
     }
     shot.search = {.kinds = flight->targets, .ignore = {entity}};
+    shot.is_flight = true;
     state.projectiles[entity] = {std::move(shot), input, state.tick(), origin};
     return entity;
 }

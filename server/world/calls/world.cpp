@@ -59,6 +59,9 @@ float World::random(float low, float high) {
 }
 
 bool World::post(std::function<void(World&)> work) {
+    if (!work) {
+        throw std::invalid_argument("post needs a function to call");
+    }
     const std::scoped_lock lock(state_.posted_mutex);
     if (state_.posted.size() == max_posted) {
         return false;

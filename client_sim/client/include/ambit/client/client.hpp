@@ -230,7 +230,7 @@ public:
     /// Those of the client's space, and those of its last few spaces as they were when it left.
     [[nodiscard]] const Walls& walls() const;
     [[nodiscard]] Surroundings surroundings() const;
-    /// The space that the client's entity is in, or was last in.
+    /// The space that the client is in, with or without an entity.
     [[nodiscard]] const SpaceInfo& space() const;
     [[nodiscard]] double round_trip_s() const;
     /// Whether the server has lately delayed updates for want of bandwidth.
@@ -265,7 +265,8 @@ public:
     /// What `predicted()` would be after one more input. Changes nothing.
     [[nodiscard]] Motion predict(const Blob& input) const;
     /// The heading at which a shot made with `input` passes through `target`. A shot starts where
-    /// the input's move ends, which is ahead of where the body is drawn.
+    /// the input's move ends, which is ahead of where the body is drawn. A target on the deck that
+    /// the player steers is taken to move on with it.
     [[nodiscard]] float aim_at(Vec2 target, const Blob& input) const;
     /// Where that shot starts in a game with height, and the heading and pitch that take it through
     /// `target`.

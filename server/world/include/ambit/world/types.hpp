@@ -45,6 +45,8 @@ struct Input {
     /// In a game with height, these go with `pose`: where its shots start, and how far up it looks.
     Vec3 eye;
     float pitch = 0;
+    /// The space that `pose` is in. Another input of this tick may have taken the entity elsewhere.
+    std::optional<SpaceId> space;
 };
 
 /// A ray, a swept circle, a melee arc or a blast.
@@ -84,6 +86,9 @@ struct Shot {
     /// `wall`.
     std::optional<ShotShape3> shape3;
     std::optional<WallHit3> wall3;
+    /// It is a stretch of a projectile's flight. That meets every body at `used`, whether or not
+    /// the shooter, who may by now be gone, was shown it.
+    bool is_flight = false;
 };
 
 /// Who gets an event.
