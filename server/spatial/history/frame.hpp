@@ -32,15 +32,12 @@ public:
         return {values_, floats_in_pose * hitboxes_};
     }
     [[nodiscard]] std::span<const float> positions() const { return {values_, 3 * hitboxes_}; }
-    [[nodiscard]] std::span<const float> rotations() const {
-        return {values_ + 3 * hitboxes_, 4 * hitboxes_};
-    }
 
     [[nodiscard]] Vec3 position(std::size_t hitbox) const {
         return {values_[hitbox], values_[hitboxes_ + hitbox], values_[2 * hitboxes_ + hitbox]};
     }
     [[nodiscard]] Pose3 pose(std::size_t hitbox) const {
-        const float* const rotation = &rotations()[4 * hitbox];
+        const float* const rotation = &values()[3 * hitboxes_ + 4 * hitbox];
         return {position(hitbox), {rotation[0], rotation[1], rotation[2], rotation[3]}};
     }
 

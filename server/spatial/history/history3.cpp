@@ -99,9 +99,6 @@ std::optional<Hit3> nearest_hit(const Query& query, const Skeleton& skeleton, co
     }
     const Shape3& shape = skeleton.shape();
     const Skeleton::Frames frames = skeleton.frames_at(time, instant);
-    for (const Frame frame : {frames.from, frames.to}) {
-        prefetch(frame.rotations().data(), frame.rotations().size());
-    }
     std::optional<Hit3> best;
     for_near_hitboxes(local, shape, frames, instant.share, [&](std::uint32_t index) {
         const Hitbox3& box = shape.hitboxes[index];

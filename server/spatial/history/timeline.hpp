@@ -51,20 +51,28 @@ struct Timeline {
         return instant;
     }
 
-    /// Writes this tick's frame, after filling in the ticks for which the ring rested. With a
-    /// fixed extent, each copy is a few instructions and no call.
+    /// Writes this tick's frame, after filling in the ticks for which the ring rested.
     template <class Value, std::size_t extent>
     void write(Value* frames, Tick& last_written, std::span<const Value, extent> frame) const {
         const std::size_t width = frame.size();
+        const auto fill = [&](Tick tick, const Value* source) {
+            Value* const target = frames + tick % ring * width;
+            // GCC calls memmove even to copy one pose.
+            if constexpr (extent == 1) {
+                *target = *source;
+            } else {
+                std::copy_n(source, width, target);
+            }
+        };
         if (last_written + 1 < now) {
             const std::size_t resting = last_written % ring;
             for (Tick tick = std::max(last_written, oldest()); tick < now; ++tick) {
                 if (tick % ring != resting) {
-                    std::copy_n(frames + resting * width, width, frames + tick % ring * width);
+                    fill(tick, frames + resting * width);
                 }
             }
         }
-        std::copy_n(frame.data(), width, frames + now % ring * width);
+        fill(now, frame.data());
         last_written = now;
     }
 };

@@ -7,16 +7,24 @@ namespace ambit::spatial {
 
 WallTrees& WallSpaces::own(SpaceId space, Tier tier) {
     const Slot slot = find_or_add(space);
-    std::unique_ptr<WallTrees>& trees = spaces_[slot].own[tier];
+    std::unique_ptr<Tiers>& tiers = spaces_[slot].own;
+    if (!tiers) {
+        tiers = std::make_unique<Tiers>();
+    }
+    std::optional<WallTrees>& trees = (*tiers)[tier];
     if (!trees) {
-        trees = std::make_unique<WallTrees>(edge_storage_, edges_, solid_storage_);
+        trees.emplace(edge_storage_, edges_, solid_storage_);
     }
     return *trees;
 }
 
 void WallSpaces::drop_own(SpaceId space, Tier tier) {
     const Slot slot = ids_.find(space);
-    spaces_[slot].own[tier].reset();
+    Tiers& tiers = *spaces_[slot].own;
+    tiers[tier].reset();
+    if (!tiers[at_height_zero] && !tiers[at_other_heights]) {
+        spaces_[slot].own.reset();
+    }
     erase_if_unused(slot);
 }
 
@@ -76,8 +84,7 @@ Slot WallSpaces::find_or_add(SpaceId space) {
 
 void WallSpaces::erase_if_unused(Slot slot) {
     const Space& space = spaces_[slot];
-    const bool has_walls = space.own[at_height_zero] || space.own[at_other_heights];
-    if (!has_walls && space.source == no_slot && space.sharers == 0) {
+    if (!space.own && space.source == no_slot && space.sharers == 0) {
         ids_.erase(slot);
     }
 }

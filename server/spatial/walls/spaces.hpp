@@ -95,8 +95,15 @@ public:
     void sharing_spaces(std::vector<SpaceId>& out) const;
 
 private:
+    using Tiers = std::array<std::optional<WallTrees>, 2>;
+
     struct Space {
-        std::array<std::unique_ptr<WallTrees>, 2> own;
+        [[nodiscard]] const WallTrees* trees_of(std::size_t tier) const {
+            return own && (*own)[tier] ? &*(*own)[tier] : nullptr;
+        }
+
+        /// Null while it has no walls of its own.
+        std::unique_ptr<Tiers> own;
         Slot source = no_slot;
         std::uint32_t sharers = 0;
     };
@@ -106,9 +113,9 @@ private:
         const Slot slot = ids_.find(space);
         for (std::size_t tier = 0; tier <= last && slot != no_slot; ++tier) {
             if (spaces_[slot].source != no_slot) {
-                walls.add(spaces_[spaces_[slot].source].own[tier].get());
+                walls.add(spaces_[spaces_[slot].source].trees_of(tier));
             }
-            walls.add(spaces_[slot].own[tier].get());
+            walls.add(spaces_[slot].trees_of(tier));
         }
         return walls;
     }
