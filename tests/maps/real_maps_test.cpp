@@ -1,4 +1,5 @@
 #include "tests/maps/map_fixture.hpp"
+#include "tests/support/dice.hpp"
 
 #include <random>
 
@@ -103,6 +104,39 @@ TEST(StockMaps, TheTownHidesMostPairsAndItsDoorsAreWide) {
     EXPECT_EQ(town.cut_off(0), 0U);
     EXPECT_EQ(town.cut_off(1.49F), 0U);
     EXPECT_GT(town.share_hidden(), 0.85);
+}
+
+// Its bodies stand exactly on tops and against sides, which those among random walls seldom do.
+TEST(StockMaps, TheTowersHideNothingThatARayCanSee) {
+    const StockMap towers("towers.tmj");
+    const Walls& walls = towers.walls;
+    test::Dice dice(1);
+    const auto body_near = [&](Vec2 place) {
+        const Cylinder dropped{{place + dice.point(8), dice.between(0, 12)}, 0.5F, 1.8F};
+        const Cylinder body{walls.overlaps3(dropped) ? Vec3{place, 20} : dropped.feet, 0.5F, 1.8F};
+        return walls.walk(body, {dice.point(2), dice.chance(0.9F) ? -99.0F : 0}).feet;
+    };
+    int hidden = 0;
+    for (int pair = 0; pair < 3000; ++pair) {
+        const Vec2 place = towers.map.walls[dice.below(towers.map.walls.size())].points[0];
+        const Vec3 eye = body_near(place) + Vec3{0, 0, 1.6F};
+        const Vec3 feet = body_near(place);
+        const float margin = dice.chance(0.2F) ? 0 : dice.between(0, 1.5F);
+        if (!walls.hides3(eye, feet, 1.8F, margin)) {
+            continue;
+        }
+        ++hidden;
+        const auto moved = [&](Vec3 from) {
+            const Vec3 way = normalised(Vec3{dice.point(1), dice.between(-1, 1)});
+            const auto hit = walls.cast3({from, way, margin});
+            return from + way * std::max((hit ? hit->distance : margin) - 0.01F, 0.0F);
+        };
+        for (int ray = 0; ray < 60; ++ray) {
+            const Vec3 part = feet + Vec3{0, 0, 0.9F * static_cast<float>(ray % 3)};
+            ASSERT_TRUE(walls.blocks3(moved(eye), moved(part))) << "pair " << pair;
+        }
+    }
+    EXPECT_GT(hidden, 300);
 }
 
 TEST(StockMaps, TheTowersHaveOpenSpawnsAndRoutesThatNeedNoJump) {

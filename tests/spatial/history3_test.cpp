@@ -159,9 +159,9 @@ TEST_F(History3Test, AnUprightBodyThatFallsOverIsHitWhereItLies) {
 TEST_F(History3Test, EachOfManyHitboxesIsPosedAndHit) {
     constexpr std::uint32_t count = 70;
     require(history.add(1, body_of(std::vector(count, Hitbox3::sphere("bead", 0.1F))), {}));
-    std::vector<Pose3> poses;
+    std::vector<Pose3> poses(count);
     for (std::uint32_t bead = 0; bead < count; ++bead) {
-        poses.push_back({{0, 0, 2 * static_cast<float>(bead)}});
+        poses[bead].position.z = 2 * static_cast<float>(bead);
     }
     history.advance();
     require(history.animate(1, poses));

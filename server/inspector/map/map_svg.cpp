@@ -87,7 +87,8 @@ void draw_walls(const Map& map, std::ostream& out) {
         walls.push_back(&wall);
         highest = std::isfinite(wall.top) ? std::max(highest, wall.top) : highest;
     }
-    std::ranges::stable_sort(walls, {}, &Wall::top);
+    std::ranges::sort(
+        walls, {}, [&](const Wall* wall) { return std::pair(wall->top, wall - map.walls.data()); });
     const Wall* const first_shape = map.walls.data() + (map.walls.size() - map.shapes);
     for (const Wall* wall : walls) {
         if (wall->has_height()) {
