@@ -51,24 +51,23 @@ public:
     /// That of `no_slot` is 1, so a scan of slots needs no branch.
     [[nodiscard]] Stamp stamp(Slot slot) const { return stamps_[slot + 1]; }
     [[nodiscard]] const Track& track(Slot slot) const { return tracks_[slot]; }
-    /// What goes with one of the track's deltas; null in a flat game.
-    [[nodiscard]] const codec::PackedLift* lift_for(Slot slot,
-                                                    const codec::PackedDelta& delta) const {
-        return has_height_ ? &heights_[slot].lifts[&delta - tracks_[slot].deltas.data()] : nullptr;
+    /// What takes the place of one of the track's deltas, which then gives only its `ticks`. Null
+    /// in a flat game.
+    [[nodiscard]] const codec::PackedDelta3* with_height(Slot slot,
+                                                         const codec::PackedDelta& delta) const {
+        return has_height_ ? &heights_[slot].deltas[&delta - tracks_[slot].deltas.data()] : nullptr;
     }
     [[nodiscard]] Vec2 position(Slot slot) const { return paths_[slot].position; }
     [[nodiscard]] float importance(Slot slot) const { return paths_[slot].importance; }
-    [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const {
-        return paths_[slot].keyframes[tracks_[slot].number % ring];
-    }
+    [[nodiscard]] const codec::Keyframe& keyframe(Slot slot) const { return paths_[slot].latest; }
     /// The latest from before that tick, unless the entity was spawned in it.
     [[nodiscard]] const codec::Keyframe& keyframe_before(Slot slot, Tick tick) const {
-        const codec::Keyframe& earlier = paths_[slot].keyframes[(tracks_[slot].number - 1U) % ring];
-        return keyframe(slot).tick == tick && earlier.tick != 0 ? earlier : keyframe(slot);
+        const Path& path = paths_[slot];
+        return path.latest.tick >= tick && path.earlier ? path.earlier->front() : path.latest;
     }
 
 private:
-    static constexpr std::uint32_t ring = Track::baselines + 1;
+    using Baselines = std::array<codec::Keyframe, Track::baselines>;
 
     /// What `moves_` holds for a slot, unless it is the index of the entity's move in the news.
     static constexpr std::uint32_t resting = ~std::uint32_t{0};
@@ -84,13 +83,15 @@ private:
         Vec2 position;
         /// Empty for an entity that has never ridden, carried or been solid.
         std::optional<world::News::Placed> placed;
-        std::array<codec::Keyframe, ring> keyframes;
+        codec::Keyframe latest;
+        /// Those before it, the newest first. Most scenery never has any.
+        std::unique_ptr<Baselines> earlier;
     };
 
     /// What a game with height keeps beside each path.
     struct Height {
         Climb climb;
-        std::array<codec::PackedLift, Track::baselines> lifts;
+        std::array<codec::PackedDelta3, Track::baselines> deltas;
     };
 
     /// Gives the pose that its keyframes are to show.

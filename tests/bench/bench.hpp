@@ -34,6 +34,7 @@ Rows run_pairs(const Options& options);
 Rows run_hits(const Options& options);
 Rows run_skeletons(const Options& options);
 Rows run_walls(const Options& options);
+Rows run_instances(const Options& options);
 Rows run_core(const Options& options);
 Rows run_load(const Options& options);
 

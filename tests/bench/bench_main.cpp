@@ -64,6 +64,7 @@ int run(int argc, char** argv) {
         ->add_option("--scene", options.scenes)
         ->check(CLI::IsMember({"upright", "leaning"}));
     add("walls", "Rays on a small map and a large one", run_walls);
+    add("instances", "The time and memory to open a thousand dungeons", run_instances);
     add("core", "The server core under the standard load, with no sockets", run_core);
     CLI::App* load =
         add("load", "The server on one thread and real sockets, beside the floor", run_load);

@@ -1,9 +1,9 @@
 // Shots against the bodies that are drawn.
 
 import { length, minus } from "../geometry.ts";
-import { above, along3, directionOf, rotated3, scaled3 } from "../geometry3.ts";
+import { above, directionOf, scaled3 } from "../geometry3.ts";
 import {
-  arena, hitboxesOf, rotationOf, type DrawnEntity, type Point, type Point3, type Pose,
+  arena, hitboxCentre, type DrawnEntity, type Point, type Point3, type Pose,
 } from "../index.ts";
 import { touchBody } from "../motion/hitboxes.ts";
 import { healthOf } from "./fighters.ts";
@@ -15,18 +15,16 @@ const headM = 0.2;
  * What a player means by pointing at a living body from above: its head, or from the rest of its
  * disc, its torso. Undefined if there is no such body, as in a flat world.
  */
-export function targetUnder(point: Point, bodies: readonly DrawnEntity[]): Point3 | undefined {
+export function targetUnder(
+  point: Point, bodies: readonly DrawnEntity[],
+): { part: string; centre: Point3 } | undefined {
   const offM = (body: Point) => length(minus(body, point));
   const [body] = bodies
     .filter((each) => offM(each) <= arena.bodyRadius && healthOf(each.entity))
     .sort((a, b) => offM(a) - offM(b));
-  if (!body) {
-    return undefined;
-  }
-  const { kind } = body.entity;
-  const part = offM(body) <= headM ? "head" : "torso";
-  const hitbox = hitboxesOf(kind, body.posture).find(({ name }) => name === part);
-  return hitbox && along3(above(body), rotated3(hitbox.centre, rotationOf(kind, body)));
+  const part = body && offM(body) <= headM ? "head" : "torso";
+  const centre = body && hitboxCentre(body.entity.kind, body, part);
+  return centre && { part, centre };
 }
 
 /** How far a shot flies before it meets one of the bodies; at most `range`. */

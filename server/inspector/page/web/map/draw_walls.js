@@ -1,5 +1,5 @@
 import { hasHeights, roleOf } from "../floors.js";
-import { metres } from "../format.js";
+import { height, metres } from "../format.js";
 import { colours } from "../palette.js";
 import { boxAround } from "../scene.js";
 
@@ -41,6 +41,10 @@ export function drawWalls(pen, walls, floor, withHeights) {
   context.stroke(solids);
   context.lineCap = "butt";
   fill(context, solids, 1);
+  // Those with heights keep a faint outline, or stairs would show as one block.
+  solids = trace(context, roles.obstacle.filter(({ wall }) => wall.solid && hasHeights(wall)));
+  pen.stroke(colours.wallEdge, { alpha: 0.5 });
+  context.stroke(solids);
 
   solids = trace(context, roles.overhead);
   pen.stroke(colours.wallEdge, { dash: [4, 3] });
@@ -140,5 +144,5 @@ function heightsOf({ base = 0, top }) {
   if (top === undefined) {
     return `from ${metres(base)}`;
   }
-  return base === 0 ? metres(top) : `${Number(base.toFixed(2))} to ${metres(top)}`;
+  return base === 0 ? height(top) : `${Number(base.toFixed(2))} to ${metres(top)}`;
 }
