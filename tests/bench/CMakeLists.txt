@@ -20,4 +20,4 @@ set_source_files_properties(nanoflann_peer.cpp plain_peers.cpp rtree_peer.cpp ve
 add_test(NAME Bench.PeersAgree COMMAND ambit-bench interest --scene towns10k
     --index ambit vector_grid plain_grid nanoflann)
 add_test(NAME Bench.HitsAgree COMMAND ambit-bench hits)
-add_test(NAME Bench.SkeletonsAgree COMMAND ambit-bench skeletons --scene upright)
+add_test(NAME Bench.SkeletonsAgree COMMAND ambit-bench skeletons --scene leaning --batches 2)

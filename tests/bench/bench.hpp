@@ -14,6 +14,8 @@ struct Options {
     std::vector<std::string> indexes;
     std::size_t bots = 1500;
     double duration_s = 20;
+    /// Of rays among skeletons, for each row.
+    std::size_t batches = 21;
 };
 
 /// One index's time on one scene.

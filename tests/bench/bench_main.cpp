@@ -60,9 +60,12 @@ int run(int argc, char** argv) {
     add("growth", "Awkward loads, at two sizes", run_growth);
     add("pairs", "All overlapping pairs among 10,000 moving boxes", run_pairs);
     add("hits", "Rewound 50 m rays among 10,000 bodies", run_hits);
-    add("skeletons", "The same among animated skeletons, and recording them", run_skeletons)
-        ->add_option("--scene", options.scenes)
-        ->check(CLI::IsMember({"upright", "leaning"}));
+    CLI::App* skeletons =
+        add("skeletons", "The same among animated skeletons, and recording them", run_skeletons);
+    skeletons->add_option("--scene", options.scenes)->check(CLI::IsMember({"upright", "leaning"}));
+    skeletons->add_option("--batches", options.batches, "Of 1,000 rays each")
+        ->check(CLI::Range(1, 10'000))
+        ->capture_default_str();
     add("walls", "Rays on a small map and a large one", run_walls);
     add("instances", "The time and memory to open a thousand dungeons", run_instances);
     add("core", "The server core under the standard load, with no sockets", run_core);

@@ -20,7 +20,6 @@ constexpr std::size_t bones = 16;
 constexpr Tick ticks_kept = 19;
 constexpr Tick last_tick = 40;
 constexpr std::size_t rays_in_batch = 1000;
-constexpr std::size_t batches = 21;
 
 /// The side of a world of the standard density is twice this.
 const float half_field = std::sqrt(78.5F * runners) / 2;
@@ -193,7 +192,7 @@ struct Recorder {
     }
 };
 
-void run_crowd(const std::string& name, float lean, Rows& rows) {
+void run_crowd(const std::string& name, float lean, std::size_t batches, Rows& rows) {
     const std::vector<Hitbox3> hitboxes = person();
     std::array recorders{Recorder{}, Recorder{.animated = false}};
     for (Recorder& recorder : recorders) {
@@ -255,7 +254,7 @@ Rows run_skeletons(const Options& options) {
     Rows rows;
     for (const auto& [name, lean] : {std::pair{"upright", 0.0F}, {"leaning", 0.2F}}) {
         if (options.scenes.empty() || std::ranges::count(options.scenes, name) != 0) {
-            run_crowd(name, lean, rows);
+            run_crowd(name, lean, options.batches, rows);
         }
     }
     return rows;
