@@ -80,8 +80,7 @@ TEST(Walls, NothingLeaksThroughASeamOrCorner) {
     for (int tick = 0; tick < 20000; ++tick) {
         step = tick % 100 == 0 ? dice.direction() * (dice.chance(0.2F) ? 9 : 0.2F) : step;
         position = walls.slide({position, 0.5F}, step);
-        // The diamond's tips are gaps of the body's own width, in which it is 1 mm thinner.
-        ASSERT_FALSE(walls.overlaps({position, 0.4989F})) << tick;
+        ASSERT_FALSE(walls.overlaps({position, 0.499F})) << tick;
         ASSERT_FALSE(walls.blocks({0.5F, 0.5F}, lerp({0.5F, 0.5F}, position, 0.9F))) << tick;
     }
 }

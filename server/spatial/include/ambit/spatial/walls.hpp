@@ -119,7 +119,7 @@ public:
     [[nodiscard]] bool blocks(Vec2 from, Vec2 to, SpaceId space = 0) const;
 
     /// Where a body's centre ends up when it moves by `step`, sliding along any walls that it hits.
-    /// In a gap of just its own width, it may end up to 0.2% of its radius inside a wall.
+    /// In a gap of just its own width, it may end up to 0.1% of its radius inside a wall.
     [[nodiscard]] Vec2 slide(const Circle& body, Vec2 step, SpaceId space = 0) const;
 
     /// A conservative line-of-sight test: true only if walls would hide `from` and `to` from each
