@@ -64,6 +64,8 @@ if(AMBIT_BUILD_TESTS)
     if(TARGET island-messages)
         get_property(island DIRECTORY examples/island PROPERTY BUILDSYSTEM_TARGETS)
         list(APPEND examples ${island})
+        set_target_properties(${island} PROPERTIES
+            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     endif()
     foreach(example IN LISTS examples)
         ambit_configure(${example})

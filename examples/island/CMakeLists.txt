@@ -17,8 +17,8 @@ endif()
 if(TARGET ambit::server)
     # The game is a library, so that the server and the tests run the same code.
     add_library(island-game STATIC server/boats.cpp server/chests.cpp server/doors.cpp
-        server/dungeons.cpp server/file_saves.cpp server/heroes.cpp server/inventory.cpp
-        server/island.cpp server/monsters.cpp server/parties.cpp server/places.cpp)
+        server/dungeons.cpp server/heroes.cpp server/inventory.cpp server/island.cpp
+        server/monsters.cpp server/parties.cpp server/places.cpp server/saves/file_saves.cpp)
     target_compile_definitions(island-game PRIVATE
         ISLAND_MAP="${CMAKE_CURRENT_SOURCE_DIR}/maps/island.tmx")
     target_link_libraries(island-game PUBLIC island-messages ambit::server)

@@ -44,6 +44,8 @@ struct State {
     void jump(Slot slot, Vec3 position, SpaceId space);
     /// Puts it in `paths` if it is not there yet, with the shape that its stance calls for.
     void keep_path(Slot slot);
+
+    // In calls/riding.cpp.
     /// Has it stop riding, but leaves its rules alone.
     void set_down(Slot slot);
     /// Takes one rider off a carrier's count.

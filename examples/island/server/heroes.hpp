@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/places.hpp"
-#include "server/saves.hpp"
+#include "server/saves/saves.hpp"
 
 namespace island {
 

@@ -1,5 +1,5 @@
-#include "server/file_saves.hpp"
 #include "server/island.hpp"
+#include "server/saves/file_saves.hpp"
 
 #include <ambit/server/server.hpp>
 

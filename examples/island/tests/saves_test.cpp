@@ -1,6 +1,6 @@
 #include "tests/fixture.hpp"
 
-#include "server/file_saves.hpp"
+#include "server/saves/file_saves.hpp"
 
 #include <fstream>
 #include <random>

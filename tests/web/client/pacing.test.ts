@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { toBinary } from "@bufbuild/protobuf";
-import { ClientPacketSchema } from "../../client_sim/web/generated/messages_pb.ts";
-import { arena } from "../../client_sim/web/index.ts";
-import { dice } from "./support/dice.ts";
-import { ScriptedServer, welcomeWith } from "./support/scripted_server.ts";
+import { ClientPacketSchema } from "../../../client_sim/web/generated/messages_pb.ts";
+import { arena } from "../../../client_sim/web/index.ts";
+import { dice } from "../support/dice.ts";
+import { ScriptedServer, welcomeWith } from "../support/scripted_server.ts";
 
 interface Scene {
   tickRate?: number;

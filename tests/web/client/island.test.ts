@@ -4,13 +4,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, test, type TestContext } from "node:test";
-import * as island from "../../client_sim/web/examples/island.ts";
-import { along, onCarrier, rotated } from "../../client_sim/web/geometry.ts";
-import { readChange, type Frame, type Pose } from "../../client_sim/web/index.ts";
-import { drawn } from "./support/harbour.ts";
-import { Islander, still, until } from "./support/islander.ts";
-import { assertNear, distance } from "./support/near.ts";
-import { Stage } from "./support/programs.mjs";
+import * as island from "../../../client_sim/web/examples/island.ts";
+import { along, onCarrier, rotated } from "../../../client_sim/web/geometry.ts";
+import { readChange, type Frame, type Pose } from "../../../client_sim/web/index.ts";
+import { drawn } from "../support/harbour.ts";
+import { Islander, still, until } from "../support/islander.ts";
+import { assertNear, distance } from "../support/near.ts";
+import { Stage } from "../support/programs.mjs";
 
 const tickRate = 30;
 let stage: Stage;

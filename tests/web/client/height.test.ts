@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import {
   arena, eyeOf, hitboxCentre, rotationOf, type Point3, type Pose,
-} from "../../client_sim/web/index.ts";
-import { rowsWithHeight } from "../../client_sim/web/replica/rows.ts";
-import { drawn, enter, Harbour, kinds } from "./support/harbour.ts";
-import { assertNear } from "./support/near.ts";
-import { ScriptedServer, welcomeWith, type Message } from "./support/scripted_server.ts";
+} from "../../../client_sim/web/index.ts";
+import { rowsWithHeight } from "../../../client_sim/web/replica/rows.ts";
+import { drawn, enter, Harbour, kinds } from "../support/harbour.ts";
+import { assertNear } from "../support/near.ts";
+import { ScriptedServer, welcomeWith, type Message } from "../support/scripted_server.ts";
 
 const quarterTurn = Math.PI / 2;
 const plane = 4;

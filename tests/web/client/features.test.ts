@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { arena, slide, type Wall } from "../../client_sim/web/index.ts";
-import { heldRuns } from "../../client_sim/web/session/wall_messages.ts";
-import { wallsNear, WallSet } from "../../client_sim/web/wall_set.ts";
-import { distanceToWall } from "../../client_sim/web/walls.ts";
-import { dice } from "./support/dice.ts";
+import { arena, slide, type Wall } from "../../../client_sim/web/index.ts";
+import { heldRuns } from "../../../client_sim/web/session/wall_messages.ts";
+import { wallsNear, WallSet } from "../../../client_sim/web/wall_set.ts";
+import { distanceToWall } from "../../../client_sim/web/walls.ts";
+import { dice } from "../support/dice.ts";
 import {
   encode, ScriptedServer, tickMs, welcomeWith, type Message, type Packet,
-} from "./support/scripted_server.ts";
+} from "../support/scripted_server.ts";
 
 function assertBroken(message: Message, cause: RegExp): void {
   const server = new ScriptedServer();

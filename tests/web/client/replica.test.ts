@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { flatRows } from "../../client_sim/web/replica/rows.ts";
-import { Track } from "../../client_sim/web/replica/track.ts";
-import { ScriptedServer, welcome, type Packet } from "./support/scripted_server.ts";
+import { flatRows } from "../../../client_sim/web/replica/rows.ts";
+import { Track } from "../../../client_sim/web/replica/track.ts";
+import { ScriptedServer, welcome, type Packet } from "../support/scripted_server.ts";
 
 const health = (value: number) => [{ index: 0, number: BigInt(2 * value) }];
 

@@ -2,15 +2,15 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PropertySpec_Type } from "../../client_sim/web/generated/messages_pb.ts";
-import { arena } from "../../client_sim/web/index.ts";
-import { Holdings } from "../../client_sim/web/replica/holdings.ts";
-import { Values } from "../../client_sim/web/replica/values.ts";
-import { applyWallChanges } from "../../client_sim/web/session/wall_messages.ts";
-import { WallSet } from "../../client_sim/web/wall_set.ts";
-import { dice } from "./support/dice.ts";
-import { enter, Harbour, kinds } from "./support/harbour.ts";
-import { ScriptedServer, welcomeWith, type Packet } from "./support/scripted_server.ts";
+import { PropertySpec_Type } from "../../../client_sim/web/generated/messages_pb.ts";
+import { arena } from "../../../client_sim/web/index.ts";
+import { Holdings } from "../../../client_sim/web/replica/holdings.ts";
+import { Values } from "../../../client_sim/web/replica/values.ts";
+import { applyWallChanges } from "../../../client_sim/web/session/wall_messages.ts";
+import { WallSet } from "../../../client_sim/web/wall_set.ts";
+import { dice } from "../support/dice.ts";
+import { enter, Harbour, kinds } from "../support/harbour.ts";
+import { ScriptedServer, welcomeWith, type Packet } from "../support/scripted_server.ts";
 
 test("a welcome that cannot be played on is an error", () => {
   for (const [terms, cause] of [

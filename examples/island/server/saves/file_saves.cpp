@@ -1,4 +1,4 @@
-#include "server/file_saves.hpp"
+#include "server/saves/file_saves.hpp"
 
 #include <fstream>
 #include <iostream>

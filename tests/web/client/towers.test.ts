@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
 import {
   arena, Client, hitboxCentre, hitboxesOf, joinAsGuest, udp, type Body, type Point,
-} from "../../client_sim/web/node.ts";
-import { dice } from "./support/dice.ts";
-import { eventually, Stage } from "./support/programs.mjs";
-import { start, towersServer } from "./support/towers.mjs";
+} from "../../../client_sim/web/node.ts";
+import { dice } from "../support/dice.ts";
+import { eventually, Stage } from "../support/programs.mjs";
+import { start, towersServer } from "../support/towers.mjs";
 
 const standing: arena.Input = { move: { x: 0, y: 0 }, aim: 0 };
 const clients: Client<arena.Input>[] = [];

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { drawn, enter, Harbour, kinds } from "./support/harbour.ts";
-import { assertNear, distance } from "./support/near.ts";
+import { drawn, enter, Harbour, kinds } from "../support/harbour.ts";
+import { assertNear, distance } from "../support/near.ts";
 
 /** Fires from (10, 10) in the next input, and runs for that tick. */
 function fire(harbour: Harbour, ...headings: number[]) {

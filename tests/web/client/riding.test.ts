@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { onCarrier } from "../../client_sim/web/geometry.ts";
-import type { Frame, Point } from "../../client_sim/web/index.ts";
-import { drawn, enter, Harbour, kinds } from "./support/harbour.ts";
-import { assertNear, distance } from "./support/near.ts";
+import { onCarrier } from "../../../client_sim/web/geometry.ts";
+import type { Frame, Point } from "../../../client_sim/web/index.ts";
+import { drawn, enter, Harbour, kinds } from "../support/harbour.ts";
+import { assertNear, distance } from "../support/near.ts";
 
 const east = { move: { x: 1, y: 0 }, aim: 0 };
 const mount = (x: number, y: number) => ({ carrier: 2n, kind: kinds.boat, x, y });
@@ -92,9 +92,12 @@ describe("riders", () => {
     assertNear(harbour.frame.own, 20.5, 22, 0.3);
     assert.ok(Math.abs(harbour.frame.own!.heading) < 1e-3, "the heading is not the aim");
 
+    // Put beyond the bow, it can still walk across, but no further out.
     harbour.own = () => ({ mount: mount(5, 0) });
-    harbour.run(1);
-    assertNear(harbour.play.prediction.body, 19.5, 25);
+    harbour.input = { move: { x: 0.8, y: 0.6 }, aim: 0 };
+    harbour.run(10);
+    assert.ok(harbour.play.prediction.body!.x > 20, "it has not walked");
+    assertNear(harbour.play.prediction.body, harbour.play.prediction.body!.x, 25);
   });
 
   test("boarding and stepping off are blended, but a teleport is not", () => {

@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { describe, test } from "node:test";
-import { mintToken, parseKey } from "../../client_sim/web/mint.ts";
-import { Writer } from "../../client_sim/web/netcode/bytes.ts";
-import { Connector } from "../../client_sim/web/netcode/connector.ts";
+import { mintToken, parseKey } from "../../../client_sim/web/mint.ts";
+import { Writer } from "../../../client_sim/web/netcode/bytes.ts";
+import { Connector } from "../../../client_sim/web/netcode/connector.ts";
 import {
   deriveKey, openPacket, packetType, parseServerPacket, sealPacket, writeRequest,
-} from "../../client_sim/web/netcode/packet.ts";
-import { readToken, writeToken } from "../../client_sim/web/netcode/token.ts";
+} from "../../../client_sim/web/netcode/packet.ts";
+import { readToken, writeToken } from "../../../client_sim/web/netcode/token.ts";
 
 const hex = (text: string) => Uint8Array.from(Buffer.from(text, "hex"));
 const nothing = new Uint8Array();

@@ -10,10 +10,10 @@ import { after, afterEach, before, test } from "node:test";
 import {
   arena, Client, joinAsGuest, mintToken, parseKey, udp,
   type ClientOptions, type MintOptions, type Transport,
-} from "../../client_sim/web/node.ts";
-import { dice } from "./support/dice.ts";
-import { readLog, setsAt } from "./support/interest_log.mjs";
-import { eventually, Stage } from "./support/programs.mjs";
+} from "../../../client_sim/web/node.ts";
+import { dice } from "../support/dice.ts";
+import { readLog, setsAt } from "../support/interest_log.mjs";
+import { eventually, Stage } from "../support/programs.mjs";
 
 const standing: arena.Input = { move: { x: 0, y: 0 }, aim: 0 };
 const clients: Client<arena.Input>[] = [];

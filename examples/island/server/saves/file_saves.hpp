@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/saves.hpp"
+#include "server/saves/saves.hpp"
 
 #include <condition_variable>
 #include <deque>

@@ -6,8 +6,8 @@ import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { readLog } from "./support/interest_log.mjs";
-import { projectRoot, Stage } from "./support/programs.mjs";
+import { readLog } from "../support/interest_log.mjs";
+import { projectRoot, Stage } from "../support/programs.mjs";
 
 test("the server accepts the token that the manual's backend mints", async (context) => {
   const stage = await Stage.create();

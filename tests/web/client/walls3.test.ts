@@ -5,12 +5,12 @@ import { test } from "node:test";
 import {
   arena, distanceToWall3, overlapsWall, slide, walk,
   type Body, type Point3, type Wall, type World,
-} from "../../client_sim/web/index.ts";
-import { dice } from "./support/dice.ts";
-import { assertNear } from "./support/near.ts";
+} from "../../../client_sim/web/index.ts";
+import { dice } from "../support/dice.ts";
+import { assertNear } from "../support/near.ts";
 import {
   bodyAt, flatGap, person, prism, scatteredPrisms, span, worldWith,
-} from "./support/prisms.ts";
+} from "../support/prisms.ts";
 
 const float = Math.fround;
 const still = { x: 0, y: 0, z: 0 };

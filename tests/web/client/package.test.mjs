@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { cp, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { projectRoot, Stage } from "./support/programs.mjs";
+import { projectRoot, Stage } from "../support/programs.mjs";
 
 const plain = `
 import { arena, property, slide, walk } from "ambit-client";
@@ -23,7 +23,7 @@ export const health: number = entity.get(property("health", "number"));
 
 const withMessages = `
 import { property, type Client, type Entity } from "ambit-client";
-import { ItemSchema, UseSchema } from "./island_pb.js";
+import { ItemSchema, UseSchema } from "../island_pb.js";
 declare const [client, entity]: [Client<never>, Entity];
 const item = await client.request(UseSchema, { entity: 1n }, { reply: ItemSchema });
 export const count: number = item.count;

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { toBinary } from "@bufbuild/protobuf";
-import { ClientPacketSchema } from "../../client_sim/web/generated/messages_pb.ts";
-import { arena, slide } from "../../client_sim/web/index.ts";
-import { dice } from "./support/dice.ts";
-import { assertNear } from "./support/near.ts";
-import { ScriptedServer, tickMs, type Packet } from "./support/scripted_server.ts";
+import { ClientPacketSchema } from "../../../client_sim/web/generated/messages_pb.ts";
+import { arena, slide } from "../../../client_sim/web/index.ts";
+import { dice } from "../support/dice.ts";
+import { assertNear } from "../support/near.ts";
+import { ScriptedServer, tickMs, type Packet } from "../support/scripted_server.ts";
 
 /** A minute over a link that loses 5% each way. The figures are for its last 40 seconds. */
 function runLink(delayMsAt: (nowMs: number) => number, stalledAt: (nowMs: number) => boolean) {

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { create, toBinary } from "@bufbuild/protobuf";
-import { ConstantSchema, PropertySpec_Type } from "../../client_sim/web/generated/messages_pb.ts";
-import { arena, property, readChange } from "../../client_sim/web/index.ts";
-import { ScriptedServer, welcomeWith, type Message } from "./support/scripted_server.ts";
+import { ConstantSchema, PropertySpec_Type } from "../../../client_sim/web/generated/messages_pb.ts";
+import { arena, property, readChange } from "../../../client_sim/web/index.ts";
+import { ScriptedServer, welcomeWith, type Message } from "../support/scripted_server.ts";
 
 const { ENTITY, BYTES } = PropertySpec_Type;
 const greeting = welcomeWith({ kinds: [{ name: "player", properties: [
@@ -147,4 +147,15 @@ test("handles give types and messages, and name what does not fit", () => {
   assert.throws(() => player.get(items), /no property named "pack"/);
   assert.throws(() => player.entries("health"), /no collection named "health"/);
   assert.throws(() => player.get(property("health", "text")), /of type number, not text/);
+});
+
+test("a client with no entity is told its space", () => {
+  const server = new ScriptedServer();
+  const map = new TextEncoder().encode("cave");
+  server.say(1, { case: "space", value: { id: 7, map, bounds: [0, 0, 20, 20] } });
+  server.send(2, { inputLead: 1, space: 7 });
+  assert.equal(server.play.prediction.space.map, "cave");
+
+  server.send(3, { inputLead: 1 });
+  assert.equal(server.play.prediction.space.id, 0);
 });

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { describe, test, type TestContext } from "node:test";
-import { Goodbye_Reason } from "../../client_sim/web/generated/messages_pb.ts";
-import type { arena, Client, ClientOptions, Frame } from "../../client_sim/web/index.ts";
-import { dice } from "./support/dice.ts";
-import { FakeServer } from "./support/fake_server.ts";
+import { Goodbye_Reason } from "../../../client_sim/web/generated/messages_pb.ts";
+import type { arena, Client, ClientOptions, Frame } from "../../../client_sim/web/index.ts";
+import { dice } from "../support/dice.ts";
+import { FakeServer } from "../support/fake_server.ts";
 
 const resumed = ["down", "reset", "ready", "resumed"];
 

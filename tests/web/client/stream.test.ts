@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { create, toBinary } from "@bufbuild/protobuf";
-import { StreamSchema, type Stream } from "../../client_sim/web/generated/messages_pb.ts";
-import { ReliableStream } from "../../client_sim/web/session/reliable_stream.ts";
-import { dice } from "./support/dice.ts";
+import { StreamSchema, type Stream } from "../../../client_sim/web/generated/messages_pb.ts";
+import { ReliableStream } from "../../../client_sim/web/session/reliable_stream.ts";
+import { dice } from "../support/dice.ts";
 
 function segment(index: number, data: ArrayLike<number>): Stream {
   const segments = [{ index: BigInt(index), data: Uint8Array.from(data) }];

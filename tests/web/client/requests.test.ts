@@ -5,11 +5,11 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import {
   ConstantSchema, Goodbye_Reason, LaunchSchema,
-} from "../../client_sim/web/generated/messages_pb.ts";
-import { messageType, readMessage, RequestError } from "../../client_sim/web/index.ts";
-import { eventOf } from "../../client_sim/web/messages.ts";
-import { FakeServer } from "./support/fake_server.ts";
-import { encode } from "./support/scripted_server.ts";
+} from "../../../client_sim/web/generated/messages_pb.ts";
+import { messageType, readMessage, RequestError } from "../../../client_sim/web/index.ts";
+import { eventOf } from "../../../client_sim/web/messages.ts";
+import { FakeServer } from "../support/fake_server.ts";
+import { encode } from "../support/scripted_server.ts";
 
 function inPlay(context: TestContext, resume = false) {
   const server = new FakeServer(context);

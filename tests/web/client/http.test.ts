@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { test, type TestContext } from "node:test";
-import { joinAsGuest } from "../../client_sim/web/index.ts";
+import { joinAsGuest } from "../../../client_sim/web/index.ts";
 
 async function serve(context: TestContext, listener: RequestListener) {
   const server = createServer(listener);
