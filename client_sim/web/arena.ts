@@ -109,11 +109,12 @@ export const game: Game<Input> = {
 
   predict(body, input, world) {
     const { move, aim } = input;
-    if (!isAlive(body) || (!world.hasHeight && usesHeight(input))) {
-      return body;
-    }
     if (world.hasHeight) {
-      return moveWithHeight(body, input, world);
+      const limp = { move: { x: 0, y: 0 }, aim: body.heading, pitch: body.pitch ?? 0 };
+      return moveWithHeight(body, isAlive(body) ? input : limp, world);
+    }
+    if (!isAlive(body) || usesHeight(input)) {
+      return body;
     }
     const step = scaled(move, speed / world.tickRate / Math.max(1, length(move)));
     return { ...body, ...slide(body, step, bodyRadius, world), heading: aim };

@@ -317,6 +317,8 @@ void declare(CLI::App& app, Arguments& arguments) {
     add_list(map, "--at", arguments.map.at, "X,Y[,Z]", "Is this point in a wall?");
     add_list(map, "--ray", arguments.map.rays, "X1,Y1[,Z1],X2,Y2[,Z2]",
              "How far does this line get?");
+    map.add_flag("--heights", arguments.map.options.has_height,
+                 "Read walls' base and top, as a game with height does");
     map.add_flag("--objects", arguments.map.objects, "List the objects and their properties too");
     map.add_option("--svg", arguments.map.svg, "Draw the walls into this file")->type_name("FILE");
 }
@@ -329,7 +331,8 @@ int perform(const std::string& command, Arguments& arguments) {
     } else if (command == "map") {
         const Settings::World world = settings_of(arguments).world;
         arguments.map.file = arguments.file;
-        arguments.map.options = {world.wall_layers, world.tile_size};
+        arguments.map.options.wall_layers = world.wall_layers;
+        arguments.map.options.tile_size = world.tile_size;
         report_map(arguments.map, std::cout, std::cerr);
     } else if (command == "view") {
         net::serve_recording(arguments.logdir, settings_of(arguments));

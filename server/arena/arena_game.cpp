@@ -34,9 +34,13 @@ void ArenaGame::on_quit(World& world, const ClientInfo& client) {
         fighters_.leave_team(Fighters::team_of(world, *player));
     }
     weapons_.forget(client.id);
+    last_inputs_.erase(client.id);
 }
 
 void ArenaGame::on_input(World& world, const Input& input) {
+    if (settings_.height) {
+        last_inputs_[input.client] = world.tick();
+    }
     if (input.entity) {
         if (const Weapon weapon = Controls3::of(input.data)->flat.fire; weapon != Weapon::none) {
             weapons_.fire(world, input, weapon);
@@ -48,35 +52,52 @@ void ArenaGame::on_tick(World& world) {
     for (Walker& walker : walkers_) {
         walk(world, walker);
     }
+    drop_the_silent(world);
     weapons_.fly_rockets(world);
     fighters_.respawn_due(world);
+}
+
+/// Only inputs move a player, so one who sent none could hang in the air.
+void ArenaGame::drop_the_silent(World& world) const {
+    constexpr double patience_s = 0.5;
+    const Tick patience = world.ticks_in(patience_s);
+    for (const auto& [client, tick] : last_inputs_) {
+        const std::optional<EntityId> player =
+            world.tick() - tick > patience ? world.entity_of(client) : std::nullopt;
+        if (player && world.motion_of(*player).z > 0) {
+            stride(world, *player, {});
+        }
+    }
+}
+
+void ArenaGame::stride(World& world, EntityId fighter, Vec2 move) const {
+    Motion motion = world.motion_of(fighter);
+    const Angles angles = motion.figure().angles;
+    const std::uint32_t buttons = motion.posture != 0 ? Controls3::crouch : 0;
+    movement_(motion, Blob::of(Controls3{{move}, 0, buttons}), world.surroundings());
+    world.move3(fighter, motion.figure().position, angles);
+    world.set_rise(fighter, motion.rise);
 }
 
 void ArenaGame::walk(World& world, Walker& walker) const {
     const Motion motion = world.motion_of(walker.npc);
     const float seconds = world.tick_seconds();
+    if (settings_.height) {
+        stride(world, walker.npc, direction_of(motion.heading));
+    }
     if (motion.state.as<Dead>()) {
         return;
     }
     if (world.random(0, 1.25F) < seconds) {
         walker.turn_rate = world.random(-1.57F, 1.57F);
     }
-    Motion next = motion;
-    if (settings_.height) {
-        movement_(next, Blob::of(Controls{direction_of(motion.heading)}), world.surroundings());
-    } else {
-        next.position = world.surroundings().slide(
-            {motion.position, body_radius}, direction_of(motion.heading) * (top_speed * seconds));
-    }
-    const bool blocked = distance(next.position, motion.position) < 0.7F * top_speed * seconds;
+    const Vec2 step = direction_of(motion.heading) * (top_speed * seconds);
+    const Vec2 to = settings_.height
+                        ? world.position_of(walker.npc)
+                        : world.surroundings().slide({motion.position, body_radius}, step);
+    const bool blocked = distance(to, motion.position) < 0.7F * length(step);
     const float turn = blocked ? world.random(2, 4) : walker.turn_rate * seconds;
-    const float heading = turn_between(0, motion.heading + turn);
-    if (settings_.height) {
-        world.move3(walker.npc, {next.position, next.z}, {heading});
-        world.set_rise(walker.npc, next.rise);
-    } else {
-        world.move(walker.npc, {next.position, heading});
-    }
+    world.move(walker.npc, {to, turn_between(0, motion.heading + turn)});
 }
 
 }  // namespace ambit::arena

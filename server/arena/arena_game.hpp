@@ -27,12 +27,17 @@ private:
     };
 
     void walk(World& world, Walker& walker) const;
+    void drop_the_silent(World& world) const;
+    /// Moves a body by the players' rule with height, and leaves it facing as it was.
+    void stride(World& world, EntityId fighter, Vec2 move) const;
 
     ArenaSettings settings_;
     MovementRule movement_ = arena::rules().movement;
     Fighters fighters_{settings_};
     Weapons weapons_{settings_, fighters_};
     std::vector<Walker> walkers_;
+    /// The tick of each client's latest input. Empty in a flat game.
+    std::map<ClientId, Tick> last_inputs_;
 };
 
 }  // namespace ambit::arena

@@ -23,8 +23,8 @@ std::uint64_t unix_seconds(UtcTime time) {
     return std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
 }
 
-Map load_world(const Settings& settings, const CoreOptions& options) {
-    Map map = world::map_for(settings);
+Map load_world(const Settings& settings, const GameRules& rules, const CoreOptions& options) {
+    Map map = world::map_for(settings, rules);
     for (const std::string& warning : map.warnings) {
         if (options.notify) {
             options.notify(warning);
@@ -55,13 +55,13 @@ std::vector<Workspace> make_workspaces(std::size_t count, Transport& transport) 
 }  // namespace
 
 struct ServerCore::State {
-    State(Game& the_game, const Settings& settings, const CoreOptions& core_options,
-          Transport& transport, Workers& the_workers)
+    State(Game& the_game, const GameRules& rules, const Settings& settings,
+          const CoreOptions& core_options, Transport& transport, Workers& the_workers)
         : game(the_game),
           workers(the_workers),
           options(core_options),
           notices(options.notify),
-          world(settings, game.rules(), load_world(settings, options), options.first_tick),
+          world(settings, rules, load_world(settings, rules, options), options.first_tick),
           journal(open_journal(world.read_only, options)),
           tracks(settings.replication.max_error_m, settings.server.tick_rate,
                  world.rules.has_height),
@@ -219,7 +219,7 @@ struct ServerCore::State {
 
 ServerCore::ServerCore(Game& game, const Settings& settings, const CoreOptions& options,
                        Transport& transport, Workers& workers)
-    : state_(std::make_unique<State>(game, settings, options, transport, workers)) {
+    : state_(std::make_unique<State>(game, game.rules(), settings, options, transport, workers)) {
     const wire::ServerMessage welcome = welcome_for(
         state_->world.read_only, {}, protocol::Features::named(protocol::feature_names));
     if (welcome.ByteSizeLong() > protocol::max_event_bytes) {

@@ -8,8 +8,7 @@
 namespace ambit::maps {
 namespace {
 
-// A new property in Tiled is a string unless its maker says otherwise, so a string will do. A flat
-// map may use these names for something else, as in `top` = true for a tile that is drawn on top.
+// A new property in Tiled is a string unless its maker says otherwise, so a string will do.
 std::optional<float> height_in(const MapProperties& properties, std::string_view name,
                                float no_end) {
     using Type = MapProperty::Type;
@@ -22,11 +21,8 @@ std::optional<float> height_in(const MapProperties& properties, std::string_view
         return no_end;
     }
     const bool is_number = property->type == Type::number || property->type == Type::integer;
-    if (is_text ? property->text.find_first_of("0123456789") == std::string::npos : !is_number) {
-        return std::nullopt;
-    }
-    const double metres =
-        is_text ? text::to_number(property->text).value_or(NAN) : property->number;
+    const double number = is_number ? property->number : NAN;
+    const double metres = is_text ? text::to_number(property->text).value_or(NAN) : number;
     if (!(std::abs(metres) <= max_coordinate)) {
         throw std::invalid_argument(
             "the property " + text::cited(name) +

@@ -10,8 +10,8 @@ struct Heights {
     std::optional<float> base;
     std::optional<float> top;
 
-    /// An empty string means no end. Any other value with no number in it, such as a bool, is
-    /// ignored. Throws std::invalid_argument for one that has a number and is not a height.
+    /// An empty string means no end. Throws std::invalid_argument for any other value that is not
+    /// a height.
     [[nodiscard]] static Heights of(const MapProperties& properties);
 
     /// Takes whichever it lacks from something further out, such as its layer.

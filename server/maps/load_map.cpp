@@ -53,7 +53,7 @@ public:
           file_name_(text::escaped(file.string())),
           assets_(root, file, bytes, cell_, options.project, read),
           layers_(read_layers(root, options.wall_layers, file.parent_path(), assets_.properties())),
-          builder_(cell_, options.tile_size) {}
+          builder_(cell_, options) {}
 
     Map read() {
         if (!infinite_) {
@@ -80,6 +80,11 @@ public:
             warnings_.push_back("spawn points outside the map: " + std::to_string(outside));
         }
         map.warnings = std::move(warnings_);
+        if (builder_.has_ignored_heights()) {
+            map.warnings.push_back(
+                file_name_ +
+                ": it is read as a flat map, so its walls' \"base\" and \"top\" are ignored");
+        }
         return map;
     }
 
@@ -176,9 +181,9 @@ private:
     }
 
     Heights inherited_heights(const Layer& layer, const std::string& class_name, const Tile& tile) {
-        return Heights::of(tile.properties)
-            .over(Heights::of(assets_.properties().defaults_of(class_name)))
-            .over(Heights::of(layer.properties));
+        return builder_.heights_of(tile.properties)
+            .over(builder_.heights_of(assets_.properties().defaults_of(class_name)))
+            .over(builder_.heights_of(layer.properties));
     }
 
     // `collides` is an object's own word, or its template's. One with no tile passes a plain tile.
@@ -199,6 +204,7 @@ private:
         objects_.push_back(describe_object(std::move(instance), layer, file_name_, builder_,
                                            assets_.properties()));
         objects_.back().is_wall = is_in_walls;
+        objects_.back().has_height = builder_.has_height();
     }
 
     // True if it added a wall.
@@ -221,13 +227,13 @@ private:
             return false;
         }
         check_shapes(layer, tile, instance.object.gid);
-        const Heights heights = Heights::of(details.properties)
+        const Heights heights = builder_.heights_of(details.properties)
                                     .over(inherited_heights(layer, details.class_name, tile));
         bool added =
             tile.shapes.empty() && builder_.add_shape(builder_.outline(body, frame), heights);
         for (const TileShape& shape : tile.shapes) {
             added = builder_.add_shape(builder_.outline(shape.object, frame),
-                                       Heights::of(shape.properties).over(heights)) ||
+                                       builder_.heights_of(shape.properties).over(heights)) ||
                     added;
         }
         if (tile.shapes.empty() && !added) {

@@ -28,7 +28,8 @@ Wall MapObject::wall(SpaceId space) const {
             throw std::invalid_argument("a point or an object of no size cannot be a wall");
         }
         const bool solid = shape != MapShape::polyline && outline.size() > 2;
-        return maps::Heights::of(properties).applied_to({outline, solid, space});
+        return (has_height ? maps::Heights::of(properties) : maps::Heights())
+            .applied_to({outline, solid, space});
     });
 }
 

@@ -63,6 +63,15 @@ Outline MapBuilder::outline(const Object& object, const Transform& frame) {
     return made;
 }
 
+Heights MapBuilder::heights_of(const MapProperties& properties) {
+    if (has_height_) {
+        return Heights::of(properties);
+    }
+    has_ignored_heights_ = has_ignored_heights_ || properties.find("base") != nullptr ||
+                           properties.find("top") != nullptr;
+    return {};
+}
+
 Stamp MapBuilder::stamp(const PlacedTile& placed, const Grid& grid, const Heights& heights) {
     const Transform frame = placed.in_cell();
     Stamp stamp;
@@ -76,7 +85,7 @@ Stamp MapBuilder::stamp(const PlacedTile& placed, const Grid& grid, const Height
         add_cells(cover ? cover->cells : CellBox{.right = 1, .bottom = 1}, heights);
     }
     for (const TileShape& shape : placed.tile().shapes) {
-        const Heights its_heights = Heights::of(shape.properties).over(heights);
+        const Heights its_heights = heights_of(shape.properties).over(heights);
         its_heights.check();
         Outline edge = outline(shape.object, frame);
         const std::optional<CellCover> cover = cover_of(edge, cell_);

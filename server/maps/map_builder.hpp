@@ -42,7 +42,13 @@ public:
         std::int32_t rows;
     };
 
-    MapBuilder(Point cell, double tile_size) : cell_(cell), tile_size_(tile_size) {}
+    MapBuilder(Point cell, const MapOptions& options)
+        : cell_(cell), tile_size_(options.tile_size), has_height_(options.has_height) {}
+
+    /// None, unless the options ask for heights.
+    [[nodiscard]] Heights heights_of(const MapProperties& properties);
+    [[nodiscard]] bool has_height() const { return has_height_; }
+    [[nodiscard]] bool has_ignored_heights() const { return has_ignored_heights_; }
 
     [[nodiscard]] Outline outline(const Object& object, const Transform& frame);
     /// A tile's collision shapes or, if it has none, the cells that it fills. A shape's own heights
@@ -68,6 +74,8 @@ private:
 
     Point cell_;
     double tile_size_;
+    bool has_height_;
+    bool has_ignored_heights_ = false;
     /// By their grid's shift and their heights.
     std::map<std::pair<Point, Heights>, SolidCells> cells_;
     std::vector<Wall> shapes_;

@@ -35,11 +35,12 @@ void check_log_folder(const std::filesystem::path& folder) {
 
 /// Reads every file that a run would, and prints the settings that it would have.
 void check(const Game& game, const Settings& settings, const SettingTable& table) {
-    Map map = world::map_for(settings);
+    GameRules rules = game.rules();
+    Map map = world::map_for(settings, rules);
     for (const std::string& warning : map.warnings) {
         std::cerr << warning << '\n';
     }
-    world::check_setup(settings, game.rules(), std::move(map));
+    world::check_setup(settings, std::move(rules), std::move(map));
     if (!settings.auth.key_file.empty()) {
         protocol::read_key_file(settings.auth.key_file);
     }

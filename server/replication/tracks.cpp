@@ -149,7 +149,9 @@ bool Tracks::follow(Slot slot, const Pose& pose, const world::News::Height* heig
     const bool settled = last.is_resting() && next.has_pose_of(last);
     if (jumped || (!settled && (error > max_error_m_ || turn >= max_heading_error || still ||
                                 now - last.tick >= refresh_ticks_))) {
-        track.urgent = jumped || error > 3 * max_error_m_;
+        // A client that misses a landing draws the body falling on through the floor.
+        const bool has_landed = last.lift.fall != 0 && next.lift.fall == 0;
+        track.urgent = jumped || has_landed || error > 3 * max_error_m_;
         track.drift += static_cast<std::uint16_t>(std::min(error, 10.0F) * 100);
         add_keyframe(slot, next);
     }

@@ -106,10 +106,16 @@ bool apply_input(const MovementRule& rule, Motion& motion, const Blob& input,
         return footing.carrier ? kept_to(*footing.deck, at, at + step)
                                : around.slide({at, footing.solid_radius}, step);
     });
-    if (is_among_prisms && motion.position != to &&
-        around.walls.overlaps3(body_at(motion.position, motion.z), around.space)) {
-        // It was to go down from a ledge that it has not left after all.
-        motion.z = from.z;
+    if (is_among_prisms && motion.position != to) {
+        // The rule's height was for a step that has not been taken, as onto a stair or off a roof.
+        const float climb =
+            motion.rise != 0 ? motion.z - from.z : std::min(motion.z - from.z, 0.0F);
+        const Gait gait{.ground = std::min(from.z, motion.z) >= 0 ? 0 : -HUGE_VALF};
+        const Stride end =
+            around.walk(body_at(from.xy(), from.z), {motion.position - from.xy(), climb}, gait);
+        motion.position = end.feet.xy();
+        motion.z = end.feet.z;
+        motion.rise = end.is_grounded ? 0 : motion.rise;
     }
     return true;
 }

@@ -106,6 +106,16 @@ bool is_numeric(const Property& property) {
     return property.type != PropertyType::text && property.type != PropertyType::bytes;
 }
 
+EyeSpan eye_span_of(const Kind& kind) {
+    float low = kind.eye_height;
+    float high = low;
+    for (const Posture& posture : kind.postures) {
+        low = std::min(low, posture.eye_height);
+        high = std::max(high, posture.eye_height);
+    }
+    return {(low + high) / 2, (high - low) / 2};
+}
+
 std::string_view objection_to_body(const Kind& kind) {
     if (!spatial::is_size(kind.solid_radius)) {
         return "its solid_radius must be 0 or more";

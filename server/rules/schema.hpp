@@ -11,6 +11,14 @@ void check_kinds(const std::vector<Kind>& kinds, bool has_height);
 /// What is wrong with a kind's solid radius, deck, heights or flight, or empty if nothing is.
 std::string_view objection_to_body(const Kind& kind);
 
+/// Midway between a kind's lowest and highest eye, over all its postures; and how far each is from
+/// that.
+struct EyeSpan {
+    float middle = 0;
+    float spread = 0;
+};
+EyeSpan eye_span_of(const Kind& kind);
+
 /// These two throw std::invalid_argument if there is no such kind, or the kind has no such
 /// property. `is_collection` says which sort of property the caller needs.
 std::uint32_t index_of_kind(std::span<const Kind> kinds, std::string_view name);

@@ -9,7 +9,7 @@
 namespace ambit::world {
 
 /// The map that the settings name, or else an empty square.
-Map map_for(const Settings& settings);
+Map map_for(const Settings& settings, const GameRules& rules);
 
 /// Fails just as a run with these would at its start.
 void check_setup(const Settings& settings, GameRules rules, Map map);

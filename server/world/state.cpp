@@ -94,7 +94,6 @@ State::State(const Settings& run_settings, GameRules game_rules, Map main_map, T
     }
     for (const Wall& wall : map->walls) {
         require(walls.add(next_wall++, wall));
-        admit_wall(wall);
     }
 }
 
@@ -130,9 +129,9 @@ void State::check_height(std::string_view call) const {
     }
 }
 
-void State::admit_wall(const Wall& wall) {
+void State::check_wall(const Wall& wall) const {
     if (wall.has_height()) {
-        needed_features.add(protocol::Feature::height);
+        check_height("a wall with a base or a top");
     }
 }
 
@@ -155,12 +154,16 @@ void State::refresh_observer(Seat& seat) {
     if (!seat.observing) {
         return;
     }
+    // Sight is judged from one eye for all postures, with a margin that covers the others.
+    const rules::EyeSpan eyes = rules.has_height && seat.entity != no_slot
+                                    ? rules::eye_span_of(read_only.kind_of(seat.entity))
+                                    : rules::EyeSpan();
     ObserverRules observer;
     if (seat.entity != no_slot) {
         observer = ObserverRules::around(
             entities[seat.entity].id,
             {settings.interest.enter_radius, *settings.interest.leave_radius});
-        observer.views[0].z = rules.has_height ? read_only.kind_of(seat.entity).eye_height : 0;
+        observer.views[0].z = eyes.middle;
     }
     if (!seat.views.empty()) {
         observer.views = seat.views;
@@ -177,7 +180,7 @@ void State::refresh_observer(Seat& seat) {
     observer.max_visible = settings.interest.max_visible;
     observer.filtered = filter != nullptr;
     if (settings.interest.line_of_sight) {
-        observer.sight_margin = seat.sight_margin;
+        observer.sight_margin = seat.sight_margin + eyes.spread;
         if (rules.has_height && !rules.kinds.empty()) {
             observer.sight_stature =
                 std::ranges::max_element(rules.kinds, {}, &Kind::height)->height;

@@ -30,8 +30,7 @@ struct State {
 
     /// Throws unless the game has height. `call` names what needs it.
     void check_height(std::string_view call) const;
-    /// Notes what clients need for such a wall.
-    void admit_wall(const Wall& wall);
+    void check_wall(const Wall& wall) const;
 
     /// Works out the seat's space, and gives the interest index its present rules if it observes.
     void refresh_observer(Seat& seat);

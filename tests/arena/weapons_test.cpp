@@ -12,8 +12,8 @@ using Outcome = Verdict::Outcome;
 
 /// A shooter who faces +x, and an enemy.
 struct Duel {
-    Duel(float shooter_x, float target_x, RigOptions options = {})
-        : stage(std::move(options)),
+    Duel(float shooter_x, float target_x, const RigOptions& options = {})
+        : stage(options),
           shooter(stage.add_at({shooter_x, 100})),
           target(stage.add_at({target_x, 100})) {}
 
@@ -215,6 +215,17 @@ TEST(WithHeight, AFloorShieldsFromBlowsAndBlasts) {
         duel.shooter.puppet.aim_at(duel.shooter.client(), {101, 101, 0});
         duel.fire(Weapon::rocket);
         EXPECT_EQ(duel.verdicts().back().outcome, z == 0 ? Outcome::hit : Outcome::miss);
+    }
+}
+
+TEST(WithHeight, TheDeadAndTheSilentFall) {
+    Duel duel(100, 110, {.settings = {"arena.height=true"}});
+    duel.shooter.cut_link(true, false);
+    duel.world.set_state(duel.target.entity(), Blob::of(arena::Dead{}));
+    for (const Actor& actor : {duel.shooter, duel.target}) {
+        duel.world.teleport3(actor.entity(), {100, 100, 5});
+        duel.stage.run(45);
+        EXPECT_EQ(duel.world.motion_of(actor.entity()).z, 0);
     }
 }
 

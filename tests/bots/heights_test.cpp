@@ -7,8 +7,9 @@ namespace ambit::test {
 namespace {
 
 RigOptions among_towers(const std::string& setting) {
-    return {.settings = {"world.map=" AMBIT_SOURCE_DIR "/config/maps/towers.tmj",
-                         "arena.height=true", "arena.damage=false", "world.npcs=20", setting},
+    const std::string map = AMBIT_SOURCE_DIR "/config/maps/towers.tmj";
+    return {.settings = {"world.map=" + map, "arena.height=true", "arena.damage=false",
+                         "world.npcs=20", setting},
             .link = bad_link,
             .referee = true,
             .frames_per_tick = 2};

@@ -40,6 +40,7 @@ bool run(std::string_view input) {
         }
         throw std::invalid_argument("no such file");
     };
+    options.has_height = text.size() % 2 == 0;
     Map map;
     if (!accepts([&] { map = parse_map(text, "map", options, read); })) {
         return false;

@@ -241,6 +241,37 @@ TEST_F(Heights, SolidBodiesBlockOnlyOnTheirOwnFloor) {
     }
 }
 
+TEST_F(Heights, ABodyThatIsBlockedAtAnEdgeKeepsItsFooting) {
+    // Bob stands on a stair, and then across a gap between roofs.
+    for (const auto& [y, z] : {std::pair{110.0F, 0.0F}, {120.0F, 3.0F}}) {
+        add_prism({{95, y - 2}, {100, y + 2}}, -HUGE_VALF, z);
+        add_prism({{z > 0 ? 101.2F : 101, y - 2}, {105, y + 2}}, -HUGE_VALF, z > 0 ? z : 0.45F);
+        world.teleport3(bob.entity(), {z > 0 ? 101.45F : 101.4F, y, z > 0 ? z : 0.45F});
+        world.teleport3(ann.entity(), {99, y, z});
+        stage.run(15);
+        ann.puppet.controls.move = {1, 0};
+        stage.run(45);
+
+        for (const Motion& motion : {world.motion_of(ann.entity()), ann.client().predicted()}) {
+            EXPECT_GT(motion.position.x, 100.3F);
+            EXPECT_EQ(std::pair(motion.z, motion.rise), std::pair(z, 0.0F));
+        }
+        ann.puppet.controls.move = {};
+    }
+}
+
+TEST_F(Heights, ALostLandingIsSentAgainAtOnce) {
+    stage.shared.link = bad_link;
+    stage.run(150);
+    int sunk = 0;
+    for (int drop = 0; drop < 100; ++drop) {
+        world.teleport3(bob.entity(), {110, 100, 16});
+        sunk +=
+            stage.worst_in(60, [&] { return -drawn(ann, bob.entity()).position.z; }) > 2 ? 1 : 0;
+    }
+    EXPECT_LE(sunk, 1);
+}
+
 TEST_F(Heights, AnArrowFliesUpToATargetOrDownToTheGround) {
     add_prism({{108, 95}, {115, 105}}, 4.5F, 5);
     world.teleport3(bob.entity(), {108.5F, 100, 5});
@@ -278,6 +309,8 @@ TEST(AFlatGame, RefusesEachCallThatNeedsHeight) {
     const EntityId thing = world.spawn({"thing"});
 
     EXPECT_THROW(world.spawn({.kind = "thing", .z = 1}), std::invalid_argument);
+    EXPECT_THROW(world.add_wall({.points = {{0, 0}, {1, 1}}, .solid = false, .top = 1}),
+                 std::invalid_argument);
     EXPECT_THROW(world.move3(thing, {}, {}), std::invalid_argument);
     EXPECT_THROW(world.teleport3(thing, {}), std::invalid_argument);
     EXPECT_THROW(world.set_rise(thing, 1), std::invalid_argument);

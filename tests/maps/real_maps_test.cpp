@@ -31,7 +31,7 @@ TEST(RealMaps, GiveTheirCounts) {
 
 struct StockMap {
     explicit StockMap(const std::string& name)
-        : map(load_map(AMBIT_SOURCE_DIR "/config/maps/" + name)) {
+        : map(load_map(AMBIT_SOURCE_DIR "/config/maps/" + name, {.has_height = true})) {
         for (std::size_t id = 0; id < map.walls.size(); ++id) {
             require(walls.add(id, map.walls[id]));
         }

@@ -13,8 +13,8 @@ using core::Counter;
 /// A viewer among things that turn all the time, and want about 14,000 bytes a second.
 class Link : public testing::Test {
 protected:
-    void start(RigOptions options) {
-        stage.emplace(std::move(options));
+    void start(const RigOptions& options) {
+        stage.emplace(options);
         for (int count = 0; count < 70; ++count) {
             things.push_back(stage->world().spawn({"thing", Vec2{250, 250} + dice.point(20)}));
         }

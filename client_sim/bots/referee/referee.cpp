@@ -255,7 +255,8 @@ Fault Referee::fault_of(const Contestant& observer, const Views& views, const Co
 
 bool Referee::is_hidden_from_all_near(const Contestant& observer, Vec3 from, Vec3 to, int rays) {
     const Client& client = *observer.client;
-    const float margin_m = ghost_margin_m(client.info(), game_.rules.top_speed);
+    const float margin_m =
+        ghost_margin_m(client.info(), game_.rules.top_speed) + 2 * observer.truth.eyes.spread;
     const Vec3 eye = observer.truth.eye_above(from);
     const Walls& walls = client.walls();
     const SpaceId space = observer.truth.space;

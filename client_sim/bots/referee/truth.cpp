@@ -73,8 +73,9 @@ void Truth::update(const Client& client, double now) {
     jumps = own->jumps;
     space = own->space;
     tick = own->tick;
-    if (const Replica* const body = client.find(entity)) {
-        eye_height = body->kind().eye_height;
+    if (const Replica* const body = info.has_height ? client.find(entity) : nullptr) {
+        eye_height = body->kind().eye_of({.posture = own->motion.posture}).z;
+        eyes = rules::eye_span_of(body->kind());
     }
     find_anchors(client, *own);
     stale_at_ = now + patience_s(info) / 2;

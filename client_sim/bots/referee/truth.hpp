@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/rules/schema.hpp"
+
 #include <ambit/client/client.hpp>
 
 namespace ambit::sim {
@@ -45,8 +47,9 @@ public:
     /// 0 until the bot has one.
     EntityId entity = 0;
     Vec3 position;
-    /// How far above that the server takes it to look from, whatever its posture.
+    /// How far above that it looks from: at present, and over all its postures.
     float eye_height = 0;
+    rules::EyeSpan eyes;
     /// The entity whose place decides who sees this one, and that place: the bot's own, or if it
     /// rides, those of the lowest carrier under it.
     EntityId anchor = 0;

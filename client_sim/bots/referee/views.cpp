@@ -75,9 +75,9 @@ bool Views::place(View& view) const {
 }
 
 bool Views::are_from_body() const {
-    return std::all_of(views_.begin(), views_.end(), [&](const View& view) {
-        return view.position == truth_.position.xy() &&
-               (!client_.info().has_height || view.z == truth_.eye_above(truth_.position).z);
+    return std::ranges::all_of(views_, [&](const View& view) {
+        const float off_eyes = std::abs(view.z - truth_.position.z - truth_.eyes.middle);
+        return view.position == truth_.position.xy() && off_eyes < truth_.eyes.spread + slack_m / 2;
     });
 }
 

@@ -66,7 +66,7 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
         ->check(between(1, 1e6))
         ->capture_default_str();
     app.add_option("--scenario", scenario,
-                   "wander, combat, crowd, churn, brawl, skirmish, cheats, or a file")
+                   "wander, combat, crowd, churn, brawl, skirmish, heights, cheats, or a file")
         ->type_name("NAME|FILE")
         ->capture_default_str();
     const CLI::Option* duration =

@@ -3,7 +3,7 @@ import type { Replica } from "../replica/replica.ts";
 import type { Spaces } from "../session/spaces.ts";
 import type { Body, Box, Game, Point, Pose, World } from "../types.ts";
 import { slide } from "../walls.ts";
-import { overlapsWall, walk } from "../walls3.ts";
+import { walk } from "../walls3.ts";
 import { bodyOf, isFiniteBody, poseOf, type Mover } from "./mover.ts";
 import { Scene } from "./scene.ts";
 import { areLevel, block, type Obstacle } from "./solids.ts";
@@ -64,10 +64,16 @@ export class Movement<Input> {
     const { x, y } = this.#block(mover, after, timed, (at, step) => (
       walk({ ...before, ...at, z }, { ...step, z: 0 }, shape, world, level).feet
     ));
-    const end = { ...after, x, y };
-    // A blocked body may have been about to go down from a ledge that it has not left after all.
-    const isSunk = (x !== after.x || y !== after.y) && overlapsWall(end, shape, world);
-    return this.#moved(mover, isSunk ? { ...end, z } : end);
+    if (x === after.x && y === after.y) {
+      return this.#moved(mover, after);
+    }
+    // The rule's height was for a step that has not been taken, as onto a stair or off a roof.
+    const { z: wanted = z, rise = 0 } = after;
+    const climb = rise === 0 ? Math.min(wanted - z, 0) : wanted - z;
+    const step = { ...minus({ x, y }, before), z: climb };
+    const gait = { stepHeight: 0.5, ground: Math.min(z, wanted) >= 0 ? 0 : -Infinity };
+    const { feet, isGrounded } = walk(before, step, shape, world, gait);
+    return this.#moved(mover, { ...after, ...feet, rise: isGrounded ? 0 : rise });
   }
 
   #onDeck(mover: Mover, reported: Pose, timed: TimedInput<Input>): Mover {

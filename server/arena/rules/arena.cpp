@@ -50,6 +50,9 @@ bool move(Motion& motion, const Blob& input, const Surroundings& around) {
         return false;
     }
     if (motion.state.as<Dead>()) {
+        if (around.has_height) {
+            stride(motion, {}, 0, around);
+        }
         return true;
     }
     const Vec2 share = length(flat.move) > 1 ? normalised(flat.move) : flat.move;

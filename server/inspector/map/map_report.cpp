@@ -144,7 +144,14 @@ void report_map(const MapQuestion& question, std::ostream& out, std::ostream& wa
     for (const std::string& text : question.rays) {
         probes.rays.push_back(read_ray(text));
     }
-    const Map map = load_map(question.file, question.options);
+    MapOptions options = question.options;
+    const auto has_z = [](const std::vector<std::string>& texts, int flat_commas) {
+        return std::ranges::any_of(texts, [&](const std::string& text) {
+            return std::ranges::count(text, ',') > flat_commas;
+        });
+    };
+    options.has_height = options.has_height || has_z(question.at, 1) || has_z(question.rays, 3);
+    const Map map = load_map(question.file, options);
     for (const std::string& warning : map.warnings) {
         warnings << "warning: " << warning << '\n';
     }

@@ -1,6 +1,9 @@
 #include "server/spatial/shapes.hpp"
 #include "server/world/calls/placing.hpp"
 #include "server/world/footing.hpp"
+#include "server/world/state.hpp"
+
+#include <stdexcept>
 
 // The parts of `World` that move entities.
 
@@ -244,7 +247,10 @@ void World::move3(EntityId entity, Vec3 position, const Angles& angles) {
     Motion motion = rules::placed(motion_of(entity), {position.xy(), angles.heading}, position.z);
     motion.pitch = angles.pitch;
     motion.roll = angles.roll;
-    require(rules::is_a_place(motion) ? Status::ok : Status::bad_coordinate);
+    require(is_valid(position) ? Status::ok : Status::bad_coordinate);
+    if (!rules::is_a_place(motion)) {
+        throw std::invalid_argument("an angle is not finite");
+    }
     if (const Slot carrier = state_.read_only.carrier_of(slot); carrier != no_slot) {
         const world::Entity& below = state_.entities[carrier];
         motion = rules::placed(motion, to_local(below.pose(), {position.xy(), angles.heading}),
@@ -256,7 +262,9 @@ void World::move3(EntityId entity, Vec3 position, const Angles& angles) {
 void World::set_rise(EntityId entity, float rise) {
     state_.check_height("set_rise");
     const Slot slot = state_.slot_of(entity);
-    require(std::isfinite(rise) ? Status::ok : Status::bad_direction);
+    if (!(std::abs(rise) <= max_coordinate)) {
+        throw std::invalid_argument("a rise must be within 16,777,216 m/s of zero");
+    }
     Motion motion = world::local_motion(state_.read_only, slot);
     motion.rise = rise;
     state_.set_motion(slot, motion);

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "server/world/state.hpp"
+#include "server/world/records.hpp"
 
 // The steps of moving that riding needs too.
 
 namespace ambit::world {
+
+struct State;
 
 /// Puts an entity at a pose in the world, and its riders on it.
 void place(State& state, Slot slot, const Pose& pose);

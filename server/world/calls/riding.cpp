@@ -1,5 +1,6 @@
 #include "server/rules/movement.hpp"
 #include "server/world/calls/placing.hpp"
+#include "server/world/state.hpp"
 
 #include <stdexcept>
 

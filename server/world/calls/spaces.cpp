@@ -19,6 +19,9 @@ SpaceId take_space_id(world::State& state) {
 
 /// Adds all of a map's walls or, if one is not valid, none.
 world::State::Geometry add_geometry(world::State& state, const Map& map) {
+    for (const Wall& wall : map.walls) {
+        state.check_wall(wall);
+    }
     const world::State::Geometry geometry{take_space_id(state), state.next_wall};
     WallId next = geometry.first_wall;
     for (Wall wall : map.walls) {
@@ -31,7 +34,6 @@ world::State::Geometry add_geometry(world::State& state, const Map& map) {
             throw std::invalid_argument("wall " + std::to_string(index) + " of the map \"" +
                                         map.name + "\": " + std::string(describe(status)));
         }
-        state.admit_wall(wall);
         ++next;
     }
     while (state.next_wall != next) {
@@ -124,8 +126,8 @@ Vec2 World::spawn_place(float radius, SpaceId space) {
 
 WallId World::add_wall(const Wall& wall) {
     state_.check_space(wall.space);
+    state_.check_wall(wall);
     require(state_.walls.add(state_.next_wall, wall));
-    state_.admit_wall(wall);
     state_.news.walls.push_back({state_.next_wall, wall.space});
     if (const auto open = state_.open_spaces.find(wall.space); open != state_.open_spaces.end()) {
         open->second.own_walls.insert(state_.next_wall);

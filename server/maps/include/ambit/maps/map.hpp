@@ -57,6 +57,9 @@ struct MapOptions {
     /// The .tiled-project file that holds the default properties of classes. If this is empty,
     /// `load_map` looks for one beside the map, and then in the three folders above.
     std::filesystem::path project;
+    /// Gives walls the heights in their properties `base` and `top`. A flat game may use those
+    /// names for something else.
+    bool has_height = false;
 };
 
 /// Reads an orthogonal Tiled map, XML or JSON, and the tilesets and templates that it names.

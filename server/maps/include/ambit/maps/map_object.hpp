@@ -46,8 +46,10 @@ struct MapObject {
     bool visible = true;
     /// Whether the map's `walls` already include it.
     bool is_wall = false;
+    /// As in the `MapOptions` that it was read with.
+    bool has_height = false;
 
-    /// Its outline as a wall, such as a door, with the heights in its properties `base` and `top`.
+    /// Its outline as a wall, such as a door; with `has_height`, from its `base` to its `top`.
     /// Throws std::invalid_argument if it has no outline, or if those are not valid.
     [[nodiscard]] Wall wall(SpaceId space = 0) const;
 };
