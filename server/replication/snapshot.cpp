@@ -28,7 +28,7 @@ inline void add_row(const Tracks& tracks, const Pairs::Cursor& cursor, Handle ha
                     codec::PacketTail& tail) {
     const Track& track = tracks.track(cursor.slot);
     const codec::PackedDelta& delta = *delta_for(track, cursor, now);
-    if (const codec::PackedDelta3* raised = tracks.with_height(cursor.slot, delta)) {
+    if (const codec::PackedDelta3* raised = tracks.with_height(cursor.slot, delta)) [[unlikely]] {
         tail.add_row(handle, age_of(track, now), *raised);
     } else {
         tail.add_row(handle, age_of(track, now), delta);

@@ -76,6 +76,9 @@ void Tracks::follow(const world::News& news, std::size_t part, std::size_t parts
         const Slot coming = moving_[std::min(at + ahead, end - 1)];
         base::prefetch(&paths_[coming]);
         base::prefetch(&tracks_[coming]);
+        if (const auto& earlier = paths_[moving_[std::min(at + ahead / 2, end - 1)]].earlier) {
+            base::prefetch(earlier.get());
+        }
         const Slot slot = moving_[at];
         std::uint32_t& state = moves_[slot];
         bool moves_on = false;

@@ -113,7 +113,7 @@ void place(State& state, Slot slot, const Pose& pose) {
     entity.motion.position = pose.position;
     entity.motion.heading = pose.heading;
     state.nearby.move(entity);
-    if (state.rules.has_height) {
+    if (state.rules.has_height) [[unlikely]] {
         record_pose3(state, slot);
     }
     if (entity.has_path) {
