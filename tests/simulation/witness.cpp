@@ -16,7 +16,11 @@ EntityId Witness::parent_of(EntityId entity) const {
 
 void Witness::note_space(Tick tick, SpaceId space) {
     visited_.insert(space);
-    arrivals_[tick] = ledger_.last_wall;
+    // To go and come back within one tick is no change.
+    arrivals_.erase(tick);
+    if (arrivals_.empty() || arrivals_.rbegin()->second.first != space) {
+        arrivals_[tick] = {space, ledger_.last_wall};
+    }
 }
 
 Blob Witness::input(Client& client) {
@@ -37,7 +41,7 @@ Blob Witness::input(Client& client) {
         });
         require(held.size() >= opened->second, 1, "played without the map of space", own->space);
     }
-    const WallId last_due = std::prev(arrivals_.upper_bound(own->tick))->second;
+    const WallId last_due = std::prev(arrivals_.upper_bound(own->tick))->second.second;
     for (const auto& [wall, space] : ledger_.walls) {
         const bool is_held = client.walls().find(wall) != nullptr;
         require(is_held || space != own->space || wall > last_due, 1, "played without wall", wall);

@@ -60,8 +60,8 @@ private:
     std::set<std::uint32_t> expected_;
     std::uint32_t last_event_ = 0;
     std::set<SpaceId> visited_;
-    /// By the tick of each change of space: the last wall that had been added.
-    std::map<Tick, WallId> arrivals_;
+    /// By the tick of each change of space: that space, and the last wall that had been added.
+    std::map<Tick, std::pair<SpaceId, WallId>> arrivals_;
     std::pair<SpaceId, std::uint32_t> walls_checked_at_{~SpaceId{0}, 0};
 };
 
