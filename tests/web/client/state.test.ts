@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { create, toBinary } from "@bufbuild/protobuf";
-import { ConstantSchema, PropertySpec_Type } from "../../../client_sim/web/generated/messages_pb.ts";
+import {
+  ConstantSchema, PropertySpec_Type,
+} from "../../../client_sim/web/generated/messages_pb.ts";
 import { arena, property, readChange } from "../../../client_sim/web/index.ts";
 import { ScriptedServer, welcomeWith, type Message } from "../support/scripted_server.ts";
 
