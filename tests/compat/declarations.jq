@@ -8,10 +8,11 @@ def members:
     if $member.kind == "FriendDecl" then ($member.inner // [])[] | select(.kind == "FunctionDecl")
     elif . != "private" and $member.name and ($member.isImplicit | not) then $member else empty end);
 
-# A function gives one line for each number of arguments that it can be called with.
+# A function gives one line for each number of arguments that it can be called with. One that is
+# noexcept also gives those lines without that, since it serves wherever one that is not did.
 def calls:
   [(.inner // [])[] | select(.kind == "ParmVarDecl")] as $parameters
-  | (.type.qualType | sub("\\(.*\\)"; "(...)")) as $rest
+  | (.type.qualType | sub("\\(.*\\)"; "(...)") | ., sub(" noexcept$"; "")) as $rest
   | range([$parameters[] | select(.init | not)] | length; ($parameters | length) + 1)
   | "\($rest), given (\($parameters[:.] | map(.type.qualType) | join(", ")))";
 

@@ -161,7 +161,7 @@ test("riders of a turning boat are drawn on their spots, on both screens", async
   await ann.watch(0.8);
 
   const [hers, his] = await Promise.all([ann.watch(1.5), bob.watch(1.5)]);
-  const seats = [[ann.id, -2.25], [bob.id, -0.75]] as const;
+  const seats = [[ann.id, -2.25], [bob.id, 2.25]] as const;
   const errors = [...hers, ...his].flatMap((frame) => seats.map(([id, x]) => (
     distance(poseOf(frame, id), onCarrier({ x, y: 0, heading: 0 }, drawn(frame, boat)!))
   )));

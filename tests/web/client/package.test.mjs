@@ -23,7 +23,7 @@ export const health: number = entity.get(property("health", "number"));
 
 const withMessages = `
 import { property, type Client, type Entity } from "ambit-client";
-import { ItemSchema, UseSchema } from "../island_pb.js";
+import { ItemSchema, UseSchema } from "./island_pb.js";
 declare const [client, entity]: [Client<never>, Entity];
 const item = await client.request(UseSchema, { entity: 1n }, { reply: ItemSchema });
 export const count: number = item.count;

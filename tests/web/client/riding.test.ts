@@ -194,10 +194,16 @@ describe("solid bodies", () => {
     assertNear(harbour.play.prediction.body, 20.48, 20);
   });
 
-  test("the player is drawn outside one that walks through their place", () => {
+  test("the player is drawn outside one that walks at them, unless they really overlap", () => {
     const harbour = new Harbour();
-    harbour.run(4, { enters: [enter(3, kinds.player, 7, 10.25, { velocityX: 77 })] });
-    const gaps = harbour.run(15).map((frame) => distance(frame.own, drawn(frame, 3)));
+    harbour.input = east;
+    harbour.run(4, { enters: [enter(3, kinds.player, 14, 10.25, { velocityX: -77 })] });
+    const gaps = harbour.run(15).filter((frame) => drawn(frame, 3)!.x > 11)
+      .map((frame) => distance(frame.own, drawn(frame, 3)));
     assert.ok(Math.abs(Math.min(...gaps) - 1) < 1e-9, `the least gap was ${Math.min(...gaps)}`);
+
+    const crowded = new Harbour();
+    crowded.run(15, { enters: [enter(3, kinds.player, 10.25, 10)] });
+    assertNear(crowded.frame.own, 10, 10);
   });
 });
