@@ -59,10 +59,20 @@ TEST_F(WorldTest, ABadCallNamesItsCauseAndChangesNothing) {
     EXPECT_THROW(world.move(thing, {{nan, 0}}), std::invalid_argument);
     EXPECT_THROW(world.move(thing, {{6, 6}, nan}), std::invalid_argument);
     EXPECT_THROW(world.teleport(thing, {1e30F, 0}), std::invalid_argument);
+    EXPECT_THROW(world.spawn_place(nan), std::invalid_argument);
+    EXPECT_THROW(world.spawn_place(-1), std::invalid_argument);
+    EXPECT_THROW(std::ignore = world.ticks_in(nan), std::invalid_argument);
+    EXPECT_THROW(world.send(To::Place{{nan, 0}}, 1, ""), std::invalid_argument);
+    EXPECT_THROW(world.send(To::Place{.z = nan}, 1, ""), std::invalid_argument);
 
     EXPECT_EQ(world.motion_of(thing), (Motion{{5, 5}}));
     EXPECT_EQ(world.get(thing, "health"), Value(0));
     EXPECT_EQ(state.slots.size(), 1U);
+}
+
+TEST_F(WorldTest, AnEndlessTimeCanBeAddedToATick) {
+    EXPECT_EQ(world.ticks_in(INFINITY), Tick{1} << 62);
+    EXPECT_EQ(world.ticks_in(-INFINITY), 0U);
 }
 
 TEST_F(WorldTest, BadViewsLeaveAClientAsItWas) {

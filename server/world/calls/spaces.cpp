@@ -107,6 +107,7 @@ const std::shared_ptr<const Map>& World::map(SpaceId space) const {
 }
 
 Vec2 World::spawn_place(float radius, SpaceId space) {
+    require(spatial::check(Circle{{}, radius}));
     const Box& area = map(space)->bounds;
     const std::vector<Vec2>& spawns = map(space)->spawns;
     for (int attempt = 0; attempt < 100'000; ++attempt) {

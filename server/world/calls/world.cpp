@@ -1,5 +1,5 @@
 #include "proto/protocol.hpp"
-#include "server/spatial/shapes.hpp"
+#include "server/spatial/history/shapes3.hpp"
 #include "server/world/state.hpp"
 
 #include <stdexcept>
@@ -41,9 +41,12 @@ float World::tick_seconds() const {
 }
 
 Tick World::ticks_in(double seconds) const {
+    if (std::isnan(seconds)) {
+        throw std::invalid_argument("ticks_in was given seconds that are not a number");
+    }
     // The allowance keeps 0.1 s at 30 Hz from counting as a little over three ticks.
-    return static_cast<Tick>(
-        std::max(0.0, std::ceil(seconds * state_.settings.server.tick_rate - 1e-4)));
+    const double ticks = std::ceil(seconds * state_.settings.server.tick_rate - 1e-4);
+    return static_cast<Tick>(std::clamp(ticks, 0.0, 0x1p62));
 }
 
 const Settings& World::settings() const {
@@ -81,8 +84,8 @@ void World::send(const To::Any& to, std::uint32_t type, std::string_view data, D
         }
     } else if (const auto* client = std::get_if<To::Client>(&to)) {
         observer = state_.seat_of(client->id).info.observer;
-    } else if (const auto* place = std::get_if<To::Place>(&to); place != nullptr && place->radius) {
-        require(spatial::check(Circle{place->position, *place->radius}));
+    } else if (const auto* place = std::get_if<To::Place>(&to)) {
+        require(spatial::check(Sphere{{place->position, place->z}, place->radius.value_or(0)}));
     }
     state_.news.events.push_back(
         {to, observer, std::make_shared<const world::GameEvent>(std::move(event))});

@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] Tick tick() const;
     [[nodiscard]] float tick_seconds() const;
-    /// Converts seconds to ticks, rounding up.
+    /// Converts seconds to ticks, rounding up. The most is 2^62, which is safe to add to a tick.
     [[nodiscard]] Tick ticks_in(double seconds) const;
     [[nodiscard]] const Settings& settings() const;
     /// Those of space 0, and of any space without a map of its own.
@@ -35,7 +35,7 @@ public:
 
     /// Opens a space with this map's walls, bounds and spawn points. Spaces that are given the same
     /// pointer share one copy of the walls; `add_wall` gives each its own doors. Ids count up from
-    /// 1,000,000, and are never reused.
+    /// 1,000,000 and are never reused, so keep any ids of your own below that.
     SpaceId open_space(std::shared_ptr<const Map> map);
     /// Despawns all that is in an opened space, so move its players out first. A client that is
     /// still there ends up in space 0, with no entity.
