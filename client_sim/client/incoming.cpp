@@ -1,5 +1,6 @@
 #include "client_sim/client/scratch.hpp"
 #include "client_sim/client/state.hpp"
+#include "proto/codec/event_runs.hpp"
 #include "proto/codec/schema_codec.hpp"
 #include "proto/codec/wall_codec.hpp"
 #include "proto/features.hpp"
@@ -48,7 +49,7 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
     Scratch scratch;
     auto& incoming = scratch.make<wire::ServerPacket>();
     bool valid = incoming.ParseFromArray(payload.data(), static_cast<int>(payload.size())) &&
-                 incoming.tick() < max_tick;
+                 incoming.tick() < max_tick && codec::unpack_event_runs(incoming);
     if (valid && incoming.has_goodbye()) {
         read_goodbye(incoming.goodbye(), now);
         return;

@@ -34,20 +34,24 @@ std::uint32_t squeeze(std::uint32_t bits) {
     return (bits | bits >> 8) & 0xFFFF;
 }
 
-/// The parts of a `KeyframeDelta3`, as they are expected so many ticks after a keyframe, if by then
-/// the velocity in the plane is as given.
-std::array<std::int64_t, 12> expected_parts(const Keyframe& from, std::int64_t ticks,
-                                            std::int32_t velocity_x, std::int32_t velocity_y) {
+std::int64_t expected_velocity_z(const Lift& lift, std::int64_t ticks) {
+    return lift.velocity - ((ticks * lift.fall) >> 6);
+}
+
+/// The parts of a `KeyframeDelta3`, as they are expected at `next`, of which only the tick and the
+/// velocities are read. A body that no longer moves up or down has most likely landed.
+std::array<std::int64_t, 12> expected_parts(const Keyframe& from, const Keyframe& next) {
+    const auto ticks = static_cast<std::int64_t>(next.tick - from.tick);
     const Lift& lift = from.lift;
-    return {expected(from.x, from.velocity_x, velocity_x, ticks),
-            expected(from.y, from.velocity_y, velocity_y, ticks),
+    return {expected(from.x, from.velocity_x, next.velocity_x, ticks),
+            expected(from.y, from.velocity_y, next.velocity_y, ticks),
             from.velocity_x,
             from.velocity_y,
             from.heading,
             lift.z + ((128 * ticks * lift.velocity - ticks * ticks * lift.fall) >> 11),
-            lift.velocity - ((ticks * lift.fall) >> 6),
-            lift.fall,
             lift.pitch,
+            expected_velocity_z(lift, ticks),
+            ticks != 0 && next.lift.velocity == 0 ? 0 : lift.fall,
             lift.posture,
             lift.roll,
             from.fine_heading};
@@ -195,12 +199,10 @@ KeyframeDelta3 KeyframeDelta3::between(const Keyframe& baseline, const Keyframe&
         return {};
     }
     KeyframeDelta3 delta{static_cast<std::uint8_t>(ticks)};
-    std::ranges::transform(
-        expected_parts(keyframe, 0, keyframe.velocity_x, keyframe.velocity_y),
-        expected_parts(baseline, delta.ticks, keyframe.velocity_x, keyframe.velocity_y),
-        delta.parts.begin(), [](std::int64_t actual, std::int64_t due) {
-            return static_cast<std::int32_t>(actual - due);
-        });
+    std::ranges::transform(expected_parts(keyframe, keyframe), expected_parts(baseline, keyframe),
+                           delta.parts.begin(), [](std::int64_t actual, std::int64_t due) {
+                               return static_cast<std::int32_t>(actual - due);
+                           });
     // A heading changes the shorter way round.
     delta.parts[4] = ((delta.parts[4] + 128) & 255) - 128;
     return delta;
@@ -211,13 +213,15 @@ Keyframe KeyframeDelta3::applied_to(const Keyframe& baseline) const {
     next.tick += ticks;
     next.velocity_x = static_cast<std::int32_t>(std::int64_t{baseline.velocity_x} + parts[2]);
     next.velocity_y = static_cast<std::int32_t>(std::int64_t{baseline.velocity_y} + parts[3]);
-    auto sums = expected_parts(baseline, ticks, next.velocity_x, next.velocity_y);
+    next.lift.velocity =
+        static_cast<std::int32_t>(expected_velocity_z(baseline.lift, ticks) + parts[7]);
+    auto sums = expected_parts(baseline, next);
     std::ranges::transform(sums, parts, sums.begin(), std::plus());
     next.x = static_cast<std::int32_t>(sums[0]);
     next.y = static_cast<std::int32_t>(sums[1]);
     next.heading = static_cast<std::uint8_t>(sums[4]);
-    next.lift = {static_cast<std::int32_t>(sums[5]),  static_cast<std::int32_t>(sums[6]),
-                 static_cast<std::int16_t>(sums[7]),  static_cast<std::int16_t>(sums[8]),
+    next.lift = {static_cast<std::int32_t>(sums[5]),  next.lift.velocity,
+                 static_cast<std::int16_t>(sums[8]),  static_cast<std::int16_t>(sums[6]),
                  static_cast<std::int16_t>(sums[10]), static_cast<std::uint8_t>(sums[9])};
     next.fine_heading = static_cast<std::int8_t>(sums[11]);
     return next;

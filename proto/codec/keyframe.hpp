@@ -115,7 +115,7 @@ struct KeyframeDelta {
 struct KeyframeDelta3 {
     std::uint8_t ticks = 0;
     /// How far each of these is from what the baseline leads to: x, y, their velocities, heading,
-    /// z, its velocity, fall, pitch, posture, roll and fine heading.
+    /// z, pitch, z's velocity, fall, posture, roll and fine heading.
     std::array<std::int32_t, 12> parts{};
 
     static KeyframeDelta3 between(const Keyframe& baseline, const Keyframe& keyframe);

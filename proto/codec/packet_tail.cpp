@@ -1,5 +1,7 @@
 #include "proto/codec/packet_tail.hpp"
 
+#include "proto/codec/event_runs.hpp"
+
 namespace ambit::codec {
 
 using google::protobuf::io::CodedOutputStream;
@@ -17,23 +19,41 @@ PackedDelta PackedDelta::of(const KeyframeDelta& delta) {
     return packed;
 }
 
-std::string packed_event(std::uint32_t type, std::string_view data, EntityId about) {
+std::string packed_event(std::uint32_t type, std::string_view data, EntityId about,
+                         bool has_height) {
+    if (has_height) {
+        return run_of_one(type, data, about);
+    }
     wire::ServerPacket packet;
     write_event(type, data, about, *packet.add_events());
     return packet.SerializeAsString();
 }
 
-std::array<std::pair<int, const PacketTail::Column*>, 5> PacketTail::row_columns() const {
+void PacketTail::add_to_runs(std::string_view run) {
+    const std::string_view shared = type_and_size_of(run);
+    std::uint8_t& count = event_runs_.bytes[last_run_];
+    if (event_runs_.size != 0 && count < max_run_events &&
+        std::memcmp(&count + 1, shared.data(), shared.size()) == 0) {
+        ++count;
+        run.remove_prefix(1 + shared.size());
+    } else {
+        last_run_ = event_runs_.size;
+    }
+    event_runs_.add(run, run.size());
+}
+
+std::array<std::pair<int, const PacketTail::Column*>, 6> PacketTail::columns() const {
     return {{{wire::ServerPacket::kHandleStepsFieldNumber, &handle_steps_},
              {wire::ServerPacket::kAgesFieldNumber, &ages_},
              {wire::ServerPacket::kOffsetsFieldNumber, &offsets_},
              {wire::ServerPacket::kTurnsFieldNumber, &turns_},
-             {wire::ServerPacket::kRows3FieldNumber, &rows3_}}};
+             {wire::ServerPacket::kRows3FieldNumber, &rows3_},
+             {wire::ServerPacket::kEventRunsFieldNumber, &event_runs_}}};
 }
 
 std::size_t PacketTail::bytes() const {
     std::size_t bytes = events_.size;
-    for (const auto& [field, column] : row_columns()) {
+    for (const auto& [field, column] : columns()) {
         bytes += column->size != 0 ? protocol::sized_field_bytes(field, column->size) : 0;
     }
     return bytes;
@@ -41,7 +61,7 @@ std::size_t PacketTail::bytes() const {
 
 std::uint8_t* PacketTail::write(std::uint8_t* out) const {
     constexpr std::uint32_t length_delimited = 2;
-    for (const auto& [field, column] : row_columns()) {
+    for (const auto& [field, column] : columns()) {
         if (column->size != 0) {
             out = CodedOutputStream::WriteTagToArray(
                 static_cast<std::uint32_t>(field) << 3 | length_delimited, out);

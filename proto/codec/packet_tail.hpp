@@ -35,15 +35,17 @@ struct PackedDelta {
     }
 };
 
-/// An event as one of a `ServerPacket`'s `events`.
-std::string packed_event(std::uint32_t type, std::string_view data, EntityId about);
+/// An event as one of a `ServerPacket`'s `events` or, with height, of its `event_runs`.
+std::string packed_event(std::uint32_t type, std::string_view data, EntityId about,
+                         bool has_height);
 
 /// The rows and events of one packet. The caller must keep them within a payload.
 class PacketTail {
 public:
-    void clear() {
+    void clear(bool has_height = false) {
+        has_height_ = has_height;
         handle_steps_.size = ages_.size = offsets_.size = turns_.size = events_.size = 0;
-        rows3_.size = rows3_bits_ = 0;
+        rows3_.size = rows3_bits_ = event_runs_.size = 0;
         last_handle_ = 0;
     }
 
@@ -57,14 +59,18 @@ public:
     }
 
     void add_row(std::uint32_t handle, std::uint32_t age, const PackedDelta3& delta) {
-        AMBIT_ASSERT(handle >= last_handle_);
-        delta.write_row(handle - std::exchange(last_handle_, handle), age, rows3_.bytes,
-                        rows3_bits_);
+        const std::uint32_t least = rows3_bits_ != 0 ? last_handle_ + 1 : 0;
+        AMBIT_ASSERT(handle >= least);
+        delta.write_row(handle - least, age, rows3_.bytes, rows3_bits_);
+        last_handle_ = handle;
         rows3_.size = (rows3_bits_ + 7) / 8;
     }
 
-    void add_event(std::string_view packed) { events_.add(packed, packed.size()); }
-    [[nodiscard]] bool has_events() const { return events_.size != 0; }
+    /// It takes at most the size of `packed`, which is from `packed_event`.
+    void add_event(std::string_view packed) {
+        has_height_ ? add_to_runs(packed) : events_.add(packed, packed.size());
+    }
+    [[nodiscard]] bool has_events() const { return events_.size + event_runs_.size != 0; }
 
     [[nodiscard]] std::size_t bytes() const;
     /// Writes that many bytes, and gives their end.
@@ -88,8 +94,10 @@ private:
         }
     };
 
-    [[nodiscard]] std::array<std::pair<int, const Column*>, 5> row_columns() const;
+    void add_to_runs(std::string_view run);
+    [[nodiscard]] std::array<std::pair<int, const Column*>, 6> columns() const;
 
+    bool has_height_ = false;
     std::uint32_t last_handle_ = 0;
     Column handle_steps_;
     Column ages_;
@@ -98,6 +106,9 @@ private:
     Column events_;
     Column rows3_;
     std::size_t rows3_bits_ = 0;
+    Column event_runs_;
+    /// Where the last of those starts.
+    std::size_t last_run_ = 0;
 };
 
 }  // namespace ambit::codec

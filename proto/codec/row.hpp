@@ -39,8 +39,8 @@ struct Row {
     }
 };
 
-/// The most that the packed fields' tags and lengths add to the sizes of rows and leaves. The one
-/// field of rows with height takes less than the four of flat ones.
+/// The most that the packed fields' tags and lengths add to the sizes of rows and leaves. The two
+/// fields of a game with height take less than the four of flat rows.
 inline constexpr std::size_t most_column_framing_bytes =
     protocol::framing_bytes(wire::ServerPacket::kLeavesFieldNumber) +
     protocol::framing_bytes(wire::ServerPacket::kDestroyedFieldNumber) +

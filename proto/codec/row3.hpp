@@ -15,10 +15,10 @@ struct PackedDelta3 {
 
     static PackedDelta3 of(const KeyframeDelta3& delta);
 
-    /// Rounded up, and with the handle in place of its step from the previous row's.
+    /// Rounded up, and with the handle in place of how many the row skips.
     [[nodiscard]] std::size_t most_row_bytes(std::uint32_t handle, std::uint32_t age) const;
     /// Adds a row to the `used` bits at the start of `out`, and counts it there.
-    void write_row(std::uint32_t handle_step, std::uint32_t age, std::span<std::uint8_t> out,
+    void write_row(std::uint32_t skipped, std::uint32_t age, std::span<std::uint8_t> out,
                    std::size_t& used) const;
 };
 
@@ -40,11 +40,12 @@ public:
 
 private:
     bool read_bit();
+    std::uint32_t read_code(int order);
     std::uint32_t read_number(int order);
 
     std::string_view bytes_;
     std::size_t bits_read_ = 0;
-    std::uint32_t handle_ = 0;
+    std::uint32_t least_handle_ = 0;
     bool has_failed_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "proto/codec/packet_tail.hpp"
 
+#include "proto/codec/event_runs.hpp"
 #include "proto/codec/schema_codec.hpp"
 
 #include <gtest/gtest.h>
@@ -117,10 +118,9 @@ TEST_F(Sizes, RowsWithHeightTakeNoMoreThanTheySayAndGiveTheirKeyframesExactly) {
 TEST_F(Sizes, ARowWithHeightHasTheBitsOfTheManual) {
     tail.add_row(3, 0, PackedDelta3::of({5, {-1, 0, 4, 0, 0, 19}}));
     const std::string bits = read_tail().rows3();
-    EXPECT_EQ(bits, "\xa3\x99\xf2\x8a\x00"s);
+    EXPECT_EQ(bits, "\x56\x67\xca\x28"s);
 
-    for (const std::string& bad :
-         {bits.substr(0, 4), "\x80\0\0\0\0\xff\xff\xff\xff\xff\xff\xff"s}) {
+    for (const std::string& bad : {bits.substr(0, 4), "\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff"s}) {
         Row3Reader reader(bad);
         EXPECT_FALSE(reader.next());
         EXPECT_TRUE(reader.has_failed());
@@ -172,15 +172,53 @@ TEST_F(Sizes, AnEnterOrAChangeTakesWhatItSays) {
 }
 
 TEST_F(Sizes, EventsAreReadBackInOrderBesideRows) {
-    tail.add_event(packed_event(0, "", 0));
+    tail.add_event(packed_event(0, "", 0, false));
     tail.add_row(3, 0, PackedDelta::of({.ticks = 1}));
-    tail.add_event(packed_event(7, std::string(900, 'x'), 9));
+    tail.add_event(packed_event(7, std::string(900, 'x'), 9, false));
     const wire::ServerPacket packet = read_tail();
 
     ASSERT_EQ(packet.events_size(), 2);
     EXPECT_EQ(packet.events(1).data().size(), 900U);
     EXPECT_EQ(packet.events(1).entity(), 9U);
     EXPECT_EQ(Row::count_in(packet), 1);
+}
+
+TEST_F(Sizes, RunsOfEventsHaveTheBytesOfTheManual) {
+    tail.clear(true);
+    tail.add_event(packed_event(7, "a", 5, true));
+    tail.add_event(packed_event(7, "b", 128, true));
+    tail.add_event(packed_event(8, "", 0, true));
+    const std::string runs = read_tail().event_runs();
+    EXPECT_EQ(runs, "\x02\x07\x01\x05\x61\x80\x01\x62\x01\x08\x00\x00"s);
+
+    for (std::size_t length = 1; length < runs.size(); ++length) {
+        wire::ServerPacket packet;
+        packet.set_event_runs(runs.substr(0, length));
+        EXPECT_EQ(unpack_event_runs(packet), length == 8) << length;
+    }
+}
+
+TEST_F(Sizes, RunsOfEventsTakeNoMoreThanTheySayAndAreReadBackInOrder) {
+    for (unsigned round = 0; round < 300; ++round) {
+        tail.clear(true);
+        wire::ServerPacket sent;
+        std::size_t counted = most_column_framing_bytes;
+        while (counted < 1000) {
+            const auto type = static_cast<std::uint32_t>(any(1 + round % 32));
+            const std::string data(any(1 + round % 7), 'x');
+            const EntityId about = any(1 + round % 63);
+            write_event(type, data, about, *sent.add_events());
+            const std::string packed = packed_event(type, data, about, true);
+            tail.add_event(packed);
+            counted += packed.size();
+        }
+        ASSERT_LE(tail.bytes(), counted);
+
+        wire::ServerPacket packet = read_tail();
+        ASSERT_TRUE(unpack_event_runs(packet));
+        packet.clear_event_runs();
+        ASSERT_EQ(packet.SerializeAsString(), sent.SerializeAsString());
+    }
 }
 
 TEST_F(Sizes, AFieldFrom16UpHasALongerTag) {

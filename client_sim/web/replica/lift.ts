@@ -17,10 +17,11 @@ export interface Lift {
 /** The lift of a row that is `ticks` after its baseline. */
 export function liftAfter(baseline: Lift, ticks: number, change: Lift): Lift {
   const { z, velocityZ, fall, pitch, posture, roll } = baseline;
+  const newVelocityZ = velocityZ - Math.floor(fall * ticks / 64) + change.velocityZ;
   return {
     z: z + Math.floor((128 * velocityZ * ticks - fall * ticks ** 2) / 2048) + change.z,
-    velocityZ: velocityZ - Math.floor(fall * ticks / 64) + change.velocityZ,
-    fall: fall + change.fall,
+    velocityZ: newVelocityZ,
+    fall: (newVelocityZ === 0 ? 0 : fall) + change.fall,
     pitch: pitch + change.pitch,
     posture: posture + change.posture,
     roll: roll + change.roll,

@@ -80,26 +80,27 @@ class NumberReader {
     return !this.hasFailed && this.#bitsRead + 8 <= 8 * this.#bytes.length;
   }
 
-  unsigned(order: number): number {
-    if (!this.#bit()) {
-      return 0;
-    }
+  code(order: number): number {
     let rest = order;
-    while (!this.hasFailed && !this.#bit()) {
+    while (!this.hasFailed && !this.bit()) {
       this.hasFailed ||= ++rest > 32;
     }
     let code = 1;
     for (; rest > 0; rest--) {
-      code = 2 * code + this.#bit();
+      code = 2 * code + this.bit();
     }
-    return code + 1 - 2 ** order;
+    return code - 2 ** order;
+  }
+
+  unsigned(order: number): number {
+    return this.bit() ? this.code(order) + 1 : 0;
   }
 
   signed(order: number): number {
     return unzigzag(this.unsigned(order));
   }
 
-  #bit(): number {
+  bit(): number {
     const at = this.#bitsRead++;
     const byte = this.#bytes[at >>> 3];
     this.hasFailed ||= byte === undefined;
@@ -110,26 +111,26 @@ class NumberReader {
 export function rowsWithHeight(bytes: Uint8Array): Rows {
   const read = new NumberReader(bytes);
   const rows: Row[] = [];
-  for (let handle = 0; read.hasMore;) {
+  for (let handle = -1; read.hasMore;) {
     // The fields are in the order of the wire.
-    const row = {
-      handle: handle += read.unsigned(1),
+    const { z, pitch, hasRare, ...flat } = {
+      handle: handle += read.code(1) + 1,
       age: read.unsigned(0),
-      ticks: read.unsigned(3),
+      ticks: read.code(3) + 1,
       x: read.signed(1),
       y: read.signed(1),
       vx: read.signed(3),
       vy: read.signed(3),
       heading: read.signed(6),
-      lift: {
-        z: read.signed(5),
-        velocityZ: read.signed(8),
-        fall: read.signed(10),
-        pitch: read.signed(4),
-        posture: read.signed(0),
-        roll: read.signed(2),
-      },
-      fineHeading: read.signed(5),
+      z: read.signed(5),
+      pitch: read.signed(4),
+      hasRare: read.bit(),
+    };
+    const rare = (order: number) => hasRare ? read.signed(order) : 0;
+    const row = {
+      ...flat,
+      lift: { z, pitch, velocityZ: rare(8), fall: rare(10), posture: rare(0), roll: rare(2) },
+      fineHeading: rare(5),
     };
     if (read.hasFailed || row.ticks > maxBaselineTicks) {
       return { rows, areWhole: false };

@@ -4,6 +4,7 @@ import * as wire from "../generated/messages_pb.ts";
 import type { Payload } from "../netcode/connector.ts";
 import type { News } from "../replica/replica.ts";
 import type { Ending, Game, GameEvent } from "../types.ts";
+import { eventsInRuns } from "./event_runs.ts";
 import { Outbox } from "./outbox.ts";
 import { PlayState } from "./play_state.ts";
 import { ProtocolError } from "./protocol_error.ts";
@@ -188,7 +189,9 @@ export class Session<Input> {
     }
     const roundTripMs = this.roundTripMs ?? guessedRoundTripMs;
     const whole = this.play.receive(packet, sequence, roundTripMs, nowMs);
-    packet.events.forEach((event) => this.#takeEvent(event));
+    for (const event of [...packet.events, ...eventsInRuns(packet.eventRuns)]) {
+      this.#takeEvent(event);
+    }
     return whole;
   }
 

@@ -92,7 +92,7 @@ bool PacketPlanner::open_packet() {
 void PacketPlanner::write_header() {
     wire::ServerPacket& packet = workspace_.outgoing;
     packet.Clear();
-    workspace_.tail.clear();
+    workspace_.tail.clear(scene_.world.rules.has_height);
     if (parts_.seat == nullptr) {
         return;
     }

@@ -66,11 +66,11 @@ void EventIndex::update(const world::News& news, const world::ReadOnlyWorld& wor
             to_many_.push_back(index);
         }
         if (!event->reliable) {
-            packed_[index] =
-                unreliable_
-                    .emplace_back(news.tick,
-                                  codec::packed_event(event->type, event->data, event->about))
-                    .second;
+            packed_[index] = unreliable_
+                                 .emplace_back(news.tick, codec::packed_event(
+                                                              event->type, event->data,
+                                                              event->about, world.rules.has_height))
+                                 .second;
         }
     }
     std::sort(to_clients_.begin(), to_clients_.end());

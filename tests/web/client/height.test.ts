@@ -6,6 +6,7 @@ import {
   arena, eyeOf, hitboxCentre, rotationOf, type Point3, type Pose,
 } from "../../../client_sim/web/index.ts";
 import { rowsWithHeight } from "../../../client_sim/web/replica/rows.ts";
+import { eventsInRuns } from "../../../client_sim/web/session/event_runs.ts";
 import { drawn, enter, Harbour, kinds } from "../support/harbour.ts";
 import { assertNear } from "../support/near.ts";
 import { ScriptedServer, welcomeWith, type Message } from "../support/scripted_server.ts";
@@ -44,6 +45,15 @@ function assertAt(actual: Pose | Point3 | undefined, x: number, y: number, z: nu
   assertClose(actual?.z, z, 1e-3);
 }
 
+test("the runs of events in the protocol page's example, whole and cut short", () => {
+  const runs = Buffer.from("020701056180016201080000", "hex");
+  assert.deepEqual(eventsInRuns(runs).map(({ type, entity, data }) => [type, entity, [...data]]),
+    [[7, 5n, [0x61]], [7, 128n, [0x62]], [8, 0n, []]]);
+  for (const length of [1, 2, 3, 4, 5, 6, 7, 9, 10, 11]) {
+    assert.throws(() => eventsInRuns(runs.subarray(0, length)), /cut short/);
+  }
+});
+
 describe("keyframes", () => {
   type Keyframe = Parameters<typeof enter>[4];
   const jump = { z: 64, velocityZ: 256, fall: 2048 };
@@ -63,7 +73,7 @@ describe("keyframes", () => {
 
   test("the row in the protocol page's example", () => {
     const lift = { z: 19, velocityZ: 0, fall: 0, pitch: 0, posture: 0, roll: 0 };
-    assert.deepEqual(rowsWithHeight(Buffer.from("a399f28a00", "hex")).rows, [
+    assert.deepEqual(rowsWithHeight(Buffer.from("5667ca28", "hex")).rows, [
       { handle: 3, age: 0, ticks: 5, x: -1, y: 0, vx: 4, vy: 0, heading: 0, lift, fineHeading: 0 },
     ]);
   });
@@ -71,17 +81,25 @@ describe("keyframes", () => {
   test("a row adds its values to where the baseline leads, rounding down", () => {
     const { server } = pathOf(kinds.player, { z: 5, velocityZ: -3, fall: 100, pitch: 7, roll: 1 });
     // It adds 2 to z, -9 to the pitch, 1 to the posture and 4 to the fine heading.
-    server.send(12, { rows3: Buffer.from("a290319414ce", "hex") });
+    server.send(12, { rows3: Buffer.from("5240c741299c", "hex") });
     const { lift, fineHeading } = server.play.replica.entities.get(3)!.track.newest!;
     assert.deepEqual(lift, { z: -1, velocityZ: -20, fall: 100, pitch: -2, posture: 1, roll: 1 });
     assert.equal(fineHeading, 4);
     assert.ok(server.acknowledged(12), "it was not acknowledged");
   });
 
+  test("a row that stops a body in height ends its fall", () => {
+    const { server } = pathOf(kinds.player, jump);
+    // It adds 96 to the velocity in z, which had fallen to -96.
+    server.send(12, { rows3: Buffer.from("52403df800", "hex") });
+    const { lift } = server.play.replica.entities.get(3)!.track.newest!;
+    assert.deepEqual([lift?.velocityZ, lift?.fall], [0, 0]);
+  });
+
   test("each row has its own values, and a packet that lacks some is not acknowledged", () => {
     // The second row adds 5 to the roll of handle 4.
-    const whole = Buffer.from("a290378194800b40", "hex");
-    const overlong = Buffer.from("8000000000ffffffffffff", "hex");
+    const whole = Buffer.from("5240cf8a24022d00", "hex");
+    const overlong = Buffer.from("0000000000ffffffffffff", "hex");
     for (const rows3 of [whole, whole.subarray(0, -1), overlong]) {
       const isWhole = rows3 === whole;
       const { server } = pathOf(kinds.player, {});
