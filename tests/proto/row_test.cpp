@@ -120,7 +120,7 @@ TEST_F(Sizes, ARowWithHeightHasTheBitsOfTheManual) {
     const std::string bits = read_tail().rows3();
     EXPECT_EQ(bits, "\x56\x67\xca\x28"s);
 
-    for (const std::string& bad : {bits.substr(0, 4), "\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff"s}) {
+    for (const std::string& bad : {bits.substr(0, 3), "\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff"s}) {
         Row3Reader reader(bad);
         EXPECT_FALSE(reader.next());
         EXPECT_TRUE(reader.has_failed());
