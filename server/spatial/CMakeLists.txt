@@ -14,8 +14,9 @@ ambit_library(spatial HOT
 # Highway compiles these files once for each kind of CPU, by having them include themselves.
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# GCC limits how much it inlines in one unit. Apart, neither history slows the other's queries.
-set_source_files_properties(history/history3.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# GCC limits how much it inlines in one unit. In the shared one, a rewound ray is a tenth slower.
+set_source_files_properties(history/history.cpp history/history3.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if("reference" IN_LIST libraries)
     ambit_library(reference HOT SOURCES reference/interest_model.cpp PUBLIC ambit::spatial)
