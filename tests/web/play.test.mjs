@@ -53,6 +53,17 @@ async function distanceFromServer(entity) {
   return Math.hypot(entities.x[place] - x, entities.y[place] - y);
 }
 
+/** A shot that starts inside another body hits that one, wherever it is aimed. */
+async function stepClearOfOthers() {
+  const isInside = await page.evaluate(() => {
+    const { own, others } = globalThis.ambit.draw();
+    return others.some(({ x, y }) => Math.hypot(x - own.x, y - own.y) < 0.6);
+  });
+  if (isInside) {
+    await page.keyboard.press((await position()).y < worldSize / 2 ? "s" : "w", { delay: 250 });
+  }
+}
+
 function logThrough(tick) {
   return eventually(async () => {
     const log = await readLog(stage.logs);
@@ -125,6 +136,7 @@ test("hits what it aims at with the mouse", async () => {
   const announced = new Set();
   let attempts = 0;
   await eventually(async () => {
+    await stepClearOfOthers();
     // A teammate may stand in the way of any one enemy, so each attempt takes the next.
     const { id, aim } = await page.evaluate((attempt) => {
       const { ambit } = globalThis;
