@@ -5,6 +5,8 @@
 #include "tests/spatial/vector_targets.hpp"
 #include "tests/support/dice.hpp"
 
+#include <ambit/spatial/history.hpp>
+
 #include <gtest/gtest.h>
 
 namespace ambit {
