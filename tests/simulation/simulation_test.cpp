@@ -145,8 +145,8 @@ TEST(Simulation, FindsAnEntryThatIsUnderTheWrongKey) {
         }
     };
     const auto tamper = [&](const Actor& actor) { actor.wiretap().on_incoming = edit; };
-    EXPECT_TRUE(
-        names(fault_in(1, {.link = {{}}, .tamper = tamper, .is_rich = true}), "collection"));
+    EXPECT_TRUE(names(fault_in(1, {.link = LinkConditions{}, .tamper = tamper, .is_rich = true}),
+                      "collection"));
 }
 
 TEST(Simulation, FindsAWrongHeight) {
@@ -157,7 +157,7 @@ TEST(Simulation, FindsAWrongHeight) {
             }
         };
     };
-    EXPECT_NE(fault_in(1, {.link = {{}}, .tamper = tamper, .has_height = true}), "");
+    EXPECT_NE(fault_in(1, {.link = LinkConditions{}, .tamper = tamper, .has_height = true}), "");
 }
 
 TEST(Simulation, GivesTheSameWorldOnAnyThreads) {

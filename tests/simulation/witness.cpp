@@ -1,5 +1,7 @@
 #include "tests/simulation/witness.hpp"
 
+#include <utility>
+
 namespace ambit::test {
 
 void Witness::require(bool holds, int guarantee, const std::string& fault, std::uint64_t id) {
