@@ -70,6 +70,10 @@ TEST_F(WorldTest, ABadCallNamesItsCauseAndChangesNothing) {
     EXPECT_EQ(state.slots.size(), 1U);
 }
 
+TEST_F(WorldTest, AnEventMayBeSentToAPlaceThatIsOutOfRange) {
+    EXPECT_NO_THROW(world.send(To::Place{{1e30F, 0}}, 1, ""));
+}
+
 TEST_F(WorldTest, AnEndlessTimeCanBeAddedToATick) {
     EXPECT_EQ(world.ticks_in(INFINITY), Tick{1} << 62);
     EXPECT_EQ(world.ticks_in(-INFINITY), 0U);

@@ -85,7 +85,12 @@ void World::send(const To::Any& to, std::uint32_t type, std::string_view data, D
     } else if (const auto* client = std::get_if<To::Client>(&to)) {
         observer = state_.seat_of(client->id).info.observer;
     } else if (const auto* place = std::get_if<To::Place>(&to)) {
-        require(spatial::check(Sphere{{place->position, place->z}, place->radius.value_or(0)}));
+        // With no radius, a place that is merely out of range is one that nobody sees.
+        const Sphere area{{place->position, place->z}, place->radius.value_or(0)};
+        if (place->radius || std::isnan(area.centre.x) || std::isnan(area.centre.y) ||
+            std::isnan(area.centre.z)) {
+            require(spatial::check(area));
+        }
     }
     state_.news.events.push_back(
         {to, observer, std::make_shared<const world::GameEvent>(std::move(event))});
