@@ -7,7 +7,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 set(AMBIT_COMPONENTS "" CACHE STRING
-    "Which of spatial, journal, client, client_net, sim and server to build; empty for all")
+    "Which of spatial, journal, client, client_net, c, sim and server to build; empty for all")
 option(AMBIT_SPATIAL_ONLY "The same as AMBIT_COMPONENTS=spatial" OFF)
 option(AMBIT_BUILD_TESTS "Build the tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
@@ -57,6 +57,7 @@ ambit_folder(server/app server)
 ambit_folder(client_sim/net client_net)
 ambit_folder(client_sim/bots sim)
 ambit_folder(client_sim/app sim)
+ambit_folder(bindings/c c)
 
 if(AMBIT_BUILD_TESTS)
     # The examples are declared as any project would, and held to our warnings from here.

@@ -1,6 +1,7 @@
 # find_package(ambit) gives every ambit:: target that was installed, and needs all that they link.
 # With COMPONENTS it needs only what those link, and gives any others whose packages are there too.
-# find_package(ambit COMPONENTS spatial) looks for nothing but Highway.
+# find_package(ambit COMPONENTS spatial) looks for nothing but Highway, and COMPONENTS c for
+# nothing at all.
 
 if(CMAKE_VERSION VERSION_LESS 3.25)
     set(ambit_FOUND FALSE)
@@ -15,8 +16,11 @@ cmake_policy(VERSION 3.25)
 # is not among them.
 function(_ambit_load problem)
     include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/components.cmake)
-    if("${ambit_FIND_COMPONENTS}" STREQUAL "spatial")
-        set(ambit_components spatial)
+    # The shared library has the others inside it.
+    set(ambit_c_LIBRARIES c)
+    set(ambit_c_LINKS "")
+    if("${ambit_FIND_COMPONENTS}" MATCHES "^(spatial|c)$")
+        set(ambit_components ${ambit_FIND_COMPONENTS})
     endif()
     set(installed "")
     set(packages "")

@@ -25,6 +25,7 @@ ambit_component(client USES spatial LIBRARIES rules arena_rules proto client
     LINKS Protobuf libsodium COMPILES_WITH protoc)
 ambit_component(client_net USES client LIBRARIES url web client_net
     LINKS Threads liburiparser OpenSSL COMPILES_WITH Boost nlohmann_json)
+ambit_component(c USES journal client_net LIBRARIES tokens c)
 ambit_component(sim USES client_net LIBRARIES text tokens link sim
     LINKS ICU fmt CLI11 tomlplusplus COMPILES_WITH date)
 ambit_component(server USES journal client

@@ -108,9 +108,4 @@ std::string decode(std::string_view bytes) {
     return text;
 }
 
-std::string_view without_mark(std::string_view utf8) {
-    constexpr std::string_view mark = "\uFEFF";
-    return utf8.substr(utf8.starts_with(mark) ? mark.size() : 0);
-}
-
 }  // namespace ambit::text

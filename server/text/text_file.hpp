@@ -19,6 +19,9 @@ namespace ambit::text {
 [[nodiscard]] std::string decode(std::string_view bytes);
 
 /// UTF-8 text without its byte-order mark, if it has one.
-[[nodiscard]] std::string_view without_mark(std::string_view utf8);
+[[nodiscard]] inline std::string_view without_mark(std::string_view utf8) {
+    constexpr std::string_view mark = "\uFEFF";
+    return utf8.substr(utf8.starts_with(mark) ? mark.size() : 0);
+}
 
 }  // namespace ambit::text

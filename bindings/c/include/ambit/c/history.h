@@ -12,7 +12,7 @@ typedef struct ambit_history3 ambit_history3;
 
 typedef struct ambit_history_def {
     uint32_t size;
-    /// How many ticks back a query may go (32).
+    /// How many ticks back a query may go (32), up to 65,536.
     uint32_t ticks;
     uint64_t first_tick;
 } ambit_history_def;

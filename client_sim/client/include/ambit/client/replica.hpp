@@ -36,6 +36,8 @@ public:
 
     [[nodiscard]] EntityId id() const { return id_; }
     [[nodiscard]] const Kind& kind() const { return *kind_; }
+    /// The kind's place in `ServerInfo::kinds`.
+    [[nodiscard]] std::uint32_t kind_index() const { return kind_index_; }
 
     /// The property's latest value: 0 or empty if this client is not in the property's audience.
     /// Throws std::invalid_argument if the kind has no such property.
