@@ -32,7 +32,7 @@ folder_of() {
 declare -A public_headers
 while read -r header; do
     public_headers[${header#*/include/}]=$header
-done < <(find server client_sim -path '*/include/ambit/*.hpp')
+done < <(find server client_sim bindings/c -path '*/include/ambit/*.h*')
 
 # The client libraries must build without the server's dependencies. The simulator also reads files.
 for_clients='^(server/(base|spatial|rules|arena/rules)|proto|proto/(url|web)|client_sim/.*)$'
@@ -48,7 +48,8 @@ while IFS=: read -r file line include; do
         echo "$file:$line:$include  <- $folder may not use $used"
         status=1
     fi
-done < <(grep -rnoE --include='*.[ch]pp' '^#include ("[^"]+"|<ambit/[^>]+>)' proto server client_sim)
+done < <(grep -rnoE --include='*.[ch]pp' '^#include ("[^"]+"|<ambit/[^>]+>)' \
+    proto server client_sim bindings/c)
 
 forbid '^#include "(proto|server/([^a]|a[^r]))' "the stock game may use only public headers" \
     server/arena
@@ -62,6 +63,9 @@ forbid '^#include <(boost/|sys/(socket|epoll|time)|netinet/|unistd|thread>)' \
 forbid '__builtin_|__attribute__|__declspec|\[\[gnu::|\basm\b|#pragma (GCC|clang|warning)' \
     "what differs between compilers belongs in server/base/compiler.hpp" --exclude=compiler.hpp \
     proto server client_sim
+forbid '\bstd::(a?(sin|cos|tan)h?|atan2|exp|log|pow|hypot|cbrt|lerp)\(' \
+    "C libraries round this differently, and sets and moves must be the same on each" \
+    server/{spatial,rules,arena/rules}
 
 # Only a source file of these may include them, so that no header passes them on.
 outside_world=(proto client_sim server --exclude-dir=world)

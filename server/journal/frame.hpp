@@ -21,6 +21,9 @@ struct RunInfo {
     /// Whether the index was given walls for line of sight, and a filter of the game's own.
     bool uses_walls = false;
     bool uses_filter = false;
+    /// Cones were judged by `direction_of`. Release 1.0 used the C library's cosine, whose last bit
+    /// differs for about one angle in 200.
+    bool own_cosine = true;
 };
 
 /// Ticks whose events are missing from a file.

@@ -1,8 +1,8 @@
 set(kernels interest/step/cap_kernels.cpp interest/step/row_kernels.cpp
     interest/step/view_kernels.cpp tree/kernels.cpp walls/kernels.cpp)
 ambit_library(spatial HOT
-    SOURCES shapes.cpp types.cpp history/history.cpp history/history3.cpp history/shapes3.cpp
-        history/skeleton.cpp interest/cohorts.cpp interest/entities.cpp
+    SOURCES angles.cpp shapes.cpp types.cpp history/history.cpp history/history3.cpp
+        history/shapes3.cpp history/skeleton.cpp interest/cohorts.cpp interest/entities.cpp
         interest/entity_trees.cpp interest/interest.cpp interest/judge.cpp interest/observers.cpp
         interest/step/cap.cpp interest/step/cohort_updater.cpp interest/step/lookouts.cpp
         interest/step/occlusion.cpp interest/step/offspring.cpp interest/step/search.cpp

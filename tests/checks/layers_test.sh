@@ -4,7 +4,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
-cp -r "$root"/{CMakeLists.txt,proto,server,client_sim} "$copy"
+cp -r "$root"/{CMakeLists.txt,proto,server,client_sim,bindings} "$copy"
 "$root/cmake/check_layers.sh" "$copy"
 
 # plant FILE LINE CAUSE
@@ -26,6 +26,7 @@ plant server/core/connection/link.cpp 'void write(World& world);' "a worker may 
 plant server/replication/snapshot.cpp 'const_cast<world::Seat&>(seat);' "a worker may not write"
 plant server/world/records.hpp 'mutable int changes;' "a worker may not write"
 plant server/spatial/shapes.cpp '#include <ambit/rules/blob.hpp>' "may not use server/rules"
+plant server/spatial/shapes.cpp 'float edge = std::cos(angle);' "round this differently"
 plant client_sim/client/client.cpp '#include "server/text/text.hpp"' "may not use server/text"
 plant client_sim/bots/bot.cpp '#include <ambit/world/game.hpp>' "may not use server/world"
 plant server/rules/schema.cpp '__builtin_trap();' "compiler.hpp"

@@ -1,6 +1,7 @@
 #include "server/inspector/verify/verify.hpp"
 
 #include "server/inspector/answers/answers.hpp"
+#include "server/inspector/questions/recorded_model.hpp"
 #include "tests/inspector/scene.hpp"
 
 namespace ambit::test {
@@ -44,6 +45,21 @@ TEST(Verify, PassesARunThatUsesEveryRule) {
         EXPECT_TRUE(one.passed()) << to_text(one);
         EXPECT_GT(one.changes_recomputed, 0U);
         EXPECT_LT(one.changes_recomputed, verification.changes_recomputed / 4);
+    }
+}
+
+TEST(Verify, JudgesConesByTheCosineThatTheRunWasMadeWith) {
+    const TempFolder temp;
+    Journal journal(options_in(temp.path()));
+    SampleRun(journal, 3, false).run(2);
+    journal.close();
+    const inspector::RecordedModel today(journal::Recording(journal.folder()).info());
+    const inspector::RecordedModel released({.own_cosine = false});
+    // glibc 2.36 rounds several of these the other way, such as 0.85.
+    for (int hundredths = 0; hundredths < 314; ++hundredths) {
+        const float angle = static_cast<float>(hundredths) / 100;
+        EXPECT_EQ(today.model.cosine(angle), direction_of(angle).x);
+        EXPECT_EQ(released.model.cosine(angle), std::cos(angle));
     }
 }
 

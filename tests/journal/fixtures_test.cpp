@@ -26,6 +26,7 @@ TEST(Format1, TheRecordingIsReadWhole) {
     EXPECT_EQ(recording.blocks().size(), 2U);
     EXPECT_EQ(recording.info().settings_toml, "[world]\nsize = 150.0\n");
     EXPECT_EQ(recording.info().bounds.max, (Vec2{150, 150}));
+    EXPECT_FALSE(recording.info().own_cosine);
 
     // The sums were taken from the index itself, as the run was made.
     Tick ticks = 0;

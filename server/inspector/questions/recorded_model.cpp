@@ -7,6 +7,9 @@ namespace ambit::inspector {
 RecordedModel::RecordedModel(const journal::RunInfo& info) {
     model.options.walls = info.uses_walls ? &walls : nullptr;
     model.options.linger_steps = info.linger_steps;
+    if (!info.own_cosine) {
+        model.cosine = [](float angle) { return std::cos(angle); };
+    }
 }
 
 void RecordedModel::put_entity(EntityId entity, Vec2 position, float z, const EntityRules& rules) {

@@ -356,7 +356,8 @@ FileHeader decode_header(std::string_view bytes) {
                        .settings_toml = message.settings_toml(),
                        .linger_steps = message.linger_steps(),
                        .uses_walls = message.uses_walls(),
-                       .uses_filter = message.uses_filter()}};
+                       .uses_filter = message.uses_filter(),
+                       .own_cosine = message.own_cosine()}};
     apply_edits(decode_all(message.walls()), header.walls);
     apply_edits(decode_all(message.shares()), header.shares);
     return header;

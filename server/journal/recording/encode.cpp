@@ -427,6 +427,7 @@ std::string encode_header(const FileHeader& header) {
     out.set_linger_steps(info.linger_steps);
     out.set_uses_walls(info.uses_walls);
     out.set_uses_filter(info.uses_filter);
+    out.set_own_cosine(info.own_cosine);
     for (const auto& [id, wall] : header.walls) {
         encode(Frame::WallEdit{id, wall}, *out.add_walls());
     }

@@ -13,7 +13,7 @@ class Aperture {
 public:
     explicit Aperture(const Cone3& cone)
         : facing_(cone.facing),
-          chord_(2 * std::sin(cone.half_angle / 2) + 0x1p-21F),
+          chord_(2 * direction_of(cone.half_angle / 2).y + 0x1p-21F),
           rounding_(length(cone.apex) * 0x1p-22F) {}
 
     [[nodiscard]] bool admits(Vec3 offset) const {
@@ -37,7 +37,7 @@ private:
 /// doing so when its distance is the slider's times the cosine, and the search ends there.
 std::optional<Contact3> follow_axis(const RoundedBox3& shape, const Cone3& cone) {
     const Aperture aperture(cone);
-    const float cosine = std::cos(cone.half_angle);
+    const float cosine = direction_of(cone.half_angle).x;
     std::optional<Contact3> found;
     // The slider may have to go very far, so this bisects the exponent of its distance.
     float low = 1e-9F;
@@ -59,6 +59,7 @@ std::optional<Contact3> follow_axis(const RoundedBox3& shape, const Cone3& cone)
 /// its surface. This finds the nearest point in the one on the side of `start`, then in the one on
 /// the side of that point, and so on while the point comes nearer.
 std::optional<Contact3> descend_from(Vec3 start, const RoundedBox3& shape, const Cone3& cone) {
+    const auto [cosine, sine] = direction_of(cone.half_angle);
     std::optional<Contact3> best;
     for (int step = 0; step < 32; ++step) {
         const Vec3 offset = (best ? best->point : start) - cone.apex;
@@ -68,8 +69,7 @@ std::optional<Contact3> descend_from(Vec3 start, const RoundedBox3& shape, const
                 cross(cone.facing, std::abs(cone.facing.z) < 0.5F ? Vec3{0, 0, 1} : Vec3{1, 0, 0});
         }
         const Vec3 side = normalised(cross(around, cone.facing));
-        const Vec3 inward =
-            cone.facing * std::sin(cone.half_angle) - side * std::cos(cone.half_angle);
+        const Vec3 inward = cone.facing * sine - side * cosine;
         const auto next = follow_axis(shape, {cone.apex, normalised(inward), pi / 2});
         if (!next || (best && next->distance >= best->distance * (1 - 1e-6F))) {
             break;

@@ -31,8 +31,8 @@ struct Sight {
                      ? Radii{radii.enter * view.aspect, radii.leave * view.aspect}
                      : Radii{radii.enter * radii.enter, radii.leave * radii.leave};
         if (shape == ViewShape::cone) {
-            enter_cosine = std::cos(view.enter_angle);
-            leave_cosine = std::cos(view.leave_angle);
+            enter_cosine = direction_of(view.enter_angle).x;
+            leave_cosine = direction_of(view.leave_angle).x;
         }
     }
 

@@ -132,7 +132,8 @@ private:
         return distance_squared(entity.position, view.position) + rise * rise;
     }
 
-    static bool holds(const View& view, const InterestModel::Entity& entity, bool member) {
+    [[nodiscard]] bool holds(const View& view, const InterestModel::Entity& entity,
+                             bool member) const {
         const Vec2 offset = entity.position - view.position;
         const float radius = radius_of(view, entity, member);
         const float half_height = member ? view.half_height.leave : view.half_height.enter;
@@ -149,7 +150,7 @@ private:
         if (view.shape != ViewShape::cone) {
             return true;
         }
-        const float cosine = std::cos(member ? view.leave_angle : view.enter_angle);
+        const float cosine = model_.cosine(member ? view.leave_angle : view.enter_angle);
         return cosine <= -1 || dot(offset, normalised(view.facing)) >= length(offset) * cosine;
     }
 

@@ -26,6 +26,8 @@ struct InterestModel {
     std::map<ObserverId, Observer> observers;
     /// The leaves of removals, which the next step reports.
     std::vector<Change> pending;
+    /// Of a cone's angle. A recording may have been made with another.
+    float (*cosine)(float angle) = [](float angle) { return direction_of(angle).x; };
 
     void remove_entity(EntityId entity);
     void remove_observer(ObserverId observer);

@@ -6,6 +6,11 @@ using namespace spatial;
 
 namespace {
 
+/// Standard libraries round `std::lerp` differently, and this decides what is in a set.
+float part_way(float from, float to, float share) {
+    return from + (to - from) * share;
+}
+
 /// The sight lines from near an eye to near an upright target. A share t of the way along, each is
 /// within `margin` of the upright segment that is the same share of the way from eye to target.
 class SightFan {
@@ -25,8 +30,8 @@ public:
             return true;
         }
         const auto [first, last] = shares_near(edge);
-        const auto low = [&](float share) { return std::lerp(eye_.z, feet_.z, share) - margin_; };
-        const auto high = [&](float share) { return std::lerp(eye_.z, head_, share) + margin_; };
+        const auto low = [&](float share) { return part_way(eye_.z, feet_.z, share) - margin_; };
+        const auto high = [&](float share) { return part_way(eye_.z, head_, share) + margin_; };
         return wall.base <= std::min(low(first), low(last)) &&
                wall.top > std::max(high(first), high(last));
     }
@@ -63,7 +68,7 @@ private:
         // Only the part of the edge that is within reach of the centre line can be met.
         const auto along_at = [&](float aside, float otherwise) {
             const float part = a.y == b.y ? otherwise : (aside - a.y) / (b.y - a.y);
-            return std::lerp(a.x, b.x, std::clamp(part, 0.0F, 1.0F));
+            return part_way(a.x, b.x, std::clamp(part, 0.0F, 1.0F));
         };
         const auto [least, most] = std::minmax({along_at(-reach, 0), along_at(reach, 1)});
         return {std::clamp((least - reach) / centre_line_.length, 0.0F, 1.0F),

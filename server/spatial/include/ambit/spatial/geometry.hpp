@@ -51,13 +51,10 @@ constexpr Vec2 lerp(Vec2 from, Vec2 to, float share) {
     return from + (to - from) * share;
 }
 
-inline Vec2 direction_of(float angle) {
-    return {std::cos(angle), std::sin(angle)};
-}
-
-inline float angle_of(Vec2 direction) {
-    return std::atan2(direction.y, direction.x);
-}
+/// An angle's cosine and sine, and the reverse. Unlike `std::cos`, `std::sin` and `std::atan2`,
+/// they give the same bits on every system.
+Vec2 direction_of(float angle);
+float angle_of(Vec2 direction);
 
 /// The signed angle of the shortest rotation from `from` to `to`, within ±π.
 inline float turn_between(float from, float to) {

@@ -19,12 +19,13 @@ struct Vec3 {
 
     /// The unit vector that `heading` turns from +x towards +y, and `pitch` raises towards +z.
     static Vec3 towards(float heading, float pitch) {
-        return {direction_of(heading) * std::cos(pitch), std::sin(pitch)};
+        const auto [level, rise] = direction_of(pitch);
+        return {direction_of(heading) * level, rise};
     }
 
     [[nodiscard]] constexpr Vec2 xy() const { return {x, y}; }
     [[nodiscard]] float heading() const { return angle_of(xy()); }
-    [[nodiscard]] float pitch() const { return std::atan2(z, length(xy())); }
+    [[nodiscard]] float pitch() const { return angle_of({length(xy()), z}); }
 
     friend constexpr bool operator==(Vec3, Vec3) = default;
     friend constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.xy() + b.xy(), a.z + b.z}; }
@@ -68,8 +69,9 @@ struct Quat {
 
     /// Turns y towards z about +x, z towards x about +y, and x towards y about +z.
     static Quat about(Vec3 axis, float angle) {
-        const Vec3 part = normalised(axis) * std::sin(angle / 2);
-        return {part.x, part.y, part.z, std::cos(angle / 2)};
+        const auto [cosine, sine] = direction_of(angle / 2);
+        const Vec3 part = normalised(axis) * sine;
+        return {part.x, part.y, part.z, cosine};
     }
     static Quat of(const Angles& angles) {
         return about({0, 0, 1}, angles.heading) * about({0, 1, 0}, -angles.pitch) *
@@ -81,7 +83,7 @@ struct Quat {
         const Vec3 forward = *this * Vec3{1, 0, 0};
         const Angles aim{forward.heading(), forward.pitch()};
         const Vec3 side = (of(aim).inverse() * *this) * Vec3{0, 1, 0};
-        return {aim.heading, aim.pitch, std::atan2(side.z, side.y)};
+        return {aim.heading, aim.pitch, angle_of({side.y, side.z})};
     }
 
     [[nodiscard]] constexpr Quat inverse() const { return {-x, -y, -z, w}; }
