@@ -24,7 +24,7 @@ if(NOT AMBIT_SANITIZE)
 endif()
 
 foreach(folder support spatial rules proto text settings maps world replication journal inspector
-        core local net arena client games bots simulation e2e bindings bench fuzz)
+        core local net arena client games bots simulation e2e c bindings bench fuzz)
     add_subdirectory(${folder})
 endforeach()
 

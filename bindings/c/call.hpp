@@ -157,10 +157,14 @@ ambit_status create(const char* function, T** out, const Make& make) noexcept {
     });
 }
 
-template <class T>
-void destroy(const char* function, T* pointer) noexcept {
+/// The body of a `_destroy` function. `check` throws if the handle is in use, which leaves it be.
+template <class T, class Check = void (*)()>
+void destroy(const char* function, T* pointer, Check check = [] {}) noexcept {
     if (pointer != nullptr) {
-        guarded(function, [&] { delete &handle(pointer, "its argument"); });
+        guarded(function, [&] {
+            check();
+            delete &handle(pointer, "its argument");
+        });
     }
 }
 

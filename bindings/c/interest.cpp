@@ -71,7 +71,7 @@ ambit_status ambit_interest_create(const ambit_interest_def* def, ambit_interest
 }
 
 void ambit_interest_destroy(ambit_interest* interest) {
-    destroy(__func__, interest);
+    destroy(__func__, interest, [&] { index_of(interest); });
 }
 
 ambit_status ambit_interest_add_entity(ambit_interest* interest, ambit_id entity,

@@ -87,9 +87,7 @@ ambit_status ambit_walls_create(ambit_walls** out) {
 }
 
 void ambit_walls_destroy(ambit_walls* walls) {
-    if (walls != nullptr && guarded(__func__, [&] { own_walls(walls); }) == AMBIT_OK) {
-        delete walls;
-    }
+    destroy(__func__, walls, [&] { own_walls(walls); });
 }
 
 ambit_status ambit_walls_add(ambit_walls* walls, ambit_id wall, const ambit_wall_def* def) {

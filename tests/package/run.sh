@@ -41,10 +41,11 @@ check_installation() {
         share/ambit/{proto/{messages,recording}.proto,config/{server.toml,scenarios/wander.toml}}; do
         [[ -f $prefix/$file ]] || fail "$file was not installed"
     done
-    if grep -rE '^# *include' "$prefix/include" | grep -vE '<([a-z_]+|ambit/.+\.hpp)>$'; then
+    if grep -rE '^# *include' "$prefix/include" |
+        grep -vE '<([a-z_]+|std[a-z]+\.h|ambit/.+\.h(pp)?)>$'; then
         fail "a public header includes more than Ambit's and the standard library's"
     fi
-    find "$prefix/include" -name '*.hpp' -printf '#include <%P>\n' >headers.cpp
+    find "$prefix/include" -name '*.h*' -printf '#include <%P>\n' >headers.cpp
     quietly "$CXX" -std=c++20 -fsyntax-only -I "$prefix/include" headers.cpp
 }
 
@@ -55,6 +56,15 @@ check_find_package() {
     refused "no ambit::server: install Protobuf" consume alone server -DCOMPONENTS=server
     refused "cannot be linked: install Protobuf" consume alone server -DCOMPONENTS=
     refused "no ambit::physics" consume all spatial -DCOMPONENTS=physics
+}
+
+check_c_library() {
+    quietly cmake -S "$here/c_user" -B c-user -DCMAKE_PREFIX_PATH="$prefix" "${hide[@]}"
+    quietly cmake --build c-user
+    refused "^usage: accept" c-user/accept
+    local flags
+    read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs ambit)
+    quietly cc "$here/../bindings/accept.c" "${flags[@]}" -o accept
 }
 
 check_examples() {
@@ -97,8 +107,8 @@ check_island() {
 check_fetch_content() {
     # A repository of the working tree, so that what is not yet committed is checked too.
     mkdir origin
-    tar -C "$root" --exclude node_modules -c CMakeLists.txt cmake proto server client_sim config \
-        examples | tar -C origin -x
+    tar -C "$root" --exclude node_modules -c CMakeLists.txt cmake proto server client_sim bindings \
+        config examples | tar -C origin -x
     quietly git -C origin init -b main
     quietly git -C origin add .
     quietly git -C origin -c user.name=test -c user.email=test@example.invalid \
@@ -164,5 +174,5 @@ check_samples() {
     refused "broken-line-1.cpp.*error" "$here/check_samples.sh" "$prefix" broken.md
 }
 
-run_checks installation find_package examples island fetch_content subdirectory spatial_only \
-    client_only debian_package samples
+run_checks installation find_package c_library examples island fetch_content subdirectory \
+    spatial_only client_only debian_package samples

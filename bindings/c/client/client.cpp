@@ -79,7 +79,7 @@ ambit_status ambit_client_create(const ambit_client_def* def, ambit_client** out
 }
 
 void ambit_client_destroy(ambit_client* client) {
-    destroy(__func__, client);
+    destroy(__func__, client, [&] { session_of(client).check_not_updating(); });
 }
 
 ambit_status ambit_client_disconnect(ambit_client* client) {

@@ -119,10 +119,14 @@ void Session::disconnect() {
     }
 }
 
-std::span<const ambit_event> Session::update(double wait_s) {
+void Session::check_not_updating() const {
     if (is_updating_) {
-        throw Failure(AMBIT_BAD_STATE, "a client cannot be updated from its own callback");
+        throw Failure(AMBIT_BAD_STATE, "a client's own callback may not make this call");
     }
+}
+
+std::span<const ambit_event> Session::update(double wait_s) {
+    check_not_updating();
     const Raised updating(is_updating_);
     network_.wait(client_ ? std::min(wait_s, client_->next_deadline() - network_.now()) : wait_s);
     for (int polls = 0; polls < max_polls_an_update && network_.poll();) {

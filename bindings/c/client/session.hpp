@@ -19,6 +19,8 @@ public:
     ~Session() override;
 
     std::span<const ambit_event> update(double wait_s);
+    /// Throws within a callback of `update`.
+    void check_not_updating() const;
     void disconnect();
     void set_input(const Blob& input) { input_ = input; }
     std::uint64_t request(std::uint32_t type, std::string_view data, double timeout_s);
