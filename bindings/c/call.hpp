@@ -131,7 +131,7 @@ Enum given_enum(std::uint8_t value, Enum last, const char* name) {
 /// The base of each opaque handle. Most languages see every handle as the same pointer type, so
 /// each starts with a mark by which a mix-up is told.
 template <class Self>
-struct Handle {
+struct Handle {  // NOLINT(bugprone-crtp-constructor-accessibility): handles are aggregates.
     /// Only its address counts. A linker might merge constants that are equal.
     static inline char own_mark = 0;
     const char* mark = &own_mark;

@@ -119,8 +119,9 @@ void find_hits(const T* history,
         hits));
     results.take(hits, [](const Found& hit) -> ambit_hit {
         // The name is a whole std::string of the history's, so a zero byte follows it.
-        return {hit.entity,          hit.hitbox_name.data(), hit.hitbox, c_point(hit.point),
-                c_point(hit.normal), hit.distance,           hit.alive};
+        const char* const name = hit.hitbox_name.data();
+        return {hit.entity,          name,         hit.hitbox, c_point(hit.point),
+                c_point(hit.normal), hit.distance, hit.alive};
     });
 }
 

@@ -1,6 +1,7 @@
 #include "bindings/c/history.hpp"
 #include "bindings/c/interest.hpp"
 #include "bindings/c/shot.hpp"
+#include "server/spatial/interest/sight.hpp"
 
 #include <ambit/journal/journal.hpp>
 
@@ -59,6 +60,22 @@ void record_value(ambit_journal* journal, ambit_id entity, const char* name,
     journal_of(journal).value(entity, given_text(name, "name"), std::move(value));
 }
 
+/// Refuses the hitboxes that a history would.
+template <class Bodies>
+auto checked_hitboxes(const auto* hitboxes, std::size_t count) {
+    auto all = read_hitboxes(hitboxes, count);
+    ShapeId unused{};
+    succeed(Bodies().add_shape(all, unused));
+    return all;
+}
+
+Box checked_bounds(const ambit_box& bounds) {
+    if (const Status status = spatial::check(from_c(bounds)); status != Status::ok) {
+        refuse(status, "bounds");
+    }
+    return from_c(bounds);
+}
+
 template <class T>
 std::optional<T> if_given(const T* value) {
     return value != nullptr ? std::optional(*value) : std::nullopt;
@@ -73,6 +90,9 @@ ambit_status ambit_default_journal_def(ambit_journal_def* def, size_t size) {
 ambit_status ambit_journal_create(const ambit_journal_def* def, ambit_journal** out) {
     return create(__func__, out, [&] {
         const ambit_journal_def in = read_def(def, journal_defaults);
+        if (!spatial::are_radii(from_c(in.radii))) {
+            refuse(Status::bad_size, "radii");
+        }
         const auto observers = given(in.log_observers, in.log_observer_count, "log_observers");
         return new ambit_journal(
             {.dir = path_of(given_text(in.dir, "dir")),
@@ -86,7 +106,7 @@ ambit_status ambit_journal_create(const ambit_journal_def* def, ambit_journal** 
              .max_queue_mb = in.max_queue_mb,
              .tick_rate = in.tick_rate,
              .radii = from_c(in.radii),
-             .bounds = from_c(in.bounds),
+             .bounds = checked_bounds(in.bounds),
              .settings_toml = std::string(optional_text(in.settings_toml)),
              .recording_exact_share = in.recording_exact_share});
     });
@@ -112,7 +132,7 @@ ambit_status ambit_journal_describe(ambit_journal* journal, ambit_id entity, con
                                     const ambit_hitbox* hitboxes, size_t count) {
     return guarded(__func__, [&] {
         journal_of(journal).describe(entity, given_text(kind, "kind"),
-                                     read_hitboxes(hitboxes, count));
+                                     checked_hitboxes<History>(hitboxes, count));
     });
 }
 
@@ -120,7 +140,7 @@ ambit_status ambit_journal_describe3(ambit_journal* journal, ambit_id entity, co
                                      const ambit_hitbox3* hitboxes, size_t count) {
     return guarded(__func__, [&] {
         journal_of(journal).describe3(entity, given_text(kind, "kind"),
-                                      read_hitboxes(hitboxes, count));
+                                      checked_hitboxes<History3>(hitboxes, count));
     });
 }
 
@@ -181,6 +201,12 @@ ambit_status ambit_journal_links(ambit_journal* journal, const ambit_link_report
     return guarded(__func__, [&] {
         Journal& open = journal_of(journal);
         for (const ambit_link_report& link : given(links, count, "links")) {
+            if (!spatial::is_size(link.rtt_ms) || !(link.loss >= 0 && link.loss <= 1)) {
+                refuse_argument("the link of observer " + std::to_string(link.observer),
+                                "needs an rtt_ms of 0 or more, and a loss from 0 to 1");
+            }
+        }
+        for (const ambit_link_report& link : std::span(links, count)) {
             open.link({link.observer, link.rtt_ms, link.loss, link.bytes_per_second, link.starved});
         }
     });
@@ -222,7 +248,7 @@ ambit_status ambit_journal_walls_shared(ambit_journal* journal, uint32_t space, 
                                         const char* map_name, const ambit_box* bounds) {
     return guarded(__func__, [&] {
         journal_of(journal).walls_shared(space, source, optional_text(map_name),
-                                         from_c(if_given(bounds).value_or(ambit_box())));
+                                         checked_bounds(if_given(bounds).value_or(ambit_box())));
     });
 }
 
@@ -231,7 +257,10 @@ ambit_status ambit_journal_walls_unshared(ambit_journal* journal, uint32_t space
 }
 
 ambit_status ambit_journal_phase(ambit_journal* journal, const char* name, float ms) {
-    return guarded(__func__, [&] { journal_of(journal).phase(given_text(name, "name"), ms); });
+    return guarded(__func__, [&] {
+        succeed(spatial::is_size(ms) ? Status::ok : Status::bad_size);
+        journal_of(journal).phase(given_text(name, "name"), ms);
+    });
 }
 
 ambit_status ambit_journal_sent(ambit_journal* journal, uint64_t bytes) {

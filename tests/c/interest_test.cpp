@@ -15,9 +15,9 @@ bool refuses_some(void* context, ambit_id observer, ambit_id entity) {
 }
 
 void run_on_threads(void*, ambit_task_fn* task, void* round, uint32_t count) {
-    std::vector<std::jthread> threads;
+    std::vector<std::jthread> threads(count);
     for (uint32_t part = 0; part < count; ++part) {
-        threads.emplace_back(task, round, part);
+        threads[part] = std::jthread(task, round, part);
     }
 }
 
@@ -46,14 +46,17 @@ struct TwinIndexes {
         EntityRules rules;
         rules.space = def.space = dice.chance(0.1F) ? 1 : 0;
         rules.layers = def.layers = 1 + dice.below(3);
-        if ((def.has_range = dice.chance(0.2F))) {
+        def.has_range = dice.chance(0.2F);
+        if (def.has_range) {
             def.range = {35, 40};
             rules.range = {35, 40};
         }
-        if ((def.has_parent = id > 0 && dice.chance(0.1F))) {
+        def.has_parent = id > 0 && dice.chance(0.1F);
+        if (def.has_parent) {
             rules.parent = def.parent = dice.below(id);
         }
-        if ((def.has_owner = def.has_group = dice.chance(0.3F))) {
+        def.has_owner = def.has_group = dice.chance(0.3F);
+        if (def.has_owner) {
             rules.owner = def.owner = dice.below(count);
             rules.group = def.group = dice.below(4);
             rules.always_for = Audience(def.always_for = std::uint8_t(dice.below(4)));
@@ -73,7 +76,8 @@ struct TwinIndexes {
         for (int which = 0; which < 2; ++which) {
             ambit_view_def& in = views[which];
             View& view = rules.views[which];
-            if ((in.has_follows = which == 0)) {
+            in.has_follows = which == 0;
+            if (in.has_follows) {
                 view.follows = in.follows = id;
             }
             view.shape = ViewShape(in.shape = std::uint8_t(dice.below(3)));
@@ -98,7 +102,8 @@ struct TwinIndexes {
         rules.filtered = def.filtered = dice.chance(0.3F);
         rules.max_visible = def.max_visible = dice.chance(0.3F) ? 5 : AMBIT_NO_LIMIT;
         rules.sight_stature = def.sight_stature = 1;
-        if ((def.has_sight_margin = dice.chance(0.5F))) {
+        def.has_sight_margin = dice.chance(0.5F);
+        if (def.has_sight_margin) {
             rules.sight_margin = def.sight_margin = 0.5F;
         }
         ok((is_new ? ambit_interest_add_observer : ambit_interest_set_observer)(c.get(), id, &def));

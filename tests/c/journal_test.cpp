@@ -51,8 +51,6 @@ TEST(CJournal, GivesAServerOfOnesOwnTheInspectorsAnswers) {
     ok(ambit_journal_number(journal, deer, "health", 73));
     ok(ambit_journal_flag(journal, deer, "alarmed", true));
     ok(ambit_journal_text(journal, deer, "mood", "wary"));
-    const float nowhere = NAN;
-    EXPECT_TRUE(fails(ambit_journal_headings(journal, &deer, &nowhere, 1), AMBIT_BAD_DIRECTION));
 
     const ambit_vec2 ends[] = {{10, -30}, {10, 30}};
     ambit_wall_def fence = defaults(ambit_default_wall_def);
@@ -112,6 +110,29 @@ TEST(CJournal, GivesAServerOfOnesOwnTheInspectorsAnswers) {
     EXPECT_TRUE(inspector_says(why_at("39"), {"walls hide it"}));
     EXPECT_TRUE(inspector_says({"shot", dir, "--id", "9"}, {"bow", "torso", "3.5"}));
     EXPECT_TRUE(inspector_says({"tail", dir, "--lines", "99"}, {"build fence"}));
+}
+
+TEST(CJournal, RefusesNumbersThatTheInspectorCouldNotShow) {
+    ambit_journal_def def = defaults(ambit_default_journal_def);
+    def.log = def.recording = false;
+    const auto owned = made(ambit_journal_create, ambit_journal_destroy, def);
+    ambit_journal* journal = owned.get();
+    const ambit_id entity = 1;
+    const float heading = NAN;
+    const ambit_hitbox hollow{"body", {}, {}, -1};
+    const ambit_hitbox3 unturned{"body"};
+    const ambit_link_report in_percent{.observer = 4, .loss = 5};
+    const ambit_box inside_out{{1, 1}, {0, 0}};
+    EXPECT_TRUE(fails(ambit_journal_headings(journal, &entity, &heading, 1), AMBIT_BAD_DIRECTION));
+    EXPECT_TRUE(fails(ambit_journal_describe(journal, 1, "deer", &hollow, 1), AMBIT_BAD_SIZE));
+    EXPECT_TRUE(
+        fails(ambit_journal_describe3(journal, 1, "deer", &unturned, 1), AMBIT_BAD_ROTATION));
+    EXPECT_TRUE(
+        fails(ambit_journal_links(journal, &in_percent, 1), AMBIT_BAD_ARGUMENT, "observer 4"));
+    EXPECT_TRUE(fails(ambit_journal_phase(journal, "physics", NAN), AMBIT_BAD_SIZE));
+    EXPECT_TRUE(fails(ambit_journal_walls_shared(journal, 1, 0, "", &inside_out), AMBIT_BAD_SIZE));
+    def.radii = {9, 8};
+    EXPECT_TRUE(fails(ambit_journal_create(&def, &journal), AMBIT_BAD_SIZE, "radii"));
 }
 
 }  // namespace

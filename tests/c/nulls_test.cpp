@@ -94,7 +94,7 @@ private:
                 }
             }
             std::ranges::fill(room_, 0);
-            return static_cast<T*>(static_cast<void*>(room_));
+            return reinterpret_cast<T*>(room_);
         } else if constexpr (std::is_integral_v<Argument>) {
             return 1;
         } else {

@@ -22,12 +22,16 @@ ambit_event_type type_of(const PropertyChange& change) {
 
 }  // namespace
 
+ambit_bytes c_bytes(std::string_view bytes) {
+    return {std::data(bytes), bytes.size()};
+}
+
 ambit_value c_value(const Value& value) {
-    return {value.number, {value.bytes.c_str(), value.bytes.size()}};
+    return {value.number, c_bytes(value.bytes)};
 }
 
 ambit_key c_key(const EntryKey& key) {
-    return {key.number, {key.text.c_str(), key.text.size()}, key.is_text};
+    return {key.number, c_bytes(key.text), key.is_text};
 }
 
 void EventQueue::add(ambit_event event) {
@@ -53,7 +57,7 @@ void EventQueue::add_reply(std::uint64_t request, const Reply& reply) {
     add({.type = reply.ok() ? AMBIT_EVENT_REPLY : AMBIT_EVENT_NO_REPLY,
          .code = reply.ok() ? reply.type : static_cast<std::uint32_t>(reply.outcome),
          .request = request,
-         .value = {0, {bytes.data(), bytes.size()}}});
+         .value = {0, c_bytes(bytes)}});
 }
 
 std::span<const ambit_event> EventQueue::take() {

@@ -5,7 +5,8 @@
 
 namespace ambit::c {
 
-/// These two point into their argument.
+/// These point into their argument.
+ambit_bytes c_bytes(std::string_view bytes);
 ambit_value c_value(const Value& value);
 ambit_key c_key(const EntryKey& key);
 

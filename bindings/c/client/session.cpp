@@ -268,7 +268,7 @@ void Session::on_event(Client& /*client*/, const Event& event) {
     events_.add({.type = AMBIT_EVENT_MESSAGE,
                  .code = event.type,
                  .entity = event.entity.value_or(0),
-                 .value = {0, {event.data.data(), event.data.size()}}});
+                 .value = {0, c_bytes(event.data)}});
 }
 
 void Session::on_link(Client& /*client*/, LinkChange change) {
