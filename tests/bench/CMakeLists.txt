@@ -16,6 +16,9 @@ ambit_optimise_lightly(bench_main.cpp)
 set_source_files_properties(nanoflann_peer.cpp plain_peers.cpp rtree_peer.cpp vector_grid.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# The C++ side of bindings/csharp/bench.sh.
+ambit_program(csharp_peer SOURCES csharp_peer.cpp scene.cpp LIBRARIES ambit::spatial)
+
 # Only the results are checked here, never the times.
 add_test(NAME Bench.PeersAgree COMMAND ambit-bench interest --scene towns10k
     --index ambit vector_grid plain_grid nanoflann)
