@@ -27,7 +27,7 @@ namespace Ambit
             ambit_default_interest_def(&def, (nuint)sizeof(InterestDef)).Check();
             def.Walls = wallsLease;
             def.LingerSteps = options.LingerSteps ?? def.LingerSteps;
-            def.TaskCount = options.TaskCount ?? def.TaskCount;
+            def.TaskCount = options.TaskCount ?? (uint)Math.Min(Environment.ProcessorCount, 256);
             SetCallbacks(ref def);
             IntPtr created;
             ambit_interest_create(&def, &created).Check();

@@ -25,7 +25,7 @@ namespace Ambit
         public InterestFilter? Filter { get; set; }
         /// <summary>Runs a step on several threads. The result is the same.</summary>
         public TaskRunner? RunTasks { get; set; }
-        /// <summary>How many parts a step has, up to 256: one for each thread (1).</summary>
+        /// <summary>How many parts that makes of a step, up to 256 (one for each CPU).</summary>
         public uint? TaskCount { get; set; }
     }
 }
