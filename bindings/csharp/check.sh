@@ -12,11 +12,14 @@ package=$(cd "$2" && pwd)
 source "$(dirname "$0")/Packaging/dotnet.sh"
 source "$csharp/../../tests/support/scripts.sh"
 
-for program in bin/{ambit-{server,sim,inspect},trace_reference,island-server} examples/ctf-server; do
+programs=(bin/{ambit-{server,sim,inspect},trace_reference,island-server} examples/ctf-server)
+for program in "${programs[@]}"; do
     [[ -x $native/$program ]] || fail "$native/$program has not been built"
 done
 version=$(jq -r .version "$csharp/package.json")
 tarball=$root/build/packages/$(jq -r .name "$csharp/package.json")-$version.tgz
+# This makes Mono compute floats in double precision.
+in_doubles=-O=-float32
 
 check_analysers() {
     quietly build "$csharp/Ambit.sln"
@@ -55,6 +58,7 @@ check_tests() {
             on $runtime "$built/bin/Tests/release/Tests.dll" "$native" "$package"
         echo "    $runtime: $(tail -n 1 last.log)"
     done
+    quietly mono "$in_doubles" "$built/bin/Tests/release/Tests.dll" "$native" "$package" Rounding
 }
 
 check_packing() {
@@ -138,8 +142,7 @@ check_own_movement_sample() {
     serve "$native/examples/ctf-server" --set ctf.base_gap=20
     predicts_exactly dotnet net8.0/OwnMovement/OwnMovement.dll
     predicts_exactly mono netstandard2.1/OwnMovement/OwnMovement.dll
-    # This makes Mono compute floats in double precision.
-    predicts_exactly mono -O=-float32 netstandard2.1/OwnMovement/OwnMovement.dll
+    predicts_exactly mono "$in_doubles" netstandard2.1/OwnMovement/OwnMovement.dll
 
     sed -i 's/DashSpeed = 18;/DashSpeed = 18.001f;/' OwnMovement/Rules.cs
     build_outside net8.0 OwnMovement

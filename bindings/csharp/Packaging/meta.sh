@@ -55,8 +55,8 @@ importer_of() {
     esac
 }
 
-# write_metas PACKAGE_NAME works in the current folder. A GUID depends only on the package's name and
-# the file's path, so a user's scenes keep their references from one release to the next. Unity
+# write_metas PACKAGE_NAME works in the current folder. A GUID depends only on the package's name
+# and the file's path, so a user's scenes keep their references from one release to the next. Unity
 # skips a folder whose name ends in ~, but copies a sample out of one with its .meta files.
 write_metas() {
     local path paths

@@ -46,24 +46,38 @@ namespace Ambit.Tests
         public static void WhatIsForgottenIsCollectedAndFinalised()
         {
             using var folder = new TempFolder();
-            WeakReference? index = null;
-            // Mono scans stacks conservatively, so the references are made on one that then ends.
-            var maker = new Thread(() =>
+            Forget(() =>
             {
                 Interest? interest = null;
                 interest = Line(2, new InterestOptions { Filter = (_, _) => interest != null });
                 interest.Step();
-                JournalIn(folder).EndTick(0, interest);
-                index = new WeakReference(interest);
+                return interest;
             });
-            maker.Start();
-            maker.Join();
-            Playing.Until(() =>
+            Forget(() =>
             {
-                GC.Collect();
-                GC.WaitForPendingFinalizers();
-                return !index!.IsAlive && JournalTests.LogOf(folder).Contains("\"stop\"");
+                using var interest = new Interest();
+                Journal journal = JournalIn(folder);
+                journal.EndTick(0, interest);
+                return journal;
             });
+            Expect.Has("\"stop\"", JournalTests.LogOf(folder));
+        }
+
+        public static void AForgottenClientSaysGoodbye()
+        {
+            using var server = new Server("ambit-server", "world.size=20", "net.timeout_s=60");
+            using Client witness = server.Join();
+            Forget(() =>
+            {
+                Client client = server.Join(new ClientOptions
+                {
+                    Movement = (Client self, in Move _, ref MotionState _) => self.Kinds.Count > 0,
+                    OnInput = self => self.SetInput(default(Arena.Controls)),
+                });
+                witness.UpdateUntil(() => witness.KindOf(client.Entity) != null);
+                return client;
+            });
+            witness.Await(news => news.Type == ClientEventType.Destroy);
         }
 
         public static void QueriesShareAnIndexButAnEditIsRefusedMeanwhile()
@@ -85,6 +99,28 @@ namespace Ambit.Tests
             inside.SignalAndWait();
             Expect.True(readers.All(reader => reader.Result.Visible));
             interest.RemoveEntity(1);
+        }
+
+        /// <summary>
+        /// Makes objects until one is collected. Mono takes any word on a stack for a reference, so
+        /// each is made on a thread that then ends, and even so one may be kept by chance.
+        /// </summary>
+        private static void Forget(Func<object> make) => Playing.Until(() =>
+        {
+            WeakReference made = Task.Factory
+                .StartNew(() => new WeakReference(make()), TaskCreationOptions.LongRunning).Result;
+            for (int tries = 0; tries < 20 && made.IsAlive; ++tries)
+            {
+                Thread.Sleep(Playing.Frame);
+                Collect();
+            }
+            return !made.IsAlive;
+        });
+
+        private static void Collect()
+        {
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
         }
 
         private static Journal JournalIn(TempFolder folder) =>
