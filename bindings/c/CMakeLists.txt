@@ -1,6 +1,7 @@
 add_library(ambit_c SHARED
-    call.cpp history.cpp interest.cpp interest_rules.cpp journal.cpp quadtree.cpp shot.cpp token.cpp
-    walls.cpp client/client.cpp client/events.cpp client/session.cpp)
+    call.cpp history.cpp interest.cpp interest_rules.cpp quadtree.cpp token.cpp walls.cpp
+    client/client.cpp client/events.cpp client/session.cpp
+    journal/follower.cpp journal/journal.cpp journal/shot.cpp)
 add_library(ambit::c ALIAS ambit_c)
 ambit_configure(ambit_c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h)

@@ -24,8 +24,8 @@ copy_licence() {
     cp "/usr/share/doc/$1/copyright" "$out/licenses/$1.txt"
 }
 
-# Each library gets a name of our own, so that it cannot be taken for another version that the
-# engine has loaded. The name ends in .so because Unity ships no other file with a plug-in.
+# Each library gets a name of our own, so that its file cannot clash with another plug-in's.
+# The name ends in .so because Unity ships no other file with a plug-in.
 gather() {
     local file=$1 needed renamed source
     for needed in $(patchelf --print-needed "$file" | grep -Ev "$runtime"); do

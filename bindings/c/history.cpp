@@ -49,7 +49,7 @@ ambit_status create_history(const char* function, const ambit_history_def* def, 
         if (in.ticks > max_history_ticks) {
             refuse_argument("ticks", "may be at most 65,536");
         }
-        return new T{{}, decltype(T::history)({in.ticks}, in.first_tick)};
+        return new T{{}, decltype(T::history)({in.ticks}, given_tick(in.first_tick, "first_tick"))};
     });
 }
 

@@ -32,6 +32,9 @@ ambit_status ambit_mint_token(const ambit_token_def* def, char* out, size_t capa
                             "is not 32 bytes in hex or base64; make one with "
                             "`ambit-server keygen`");
         }
+        if (in.timeout_s < 1) {
+            refuse_argument("timeout_s", "must be at least 1");
+        }
         netcode::TokenOptions options{
             .addresses = protocol::parse_addresses(
                 given_texts(in.addresses, in.address_count, "addresses"), 0),

@@ -57,6 +57,14 @@ std::optional<T> if_set(bool is_set, const T& value) {
     return is_set ? std::optional(value) : std::nullopt;
 }
 
+/// A moment is a double, which can count no further.
+inline Tick given_tick(std::uint64_t tick, const char* name) {
+    if (tick >= std::uint64_t{1} << 52) {
+        refuse_argument(name, "must be below 2^52");
+    }
+    return tick;
+}
+
 /// Windows would otherwise read the bytes in its local code page.
 inline std::filesystem::path path_of(std::string_view utf8) {
     return std::u8string(utf8.begin(), utf8.end());

@@ -19,6 +19,12 @@ ambit_wall_def wall_defaults() {
     return def_of({});
 }
 
+Wall read_wall(const ambit_wall_def* def) {
+    const ambit_wall_def in = read_def(def, wall_defaults);
+    const auto points = given_twins(in.points, in.point_count, "points");
+    return {{points.begin(), points.end()}, in.solid, in.space, in.base, in.top};
+}
+
 const Walls& walls_of(const ambit_walls* walls) {
     return handle(walls, "walls").read();
 }
@@ -48,17 +54,16 @@ void check_body(const Cylinder& body) {
 
 }  // namespace
 
-const std::shared_ptr<Walls>& own_walls(ambit_walls* walls) {
+void OwnWalls::tell(const std::shared_ptr<WallEdits>& edits) {
+    const std::lock_guard lock(telling_);
+    readers_.push_back(edits);
+}
+
+const std::shared_ptr<OwnWalls>& own_walls(ambit_walls* walls) {
     if (!handle(walls, "walls").own) {
         refuse_argument("walls", "belongs to a client, and can only be queried");
     }
     return walls->own;
-}
-
-Wall read_wall(const ambit_wall_def* def) {
-    const ambit_wall_def in = read_def(def, wall_defaults);
-    const auto points = given_twins(in.points, in.point_count, "points");
-    return {{points.begin(), points.end()}, in.solid, in.space, in.base, in.top};
 }
 
 void check_slide(const Circle& body, Vec2 step) {
@@ -83,7 +88,7 @@ ambit_status ambit_default_wall_def(ambit_wall_def* def, size_t size) {
 }
 
 ambit_status ambit_walls_create(ambit_walls** out) {
-    return create(__func__, out, [] { return new ambit_walls{{}, std::make_shared<Walls>()}; });
+    return create(__func__, out, [] { return new ambit_walls{{}, std::make_shared<OwnWalls>()}; });
 }
 
 void ambit_walls_destroy(ambit_walls* walls) {
@@ -91,21 +96,31 @@ void ambit_walls_destroy(ambit_walls* walls) {
 }
 
 ambit_status ambit_walls_add(ambit_walls* walls, ambit_id wall, const ambit_wall_def* def) {
-    return guarded(__func__,
-                   [&] { succeed(own_walls(walls)->add(wall, read_wall(def)), "wall", wall); });
+    return guarded(__func__, [&] {
+        succeed(own_walls(walls)->walls.add(wall, read_wall(def)), "wall", wall);
+        walls->own->note(&WallEdits::walls, wall);
+    });
 }
 
 ambit_status ambit_walls_remove(ambit_walls* walls, ambit_id wall) {
-    return guarded(__func__, [&] { succeed(own_walls(walls)->remove(wall), "wall", wall); });
+    return guarded(__func__, [&] {
+        succeed(own_walls(walls)->walls.remove(wall), "wall", wall);
+        walls->own->note(&WallEdits::walls, wall);
+    });
 }
 
 ambit_status ambit_walls_share(ambit_walls* walls, uint32_t space, uint32_t source) {
-    return guarded(__func__,
-                   [&] { succeed(own_walls(walls)->share(space, source), "space", space); });
+    return guarded(__func__, [&] {
+        succeed(own_walls(walls)->walls.share(space, source), "space", space);
+        walls->own->note(&WallEdits::spaces, space);
+    });
 }
 
 ambit_status ambit_walls_unshare(ambit_walls* walls, uint32_t space) {
-    return guarded(__func__, [&] { succeed(own_walls(walls)->unshare(space), "space", space); });
+    return guarded(__func__, [&] {
+        succeed(own_walls(walls)->walls.unshare(space), "space", space);
+        walls->own->note(&WallEdits::spaces, space);
+    });
 }
 
 ambit_status ambit_walls_ids(const ambit_walls* walls, ambit_id* out, size_t capacity,

@@ -265,4 +265,8 @@ Tick Client::input_number() const {
     return state_->play->input.last();
 }
 
+std::uint64_t Client::refused_inputs() const {
+    return state_->play->prediction.refused_inputs();
+}
+
 }  // namespace ambit

@@ -15,7 +15,9 @@ Quat rotation_of(const Motion& motion) {
 
 void Prediction::add(Tick number, const Blob& input, Moment moment, const Surroundings& around) {
     if (last_) {
-        const Motion next = moved(number, input, moment, around);
+        const std::optional<Motion> taken = moved(number, input, moment, around);
+        const Motion next = taken.value_or(motion_);
+        refused_inputs_ += taken ? 0 : 1;
         step_ = position_of(next) - position_of(motion_);
         turn_ = last_->vehicle ? turn_between(motion_.heading, next.heading) : 0;
         if (mover().kind != nullptr && mover().kind->tumbles) {
@@ -81,7 +83,8 @@ void Prediction::correct(const Correction& correction, const Frame& frame,
 void Prediction::replay(const Surroundings& around) {
     motion_ = mover().motion;
     for (PendingInput& each : pending_) {
-        each.result = motion_ = moved(each.number, each.input, each.moment, around);
+        each.result = motion_ =
+            moved(each.number, each.input, each.moment, around).value_or(motion_);
     }
 }
 
@@ -122,8 +125,8 @@ Pose Prediction::carrier_at(Moment moment) const {
     return figure_in_world(find(mover().carrier), find).value_or(mover().carrier_figure).pose();
 }
 
-Motion Prediction::moved(Tick number, const Blob& input, Moment moment,
-                         const Surroundings& around) const {
+std::optional<Motion> Prediction::moved(Tick number, const Blob& input, Moment moment,
+                                        const Surroundings& around) const {
     Surroundings with_kind = around;
     with_kind.kind = mover().kind;
     rules::Footing footing{.deck = mover().deck, .solid_radius = solid_radius()};
@@ -142,13 +145,14 @@ Motion Prediction::moved(Tick number, const Blob& input, Moment moment,
         };
     }
     Motion next = motion_;
-    rules::apply_input(rule_, next, input, with_kind, footing);
-    return next;
+    return rules::apply_input(rule_, next, input, with_kind, footing) ? std::optional(next)
+                                                                      : std::nullopt;
 }
 
 Motion Prediction::after(Tick number, const Blob& input, Moment moment,
                          const Surroundings& around) const {
-    return last_ ? own_motion_with(moved(number, input, moment, around), moment) : own_motion_;
+    return last_ ? own_motion_with(moved(number, input, moment, around).value_or(motion_), moment)
+                 : own_motion_;
 }
 
 Motion Prediction::own_motion_with(const Motion& mover_motion, Moment moment) const {
@@ -174,7 +178,7 @@ Vec3 Prediction::carried_on(Vec3 point, Tick number, const Blob& input, const Fr
     if (!shown || distance(kind->deck->clamp(local.xy()), local.xy()) > overhang_m) {
         return point;
     }
-    const Figure next = moved(number, input, frame.moment, around).figure();
+    const Figure next = moved(number, input, frame.moment, around).value_or(motion_).figure();
     const auto find = [&](EntityId entity) { return placed_with(entity, frame.moment, next); };
     return figure_in_world(Placed{{local}, mover().entity}, find).value_or(Figure{point}).position;
 }

@@ -72,6 +72,7 @@ public:
     [[nodiscard]] std::optional<Figure> drawn(EntityId entity, const Frame& frame) const;
     [[nodiscard]] std::optional<Figure> drawn(const Replica& entity, const Frame& frame) const;
 
+    [[nodiscard]] std::uint64_t refused_inputs() const { return refused_inputs_; }
     [[nodiscard]] const OwnState* own() const { return last_ ? &last_->own : nullptr; }
     [[nodiscard]] const Motion& motion() const { return own_motion_; }
     [[nodiscard]] std::span<const PendingInput> pending() const { return pending_; }
@@ -91,8 +92,9 @@ private:
     [[nodiscard]] std::optional<Placed> placed_with(EntityId entity, Moment moment,
                                                     const Figure& mover_figure) const;
     [[nodiscard]] Pose carrier_at(Moment moment) const;
-    [[nodiscard]] Motion moved(Tick number, const Blob& input, Moment moment,
-                               const Surroundings& around) const;
+    /// Empty if the rule refuses the input.
+    [[nodiscard]] std::optional<Motion> moved(Tick number, const Blob& input, Moment moment,
+                                              const Surroundings& around) const;
     [[nodiscard]] Motion own_motion_with(const Motion& mover_motion, Moment moment) const;
     [[nodiscard]] Figure drawn_mover(const Frame& frame) const;
     void replay(const Surroundings& around);
@@ -100,6 +102,7 @@ private:
     MovementRule rule_;
     const ReplicaTable& replicas_;
     std::optional<Correction> last_;
+    std::uint64_t refused_inputs_ = 0;
     std::vector<PendingInput> pending_;
     /// The mover's, in its carrier's coordinates; and the own entity's, in the world's.
     Motion motion_;

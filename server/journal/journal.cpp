@@ -42,24 +42,31 @@ struct Journal::State {
     /// Whether calls are taken: not if both files are off, or after `close`.
     [[nodiscard]] bool is_open() const { return thread.joinable(); }
 
-    void end_tick(Tick tick, UtcTime time, const Interest& interest, journal::KnownMoves moves) {
-        if (!is_open()) {
-            return;
-        }
+    void take_tick(Tick tick) {
         if (last_tick && tick <= *last_tick) {
             throw std::invalid_argument("the journal's ticks must rise, but " +
                                         std::to_string(tick) + " follows " +
                                         std::to_string(*last_tick));
         }
         last_tick = tick;
-        // A gap lasts until the writer has caught up, since ending one costs a snapshot.
-        const bool in_gap = collector.gap().has_value();
-        if (in_gap ? queue.is_empty() : !queue.is_full()) {
-            queue.push(collector.finish(tick, time, interest, moves));
+    }
+
+    void end_tick(Tick tick, UtcTime time, const Interest& interest, journal::KnownMoves moves) {
+        if (!is_open()) {
             return;
         }
+        take_tick(tick);
+        // A gap lasts until the writer has caught up, since ending one costs a snapshot.
+        if (collector.gap() ? queue.is_empty() : !queue.is_full()) {
+            queue.push(collector.finish(tick, time, interest, moves));
+        } else {
+            skip(tick, interest);
+        }
+    }
+
+    void skip(Tick tick, const Interest& interest) {
+        gaps += collector.gap() ? 0 : 1;
         collector.skip(tick, interest);
-        gaps += in_gap ? 0 : 1;
         ++skipped_ticks;
     }
 
@@ -238,6 +245,13 @@ void Journal::end_tick(Tick tick, UtcTime time, const Interest& interest) {
 void Journal::end_tick(Tick tick, UtcTime time, const Interest& interest,
                        std::span<const Placement> moves) {
     state_->end_tick(tick, time, interest, moves);
+}
+
+void Journal::skip_tick(Tick tick, const Interest& interest) {
+    if (state_->is_open() && state_->last_tick) {
+        state_->take_tick(tick);
+        state_->skip(tick, interest);
+    }
 }
 
 void Journal::flush() {

@@ -4,6 +4,7 @@
 set -euo pipefail
 package=$(cd "$1" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$here/../.." && pwd)
 source "$here/../support/scripts.sh"
 export LC_ALL=C
 
@@ -55,14 +56,14 @@ check_exports() {
         fail "the library must export the header's functions and no more:"$'\n'"$(cat diff.log)"
 }
 
-check_every_released_size() {
-    awk 'BEGIN { print "#include <ambit/ambit.h>\nint main(void) { static double room[128];" }
-        $1 == "struct" && $2 ~ /_def$/ {
-            printf "if (ambit_default_%s((%s*)room, %d)) return 1;\n", substr($2, 7), $2, $3
-        }
-        END { print "}" }' "$here/abi.txt" >sizes.c
-    quietly cc -I "$package/include" sizes.c -L "$package/lib" -lambit -o sizes
-    LD_LIBRARY_PATH=$package/lib ./sizes || fail "a def of a released size is refused: see first_size"
+# A struct that grows must still be taken at the size that older programs pass.
+check_released_sizes() {
+    awk 'BEGIN { print "#include \"bindings/c/call.hpp\"\n#include <ambit/ambit.h>" }
+        $1 == "struct" && $2 != "ambit_move" && !seen[$2]++ {
+            printf "static_assert(ambit::c::first_size<%s> == %d);\n", $2, $3
+        }' "$here/abi.txt" >sizes.cpp
+    quietly c++ -std=c++20 -fsyntax-only -I "$root" -I "$root/server/spatial/include" \
+        -I "$package/include" sizes.cpp
 }
 
 # plant HEADER SED_SCRIPT describes the headers with one of them edited.
@@ -82,6 +83,8 @@ check_planted_breaks() {
     done <<'TABLE'
 walls|/ambit_walls_remove/d|gone: function ambit_walls_remove
 walls|s/walls, uint32_t space);/walls, uint64_t space);/|gone: function ambit_walls_unshare
+walls|s/space, uint32_t source/source, uint32_t space/|gone: function ambit_walls_share
+base|s/NO_LIMIT UINT32_MAX/NO_LIMIT 0/|gone: constant AMBIT_NO_LIMIT
 base|s/float x, y, z;/float x, z, y;/|gone: member ambit_vec3 4 y
 base|s/typedef double ambit_moment/typedef int64_t ambit_moment/|gone: type ambit_moment
 base|s/AMBIT_BAD_SIZE = 4/AMBIT_BAD_SIZE = 40/|gone: constant AMBIT_BAD_SIZE
@@ -99,4 +102,4 @@ if [[ ${2:-} == --record ]]; then
     added=$(additions)
     [[ -z $added ]] || echo "$added" >>"$here/abi.txt"
 fi
-run_checks header exports every_released_size planted_breaks
+run_checks header exports released_sizes planted_breaks

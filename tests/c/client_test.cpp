@@ -119,6 +119,7 @@ TEST(CClient, PredictsByTheCallersRuleAmongWallsAndOnADeck) {
     ok(ambit_client_set_input(walker.get(), &stroll, sizeof stroll));
     walker.play_until([&] { return walker.state().predicted.position.x > 15; });
     EXPECT_EQ(walls_in_rule, 0U);
+    EXPECT_TRUE(std::ranges::any_of(walker.drawn(), [](auto it) { return it.carrier == 2; }));
     EXPECT_EQ(results<ambit_id>(ambit_walls_ids, walls).size(), 1U);
 }
 
@@ -181,6 +182,9 @@ TEST(CClient, PlaysTheStockGameThroughAnOutage) {
     ok(ambit_client_set_input(player.get(), &controls, sizeof controls));
     player.play_until([&] { return player.heard.find("message 1") != std::string::npos; });
     EXPECT_EQ(player.state().predicted.heading, 1);
+    EXPECT_EQ(player.state().refused_inputs, 0U);
+    ok(ambit_client_set_input(player.get(), &controls, 8));
+    player.play_until([&] { return player.state().refused_inputs > 0; });
 
     server.child.signal(SIGSTOP);
     player.await("down");

@@ -245,7 +245,14 @@ TEST(CInterest, AFilterCannotEditTheIndexThatIsAskingIt) {
     add_entity(interest.get(), 2, {});
     EXPECT_EQ(step(interest.get()).size(), 1U);
     EXPECT_EQ(meddler.status, AMBIT_BAD_STATE);
-    ok(ambit_interest_remove_entity(interest.get(), 2));
+    meddler.status = AMBIT_OK;
+    EXPECT_TRUE(answer<ambit_explanation>(ambit_interest_explain, interest.get(), 1, 2).visible);
+    EXPECT_EQ(meddler.status, AMBIT_BAD_STATE);
+
+    const ambit_view_move moves[] = {{1, 0, {500, 0, 0}}, {1, 1}};
+    EXPECT_TRUE(fails(ambit_interest_move_views(interest.get(), moves, 2), AMBIT_UNKNOWN_ID,
+                      "observer 1 has no view 1"));
+    EXPECT_FALSE(step(interest.get()).at(0).entered);
 }
 
 }  // namespace

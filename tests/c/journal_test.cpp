@@ -2,6 +2,7 @@
 #include "tests/support/child.hpp"
 
 #include <cmath>
+#include <functional>
 
 namespace ambit::test {
 namespace {
@@ -56,7 +57,6 @@ TEST(CJournal, GivesAServerOfOnesOwnTheInspectorsAnswers) {
     ambit_wall_def fence = defaults(ambit_default_wall_def);
     fence.points = ends;
     fence.point_count = 2;
-    EXPECT_TRUE(fails(ambit_journal_wall_added(journal, 5, &fence), AMBIT_BAD_SIZE, "wall 5"));
     fence.solid = false;
     const ambit_ray ray{{}, {1, 0}, 40, 0};
     ambit_shot_def shot = defaults(ambit_default_shot_def);
@@ -85,13 +85,19 @@ TEST(CJournal, GivesAServerOfOnesOwnTheInspectorsAnswers) {
             ok(ambit_journal_command(journal, "build fence", nullptr));
         } else if (tick == 10) {
             ok(ambit_walls_add(walls.get(), 5, &fence));
-            ok(ambit_journal_wall_added(journal, 5, &fence));
+            ok(ambit_walls_share(walls.get(), 1, 0));
+            const ambit_box glade{{-40, -40}, {40, 40}};
+            ok(ambit_journal_describe_space(journal, 1, "glade", &glade));
+        } else if (tick == 30) {
+            ok(ambit_walls_remove(walls.get(), 5));
+            ok(ambit_walls_unshare(walls.get(), 1));
         }
         step(interest.get());
         ok(ambit_journal_end_tick(journal, tick, christmas_2026 + static_cast<double>(tick) / 30,
                                   interest.get()));
         ok(ambit_history_advance(history.get()));
     }
+    step(interest.get());
     EXPECT_TRUE(fails(ambit_journal_end_tick(journal, 39, 0, interest.get()), AMBIT_BAD_ARGUMENT,
                       "must rise"));
     EXPECT_TRUE(fails(ambit_journal_end_tick(journal, 40, christmas_2026 * 1000, interest.get()),
@@ -107,9 +113,52 @@ TEST(CJournal, GivesAServerOfOnesOwnTheInspectorsAnswers) {
     };
     EXPECT_TRUE(inspector_says({"verify", dir}, {}));
     EXPECT_TRUE(inspector_says(why_at("5"), {"2026-12-25", "Ann", "deer", "budget", "73", "wary"}));
-    EXPECT_TRUE(inspector_says(why_at("39"), {"walls hide it"}));
+    EXPECT_TRUE(inspector_says(why_at("29"), {"walls hide it"}));
     EXPECT_TRUE(inspector_says({"shot", dir, "--id", "9"}, {"bow", "torso", "3.5"}));
     EXPECT_TRUE(inspector_says({"tail", dir, "--lines", "99"}, {"build fence"}));
+}
+
+TEST(CJournal, RecordsAGapForAStepOrAnEditThatItMissed) {
+    const TempFolder temp;
+    const std::string dir = temp.path();
+    ambit_journal_def def = defaults(ambit_default_journal_def);
+    def.dir = dir.c_str();
+    const auto journal = made(ambit_journal_create, ambit_journal_destroy, def);
+    const auto walls = new_walls();
+    ambit_interest_def sighted = defaults(ambit_default_interest_def);
+    sighted.walls = walls.get();
+    const auto interest = new_interest(sighted);
+    ok(ambit_interest_add_observer_around(interest.get(), 1, 1, {50, 55}));
+    uint64_t tick = 0;
+    ambit_id next_entity = 1;
+    const auto edit = [&] { add_entity(interest.get(), next_entity++, {}); };
+    const auto play = [&] {
+        edit();
+        step(interest.get());
+    };
+    const auto end_tick = [&] {
+        ok(ambit_journal_flush(journal.get()));
+        return ambit_journal_end_tick(journal.get(), ++tick, 0, interest.get());
+    };
+    const std::function<void()> slips[] = {play, edit,
+                                           [&] { ok(ambit_walls_share(walls.get(), 1, 0)); }};
+    for (const auto& slip : slips) {
+        EXPECT_TRUE(fails(end_tick(), AMBIT_BAD_STATE, "has not been stepped"));
+        play();
+        ok(end_tick());
+        play();
+        slip();
+        EXPECT_TRUE(fails(end_tick(), AMBIT_BAD_STATE, "recorded as a gap"));
+        for (int more = 0; more < 3; ++more) {
+            play();
+            ok(end_tick());
+        }
+    }
+    EXPECT_TRUE(fails(ambit_journal_end_tick(journal.get(), 99, 0, new_interest().get()),
+                      AMBIT_BAD_ARGUMENT, "is not the index"));
+    ok(ambit_journal_close(journal.get()));
+    EXPECT_EQ(sized_answer<ambit_journal_status>(ambit_journal_get_status, journal.get()).gaps, 3U);
+    EXPECT_TRUE(inspector_says({"verify", dir}, {"skips ticks 3 to 4", "9 ticks"}));
 }
 
 TEST(CJournal, RefusesNumbersThatTheInspectorCouldNotShow) {
@@ -130,7 +179,7 @@ TEST(CJournal, RefusesNumbersThatTheInspectorCouldNotShow) {
     EXPECT_TRUE(
         fails(ambit_journal_links(journal, &in_percent, 1), AMBIT_BAD_ARGUMENT, "observer 4"));
     EXPECT_TRUE(fails(ambit_journal_phase(journal, "physics", NAN), AMBIT_BAD_SIZE));
-    EXPECT_TRUE(fails(ambit_journal_walls_shared(journal, 1, 0, "", &inside_out), AMBIT_BAD_SIZE));
+    EXPECT_TRUE(fails(ambit_journal_describe_space(journal, 1, "", &inside_out), AMBIT_BAD_SIZE));
     def.radii = {9, 8};
     EXPECT_TRUE(fails(ambit_journal_create(&def, &journal), AMBIT_BAD_SIZE, "radii"));
 }

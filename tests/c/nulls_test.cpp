@@ -144,10 +144,9 @@ TEST_F(CNulls, AreRefusedWhereverTheyAreNotOptional) {
 #include "tests/c/functions.inc"
 #undef TRY
     EXPECT_GT(calls, 300);
-    const std::set<std::string> documented{
-        "ambit_journal_command 2",      "ambit_journal_event 2",       "ambit_journal_event 3",
-        "ambit_journal_event 4",        "ambit_journal_join 3",        "ambit_journal_text 3",
-        "ambit_journal_walls_shared 3", "ambit_journal_walls_shared 4"};
+    const std::set<std::string> documented{"ambit_journal_command 2", "ambit_journal_event 2",
+                                           "ambit_journal_event 3",   "ambit_journal_event 4",
+                                           "ambit_journal_join 3",    "ambit_journal_text 3"};
     EXPECT_EQ(optional, documented);
 }
 

@@ -54,7 +54,6 @@ Session::Session(const ambit_client_def& def, ambit_client* owner)
         input_ = Blob::of(arena::Controls());
     } else {
         rules_.name = def.game;
-        rules_.movement = [](Motion&, const Blob&, const Surroundings&) { return true; };
     }
     rules_.version = def.game_version;
     if (def.move != nullptr) {
@@ -185,8 +184,9 @@ std::span<const ambit_drawn> Session::draw() {
     drawn_.clear();
     for (const auto& [entity, figure] : figures_) {
         drawn_.push_back({entity->id(), entity->launched_as().value_or(entity->id()),
-                          entity->kind_index(), figure.posture, to_c(figure.position),
-                          figure.angles.heading, figure.angles.pitch, figure.angles.roll});
+                          entity->carrier().value_or(0), entity->kind_index(), figure.posture,
+                          to_c(figure.position), figure.angles.heading, figure.angles.pitch,
+                          figure.angles.roll});
     }
     return drawn_;
 }
@@ -215,6 +215,7 @@ ambit_client_state Session::state() const {
     state.newest_tick = client_->newest_tick();
     state.moment = client_->moment();
     state.input_number = client_->input_number();
+    state.refused_inputs = client_->refused_inputs();
     state.round_trip_s = client_->round_trip_s();
     state.view_delay_s = client_->view_delay_s();
     state.predicted = c_motion(client_->predicted());
@@ -231,8 +232,8 @@ Surroundings Session::surroundings() const {
 bool Session::apply_callers_rule(Motion& motion, const Blob& input, const Surroundings& around) {
     const std::ptrdiff_t kind =
         around.kind != nullptr ? around.kind - client_->info().kinds.data() : 0;
-    const ambit_move move{input.bytes().data(), input.bytes().size(), around.tick_seconds,
-                          static_cast<std::uint32_t>(kind)};
+    const ambit_move move{sizeof move, around.tick_seconds, input.bytes().data(),
+                          input.bytes().size(), static_cast<std::uint32_t>(kind)};
     ambit_motion next = c_motion(motion);
     rule_surroundings_ = &around;
     const bool is_taken = def_.move(def_.context, owner_, &move, &next);

@@ -26,9 +26,11 @@ typedef struct ambit_motion {
 
 /// What a movement rule is given. Later releases may add members at its end.
 typedef struct ambit_move {
+    /// Of this struct, in the library that is loaded.
+    uint32_t size;
+    float tick_seconds;
     const void* input;
     size_t input_size;
-    float tick_seconds;
     /// The kind that the input moves: the player's body, or a vehicle that they steer.
     uint32_t kind;
 } ambit_move;
@@ -85,6 +87,10 @@ typedef struct ambit_client_state {
     ambit_moment moment;
     /// The number of the input being made, or else of the last one.
     uint64_t input_number;
+    /// How many inputs the movement rule has refused on this connection, as it does one of the
+    /// wrong size. A result that is not a place, or has too much state, counts too. They move
+    /// nothing.
+    uint64_t refused_inputs;
     double round_trip_s, view_delay_s;
     /// Why it ended, as a code such as "kicked" or "no_token", and as a message for the player.
     const char *end_reason, *end_text;
@@ -209,6 +215,8 @@ typedef struct ambit_drawn {
     /// Key your sprite on this. It equals `entity`, except for a projectile that this client
     /// launched, which keeps the id that `ambit_client_launch` gave.
     ambit_id sprite;
+    /// What it rides on. Its position is in the world's coordinates all the same.
+    ambit_id carrier;
     uint32_t kind;
     uint32_t posture;
     ambit_vec3 position;

@@ -120,8 +120,8 @@ typedef struct ambit_observer_def {
     size_t view_count;
     const uint32_t* groups;
     size_t group_count;
-    /// Turns line of sight on. Walls keep an entity out only if it would stay hidden however it and
-    /// the viewpoint each moved, by up to this distance.
+    /// Turns line of sight on, past the index's `walls`. They keep an entity out only if it would
+    /// stay hidden however it and the viewpoint each moved, by up to this distance.
     float sight_margin;
     /// For walls that have heights: how far above its own height an entity may show (2).
     float sight_stature;
@@ -129,7 +129,7 @@ typedef struct ambit_observer_def {
     bool filtered;
 } ambit_observer_def;
 
-/// A new position and facing for `views[view]` of an observer.
+/// A new position and facing for `views[view]` of an observer. A facing of zero keeps the old one.
 typedef struct ambit_view_move {
     ambit_id observer;
     uint32_t view;
@@ -195,7 +195,8 @@ AMBIT_API ambit_status ambit_interest_move_views(ambit_interest* interest,
 AMBIT_API ambit_status ambit_interest_step(ambit_interest* interest, const ambit_change** changes,
                                            size_t* count);
 
-/// These three read the sets as of the last step. The last two give sorted ids.
+/// These three read the sets as of the last step. The first is false for an unknown id, and the
+/// others give sorted ids.
 AMBIT_API ambit_status ambit_interest_sees(const ambit_interest* interest, ambit_id observer,
                                            ambit_id entity, bool* out);
 AMBIT_API ambit_status ambit_interest_set_of(const ambit_interest* interest, ambit_id observer,

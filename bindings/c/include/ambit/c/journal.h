@@ -53,8 +53,8 @@ typedef struct ambit_shot_def {
     const ambit_cone3* cone3;
     const ambit_sphere* sphere;
     /// With the history that judged the shot, the target and `bodies` are recorded as they were at
-    /// `used`, for the inspector to draw. A flat shot takes the first, and one with height the
-    /// second.
+    /// `used`, for the inspector to draw, if they had bodies then. A flat shot takes the first, and
+    /// one with height the second.
     const ambit_history* history;
     const ambit_history3* history3;
     const ambit_id* bodies;
@@ -142,28 +142,27 @@ AMBIT_API ambit_status ambit_journal_undelivered(ambit_journal* journal, ambit_i
 AMBIT_API ambit_status ambit_journal_outage(ambit_journal* journal, ambit_id observer,
                                             ambit_outage outage);
 
-/// The walls that the index has at the first tick are recorded by themselves. Report each later
-/// change with these. `map_name` and `bounds` are optional, and are for the inspector.
-AMBIT_API ambit_status ambit_journal_wall_added(ambit_journal* journal, ambit_id wall,
-                                                const ambit_wall_def* def);
-AMBIT_API ambit_status ambit_journal_wall_removed(ambit_journal* journal, ambit_id wall);
-AMBIT_API ambit_status ambit_journal_walls_shared(ambit_journal* journal, uint32_t space,
-                                                  uint32_t source, const char* map_name,
-                                                  const ambit_box* bounds);
-AMBIT_API ambit_status ambit_journal_walls_unshared(ambit_journal* journal, uint32_t space);
+/// For a space that shares another's walls, until it stops: what the inspector calls it, and how
+/// much of it to show.
+AMBIT_API ambit_status ambit_journal_describe_space(ambit_journal* journal, uint32_t space,
+                                                    const char* map_name, const ambit_box* bounds);
 
 /// For the inspector's charts: how long a phase of this tick took, and bytes sent in it.
 AMBIT_API ambit_status ambit_journal_phase(ambit_journal* journal, const char* name, float ms);
 AMBIT_API ambit_status ambit_journal_sent(ambit_journal* journal, uint64_t bytes);
 
-/// Call once after every step, before the index is edited again, with a greater `tick` each time.
-/// `unix_time_s` is the tick's time in seconds since 1970, or 0 for now.
+/// Records the step, the index's edits and its walls, and all that you have reported since the last
+/// call. `tick` must rise each time. `unix_time_s` is in seconds since 1970, or 0 for now.
+///
+/// Call it once after every step, before the index or its walls are edited again. Otherwise it
+/// fails with `AMBIT_BAD_STATE`, and if it has missed anything, the files show a gap at this tick.
 AMBIT_API ambit_status ambit_journal_end_tick(ambit_journal* journal, uint64_t tick,
                                               double unix_time_s, const ambit_interest* interest);
 /// Waits until every tick so far is in the files. A loop that runs faster than real time calls this
 /// now and then, to avoid gaps.
 AMBIT_API ambit_status ambit_journal_flush(ambit_journal* journal);
-/// Finishes the files. After that, only its status can be read.
+/// Finishes the files, without anything reported since the last tick ended. After that, only its
+/// status can be read.
 AMBIT_API ambit_status ambit_journal_close(ambit_journal* journal);
 AMBIT_API ambit_status ambit_journal_get_status(ambit_journal* journal, ambit_journal_status* out,
                                                 size_t size);

@@ -279,6 +279,8 @@ public:
     EntityId launch(std::string_view kind, float heading, float pitch = 0);
     /// The number of the input that `Player::input` is being asked for, or else of the last input.
     [[nodiscard]] Tick input_number() const;
+    /// How many of the inputs made since the last welcome the movement rule has refused.
+    [[nodiscard]] std::uint64_t refused_inputs() const;
 
 private:
     std::unique_ptr<client::State> state_;

@@ -138,6 +138,9 @@ public:
     /// comparing every entity's position with its last one.
     void end_tick(Tick tick, UtcTime time, const Interest& interest,
                   std::span<const Placement> moves);
+    /// Call in place of `end_tick` if the index has taken a step that the journal was not shown.
+    /// The files record a gap, and go on from the next tick. Before the first tick it does nothing.
+    void skip_tick(Tick tick, const Interest& interest);
 
     /// Waits until every tick so far is in the files. A loop that runs faster than real time calls
     /// this now and then, to avoid gaps.

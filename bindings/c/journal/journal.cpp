@@ -1,6 +1,6 @@
 #include "bindings/c/history.hpp"
-#include "bindings/c/interest.hpp"
-#include "bindings/c/shot.hpp"
+#include "bindings/c/journal/follower.hpp"
+#include "bindings/c/journal/shot.hpp"
 #include "server/spatial/interest/sight.hpp"
 
 #include <ambit/journal/journal.hpp>
@@ -12,6 +12,7 @@ struct ambit_journal : Handle<ambit_journal> {
     explicit ambit_journal(JournalOptions options) : journal(std::move(options)) {}
 
     Journal journal;
+    Follower follower;
     bool is_closed = false;
     /// What the last status points to.
     std::string last_error;
@@ -230,30 +231,13 @@ ambit_status ambit_journal_outage(ambit_journal* journal, ambit_id observer, amb
     });
 }
 
-ambit_status ambit_journal_wall_added(ambit_journal* journal, ambit_id wall,
-                                      const ambit_wall_def* def) {
+ambit_status ambit_journal_describe_space(ambit_journal* journal, uint32_t space,
+                                          const char* map_name, const ambit_box* bounds) {
     return guarded(__func__, [&] {
-        const Wall added = read_wall(def);
-        // A reader of the recording would refuse a wall that `Walls` does.
-        succeed(Walls().add(wall, added), "wall", wall);
-        journal_of(journal).wall_added(wall, added);
+        journal_of(journal);
+        journal->follower.describe_space(space, std::string(given_text(map_name, "map_name")),
+                                         checked_bounds(given(bounds, "bounds")));
     });
-}
-
-ambit_status ambit_journal_wall_removed(ambit_journal* journal, ambit_id wall) {
-    return guarded(__func__, [&] { journal_of(journal).wall_removed(wall); });
-}
-
-ambit_status ambit_journal_walls_shared(ambit_journal* journal, uint32_t space, uint32_t source,
-                                        const char* map_name, const ambit_box* bounds) {
-    return guarded(__func__, [&] {
-        journal_of(journal).walls_shared(space, source, optional_text(map_name),
-                                         checked_bounds(if_given(bounds).value_or(ambit_box())));
-    });
-}
-
-ambit_status ambit_journal_walls_unshared(ambit_journal* journal, uint32_t space) {
-    return guarded(__func__, [&] { journal_of(journal).walls_unshared(space); });
 }
 
 ambit_status ambit_journal_phase(ambit_journal* journal, const char* name, float ms) {
@@ -270,7 +254,10 @@ ambit_status ambit_journal_sent(ambit_journal* journal, uint64_t bytes) {
 ambit_status ambit_journal_end_tick(ambit_journal* journal, uint64_t tick, double unix_time_s,
                                     const ambit_interest* interest) {
     return guarded(__func__, [&] {
-        journal_of(journal).end_tick(tick, utc_time(unix_time_s), index_of(interest));
+        Journal& open = journal_of(journal);
+        index_of(interest);
+        journal->follower.end_tick(open, given_tick(tick, "tick"), utc_time(unix_time_s),
+                                   *interest);
     });
 }
 

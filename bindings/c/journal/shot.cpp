@@ -1,4 +1,4 @@
-#include "bindings/c/shot.hpp"
+#include "bindings/c/journal/shot.hpp"
 
 #include "bindings/c/history.hpp"
 #include "server/spatial/history/shapes3.hpp"
@@ -76,6 +76,9 @@ ShotRecord read_shot(const ambit_shot_def* def) {
     const auto listed = given(in.bodies, in.body_count, "bodies");
     std::vector<EntityId> bodies(listed.begin(), listed.end());
     const bool has_history = in.history != nullptr || in.history3 != nullptr;
+    if (!has_history && !bodies.empty()) {
+        refuse_argument("a shot", "needs a history in order to record bodies");
+    }
     if (has_history && in.has_target && std::ranges::count(bodies, in.target) == 0) {
         bodies.push_back(in.target);
     }
