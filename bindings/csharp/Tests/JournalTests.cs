@@ -113,16 +113,13 @@ namespace Ambit.Tests
             wall.Space = 9;
             walls.Add(5, wall);
             walls.Share(0, 9);
-            journal.WallAdded(5, wall);
-            journal.WallsShared(0, 9, "cave", Box2.Around(default, 50));
+            journal.DescribeSpace(0, "cave", Box2.Around(default, 50));
             for (int count = 0; count < 20; ++count)
             {
                 EndTick();
             }
             walls.Unshare(0);
             walls.Remove(5);
-            journal.WallsUnshared(0);
-            journal.WallRemoved(5);
             journal.Outage(1, Outage.Loading);
             EndTick();
             journal.Close();

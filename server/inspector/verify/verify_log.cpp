@@ -70,8 +70,9 @@ void LogCheck::check(const LogEvent& event) {
     } else if (event.kind == EventKind::gap) {
         const journal::Gap& gap = event.details.gap;
         verification_.unjudged.add(
-            fmt::format("The log skips ticks {} to {}: {}.", gap.first_tick, gap.last_tick,
-                        gap.failed ? "a write failed" : "the disk was too slow"),
+            fmt::format(
+                "The log skips ticks {} to {}: {}.", gap.first_tick, gap.last_tick,
+                gap.failed ? "a write failed" : "the disk was too slow, or the game skipped them"),
             gap.last_tick);
         lose_track(gap.first_tick, gap.last_tick);
     } else if (event.kind == EventKind::set) {

@@ -27,6 +27,8 @@ namespace Ambit
         public double Moment => State().Moment;
         /// <summary>The number of the input being made, or else of the last one.</summary>
         public ulong InputNumber => State().InputNumber;
+        /// <summary>How many inputs the movement rule has refused on this connection.</summary>
+        public ulong RefusedInputs => State().RefusedInputs;
         /// <summary>How long a packet takes to reach the server and be answered.</summary>
         public TimeSpan RoundTrip => Seconds(State().RoundTripS);
         /// <summary>How far in the past other entities are drawn.</summary>

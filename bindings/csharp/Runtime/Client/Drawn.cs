@@ -13,6 +13,8 @@ namespace Ambit
         /// that this client launched, which keeps the id that <see cref="Client.Launch"/> gave.
         /// </summary>
         public readonly ulong Sprite;
+        /// <summary>What it rides on, or 0. Its position is in the world all the same.</summary>
+        public readonly ulong Carrier;
         private readonly uint kind;
         /// <summary>Which of its kind's postures it has.</summary>
         public readonly uint Posture;

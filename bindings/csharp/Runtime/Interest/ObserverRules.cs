@@ -124,7 +124,7 @@ namespace Ambit
         public uint View;
         /// <summary>The viewpoint. If it follows an entity, only z counts.</summary>
         public Vec3 Position;
-        /// <summary>A cone's axis, of any length but 0.</summary>
+        /// <summary>A cone's axis, of any length. Zero keeps the old one.</summary>
         public Vec2 Facing;
 
         /// <summary>Makes one from its members.</summary>

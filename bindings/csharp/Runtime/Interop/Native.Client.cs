@@ -8,9 +8,10 @@ namespace Ambit.Interop
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct NativeMove
     {
+        public uint Size;
+        public float TickSeconds;
         public void* Input;
         public nuint InputSize;
-        public float TickSeconds;
         public uint Kind;
     }
 
@@ -41,7 +42,7 @@ namespace Ambit.Interop
         public ulong Entity, Carrier, Vehicle;
         public ulong NewestTick;
         public double Moment;
-        public ulong InputNumber;
+        public ulong InputNumber, RefusedInputs;
         public double RoundTripS, ViewDelayS;
         public byte* EndReason, EndText;
         public byte* Ticket;

@@ -128,18 +128,8 @@ namespace Ambit.Interop
             IntPtr journal, ulong observer, Outage outage);
 
         [DllImport(Name, CallingConvention = Cdecl)]
-        public static extern Status ambit_journal_wall_added(
-            IntPtr journal, ulong wall, WallDef* def);
-
-        [DllImport(Name, CallingConvention = Cdecl)]
-        public static extern Status ambit_journal_wall_removed(IntPtr journal, ulong wall);
-
-        [DllImport(Name, CallingConvention = Cdecl)]
-        public static extern Status ambit_journal_walls_shared(
-            IntPtr journal, uint space, uint source, byte* mapName, Box2* bounds);
-
-        [DllImport(Name, CallingConvention = Cdecl)]
-        public static extern Status ambit_journal_walls_unshared(IntPtr journal, uint space);
+        public static extern Status ambit_journal_describe_space(
+            IntPtr journal, uint space, byte* mapName, Box2* bounds);
 
         [DllImport(Name, CallingConvention = Cdecl)]
         public static extern Status ambit_journal_phase(IntPtr journal, byte* name, float ms);

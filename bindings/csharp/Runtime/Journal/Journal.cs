@@ -164,37 +164,15 @@ namespace Ambit
             ambit_journal_outage(journal, observer, outage).Check();
         }
 
-        /// <summary>Records a new wall. Those at the first tick need no call.</summary>
-        public void WallAdded(ulong id, in Wall wall)
+        /// <summary>
+        /// For a space that shares another's walls: what the inspector calls it, and how much of it
+        /// to show. The walls themselves are recorded as they change.
+        /// </summary>
+        public void DescribeSpace(uint space, string map, Box2 bounds)
         {
             using Lease journal = handle.Write();
             using Scratch scratch = Scratch.Open();
-            WallDef def = wall.ToDef(scratch);
-            ambit_journal_wall_added(journal, id, &def).Check();
-        }
-
-        /// <summary>Records that a wall has gone.</summary>
-        public void WallRemoved(ulong id)
-        {
-            using Lease journal = handle.Write();
-            ambit_journal_wall_removed(journal, id).Check();
-        }
-
-        /// <summary>Records a <see cref="Walls.Share"/>, with details for the inspector.</summary>
-        public void WallsShared(uint space, uint source, string? map = null, Box2? bounds = null)
-        {
-            using Lease journal = handle.Write();
-            using Scratch scratch = Scratch.Open();
-            Box2 box = bounds ?? default;
-            ambit_journal_walls_shared(
-                journal, space, source, scratch.Text(map), bounds.HasValue ? &box : null).Check();
-        }
-
-        /// <summary>Records a <see cref="Walls.Unshare"/>.</summary>
-        public void WallsUnshared(uint space)
-        {
-            using Lease journal = handle.Write();
-            ambit_journal_walls_unshared(journal, space).Check();
+            ambit_journal_describe_space(journal, space, scratch.Text(map), &bounds).Check();
         }
 
         /// <summary>For the inspector's charts: how long a phase of this tick took.</summary>
@@ -213,8 +191,9 @@ namespace Ambit
         }
 
         /// <summary>
-        /// Call it once after every step, before the index is edited again, with a greater tick
-        /// each time. The tick's time is now, unless you give another. It never waits for the disk.
+        /// Call it once after every step, before the index or its walls are edited again, with a
+        /// greater tick each time. Otherwise it throws, and the files may show a gap. The tick's
+        /// time is now, unless you give another. It never waits for the disk.
         /// </summary>
         public void EndTick(ulong tick, Interest interest, DateTimeOffset? time = null)
         {
