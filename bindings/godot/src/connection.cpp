@@ -117,6 +117,7 @@ public:
                 {"newest_tick", state.newest_tick},
                 {"moment", state.moment},
                 {"input_number", state.input_number},
+                {"refused_inputs", state.refused_inputs},
                 {"round_trip_s", state.round_trip_s},
                 {"view_delay_s", state.view_delay_s},
                 {"end_reason", state.end_reason},

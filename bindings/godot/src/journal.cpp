@@ -70,13 +70,6 @@ public:
                                   has_observer ? &observer : nullptr));
     }
 
-    void wall_added(ambit_id wall, const std::shared_ptr<Walls>& walls) {
-        const auto def = fill<ambit_wall_def>(ambit_walls_find, walls->view(), wall);
-        check(ambit_journal_wall_added(journal(), wall, &def));
-    }
-
-    void wall_removed(ambit_id wall) { check(ambit_journal_wall_removed(journal(), wall)); }
-
     void end_tick(std::uint64_t tick, const std::shared_ptr<Interest>& interest) {
         // The library may run the filter, which may open this journal anew.
         const std::shared_ptr<ambit_journal> kept = journal_;
@@ -116,8 +109,6 @@ void register_journal() {
         .method<&Journal::describe>("describe", {"entity", "kind"})
         .method<&Journal::set_value>("set_value", {"entity", "name", "value"})
         .method<&Journal::event>("event", {"name", "details"}, Optional{1})
-        .method<&Journal::wall_added>("wall_added", {"wall", "walls"})
-        .method<&Journal::wall_removed>("wall_removed", {"wall"})
         .method<&Journal::end_tick>("end_tick", {"tick", "interest"})
         .method<&Journal::flush>("flush")
         .method<&Journal::close>("close")

@@ -23,6 +23,11 @@ func test_a_rule_in_gdscript_predicts_the_server_exactly() -> void:
 	near(tally.fastest, 18.0 / 30)
 	same(tally.surprises, 0)
 
+	client.input_needed.disconnect(steer)
+	var refusals: int = client.get_state().refused_inputs
+	client.set_input([1, 2, 3])
+	await until(func() -> bool: return client.get_state().refused_inputs > refusals)
+
 
 func test_a_rule_that_keeps_too_much_state_is_an_error() -> void:
 	var client := AmbitClient2D.new()

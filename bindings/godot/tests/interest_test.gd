@@ -182,10 +182,8 @@ func test_a_journal_records_a_run() -> void:
 	for tick in range(1, 30):
 		if tick == 10:
 			walls.add(1, SQUARE)
-			journal.wall_added(1, walls)
 		elif tick == 20:
 			walls.remove(1)
-			journal.wall_removed(1)
 		interest.step()
 		journal.end_tick(tick, interest)
 	same(journal.close(), OK)
