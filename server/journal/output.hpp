@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/base/paths.hpp"
 #include "server/journal/run_state.hpp"
 
 #include <ambit/journal/journal.hpp>
@@ -50,7 +51,7 @@ inline void require_present(const std::filesystem::path& file, const std::option
                             std::optional<Gap>& unwritten) {
     if (!std::filesystem::exists(file)) {
         unwritten = in_file;
-        throw std::runtime_error(file.string() + " has been deleted or moved");
+        throw std::runtime_error(utf8_of(file) + " has been deleted or moved");
     }
 }
 

@@ -1,7 +1,9 @@
 #include "server/journal/collector.hpp"
 #include "tests/journal/run_checks.hpp"
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 #include <utility>
@@ -14,6 +16,8 @@ using journal::FileKind;
 using journal::files_of;
 using journal::Recording;
 
+// Windows has no limit on the size of a process's files.
+#ifndef _WIN32
 /// While it lasts, no file of this process can grow past a size, as on a full disk.
 class FullDisk {
 public:
@@ -31,6 +35,7 @@ private:
     void (*handler_)(int);
     rlimit before_{};
 };
+#endif
 
 std::uintmax_t bytes_under(const fs::path& dir, FileKind kind) {
     std::uintmax_t total = 0;
@@ -125,6 +130,7 @@ TEST(Journal, AStopInsideAGapSaysSo) {
     EXPECT_TRUE(mentions(log_lines(journal.folder()).back(), "\"stop\""));
 }
 
+#ifndef _WIN32
 TEST(Journal, AFullDiskCostsLinesAndThenBothFilesRecover) {
     // With no room at all, and with room for part of a line.
     for (const rlim_t room : {0, 50}) {
@@ -156,6 +162,7 @@ TEST(Journal, AFullDiskCostsLinesAndThenBothFilesRecover) {
         EXPECT_EQ(files_of(journal.folder(), FileKind::log).size(), 2U);
     }
 }
+#endif
 
 TEST(Journal, CanStartOnAnIndexThatIsAlreadyRunning) {
     const TempFolder temp;

@@ -103,6 +103,9 @@ TEST(Thinning, TheNextRunTakesUpAnEarlierOnesFilesUnderTheSameCap) {
 }
 
 TEST(Keeping, ADeletedFolderIsAnErrorAGapAndANewFolderUnderTheCaps) {
+#ifdef _WIN32
+    GTEST_SKIP() << "Windows lets nobody delete the log while spdlog has it open";
+#endif
     const TempFolder temp;
     JournalOptions options = options_in(temp.path() / "logs");
     options.recording_max_total_mb = 0.5;
@@ -135,6 +138,7 @@ TEST(Keeping, ADeletedFolderIsAnErrorAGapAndANewFolderUnderTheCaps) {
 
 TEST(Keeping, TheOldestFileOfAnyServerGoesFirst) {
     const TempFolder temp;
+    const auto yesterday = fs::file_time_type::clock::now() - std::chrono::days(1);
     std::vector<fs::path> oldest_first;
     for (const std::uint32_t number : {1, 2}) {
         for (const std::string run : {"run-b", "run-a"}) {
@@ -142,7 +146,7 @@ TEST(Keeping, TheOldestFileOfAnyServerGoesFirst) {
             oldest_first.push_back(
                 temp.write(run + '/' + journal::file_name(FileKind::log, number), "0123456789"));
             fs::last_write_time(oldest_first.back(),
-                                fs::file_time_type() + std::chrono::hours(oldest_first.size()));
+                                yesterday + std::chrono::hours(oldest_first.size()));
         }
     }
     journal::DiskCap(temp.path() / "run-a", FileKind::log, 25).make_room(1);

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
-#include <stdexcept>
+#include <random>
 #include <string>
 #include <string_view>
 
@@ -14,11 +13,11 @@ namespace ambit::test {
 class TempFolder {
 public:
     TempFolder() {
-        std::string name = std::filesystem::temp_directory_path() / "ambit-XXXXXX";
-        if (mkdtemp(name.data()) == nullptr) {
-            throw std::runtime_error("cannot create " + name);
-        }
-        path_ = name;
+        namespace fs = std::filesystem;
+        do {
+            path_ = fs::temp_directory_path() / ("ambit-" + std::to_string(std::random_device()()));
+        } while (!fs::create_directory(path_));
+        fs::permissions(path_, fs::perms::owner_all);
     }
     TempFolder(const TempFolder&) = delete;
     TempFolder& operator=(const TempFolder&) = delete;

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <span>
 #include <string_view>
+#include <system_error>
+#include <utility>
 
 namespace ambit::journal {
 
@@ -11,16 +13,27 @@ namespace ambit::journal {
 /// that names the file.
 class File {
 public:
+#ifdef _WIN32
+    using Descriptor = std::intptr_t;
+#else
+    using Descriptor = int;
+#endif
+
     File() = default;
     /// Not open if there is no such file, as when a cap has just deleted it.
     static File open(const std::filesystem::path& path);
     /// Empties a file that is there.
     static File create(const std::filesystem::path& path);
-    File(File&& other) noexcept;
-    File& operator=(File&& other) noexcept;
+    File(File&& other) noexcept
+        : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+    File& operator=(File&& other) noexcept {
+        path_.swap(other.path_);
+        std::swap(descriptor_, other.descriptor_);
+        return *this;
+    }
     ~File();
 
-    [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
+    [[nodiscard]] bool is_open() const { return descriptor_ != -1; }
     [[nodiscard]] std::uint64_t size() const;
 
     /// Gives how many bytes were read, which is fewer than asked only at the end.
@@ -36,11 +49,17 @@ public:
     [[nodiscard]] bool is_locked_elsewhere() const;
 
 private:
-    File(std::filesystem::path path, int flags);
+    explicit File(std::filesystem::path path) : path_(std::move(path)) {}
     [[noreturn]] void fail(std::string_view action) const;
 
     std::filesystem::path path_;
-    int descriptor_ = -1;
+    Descriptor descriptor_ = -1;
 };
+
+/// Deletes a file that others may have open. They can go on reading it, but its name goes at once.
+void remove_file(const std::filesystem::path& path, std::error_code& error);
+
+/// Whether the path is a symbolic link, or one of Windows' junctions.
+[[nodiscard]] bool is_link(const std::filesystem::path& path);
 
 }  // namespace ambit::journal

@@ -1,5 +1,6 @@
 #include "server/journal/files/run_folder.hpp"
 
+#include "server/base/paths.hpp"
 #include "server/text/utc.hpp"
 
 #include <fmt/format.h>
@@ -73,7 +74,7 @@ std::string file_name(FileKind kind, std::uint32_t number) {
 }
 
 std::uint32_t file_number(FileKind kind, const fs::path& file) {
-    const std::string name = file.filename();
+    const std::string name = utf8_of(file.filename());
     if (!name.starts_with(prefix_of(kind))) {
         return 0;
     }
@@ -90,7 +91,7 @@ fs::path thinned_name(fs::path file) {
 }
 
 bool is_thinned(const fs::path& file) {
-    return file.filename().string().find(".thin.") != std::string::npos;
+    return utf8_of(file.filename()).find(".thin.") != std::string::npos;
 }
 
 void supersede(const fs::path& original, const fs::path& part) {
@@ -98,7 +99,11 @@ void supersede(const fs::path& original, const fs::path& part) {
     File::open(part).sync();
     fs::last_write_time(part, fs::last_write_time(original));
     fs::rename(part, fs::path(part).replace_extension());
-    fs::remove(original);
+    std::error_code error;
+    remove_file(original, error);
+    if (error) {
+        throw fs::filesystem_error("cannot remove", original, error);
+    }
 }
 
 std::vector<fs::path> files_of(const fs::path& run, FileKind kind) {
@@ -123,7 +128,7 @@ std::vector<fs::path> runs_in(const fs::path& logdir) {
     if (runs.empty()) {
         throw std::invalid_argument(fmt::format(
             "there is no run in {}: give the server's log.dir, or one run's folder in it",
-            logdir.string()));
+            utf8_of(logdir)));
     }
     return runs;
 }
@@ -132,7 +137,7 @@ fs::path find_run(const fs::path& logdir, std::optional<UtcTime> time) {
     std::vector<fs::path> runs = runs_in(logdir);
     const std::string limit = time ? run_name(*time) : "";
     while (time && runs.size() > 1 &&
-           runs.back().filename().string().substr(0, limit.size()) > limit) {
+           utf8_of(runs.back().filename()).substr(0, limit.size()) > limit) {
         runs.pop_back();
     }
     return runs.back();
@@ -161,7 +166,7 @@ RunFolder::RunFolder(const fs::path& dir, UtcTime started) : path_(dir / run_nam
     } catch (const std::system_error& error) {
         throw std::invalid_argument(
             fmt::format("cannot write to the log folder {} ({}): set log.dir to one that you can",
-                        dir.string(), error.code().message()));
+                        utf8_of(dir), error.code().message()));
     }
 }
 
@@ -185,14 +190,14 @@ std::vector<CappedFile> capped_files(const fs::path& dir, FileKind kind) {
     const std::vector<fs::path> runs = entries_of(dir);
     for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
         // What a link leads to lies outside the folder that the cap is for.
-        if (fs::is_symlink(*run, error) || !is_marked(*run)) {
+        if (is_link(*run) || !is_marked(*run)) {
             continue;
         }
         bool is_open = is_live(*run);
         fs::file_time_type age = fs::file_time_type::max();
         const std::vector<fs::path> files = entries_of(*run);
         for (auto file = files.rbegin(); file != files.rend(); ++file) {
-            if (file_number(kind, *file) == 0 || fs::is_symlink(*file, error)) {
+            if (file_number(kind, *file) == 0 || is_link(*file)) {
                 continue;
             }
             const fs::file_time_type written = fs::last_write_time(*file, error);
@@ -228,7 +233,7 @@ void DiskCap::make_room(std::uint64_t bytes) {
     for (const auto& [file, size, is_open] : files) {
         if (total > cap_bytes_ && !is_open) {
             std::error_code error;
-            fs::remove(file, error);
+            remove_file(file, error);
             total -= error ? 0 : size;
             remove_if_emptied(file.parent_path());
         }

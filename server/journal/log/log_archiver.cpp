@@ -9,8 +9,8 @@ namespace {
 constexpr std::size_t slice_bytes = std::size_t{256} << 10;
 constexpr std::uint64_t pieces_a_sample = 32;
 
-std::filesystem::path unfinished_name(const std::filesystem::path& file) {
-    return file.string() + ".zst.part";
+std::filesystem::path unfinished_name(std::filesystem::path file) {
+    return file += ".zst.part";
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ std::size_t LogArchiver::compress_slice(DiskCap& cap) {
 
 void LogArchiver::drop_first() {
     std::error_code ignored;
-    std::filesystem::remove(unfinished_name(waiting_.front()), ignored);
+    remove_file(unfinished_name(waiting_.front()), ignored);
     waiting_.pop_front();
     source_ = {};
     target_ = {};

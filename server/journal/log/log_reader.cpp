@@ -1,5 +1,6 @@
 #include "server/journal/log/log_reader.hpp"
 
+#include "server/base/paths.hpp"
 #include "server/journal/files/run_folder.hpp"
 
 #include <algorithm>
@@ -135,14 +136,14 @@ const LogEvent* LogReader::next() {
         parser_.parse(*line, event_);
     } catch (const std::invalid_argument& error) {
         throw std::invalid_argument("cannot read line " + std::to_string(line_number_ + 1) +
-                                    " of " + path_.string() + ": " + error.what());
+                                    " of " + utf8_of(path_) + ": " + error.what());
     }
     ++line_number_;
     return &event_;
 }
 
 std::string LogReader::place() const {
-    return path_.filename().string() + ":" + std::to_string(line_number_);
+    return utf8_of(path_.filename()) + ":" + std::to_string(line_number_);
 }
 
 double LogReader::progress() const {

@@ -9,6 +9,10 @@
 
 #include <utility>
 
+#if defined(_WIN32) && !defined(SPDLOG_WCHAR_FILENAMES)
+#error "On Windows, build spdlog with SPDLOG_WCHAR_FILENAMES, so that it can open any path."
+#endif
+
 namespace ambit::journal {
 namespace {
 
@@ -117,7 +121,7 @@ public:
         if (file_bytes_ > 0) {
             std::filesystem::resize_file(file_, file_bytes_, ignored);
         } else if (!file_.empty()) {
-            std::filesystem::remove(std::exchange(file_, {}), ignored);
+            remove_file(std::exchange(file_, {}), ignored);
             --part_;
         }
         return std::exchange(unwritten_, {});

@@ -1,3 +1,4 @@
+#include "server/base/paths.hpp"
 #include "server/journal/files/run_folder.hpp"
 #include "server/journal/recording/recording_index.hpp"
 
@@ -49,11 +50,11 @@ void Recording::State::list_files() {
         const std::uint32_t number = file_number(FileKind::recording, path);
         // A writer that fails before a file's first tick deletes it, and uses the name again.
         if (files.contains(number) && !files[number]->blocks().empty() &&
-            files[number]->name() == path) {
+            files[number]->name() == utf8_of(path)) {
             present[number] = files[number];
         } else if (File file = File::open(path); file.is_open()) {
-            present[number] =
-                std::make_shared<RecordingFile>(path, std::move(file), default_record_limit);
+            present[number] = std::make_shared<RecordingFile>(utf8_of(path), std::move(file),
+                                                              default_record_limit);
         }
     }
     files = std::move(present);
@@ -85,7 +86,7 @@ void Recording::State::add_blocks(std::uint32_t number,
     for (const Record& block : file->blocks()) {
         const RecordHead& head = block.head;
         if (!blocks.empty() && head.first_tick <= blocks.back().last_tick) {
-            throw std::invalid_argument("the recordings in " + folder.string() +
+            throw std::invalid_argument("the recordings in " + utf8_of(folder) +
                                         " overlap: keep each run's files in its own folder");
         }
         // The block before must be whole, and no file between the two may be missing.
@@ -100,7 +101,8 @@ void Recording::State::add_blocks(std::uint32_t number,
         }
         blocks.push_back({head.first_tick, head.last_tick, from_nanoseconds(head.first_time_ns),
                           from_nanoseconds(head.last_time_ns), follows_whole && should_follow,
-                          (head.flags & RecordHead::starts_run) != 0, is_thinned(file->name())});
+                          (head.flags & RecordHead::starts_run) != 0,
+                          is_thinned(path_of_utf8(file->name()))});
         places.push_back({file, block});
     }
 }
@@ -118,7 +120,8 @@ Recording::Recording(const std::filesystem::path& run_folder)
 
 Recording Recording::from_file(const std::filesystem::path& file) {
     auto state = std::make_unique<State>(State{.is_lone_file = true});
-    state->files[1] = std::make_shared<RecordingFile>(file, File::open(file), default_record_limit);
+    state->files[1] =
+        std::make_shared<RecordingFile>(utf8_of(file), File::open(file), default_record_limit);
     return Recording(std::move(state));
 }
 

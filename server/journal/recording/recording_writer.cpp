@@ -65,7 +65,7 @@ public:
         blocks_.close();
         if (!file_has_ticks_ && !path_.empty()) {
             std::error_code ignored;
-            std::filesystem::remove(std::exchange(path_, {}), ignored);
+            remove_file(std::exchange(path_, {}), ignored);
             --number_;
         }
         return std::exchange(unwritten_, {});

@@ -1,5 +1,6 @@
 #include "server/journal/recording/thinner.hpp"
 
+#include "server/base/paths.hpp"
 #include "server/journal/recording/recording.hpp"
 #include "server/journal/recording/sampler.hpp"
 
@@ -34,7 +35,7 @@ public:
     Job& operator=(const Job&) = delete;
     ~Job() {
         std::error_code ignored;
-        std::filesystem::remove(part_, ignored);
+        remove_file(part_, ignored);
     }
 
     [[nodiscard]] bool has_work() const { return next_block_ < source_.blocks().size(); }
@@ -52,7 +53,7 @@ public:
         }
         do {
             if (!replay_.next()) {
-                throw std::runtime_error(file_.path.string() + " lacks ticks that it lists");
+                throw std::runtime_error(utf8_of(file_.path) + " lacks ticks that it lists");
             }
             const Frame& thinned = sampler_.thin(replay_.frame(), replay_.state());
             target_.add(thinned, sampler_.before());

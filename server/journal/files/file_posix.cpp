@@ -1,3 +1,6 @@
+// The parts of `File` that call the system. file_windows.cpp has them for Windows.
+#ifndef _WIN32
+
 #include "server/journal/files/file.hpp"
 
 #include <fcntl.h>
@@ -7,15 +10,12 @@
 
 #include <cerrno>
 #include <system_error>
-#include <utility>
 
 namespace ambit::journal {
 
-File::File(std::filesystem::path path, int flags)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {}
-
 File File::open(const std::filesystem::path& path) {
-    File file(path, O_RDONLY);
+    File file(path);
+    file.descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (!file.is_open() && errno != ENOENT) {
         file.fail("read");
     }
@@ -23,20 +23,12 @@ File File::open(const std::filesystem::path& path) {
 }
 
 File File::create(const std::filesystem::path& path) {
-    File file(path, O_WRONLY | O_CREAT | O_TRUNC);
+    File file(path);
+    file.descriptor_ = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (!file.is_open()) {
         file.fail("create");
     }
     return file;
-}
-
-File::File(File&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
-
-File& File::operator=(File&& other) noexcept {
-    path_.swap(other.path_);
-    std::swap(descriptor_, other.descriptor_);
-    return *this;
 }
 
 File::~File() {
@@ -115,4 +107,15 @@ void File::fail(std::string_view action) const {
                             "cannot " + std::string(action) + " " + path_.string());
 }
 
+void remove_file(const std::filesystem::path& path, std::error_code& error) {
+    std::filesystem::remove(path, error);
+}
+
+bool is_link(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_symlink(path, ignored);
+}
+
 }  // namespace ambit::journal
+
+#endif
