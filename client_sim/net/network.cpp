@@ -59,6 +59,15 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
     static constexpr std::chrono::milliseconds reopening_pause{250};
+    /// A larger datagram is cut to this size, which the receiver still sees as too large.
+    static constexpr std::size_t most_bytes = netcode::max_packet_bytes + 1;
+#ifdef _WIN32
+    /// Room for any datagram. Winsock reports one that does not fit twice, as a failure of the call
+    /// and as a completion, and Asio then finishes the same read twice.
+    static constexpr std::size_t buffer_bytes = 65536;
+#else
+    static constexpr std::size_t buffer_bytes = most_bytes;
+#endif
 
     /// Outlives the channel while a read is pending.
     struct Link {
@@ -81,7 +90,7 @@ private:
         Receiver receiver;
         /// The latest error since a datagram arrived.
         Error failure{};
-        std::array<std::uint8_t, netcode::max_packet_bytes + 1> buffer{};
+        std::array<std::uint8_t, buffer_bytes> buffer{};
     };
 
     /// An address that cannot be reached leaves the socket closed. To the client that is silence,
@@ -117,16 +126,16 @@ private:
     }
 
     static void read(const std::shared_ptr<Link>& link) {
-        link->socket.async_receive(asio::buffer(link->buffer),
-                                   [link](Error error, std::size_t size) {
-                                       link->failure = error;
-                                       if (!error && link->socket.is_open()) {
-                                           link->receiver({link->buffer.data(), size});
-                                       }
-                                       if (link->socket.is_open()) {
-                                           read(link);
-                                       }
-                                   });
+        link->socket.async_receive(
+            asio::buffer(link->buffer), [link](Error error, std::size_t size) {
+                link->failure = error;
+                if (!error && link->socket.is_open()) {
+                    link->receiver({link->buffer.data(), std::min(size, most_bytes)});
+                }
+                if (link->socket.is_open()) {
+                    read(link);
+                }
+            });
     }
 
     asio::io_context& context_;
