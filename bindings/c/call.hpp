@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/base/per_thread.hpp"
+
 #include <ambit/c/base.h>
 #include <ambit/spatial/types.hpp>
 
@@ -225,7 +227,7 @@ private:
 /// An empty list for a query's results, which each thread keeps so that queries do not allocate.
 template <class T>
 std::vector<T>& scratch() {
-    thread_local std::vector<T> results;
+    auto& results = per_thread<std::vector<T>>();
     results.clear();
     return results;
 }
