@@ -17,6 +17,13 @@ function(ambit_test name)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
 endfunction()
 
+if(AMBIT_PORT_TESTS)
+    foreach(folder spatial journal c ports)
+        add_subdirectory(${folder})
+    endforeach()
+    return()
+endif()
+
 # A script runs the same under a sanitizer, so once is enough.
 if(NOT AMBIT_SANITIZE)
     add_test(NAME Layers.EachKindOfFaultIsFound
@@ -24,7 +31,7 @@ if(NOT AMBIT_SANITIZE)
 endif()
 
 foreach(folder support spatial rules proto text settings maps world replication journal inspector
-        core local net arena client games bots simulation e2e c bindings bench fuzz)
+        core local net arena client games bots simulation e2e c bindings ports bench fuzz)
     add_subdirectory(${folder})
 endforeach()
 

@@ -18,6 +18,6 @@ set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(history/history.cpp history/history3.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-if("reference" IN_LIST libraries)
+if("reference" IN_LIST libraries OR AMBIT_PORT_TESTS)
     ambit_library(reference HOT SOURCES reference/interest_model.cpp PUBLIC ambit::spatial)
 endif()

@@ -48,7 +48,7 @@ serve() {
         >>server.log 2>&1 &
     server_pid=$!
     for _ in {1..200}; do
-        url=$(sed -n 's/^players \(http:[^ ]*\).*/\1/p' server.log)
+        url=$(sed -n 's/^players \(https\?:[^ ]*\).*/\1/p' server.log)
         [[ -z $url ]] || return 0
         sleep 0.1
     done
