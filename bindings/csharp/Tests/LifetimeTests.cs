@@ -57,6 +57,7 @@ namespace Ambit.Tests
             {
                 using var interest = new Interest();
                 Journal journal = JournalIn(folder);
+                interest.Step();
                 journal.EndTick(0, interest);
                 return journal;
             });

@@ -13,8 +13,7 @@ namespace Ambit.Tests
         {
             Expect.Equal(Forward, YUp.ToAmbit(Vector3.UnitZ));
             Expect.Equal(new Vec3(0, 0, 1), YUp.ToAmbit(Vector3.UnitY));
-            Expect.Equal(new Vec3(0, -1, 0), YUp.ToAmbit(Vector3.UnitX));
-            Expect.Equal(new Vec3(3, 1, 2), YUp.SizeToAmbit(new Vector3(1, 2, 3)));
+            Expect.Equal(new Vec3(0, 1, 0), YUp.ToAmbit(Vector3.UnitX));
         }
 
         public static void ConvertingThenRotatingIsRotatingThenConverting()
@@ -51,7 +50,7 @@ namespace Ambit.Tests
                 Expect.Near(yaw * 180 / MathF.PI, YUp.YawDegreesOf(heading), 1e-3);
                 Expect.Near(
                     YUp.ToAmbit(rotation) * YUp.ToAmbit(vector),
-                    Quat.FromAngles(heading, -dip, -roll) * YUp.ToAmbit(vector));
+                    Quat.FromAngles(heading, -dip, roll) * YUp.ToAmbit(vector));
             }
         }
 
@@ -87,7 +86,6 @@ namespace Ambit.Tests
                 Expect.Equal(pose, transform.ToAmbit());
                 Expect.Equal(pose, new Pose3(place.ToAmbit(), turn.ToAmbit()));
                 Expect.Equal(YUp.ToPlane(vector, rotation), transform.ToPlane());
-                Expect.Equal(YUp.SizeToAmbit(vector), place.SizeToAmbit());
                 Expect.Equal((place, turn), (pose.Position.ToUnity(), pose.Rotation.ToUnity()));
                 Expect.Equal(place, place.ToPlane().ToUnity(place.y));
 

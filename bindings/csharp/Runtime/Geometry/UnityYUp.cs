@@ -15,9 +15,6 @@ namespace Ambit
         /// <summary>Converts a position or a direction, and drops its height.</summary>
         public static Vec2 ToPlane(this Vector3 vector) => YUp.ToPlane(Plain(vector));
 
-        /// <summary>Converts a box's size, which unlike a direction has no sign.</summary>
-        public static Vec3 SizeToAmbit(this Vector3 size) => YUp.SizeToAmbit(Plain(size));
-
         /// <summary>Converts a rotation.</summary>
         public static Quat ToAmbit(this Quaternion rotation) => YUp.ToAmbit(Plain(rotation));
 

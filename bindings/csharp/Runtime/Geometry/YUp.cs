@@ -5,27 +5,24 @@ using Ambit.Interop;
 namespace Ambit
 {
     /// <summary>
-    /// Converts between Ambit's axes and Unity's, which are left-handed with y up. Unity's forward
-    /// (+z) is Ambit's +x, its right (+x) is Ambit's -y, and its up (+y) is Ambit's +z. The same
-    /// mapping serves positions, directions and a body's own coordinates, and it loses no bits.
+    /// Converts between Ambit's axes and Unity's, which have y up. Unity's forward (+z) is Ambit's
+    /// +x, its right (+x) is Ambit's +y, and its up (+y) is Ambit's +z. A map then looks from above
+    /// as it does in Tiled, where y grows downward, and not like its mirror image. The same mapping
+    /// serves positions, directions, sizes and a body's own coordinates, and it loses no bits.
     /// </summary>
     public static unsafe class YUp
     {
         private const float RadiansInDegree = MathF.PI / 180;
 
         /// <summary>Converts a position or a direction.</summary>
-        public static Vec3 ToAmbit(Vector3 vector) => new Vec3(vector.Z, -vector.X, vector.Y);
+        public static Vec3 ToAmbit(Vector3 vector) => new Vec3(vector.Z, vector.X, vector.Y);
 
         /// <summary>Converts a position or a direction, and drops its height.</summary>
-        public static Vec2 ToPlane(Vector3 vector) => new Vec2(vector.Z, -vector.X);
-
-        /// <summary>Converts a box's size, which unlike a direction has no sign.</summary>
-        public static Vec3 SizeToAmbit(Vector3 size) => new Vec3(size.Z, size.X, size.Y);
+        public static Vec2 ToPlane(Vector3 vector) => new Vec2(vector.Z, vector.X);
 
         /// <summary>Converts a rotation.</summary>
         public static Quat ToAmbit(Quaternion rotation) =>
-            // The mapping is a mirror, which reverses the sense of a turn about the mapped axis.
-            new Quat(-rotation.Z, rotation.X, -rotation.Y, rotation.W);
+            new Quat(rotation.Z, rotation.X, rotation.Y, rotation.W);
 
         /// <summary>Converts a pose.</summary>
         public static Pose3 ToAmbit(Vector3 position, Quaternion rotation) =>
@@ -36,21 +33,21 @@ namespace Ambit
             new Pose2(ToPlane(position), (ToAmbit(rotation) * new Vec3(1, 0, 0)).XY.Angle);
 
         /// <summary>The heading, in radians, for a turn about y in degrees.</summary>
-        public static float HeadingOf(float yawDegrees) => -yawDegrees * RadiansInDegree;
+        public static float HeadingOf(float yawDegrees) => yawDegrees * RadiansInDegree;
 
         /// <summary>The turn about y, in degrees, for a heading in radians.</summary>
-        public static float YawDegreesOf(float heading) => -heading / RadiansInDegree;
+        public static float YawDegreesOf(float heading) => heading / RadiansInDegree;
 
         /// <summary>Converts a position or a direction back.</summary>
-        public static Vector3 FromAmbit(Vec3 vector) => new Vector3(-vector.Y, vector.Z, vector.X);
+        public static Vector3 FromAmbit(Vec3 vector) => new Vector3(vector.Y, vector.Z, vector.X);
 
         /// <summary>Converts a point of the plane back, at a height.</summary>
         public static Vector3 FromPlane(Vec2 point, float height = 0) =>
-            new Vector3(-point.Y, height, point.X);
+            new Vector3(point.Y, height, point.X);
 
         /// <summary>Converts a rotation back.</summary>
         public static Quaternion FromAmbit(Quat rotation) =>
-            new Quaternion(rotation.Y, -rotation.Z, -rotation.X, rotation.W);
+            new Quaternion(rotation.Y, rotation.Z, rotation.X, rotation.W);
 
         // These two run for every entity in every tick. They use pointers and single fields, since
         // Mono does not optimise away a span's bounds checks or the copy of a struct.
@@ -67,7 +64,7 @@ namespace Ambit
                 {
                     float x = vector->X, y = vector->Y;
                     result->X = vector->Z;
-                    result->Y = -x;
+                    result->Y = x;
                     result->Z = y;
                 }
             }
@@ -83,7 +80,7 @@ namespace Ambit
                 Vec2* result = firstResult;
                 for (Vector3* vector = first, end = first + count; vector < end; ++vector, ++result)
                 {
-                    result->Y = -vector->X;
+                    result->Y = vector->X;
                     result->X = vector->Z;
                 }
             }
