@@ -8,7 +8,6 @@
 #include <ambit/spatial/walls.hpp>
 
 #include <bit>
-#include <filesystem>
 
 // The C structs that have the layout of a C++ one, and other small conversions.
 
@@ -63,11 +62,6 @@ inline Tick given_tick(std::uint64_t tick, const char* name) {
         refuse_argument(name, "must be below 2^52");
     }
     return tick;
-}
-
-/// Windows would otherwise read the bytes in its local code page.
-inline std::filesystem::path path_of(std::string_view utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
 }
 
 }  // namespace ambit::c

@@ -1,5 +1,7 @@
 #include "bindings/c/client/session.hpp"
 
+#include "server/base/paths.hpp"
+
 #include <ambit/rules/arena.hpp>
 
 namespace ambit::c {
@@ -64,7 +66,7 @@ Session::Session(const ambit_client_def& def, ambit_client* owner)
     };
 
     if (def.trusted_certificates != nullptr) {
-        network_.trust(path_of(def.trusted_certificates));
+        network_.trust(path_of_utf8(def.trusted_certificates));
     }
     Channel::Receiver receive = [this](std::span<const std::uint8_t> datagram) {
         if (client_) {

@@ -1,6 +1,7 @@
 #include "bindings/c/history.hpp"
 #include "bindings/c/journal/follower.hpp"
 #include "bindings/c/journal/shot.hpp"
+#include "server/base/paths.hpp"
 #include "server/spatial/interest/sight.hpp"
 
 #include <ambit/journal/journal.hpp>
@@ -16,7 +17,7 @@ struct ambit_journal : Handle<ambit_journal> {
     bool is_closed = false;
     /// What the last status points to.
     std::string last_error;
-    std::u8string folder = journal.folder().u8string();
+    std::string folder = utf8_of(journal.folder());
 };
 
 namespace {
@@ -96,7 +97,7 @@ ambit_status ambit_journal_create(const ambit_journal_def* def, ambit_journal** 
         }
         const auto observers = given(in.log_observers, in.log_observer_count, "log_observers");
         return new ambit_journal(
-            {.dir = path_of(given_text(in.dir, "dir")),
+            {.dir = path_of_utf8(given_text(in.dir, "dir")),
              .log = in.log,
              .max_file_mb = in.max_file_mb,
              .max_total_mb = in.max_total_mb,
@@ -278,8 +279,7 @@ ambit_status ambit_journal_get_status(ambit_journal* journal, ambit_journal_stat
         const JournalStatus status = handle(journal, "journal").journal.status();
         journal->last_error = status.last_error;
         write_sized({status.gaps, status.skipped_ticks, status.log_bytes, status.recording_bytes,
-                     status.write_errors, journal->last_error.c_str(),
-                     reinterpret_cast<const char*>(journal->folder.c_str()),
+                     status.write_errors, journal->last_error.c_str(), journal->folder.c_str(),
                      status.log_hours.value_or(0), status.recording_hours.value_or(0)},
                     out, size);
     });
