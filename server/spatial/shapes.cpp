@@ -101,7 +101,8 @@ std::optional<Contact> RoundedBox::nearest_in(const Cone& cone, Vec2& towards) c
         return std::nullopt;
     }
     towards = -nearest.normal;
-    if (nearest.distance == 0 || within_angle(towards, cone.facing, direction_of(cone.half_angle).x)) {
+    if (nearest.distance == 0 ||
+        within_angle(towards, cone.facing, direction_of(cone.half_angle).x)) {
         return nearest;
     }
     // The shape is convex and its nearest point is outside the angle, so the answer is on an edge.
