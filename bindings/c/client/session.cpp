@@ -4,6 +4,8 @@
 
 #include <ambit/rules/arena.hpp>
 
+#include <utility>
+
 namespace ambit::c {
 namespace {
 

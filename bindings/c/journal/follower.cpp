@@ -1,5 +1,7 @@
 #include "bindings/c/journal/follower.hpp"
 
+#include <utility>
+
 namespace ambit::c {
 
 void Follower::describe_space(SpaceId space, std::string map_name, const Box& bounds) {
