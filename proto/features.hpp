@@ -21,13 +21,14 @@ enum class Feature : std::uint8_t {
     collections,
     requests,
     height,
-    terms
+    terms,
+    handoff
 };
 
 /// In the order of `Feature`.
 inline constexpr auto feature_names = std::to_array<std::string_view>(
     {"wall_batches", "tickets", "parts", "final_state", "snapshot_rate", "spaces", "riders",
-     "references", "collections", "requests", "height", "terms"});
+     "references", "collections", "requests", "height", "terms", "handoff"});
 
 /// The features that both ends of a connection have.
 class Features {

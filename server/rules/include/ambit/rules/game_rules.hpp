@@ -108,6 +108,8 @@ struct GameRules {
     bool has_height = false;
     /// The server records the events of these types that the game sends.
     std::vector<RecordedEvent> recorded_events;
+    /// The game keeps the rules in docs/cluster-games.md. Otherwise `cluster.nats` is refused.
+    bool runs_in_a_cluster = false;
 };
 
 }  // namespace ambit

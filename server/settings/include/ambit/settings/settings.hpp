@@ -114,6 +114,23 @@ struct Settings {
         double exact_share = 0.125;
     } recording;
 
+    struct Cluster {
+        /// The brokers' URLs. With none, the server runs alone and the rest is ignored.
+        std::vector<std::string> nats;
+        std::string world = "world";
+        /// This node's name. If empty, its first public address.
+        std::string node;
+        /// Where WebSocket clients reach this node. If empty, its public host and HTTP port.
+        std::string public_url;
+        /// By default, `interest.leave_radius`.
+        std::optional<float> reach_m;
+        std::uint32_t replicas = 1;
+        std::filesystem::path credentials_file;
+        std::filesystem::path tls_ca_file;
+        std::filesystem::path tls_cert_file;
+        std::filesystem::path tls_key_file;
+    } cluster;
+
     [[nodiscard]] std::uint32_t snapshots_per_second() const {
         return replication.snapshot_rate != 0 ? replication.snapshot_rate : server.tick_rate;
     }

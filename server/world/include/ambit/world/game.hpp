@@ -25,7 +25,12 @@ public:
     /// Called once, after the settings have been read.
     [[nodiscard]] virtual GameRules rules() const = 0;
 
+    /// In a cluster this runs on every node, and may not spawn or open a space: use `on_fill`.
     virtual void on_start(World& /*world*/) {}
+
+    /// Called after `on_start`, once in the life of a world however many nodes come and go, to
+    /// spawn what is in a region at first. The first node's region is all of `World::bounds`.
+    virtual void on_fill(World& /*world*/, const Box& /*region*/) {}
 
     /// A client asks to join. Call `World::accept` or `World::refuse`, now or within 30 s.
     virtual void on_join(World& world, const ClientInfo& client) { world.accept(client.id); }
@@ -81,6 +86,25 @@ public:
 
     /// Called four times a second, to give the game's own figures for `/metrics`.
     virtual void on_metrics(World& /*world*/, GameMetrics& /*metrics*/) {}
+
+    /// Delivers what `World::tell` sent, on the node that owns the entity.
+    virtual void on_tell(World& /*world*/, EntityId /*entity*/, std::uint32_t /*type*/,
+                         std::string_view /*data*/) {}
+
+    // Only a cluster makes the calls below. A client that moves gets no `on_quit` on its old node,
+    // and no `on_join` or `on_ready` on its new one.
+
+    /// Returns the game's own state for something that this node owns, in up to 64 KiB. Called for
+    /// a handoff, and about once a second for the checkpoint.
+    virtual std::string on_pack(const World& /*world*/, const Traveller& /*traveller*/) {
+        return {};
+    }
+    /// This node now owns it. All that travelled with it is already in the world. Spaces arrive
+    /// first, then entities, then clients.
+    virtual void on_arrive(World& /*world*/, const Arrival& /*arrival*/) {}
+    /// Another node now owns it, so forget its state. An entity is already a ghost, and a client is
+    /// already gone.
+    virtual void on_depart(World& /*world*/, const Traveller& /*traveller*/) {}
 };
 
 }  // namespace ambit

@@ -123,6 +123,25 @@ struct To {
 /// event over 900 bytes is sent reliably, since it would not fit a datagram.
 enum class Delivery : std::uint8_t { unreliable, reliable };
 
+/// Something that one node of a cluster owns, and can hand to another.
+struct Traveller {
+    enum class Type : std::uint8_t { entity, client, space };
+
+    Type type = Type::entity;
+    /// An `EntityId`, a `ClientId`, or the `SpaceId` of an opened space.
+    std::uint64_t id = 0;
+
+    friend auto operator<=>(const Traveller&, const Traveller&) = default;
+};
+
+struct Arrival {
+    Traveller traveller;
+    /// What `Game::on_pack` returned. Valid only until `Game::on_arrive` returns.
+    std::string_view data;
+    /// Its node died, and this is its state of up to two seconds before that.
+    bool is_restored = false;
+};
+
 /// Says which request `World::reply` answers. It may be kept for as long as the answer takes.
 struct RequestId {
     ClientId client = 0;

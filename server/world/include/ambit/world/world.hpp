@@ -37,6 +37,12 @@ public:
     /// pointer share one copy of the walls; `add_wall` gives each its own doors. Ids count up from
     /// 1,000,000 and are never reused, so keep any ids of your own below that.
     SpaceId open_space(std::shared_ptr<const Map> map);
+    /// In a cluster, spaces can be opened only with maps that every node has named in `on_start`,
+    /// in the same order. On a lone server this does nothing.
+    void share_map(std::shared_ptr<const Map> map);
+    /// Whether an opened space is still open, on any node; and whether this node owns it.
+    [[nodiscard]] bool is_open(SpaceId space) const;
+    [[nodiscard]] bool owns_space(SpaceId space) const;
     /// Despawns all that is in an opened space, so move its players out first. A client that is
     /// still there ends up in space 0, with no entity.
     void close_space(SpaceId space);
@@ -52,6 +58,18 @@ public:
     /// Its riders are set down where they are. A client that controlled it stays in its space.
     void despawn(EntityId entity);
     [[nodiscard]] bool exists(EntityId entity) const;
+    /// False for a *ghost*: a copy of an entity that another node of a cluster owns. A ghost can be
+    /// read, found, hit and ridden on, but a call that would change it throws. Also false for an
+    /// entity that does not exist here.
+    [[nodiscard]] bool is_local(EntityId entity) const;
+    /// Has `Game::on_tell` called once for the entity, wherever it is, with up to 64 KiB of data.
+    /// For a local entity that is before the next `on_tick`, or just after the present one. Nothing
+    /// happens if the entity is gone by then. Throws if 65,536 are already waiting.
+    void tell(EntityId entity, std::uint32_t type, std::string_view data);
+    template <ProtobufMessage Message>
+    void tell(EntityId entity, const Message& message) {
+        tell(entity, message_type<Message>(), message.SerializeAsString());
+    }
     [[nodiscard]] const Kind& kind_of(EntityId entity) const;
 
     [[nodiscard]] Motion motion_of(EntityId entity) const;
@@ -180,6 +198,9 @@ public:
     void reject(const RequestId& request, std::string_view text);
 
     WallId add_wall(const Wall& wall);
+    /// Adds a wall that belongs to an entity, such as a door, and goes when that is despawned. In a
+    /// cluster every wall that is added after `on_start` needs one, and only its node may remove it.
+    WallId add_wall(const Wall& wall, EntityId keeper);
     /// The walls of an opened space's map are shared, and cannot be removed.
     void remove_wall(WallId wall);
     [[nodiscard]] const Walls& walls() const;
