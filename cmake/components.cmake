@@ -31,7 +31,7 @@ ambit_component(sim USES client_net LIBRARIES text tokens link sim
 ambit_component(server USES journal client
     LIBRARIES reference url web tokens settings maps world replication inspector core link local
         server
-    LINKS liburiparser OpenSSL CLI11 tomlplusplus pugixml ZLIB libcsv prometheus-cpp-core
+    LINKS liburiparser OpenSSL CLI11 tomlplusplus pugixml ZLIB libcsv prometheus-cpp-core libnats
     COMPILES_WITH Boost nlohmann_json)
 
 # Looks for one package, which defines its targets, and sets `found`.
@@ -46,7 +46,7 @@ function(ambit_find_package name found)
         if(name STREQUAL "protoc" AND NOT TARGET protobuf::protoc)
             set(protoc_FOUND FALSE)
         endif()
-    elseif(name MATCHES "^(libsodium|libzstd|liburiparser|prometheus-cpp-core)$")
+    elseif(name MATCHES "^(libnats|libsodium|libzstd|liburiparser|prometheus-cpp-core)$")
         find_package(PkgConfig QUIET)
         if(PkgConfig_FOUND)
             string(REGEX REPLACE "^lib|-cpp-core$" "" short_name ${name})

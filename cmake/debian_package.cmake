@@ -19,9 +19,9 @@ else()
     # recommended packages, which are for linking the libraries.
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        libcli11-dev libcsv-dev libfmt-dev libhwy-dev libicu-dev libprotobuf-dev libpugixml-dev
-        libsimdjson-dev libsodium-dev libspdlog-dev libssl-dev libtomlplusplus-dev liburiparser-dev
-        libzstd-dev pkg-config prometheus-cpp-dev zlib1g-dev)
+        libcli11-dev libcsv-dev libfmt-dev libhwy-dev libicu-dev libnats-dev libprotobuf-dev
+        libpugixml-dev libsimdjson-dev libsodium-dev libspdlog-dev libssl-dev libtomlplusplus-dev
+        liburiparser-dev libzstd-dev pkg-config prometheus-cpp-dev zlib1g-dev)
 endif()
 
 include(CPack)

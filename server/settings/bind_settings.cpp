@@ -1,5 +1,6 @@
 #include "proto/netcode/address.hpp"
 #include "server/settings/binding.hpp"
+#include "server/settings/cluster_settings.hpp"
 
 namespace ambit {
 namespace {
@@ -190,6 +191,7 @@ void bind_settings(Settings& settings, SettingTable& table) {
     add_keys(settings.hits, table);
     add_keys(settings.log, table);
     add_keys(settings.recording, table);
+    add_cluster_keys(settings.cluster, table);
 }
 
 }  // namespace ambit

@@ -1,5 +1,6 @@
 #include "proto/netcode/token.hpp"
 #include "server/settings/binding.hpp"
+#include "server/settings/cluster_settings.hpp"
 #include "server/settings/setting_value.hpp"
 
 #include <stdexcept>
@@ -88,6 +89,7 @@ void resolve_settings(Settings& settings, unsigned cores) {
     bind_settings(settings, table);
     table.check();
     check_relations(settings);
+    check_cluster_relations(settings.cluster);
 
     if (!settings.server.threads) {
         settings.server.threads = std::clamp(cores, 1U, Settings::Server::max_threads);
@@ -103,6 +105,9 @@ void resolve_settings(Settings& settings, unsigned cores) {
         // 1.1 has no exact float, and multiplying by it would miss the round number by a bit.
         settings.interest.leave_radius =
             static_cast<float>(detail::widen(settings.interest.enter_radius) * 11 / 10);
+    }
+    if (!settings.cluster.reach_m) {
+        settings.cluster.reach_m = settings.interest.leave_radius;
     }
 }
 

@@ -210,7 +210,7 @@ void SettingTable::load_text(std::string_view toml, const std::filesystem::path&
 void SettingTable::set(std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) {
-        throw std::invalid_argument(text::cited(assignment) + " has no value; write KEY=VALUE");
+        throw std::invalid_argument(cited_key(assignment) + " has no value; write KEY=VALUE");
     }
     const Setting& setting =
         find_setting(settings_, text::trimmed(assignment.substr(0, equals)), "");

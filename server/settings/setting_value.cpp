@@ -131,9 +131,16 @@ std::string describe(const Setting& setting) {
     return std::string(setting.is_list ? "a list, each item " : "") + describe_item(setting);
 }
 
+std::string cited_key(std::string_view typed) {
+    const std::size_t mark = typed.find("://");
+    return text::cited(mark == std::string_view::npos
+                           ? std::string(typed)
+                           : std::string(typed.substr(0, mark)).append("://..."));
+}
+
 void refuse(const Setting& setting, std::string_view found, const std::string& place) {
-    throw std::invalid_argument(place + setting.key + " must be " + describe(setting) + ", not " +
-                                std::string(found));
+    throw std::invalid_argument(place + setting.key + " must be " + describe(setting) +
+                                (setting.rule.is_discreet ? "" : ", not " + std::string(found)));
 }
 
 void check_item(const Setting& setting, const SettingItem& item, const std::string& place) {
@@ -149,7 +156,7 @@ const Setting& find_setting(std::span<const Setting> settings, std::string_view 
     if (found != settings.end()) {
         return *found;
     }
-    std::string message = std::string(place) + "unknown key " + text::cited(key);
+    std::string message = std::string(place) + "unknown key " + cited_key(key);
     key = key.substr(0, longest_compared_key);
     const auto nearest = std::ranges::min_element(
         settings, {}, [key](const Setting& setting) { return key_distance(key, setting.key); });

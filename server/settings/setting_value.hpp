@@ -18,6 +18,9 @@ std::string format_item(const SettingItem& item);
 std::string format_value(const Setting& setting, const Items& items);
 /// What the setting takes: "a whole number from 1 to 120".
 std::string describe(const Setting& setting);
+/// Quotes what was typed as a key. A URL that has strayed into it is cut, as it may hold a
+/// password.
+std::string cited_key(std::string_view typed);
 
 // Each of these throws std::invalid_argument with a message that begins with `place`, which is
 // `server.toml:12: ` or empty.

@@ -141,7 +141,7 @@ check_client_only() {
     refused 'AMBIT_COMPONENTS has no "physics"' cmake -S "$root" -B client -DAMBIT_COMPONENTS=physics
     quietly cmake client -DAMBIT_COMPONENTS="spatial;client" -DCMAKE_BUILD_TYPE=None \
         -DAMBIT_BUILD_TESTS=OFF "${absent[@]}"
-    if grep -E '^(zstd|uriparser|prometheus|AMBIT_CSV)_' client/CMakeCache.txt; then
+    if grep -E '^(zstd|uriparser|prometheus|nats|AMBIT_CSV)_' client/CMakeCache.txt; then
         fail "the client looks for what only the server needs"
     fi
     quietly cmake --build client

@@ -37,6 +37,8 @@ TEST(Settings, DefaultsFollowFromOtherKeys) {
     EXPECT_EQ(resolved({"net.bind=::1"}).net.public_address, Texts{"::1"});
     EXPECT_EQ(resolved({}).interest.leave_radius, 55);
     EXPECT_EQ(resolved({"interest.leave_radius=50"}).interest.leave_radius, 50);
+    EXPECT_EQ(resolved({"interest.leave_radius=70"}).cluster.reach_m, 70);
+    EXPECT_EQ(resolved({"cluster.reach_m=20"}).cluster.reach_m, 20);
     for (int tens = 1; tens <= 30; ++tens) {
         const std::string enter = "interest.enter_radius=" + std::to_string(10 * tens);
         EXPECT_EQ(resolved({enter}).interest.leave_radius, 11 * tens);
@@ -76,10 +78,41 @@ TEST(Settings, EachFaultNamesTheKeyToChange) {
              {{"admin.bind=0.0.0.0"}, "set admin.token_file"},
              {{"admin.port=7780"}, "admin.port and net.http_port are both 7780"},
              {{"interest.leave_radius=49.9"}, "interest.leave_radius (49.9) is less than"},
-
+             {{"cluster.nats=localhost:4222"}, "cluster.nats must be"},
+             {{"cluster.nats=nats://localhost:0"}, "cluster.nats must be"},
+             {{"cluster.world=a.b"}, "cluster.world must be"},
+             {{"cluster.world="}, "cluster.world must be"},
+             {{"cluster.node=../a"}, "cluster.node must be"},
+             {{"cluster.node=.."}, "cluster.node must be"},
+             {{"cluster.public_url=https://example.com/play"}, "cluster.public_url must be"},
+             {{"cluster.replicas=6"}, "cluster.replicas must be"},
+             {{"cluster.user=a"}, "cluster.user and cluster.password_file need each other"},
+             {{"cluster.nkey_seed_file=s"}, "cluster.nkey and cluster.nkey_seed_file need"},
+             {{"cluster.tls_key_file=k"}, "cluster.tls_cert_file and cluster.tls_key_file need"},
+             {{"cluster.token_file=t", "cluster.credentials_file=c"}, "at most one of"},
              {{"server.tick_rate=60", "net.max_packets_per_second=59"}, "net.max_packets_per"}}) {
         const std::string error = error_of([&] { resolved(fault.first); });
         EXPECT_NE(error.find(fault.second), std::string::npos) << fault.second << ": " << error;
+    }
+}
+
+TEST(Settings, TakesOneBrokerOrSeveral) {
+    EXPECT_EQ(resolved({"cluster.nats=nats://[::1]:4222"}).cluster.nats,
+              Texts{"nats://[::1]:4222"});
+    EXPECT_EQ(resolved({"cluster.nats=tls://a,tls://b:1"}).cluster.nats,
+              (Texts{"tls://a", "tls://b:1"}));
+}
+
+TEST(Settings, ASecretInTheWrongPlaceIsRefusedAndNotRepeated) {
+    for (const char* assignment :
+         {"cluster.nats=nats://user:hush@host", "cluster.nats=nats://hush@host",
+          "cluster.nats=nats://user:hush,x@host", "cluster.nats=[\"nats://user:hush@host\"",
+          "cluster.nats nats://user:hush@host", "cluster.nats:nats://user:hush=@host",
+          "cluster.public_url=https://user:hush@host", "cluster.nkey=SUhush",
+          "cluster.password=hush", "cluster.token=hush"}) {
+        const std::string error = error_of([&] { resolved({assignment}); });
+        EXPECT_NE(error.find("cluster."), std::string::npos) << assignment;
+        EXPECT_EQ(error.find("hush"), std::string::npos) << error;
     }
 }
 

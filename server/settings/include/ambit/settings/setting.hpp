@@ -30,6 +30,8 @@ struct TextRule {
     /// Describes the valid values; an error message puts it after "must be".
     std::string expected;
     std::function<bool(std::string_view)> accepts;
+    /// Whether errors leave a refused value out, because it may hold a password.
+    bool is_discreet = false;
 };
 
 // The type erasure that lets a SettingTable hold variables of many types. Not for callers.

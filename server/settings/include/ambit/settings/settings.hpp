@@ -129,6 +129,13 @@ struct Settings {
         std::filesystem::path tls_ca_file;
         std::filesystem::path tls_cert_file;
         std::filesystem::path tls_key_file;
+        /// Secrets are only ever in files, so the settings can be printed and recorded.
+        std::string user;
+        std::filesystem::path password_file;
+        std::filesystem::path token_file;
+        /// The public half of the key in `nkey_seed_file`.
+        std::string nkey;
+        std::filesystem::path nkey_seed_file;
     } cluster;
 
     [[nodiscard]] std::uint32_t snapshots_per_second() const {
