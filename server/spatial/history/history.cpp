@@ -126,7 +126,11 @@ Status History::add(EntityId entity, const Body& body, const Pose& pose) {
 }
 
 Status History::move(EntityId entity, const Pose& pose) {
-    return state_->trails.move(entity, pose);
+    return state_->trails.move(entity, now(), pose);
+}
+
+Status History::amend(EntityId entity, Tick tick, const Pose& pose) {
+    return tick <= now() ? state_->trails.move(entity, tick, pose) : Status::bad_moment;
 }
 
 Status History::teleport(EntityId entity, const Pose& pose) {
@@ -146,7 +150,11 @@ Status History::remove(EntityId entity) {
 }
 
 void History::advance() {
-    state_->trails.advance([](Slot /*forgotten*/) {});
+    advance(1);
+}
+
+void History::advance(Tick ticks) {
+    state_->trails.advance(ticks, [](Slot /*forgotten*/) {});
 }
 
 Tick History::now() const {

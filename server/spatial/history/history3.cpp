@@ -141,10 +141,10 @@ struct History3::State {
         skeletons[slot] = std::move(skeleton);
     }
 
-    /// After a change of shape in this tick, the trail before also blends towards the rotation.
-    void allow_for(EntityId entity, const Quat& rotation) {
+    /// After a change of shape, the trail before may also blend towards the rotation.
+    void allow_for(EntityId entity, Tick since, const Quat& rotation) {
         const Slot open = trails.open_trail(entity);
-        for (const Slot slot : {open, trails.leading_into(open)}) {
+        for (const Slot slot : {open, trails.leading_into(open, since)}) {
             if (slot != no_slot && skeletons[slot].allow_for(rotation)) {
                 trails.set_reach(slot, skeletons[slot].reach());
             }
@@ -227,9 +227,14 @@ Status History3::add(EntityId entity, const Body& body, const Pose3& pose) {
 }
 
 Status History3::move(EntityId entity, const Pose3& pose) {
-    const Status status = state_->trails.move(entity, pose);
+    return amend(entity, now(), pose);
+}
+
+Status History3::amend(EntityId entity, Tick tick, const Pose3& pose) {
+    const Status status =
+        tick <= now() ? state_->trails.move(entity, tick, pose) : Status::bad_moment;
     if (status == Status::ok && tilt_of(pose.rotation) != 0) {
-        state_->allow_for(entity, pose.rotation);
+        state_->allow_for(entity, tick, pose.rotation);
     }
     return status;
 }
@@ -286,7 +291,11 @@ Status History3::remove(EntityId entity) {
 }
 
 void History3::advance() {
-    state_->trails.advance([&](Slot forgotten) { state_->skeletons[forgotten] = {}; });
+    advance(1);
+}
+
+void History3::advance(Tick ticks) {
+    state_->trails.advance(ticks, [&](Slot forgotten) { state_->skeletons[forgotten] = {}; });
 }
 
 Tick History3::now() const {

@@ -40,7 +40,7 @@ bool Skeleton::animate(const Timeline& time, Frame frame) {
         last_posed_ = recent_since_ = time.oldest();
         std::ranges::copy(shape_->rest, ring_.get() + last_posed_ % time.ring * width);
     }
-    time.write(ring_.get(), last_posed_, frame.values());
+    time.write(ring_.get(), last_posed_, time.now, frame.values());
 
     // Hitboxes move in straight lines between ticks, so a box that holds two frames holds a blend.
     const Box3 latest = shape_->bounds_of(frame);
@@ -62,7 +62,7 @@ Skeleton Skeleton::hand_over(const Timeline& time) {
     if (ring_) {
         const std::span<const float> held = frame_in(last_posed_ % time.ring).values();
         const std::vector<float> copy(held.begin(), held.end());
-        time.write(ring_.get(), last_posed_, std::span(copy));
+        time.write(ring_.get(), last_posed_, time.now, std::span(copy));
     }
     Skeleton next = *this;
     next.tilt_ = 0;

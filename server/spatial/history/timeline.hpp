@@ -51,9 +51,11 @@ struct Timeline {
         return instant;
     }
 
-    /// Writes this tick's frame, after filling in the ticks for which the ring rested.
+    /// Writes the frame that holds from a kept tick on, after filling in the ticks for which the
+    /// ring rested.
     template <class Value, std::size_t extent>
-    void write(Value* frames, Tick& last_written, std::span<const Value, extent> frame) const {
+    void write(Value* frames, Tick& last_written, Tick at,
+               std::span<const Value, extent> frame) const {
         const std::size_t width = frame.size();
         const auto fill = [&](Tick tick, const Value* source) {
             Value* const target = frames + tick % ring * width;
@@ -64,16 +66,16 @@ struct Timeline {
                 std::copy_n(source, width, target);
             }
         };
-        if (last_written + 1 < now) {
+        if (last_written + 1 < at) {
             const std::size_t resting = last_written % ring;
-            for (Tick tick = std::max(last_written, oldest()); tick < now; ++tick) {
+            for (Tick tick = std::max(last_written, oldest()); tick < at; ++tick) {
                 if (tick % ring != resting) {
                     fill(tick, frames + resting * width);
                 }
             }
         }
-        fill(now, frame.data());
-        last_written = now;
+        fill(at, frame.data());
+        last_written = at;
     }
 };
 

@@ -60,10 +60,11 @@ public:
 
     [[nodiscard]] BodyPose present_pose(Slot slot) const { return pose_in(slot, time_.now); }
 
-    /// The trail that ends in this tick at this one's pose, if there is one.
-    [[nodiscard]] Slot leading_into(Slot slot) const {
+    /// The trail that ends at this one's first pose, if there is one and it ends no earlier than
+    /// `since`.
+    [[nodiscard]] Slot leading_into(Slot slot, Tick since) const {
         const Trail& trail = trails_[slot];
-        return trail.continues && trail.first == time_.now ? trail.earlier : no_slot;
+        return trail.continues && trail.first >= since ? trail.earlier : no_slot;
     }
 
     /// The entity's trail, if it has a body now.
@@ -102,13 +103,15 @@ public:
         return status;
     }
 
-    Status move(EntityId entity, BodyPose pose) {
+    /// The body has the pose from `since` on, which must not be after now.
+    Status move(EntityId entity, Tick since, BodyPose pose) {
         const Slot slot = open_trail(entity);
         const Status status = slot != no_slot ? admit(pose) : Status::unknown_id;
         if (status == Status::ok) {
-            record(slot, pose);
-            if (const Slot earlier = leading_into(slot); earlier != no_slot) {
-                record(earlier, pose);
+            const Tick tick = std::max({since, trails_[slot].first, time_.oldest()});
+            record(slot, tick, pose);
+            if (const Slot earlier = leading_into(slot, tick); earlier != no_slot) {
+                record(earlier, tick, pose);
             }
         }
         return status;
@@ -168,8 +171,8 @@ public:
 
     /// Calls `forgotten(slot)` for each trail that ended too long ago to be asked for.
     template <class Forgotten>
-    void advance(Forgotten forgotten) {
-        ++time_.now;
+    void advance(Tick ticks, Forgotten forgotten) {
+        time_.now += ticks;
         while (!closed_.empty() && trails_[closed_.front()].end <= time_.oldest()) {
             forgotten(closed_.front());
             forget(closed_.front());
@@ -296,7 +299,7 @@ private:
         trails_[slot].end = time_.now;
         closed_.push_back(slot);
         // A move in this same tick is no part of the trail, so nothing may blend towards it.
-        for (const Slot ended : {slot, leading_into(slot)}) {
+        for (const Slot ended : {slot, leading_into(slot, time_.now)}) {
             if (ended != no_slot) {
                 sketches_[ended].last_moved = std::min(sketches_[ended].last_moved, time_.now - 1);
             }
@@ -318,8 +321,8 @@ private:
         spare_.push_back(slot);
     }
 
-    void record(Slot slot, const BodyPose& pose) {
-        time_.write(&poses_[slot * time_.ring], sketches_[slot].last_moved,
+    void record(Slot slot, Tick tick, const BodyPose& pose) {
+        time_.write(&poses_[slot * time_.ring], sketches_[slot].last_moved, tick,
                     std::span<const BodyPose, 1>(&pose, 1));
         if (!trails_[slot].range.contains(in_plane(pose.position))) {
             redraw_range(slot);
@@ -332,11 +335,13 @@ private:
         Trail& trail = trails_[slot];
         const auto position_in = [&](Tick tick) { return in_plane(pose_in(slot, tick).position); };
         Box path = empty_box;
-        for (Tick tick = std::max(trail.first, time_.oldest()); tick <= time_.now; ++tick) {
+        const Tick first = std::max(trail.first, time_.oldest());
+        const Tick last = sketches_[slot].last_moved;
+        for (Tick tick = first; tick <= last; ++tick) {
             path = path.joined(Box::around(position_in(tick), 0));
         }
-        const Vec2 here = position_in(time_.now);
-        const Vec2 step = here - position_in(std::max(trail.first + 1, time_.now) - 1);
+        const Vec2 here = position_in(last);
+        const Vec2 step = here - position_in(std::max(first + 1, last) - 1);
         const Vec2 ahead = here + Box::around({}, 1e3F).clamp(step * 8);
         trail.range = path.joined({ahead, ahead}).grown(std::min(length(step), 1e3F));
         trees_.at(trail.body.space).update(entry_for(slot));

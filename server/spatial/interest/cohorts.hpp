@@ -59,6 +59,8 @@ struct Cohort {
     ObserverBits used = 0;
     /// Those that joined since the last step, whose sets are not yet in `rows`.
     ObserverBits arrived = 0;
+    /// Those of `arrived` whose sets are inherited.
+    ObserverBits heirs = 0;
     /// Those whose keys have left the cohort's stretch of the curve.
     ObserverBits strayed = 0;
     /// Those that have left, arrived or been given new rules since their rules were last copied.
@@ -95,6 +97,13 @@ public:
 
     /// The observer keeps its set, if it had one.
     void insert(SpaceId space, Cohort::Key key);
+    /// Has an observer that is new, and will move no more in this step, recall bit 0 of the rows.
+    void bequeath(Slot observer, const TableRange& rows) {
+        Place& place = places_[observer];
+        place.old_rows = rows;
+        place.old_index = 0;
+        cohorts_[place.cohort].heirs |= ObserverBits{1} << place.index;
+    }
     void take_out(Slot observer);
     /// Takes the observer out and forgets its set.
     void erase(Slot observer);

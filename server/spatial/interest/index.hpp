@@ -2,6 +2,7 @@
 
 #include "server/spatial/interest/cohorts.hpp"
 #include "server/spatial/interest/entity_trees.hpp"
+#include "server/spatial/interest/heirs.hpp"
 #include "server/spatial/interest/observers.hpp"
 
 #include <ambit/spatial/interest.hpp>
@@ -16,6 +17,7 @@ struct InterestIndex {
     Observers observers;
     EntityTrees trees;
     Cohorts cohorts;
+    Heirs heirs;
 };
 
 }  // namespace ambit::spatial

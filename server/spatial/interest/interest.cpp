@@ -106,6 +106,15 @@ Status Interest::add_observer(ObserverId observer, const ObserverRules& rules) {
     return state_->observers.add(observer, rules);
 }
 
+Status Interest::inherit(ObserverId observer, std::span<const EntityId> members) {
+    const Slot slot = state_->observers.roster.find(observer);
+    if (slot == no_slot || state_->cohorts.cohort_of(slot) != nullptr) {
+        return Status::unknown_id;
+    }
+    state_->heirs.add(slot, members);
+    return Status::ok;
+}
+
 Status Interest::set_observer_rules(ObserverId observer, const ObserverRules& rules) {
     const Slot slot = state_->observers.roster.find(observer);
     return slot == no_slot ? Status::unknown_id : state_->observers.set_rules(slot, rules);
@@ -149,10 +158,14 @@ Edits Interest::edits() const {
     const Roster& entities = state_->entities.roster;
     const Roster& observers = state_->observers.roster;
     return {entities.removed_ids(), entities.changed_ids(), observers.removed_ids(),
-            observers.changed_ids()};
+            observers.changed_ids(), state_->heirs.applied()};
 }
 
 bool Interest::sees(ObserverId observer, EntityId entity) const {
+    if (state_->heirs.are_any() && state_->entities.roster.find(entity) != no_slot &&
+        state_->heirs.inherits(state_->observers.roster.find(observer), entity)) {
+        return true;
+    }
     const Slot observer_slot = state_->observers.roster.find_stepped(observer);
     const Slot entity_slot = state_->entities.roster.find_stepped(entity);
     return observer_slot != no_slot && entity_slot != no_slot &&

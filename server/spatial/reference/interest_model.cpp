@@ -3,6 +3,7 @@
 #include <ambit/spatial/walls.hpp>
 
 #include <tuple>
+#include <utility>
 
 namespace ambit::reference {
 namespace {
@@ -238,6 +239,12 @@ std::vector<Change> InterestModel::step() {
     for (auto& [id, observer] : observers) {
         const Eyes eyes(*this, id);
         pairs.clear();
+        const std::set<EntityId> inherited = std::exchange(observer.inherited, {});
+        for (const EntityId entity : inherited) {
+            if (entities.contains(entity)) {
+                observer.set[entity] = 0;
+            }
+        }
         auto next_member = observer.set.begin();
         for (const auto& [entity_id, entity] : all) {
             while (next_member != observer.set.end() && next_member->first < entity_id) {
@@ -263,13 +270,12 @@ std::vector<Change> InterestModel::step() {
             const bool visible =
                 judgement.visible && (judgement.reason != Reason::with_parent ||
                                       ancestors_are_in(*this, observer.rules, pairs, entity));
-            if (visible == member) {
-                continue;
+            if (visible != (member && !inherited.contains(entity))) {
+                changes.push_back(
+                    {id, entity, std::sqrt(judgement.distance_squared), visible, judgement.reason});
             }
-            changes.push_back(
-                {id, entity, std::sqrt(judgement.distance_squared), visible, judgement.reason});
             if (visible) {
-                observer.set[entity] = 0;
+                observer.set.try_emplace(entity, 0);
             } else {
                 observer.set.erase(entity);
             }

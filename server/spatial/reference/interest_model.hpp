@@ -3,6 +3,7 @@
 #include <ambit/spatial/interest.hpp>
 
 #include <map>
+#include <set>
 
 namespace ambit::reference {
 
@@ -19,6 +20,8 @@ struct InterestModel {
         ObserverRules rules;
         /// Each member, and for how many steps in a row walls have hidden it.
         std::map<EntityId, std::uint32_t> set;
+        /// For a new observer: those that the next step judges as members. See `Interest::inherit`.
+        std::set<EntityId> inherited;
     };
 
     InterestOptions options;

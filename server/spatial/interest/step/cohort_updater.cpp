@@ -26,6 +26,9 @@ void CohortUpdater::update(std::uint32_t cohort, bool check_keys, SetTable& tabl
         apply_filter();
     }
     apply_walls_and_cap(table);
+    if (lookouts_.cohort->heirs != 0) [[unlikely]] {
+        forget_inherited(*lookouts_.cohort, sheet_.was);
+    }
     list_changes(changed_rows(), changes);
     lookouts_.cohort->rows = sheet_.rows();
     lookouts_.cohort->arrived = 0;

@@ -176,6 +176,9 @@ void InterestStep::file_observers() {
         }
     }
     cohorts.regroup();
+    if (index_.heirs.are_any()) {
+        index_.heirs.seat(observers.roster, index_.entities.roster, cohorts);
+    }
 }
 
 void InterestStep::update_sets(Workers& workers) {

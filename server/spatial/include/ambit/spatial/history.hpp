@@ -105,6 +105,10 @@ public:
 
     Status add(EntityId entity, const Body& body, const Pose& pose);
     Status move(EntityId entity, const Pose& pose);
+    /// A `move` that is learnt of late: the body has had this pose from `tick` until now. It
+    /// reaches back no further than `oldest()`, or the body's last add, teleport or change of
+    /// shape. Fails with `bad_moment` for a tick after `now()`.
+    Status amend(EntityId entity, Tick tick, const Pose& pose);
     /// The body stays in its space, unless it is given another.
     Status teleport(EntityId entity, const Pose& pose);
     Status teleport(EntityId entity, const Pose& pose, SpaceId space);
@@ -113,6 +117,8 @@ public:
     Status reshape(EntityId entity, ShapeId shape);
     Status remove(EntityId entity);
     void advance();
+    /// As that many calls of `advance()`, in a time that does not depend on their number.
+    void advance(Tick ticks);
 
     [[nodiscard]] Tick now() const;
     [[nodiscard]] Tick oldest() const;

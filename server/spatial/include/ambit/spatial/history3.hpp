@@ -55,6 +55,7 @@ public:
 
     Status add(EntityId entity, const Body& body, const Pose3& pose);
     Status move(EntityId entity, const Pose3& pose);
+    Status amend(EntityId entity, Tick tick, const Pose3& pose);
     /// Gives each of the body's hitboxes a new pose in the body's coordinates, in place of its
     /// `Hitbox3::pose`. They keep it until the next call or a change of shape. Fails with
     /// `bad_length` unless there is one pose for each hitbox.
@@ -64,6 +65,7 @@ public:
     Status reshape(EntityId entity, ShapeId shape);
     Status remove(EntityId entity);
     void advance();
+    void advance(Tick ticks);
 
     [[nodiscard]] Tick now() const;
     [[nodiscard]] Tick oldest() const;

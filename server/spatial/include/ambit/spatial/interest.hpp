@@ -28,6 +28,13 @@ struct Placement {
     Vec2 position;
 };
 
+/// What `Interest::inherit` gave an observer.
+struct Inheritance {
+    ObserverId observer = 0;
+    /// Sorted, and only those that existed in the step.
+    std::span<const EntityId> members;
+};
+
 /// The edits that the last step applied, other than entity moves. An id appears at most once in a
 /// list; one that was removed and added again is in both its `removed_` and its `changed_` list.
 struct Edits {
@@ -37,6 +44,8 @@ struct Edits {
     std::span<const ObserverId> removed_observers;
     /// Observers that were added, given new rules, or passed to `move_view` or `set_view_height`.
     std::span<const ObserverId> changed_observers;
+    /// New observers that inherited at least one entity.
+    std::span<const Inheritance> inherited;
 };
 
 /// Keeps, for each observer, the set of entities that it needs to know about.
@@ -65,6 +74,13 @@ public:
     Status remove_entity(EntityId entity);
 
     Status add_observer(ObserverId observer, const ObserverRules& rules);
+    /// Continues a set that another index kept, as when a player moves between servers. The next
+    /// step judges `members` as if they were in the set already: by the leave radius, with the
+    /// cap's preference and with a full linger. It reports an enter for each that stays, and
+    /// nothing for the rest. Until then `sees` is true of those that exist. Ids that are unknown in
+    /// that step are skipped, and a second call adds to the first. Fails with `unknown_id` unless
+    /// the observer was added since the last step.
+    Status inherit(ObserverId observer, std::span<const EntityId> members);
     Status set_observer_rules(ObserverId observer, const ObserverRules& rules);
     /// Sets the position and facing of `views[view]`. Cheaper than `set_observer_rules`.
     Status move_view(ObserverId observer, std::size_t view, Vec2 position, Vec2 facing = {1, 0});
