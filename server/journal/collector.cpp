@@ -75,6 +75,12 @@ std::shared_ptr<const Look> Collector::add_look(Look look) {
     return *recent_looks_.insert(recent_looks_.begin(), std::make_shared<Look>(std::move(look)));
 }
 
+void Collector::cluster(ClusterRecord cluster) {
+    if (!cluster_ || *cluster_ != cluster) {
+        frame().cluster = cluster_ = std::make_shared<ClusterRecord>(std::move(cluster));
+    }
+}
+
 void Collector::revise_info(Radii radii, std::string settings_toml) {
     info_.radii = radii;
     info_.settings_toml = std::move(settings_toml);
@@ -95,6 +101,7 @@ Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest, Know
         batch_.snapshot = walls_snapshot();
         open.walls.clear();
         open.shares.clear();
+        open.cluster.reset();
         add_everything(interest, open);
     } else if (first || gap_) {
         batch_.snapshot = snapshot(interest);
@@ -103,6 +110,8 @@ Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest, Know
         open.descriptions.clear();
         open.turns.clear();
         open.values.clear();
+        open.cluster.reset();
+        open.owners.clear();
         if (gap_) {
             extend(gap_, {tick, tick, interest.changes().size()});
             batch_.gap = std::exchange(gap_, {});
@@ -112,6 +121,7 @@ Batch& Collector::finish(Tick tick, UtcTime time, const Interest& interest, Know
         add_edits(interest);
         add_moves(interest, moves);
     }
+    add_inherited(interest);
     open.changes.assign(interest.changes().begin(), interest.changes().end());
     return batch_;
 }
@@ -182,6 +192,25 @@ void Collector::remember(const Interest& interest) {
     }
     apply_edits(frame().walls, walls_);
     apply_edits(frame().shares, shares_);
+    remember_owners(interest);
+}
+
+void Collector::remember_owners(const Interest& interest) {
+    std::size_t changed = 0;
+    for (Frame::Owner owner : frame().owners) {
+        owner.node = cluster_ && owner.node == cluster_->node ? 0 : owner.node;
+        Details* details = details_of(owner.entity, interest);
+        if (details != nullptr && std::exchange(details->node, owner.node) != owner.node) {
+            frame().owners[changed++] = owner;
+        }
+    }
+    frame().owners.resize(changed);
+}
+
+void Collector::add_inherited(const Interest& interest) {
+    for (const auto& [observer, members] : interest.edits().inherited) {
+        frame().inherited.push_back({observer, {members.begin(), members.end()}});
+    }
 }
 
 void Collector::add_edits(const Interest& interest) {
@@ -251,8 +280,11 @@ void Collector::add_everything(const Interest& interest, Frame& frame) {
 }
 
 Frame Collector::walls_snapshot() {
-    const RunState state{
-        .tick = frame().tick, .time = frame().time, .walls = walls_, .shares = shares_};
+    const RunState state{.tick = frame().tick,
+                         .time = frame().time,
+                         .walls = walls_,
+                         .shares = shares_,
+                         .cluster = cluster_};
     return state.snapshot();
 }
 
@@ -270,6 +302,9 @@ Frame Collector::snapshot(const Interest& interest) {
         }
         if (details.heading) {
             whole.turns.push_back({entity, *details.heading});
+        }
+        if (details.node != 0) {
+            whole.owners.push_back({entity, details.node});
         }
         for (const auto& [name, value] : details.values) {
             whole.values.push_back({entity, name, value});

@@ -23,6 +23,7 @@ public:
     void describe(EntityId entity, std::string_view kind, std::span<const Hitbox> hitboxes);
     void describe3(EntityId entity, std::string_view kind, std::span<const Hitbox3> hitboxes);
 
+    void cluster(ClusterRecord cluster);
     void revise_info(Radii radii, std::string settings_toml);
 
     /// Ends the tick. The caller takes the batch's contents, and leaves an empty one.
@@ -39,6 +40,7 @@ private:
         std::shared_ptr<const Look> look;
         std::optional<Heading> heading;
         Values values;
+        std::uint32_t node = 0;
     };
 
     /// Null if the index has no such entity.
@@ -48,11 +50,13 @@ private:
     void begin_run(const Interest& interest);
     void adopt(const Walls& walls);
     void remember(const Interest& interest);
+    void remember_owners(const Interest& interest);
+    void add_inherited(const Interest& interest);
     void add_edits(const Interest& interest);
     void add_moves(const Interest& interest, KnownMoves moves);
     void find_moves(const Interest& interest);
     void add_everything(const Interest& interest, Frame& frame);
-    /// The open tick, with nothing in it but all the walls and shares.
+    /// The open tick, with nothing in it but the walls, the shares and the cluster.
     Frame walls_snapshot();
     Frame snapshot(const Interest& interest);
 
@@ -69,6 +73,7 @@ private:
     std::map<ObserverId, Frame::Presence> clients_;
     WallMap walls_;
     ShareMap shares_;
+    std::shared_ptr<const ClusterRecord> cluster_;
 };
 
 }  // namespace ambit::journal

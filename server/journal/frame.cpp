@@ -11,7 +11,8 @@ void for_each_list(AnyFrame& frame, Visit visit) {
     visit_all(frame.removed_entities, frame.entities, frame.moves, frame.descriptions, frame.walls,
               frame.shares, frame.changes, frame.removed_observers, frame.observers, frame.sets,
               frame.presences, frame.links, frame.shots, frame.undelivered, frame.phases,
-              frame.turns, frame.values, frame.events, frame.outages, frame.commands);
+              frame.turns, frame.values, frame.events, frame.outages, frame.commands, frame.owners,
+              frame.inherited, frame.handoffs);
 }
 
 constexpr double heading_step = 2 * std::numbers::pi / Heading::steps_a_turn;
@@ -48,6 +49,7 @@ void extend(std::optional<Gap>& gap, const Gap& later) {
 
 void Frame::clear() {
     for_each_list(*this, [](auto& list) { list.clear(); });
+    cluster.reset();
     bytes_sent = 0;
     is_thinned = false;
 }
@@ -59,6 +61,9 @@ std::size_t Frame::bytes() const {
         total += std::span(observer.rules.views).size_bytes();
     }
     for (const Set& set : sets) {
+        total += std::span(set.entities).size_bytes();
+    }
+    for (const Set& set : inherited) {
         total += std::span(set.entities).size_bytes();
     }
     for (const Presence& presence : presences) {

@@ -122,6 +122,17 @@ struct Frame {
         std::string name;
         std::string reason;
     };
+    struct Owner {
+        EntityId entity = 0;
+        /// 0 for the node that wrote the frame.
+        std::uint32_t node = 0;
+    };
+    struct Handoff {
+        ObserverId observer = 0;
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+        bool is_restored = false;
+    };
     struct Undelivered {
         ObserverId observer = 0;
         EntityId entity = 0;
@@ -164,7 +175,13 @@ struct Frame {
     std::vector<Set> sets;
     std::vector<Presence> presences;
     std::vector<LinkRecord> links;
+    /// Null unless the nodes or the regions have changed.
+    std::shared_ptr<const ClusterRecord> cluster;
+    std::vector<Owner> owners;
 
+    /// What new observers were given by `Interest::inherit`.
+    std::vector<Set> inherited;
+    std::vector<Handoff> handoffs;
     std::vector<ShotRecord> shots;
     std::vector<EventRecord> events;
     std::vector<Undelivered> undelivered;

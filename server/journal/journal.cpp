@@ -197,6 +197,24 @@ void Journal::command(std::string_view text, std::string_view error) {
     }
 }
 
+void Journal::cluster(ClusterRecord cluster) {
+    if (state_->is_open()) {
+        state_->collector.cluster(std::move(cluster));
+    }
+}
+
+void Journal::owner(EntityId entity, std::uint32_t node) {
+    if (state_->is_open()) {
+        state_->collector.frame().owners.push_back({entity, node});
+    }
+}
+
+void Journal::handoff(ObserverId observer, std::uint32_t from, std::uint32_t to, bool is_restored) {
+    if (state_->is_open()) {
+        state_->collector.frame().handoffs.push_back({observer, from, to, is_restored});
+    }
+}
+
 void Journal::settings_changed(Radii radii, std::string settings_toml) {
     state_->collector.revise_info(radii, std::move(settings_toml));
 }

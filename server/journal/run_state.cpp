@@ -95,6 +95,14 @@ void RunState::apply(const Frame& frame) {
             apply_edit(edit, found->second.values);
         }
     }
+    for (const Frame::Owner& owner : frame.owners) {
+        if (const auto found = entities.find(owner.entity); found != entities.end()) {
+            found->second.node = owner.node;
+        }
+    }
+    if (frame.cluster) {
+        cluster = frame.cluster;
+    }
     apply_edits(frame.walls, walls);
     apply_edits(frame.shares, shares);
 
@@ -128,7 +136,7 @@ void RunState::apply(const Frame& frame) {
 }
 
 Frame RunState::snapshot() const {
-    Frame frame{.tick = tick, .time = time};
+    Frame frame{.tick = tick, .time = time, .cluster = cluster};
     frame.entities.reserve(entities.size());
     for (const EntityId id : sorted_ids(entities)) {
         const Entity& entity = entities.at(id);
@@ -138,6 +146,9 @@ Frame RunState::snapshot() const {
         }
         if (entity.heading) {
             frame.turns.push_back({id, *entity.heading});
+        }
+        if (entity.node != 0) {
+            frame.owners.push_back({id, entity.node});
         }
         for (const auto& [name, value] : entity.values) {
             frame.values.push_back({id, name, value});

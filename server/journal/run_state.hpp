@@ -23,6 +23,8 @@ struct RunState {
         /// Empty if none was recorded.
         std::optional<Heading> heading;
         Values values;
+        /// For a ghost, the node that owns it; else 0.
+        std::uint32_t node = 0;
     };
     struct Observer {
         /// Sorted.
@@ -45,6 +47,8 @@ struct RunState {
     /// The tick that positions, headings, values and rules are from. It is behind `tick` only in a
     /// thinned part of a recording.
     Tick sampled_tick = 0;
+    /// Null for a server that runs alone.
+    std::shared_ptr<const ClusterRecord> cluster;
 
     /// Takes any frame: what it says of an unknown id is ignored.
     void apply(const Frame& frame);

@@ -5,9 +5,9 @@
 namespace ambit::journal {
 namespace {
 
-constexpr std::array<std::string_view, 12> event_names{"enter", "leave", "set",     "join",
-                                                       "quit",  "shot",  "clock",   "start",
-                                                       "gap",   "stop",  "command", "unknown"};
+constexpr std::array<std::string_view, 14> event_names{
+    "enter", "leave", "set",  "join",    "quit",    "shot",    "clock",
+    "start", "gap",   "stop", "command", "cluster", "handoff", "unknown"};
 
 }  // namespace
 

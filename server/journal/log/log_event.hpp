@@ -22,6 +22,8 @@ enum class EventKind : std::uint8_t {
     gap,
     stop,
     command,
+    cluster,
+    handoff,
     /// From a later release.
     unknown,
 };
@@ -29,7 +31,8 @@ enum class EventKind : std::uint8_t {
 [[nodiscard]] std::string_view name_of(EventKind kind);
 [[nodiscard]] EventKind event_kind(std::string_view name);
 
-/// Which lines a log holds. `start`, `gap`, `command` and `stop` are in every log.
+/// Which lines a log holds. `start`, `gap`, `command`, `cluster` and `stop` are in every
+/// log, and `handoff` is in those that have `join` or `quit`.
 struct LogFilter {
     /// Sorted. Each list keeps everything if it is empty.
     std::vector<ObserverId> observers;

@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <cstring>
+#include <utility>
 
 namespace ambit::journal {
 namespace {
@@ -112,6 +113,29 @@ void LogLines::start(const RunInfo& info, Tick tick, UtcTime time, std::uint32_t
     out_ += "}\n";
 }
 
+void LogLines::cluster(Tick tick, const ClusterRecord& cluster) {
+    out_ += line_head(tick, EventKind::cluster);
+    add_text("world", cluster.world, out_);
+    // As text, since jq and JavaScript would round it.
+    add_text("life", std::to_string(cluster.life), out_);
+    add_number("node", cluster.node, out_);
+    out_ += R"(,"nodes":[)";
+    for (const char* comma = ""; const ClusterRecord::Node& node : cluster.nodes) {
+        out_ += fmt::format(R"({}{{"number":{},"name":{}}})", std::exchange(comma, ","),
+                            node.number, text::json_string(node.name));
+    }
+    out_ += R"(],"regions":[)";
+    for (const char* comma = ""; const ClusterRecord::Region& region : cluster.regions) {
+        out_ += fmt::format(R"({}{{"node":{})", std::exchange(comma, ","), region.node);
+        add_number("min_x", region.bounds.min.x, out_);
+        add_number("min_y", region.bounds.min.y, out_);
+        add_number("max_x", region.bounds.max.x, out_);
+        add_number("max_y", region.bounds.max.y, out_);
+        out_ += '}';
+    }
+    out_ += "]}\n";
+}
+
 void LogLines::sets(const RunState& state) {
     if (!filter_.keeps(EventKind::set)) {
         return;
@@ -143,11 +167,17 @@ void LogLines::events(const Frame& frame) {
     for (const Frame::Command& each : frame.commands) {
         command(frame.tick, frame.time, each);
     }
+    if (frame.cluster) {
+        cluster(frame.tick, *frame.cluster);
+    }
 
     // The leaves of removals lead the list, so a quit follows its leaves and a join precedes its
     // enters.
     const auto rest = std::ranges::find_if_not(frame.changes, is_removal);
     changes(frame.tick, {frame.changes.begin(), rest});
+    for (const Frame::Handoff& each : frame.handoffs) {
+        handoff(frame.tick, each);
+    }
     for (const Frame::Presence& each : frame.presences) {
         presence(frame.tick, each);
     }
@@ -187,6 +217,18 @@ void LogLines::presence(Tick tick, const Frame::Presence& presence) {
         add_text("reason", presence.reason, out_);
     }
     out_ += "}\n";
+}
+
+void LogLines::handoff(Tick tick, const Frame::Handoff& handoff) {
+    const bool is_kept = filter_.keeps(EventKind::join) || filter_.keeps(EventKind::quit);
+    if (!is_kept || !filter_.keeps_observer(handoff.observer)) {
+        return;
+    }
+    out_ += line_head(tick, EventKind::handoff);
+    add_number("observer", handoff.observer, out_);
+    add_number("from", handoff.from, out_);
+    add_number("to", handoff.to, out_);
+    out_ += handoff.is_restored ? ",\"restored\":true}\n" : "}\n";
 }
 
 // Nearly all of the log is these lines, so they are put together by hand.

@@ -16,8 +16,9 @@ public:
 
     /// `part` is the file's number in the run.
     void start(const RunInfo& info, Tick tick, UtcTime time, std::uint32_t part);
+    void cluster(Tick tick, const ClusterRecord& cluster);
     void sets(const RunState& state);
-    /// The frame's clock, commands, changes, joins, quits and shots.
+    /// The frame's clock, commands, cluster, changes, joins, quits, handoffs and shots.
     void events(const Frame& frame);
     void command(Tick tick, UtcTime time, const Frame::Command& command);
     void gap(Tick tick, const Gap& gap);
@@ -33,6 +34,7 @@ public:
 private:
     void changes(Tick tick, std::span<const Change> changes);
     void presence(Tick tick, const Frame::Presence& presence);
+    void handoff(Tick tick, const Frame::Handoff& handoff);
     void flush_if_full();
 
     LogFilter filter_;

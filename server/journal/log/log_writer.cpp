@@ -174,6 +174,9 @@ private:
 
     void write_sets(const RunState& state) {
         const std::uint64_t before = file_bytes_;
+        if (state.cluster) {
+            lines_.cluster(state.tick, *state.cluster);
+        }
         lines_.sets(state);
         flush();
         sets_bytes_ = file_bytes_ - before;

@@ -49,7 +49,7 @@ void BlockWriter::open(const std::filesystem::path& path, const RunInfo& info,
     file_ = File::create(path);
     const auto version = std::bit_cast<std::array<char, 4>>(recording_format);
     write(std::string(recording_magic).append(version.data(), version.size()));
-    header_ = {info, state.walls, state.shares};
+    header_ = {info, state.walls, state.shares, state.cluster};
     append_packed({.kind = RecordKind::header}, encode_header(header_));
 }
 
@@ -73,8 +73,11 @@ void BlockWriter::add(const Frame& frame, const RunState& before) {
     for (const Change& change : frame.changes) {
         changed_pairs_.push_back(hash_pair(change.observer, change.entity));
     }
-    if (!frame.presences.empty()) {
-        roster_.push_back({.tick = frame.tick, .time = frame.time, .presences = frame.presences});
+    if (!frame.presences.empty() || !frame.handoffs.empty()) {
+        roster_.push_back({.tick = frame.tick,
+                           .time = frame.time,
+                           .presences = frame.presences,
+                           .handoffs = frame.handoffs});
     }
     const RecordHead span = span_of(frame);
     ticks_.cover(span);

@@ -62,7 +62,7 @@ private:
     std::optional<RecordHead> block_;
     std::uint64_t block_offset_ = 0;
     std::vector<std::uint64_t> changed_pairs_;
-    /// The block's ticks that have a join or a quit, with nothing else in them.
+    /// The block's ticks that have a join, a quit or a handoff, with nothing else in them.
     std::vector<Frame> roster_;
 
     RecordHead ticks_{.kind = RecordKind::ticks};

@@ -18,6 +18,7 @@ struct FileHeader {
     RunInfo info;
     WallMap walls;
     ShareMap shares;
+    std::shared_ptr<const ClusterRecord> cluster;
 };
 
 [[nodiscard]] std::string encode_header(const FileHeader& header);
@@ -53,8 +54,8 @@ public:
     [[nodiscard]] Tick tick_of(std::size_t index) const;
 
     void decode(std::size_t index, const RunState& before, Frame& out) const;
-    /// Only what needs no state: the tick, its time, and its changes, joins, quits, shots and
-    /// events.
+    /// Only what needs no state: the tick, its time, and its changes, joins, quits, handoffs,
+    /// shots and events.
     void decode_events(std::size_t index, Frame& out) const;
 
 private:

@@ -83,6 +83,18 @@ View decode(const pb::View& view) {
             .half_height = view.has_half_height() ? decode(view.half_height()) : Radii{}};
 }
 
+ClusterRecord::Node decode(const pb::Cluster::Node& node) {
+    return {node.number(), node.name()};
+}
+
+ClusterRecord::Region decode(const pb::Cluster::Region& region) {
+    return {{decode(region.min()), decode(region.max())}, region.node()};
+}
+
+Frame::Handoff decode(const pb::Handoff& handoff) {
+    return {handoff.observer(), handoff.from_node(), handoff.to_node(), handoff.restored()};
+}
+
 Frame::Entity decode(const pb::Entity& entity);
 Frame::WallEdit decode(const pb::WallEdit& edit);
 Frame::ShareEdit decode(const pb::ShareEdit& edit);
@@ -255,6 +267,21 @@ Frame::Phase decode(const pb::Phase& phase) {
     return {phase.name(), phase.ms()};
 }
 
+std::shared_ptr<const ClusterRecord> decode_cluster(const pb::Cluster& cluster) {
+    return std::make_shared<ClusterRecord>(
+        ClusterRecord{cluster.world(), cluster.life(), cluster.node(), decode_all(cluster.nodes()),
+                      decode_all(cluster.regions())});
+}
+
+void decode_owners(const pb::Owners& owners, std::vector<Frame::Owner>& out) {
+    expect(owners.entity_deltas_size() == owners.nodes_size(), "its owners are ragged");
+    EntityId entity = 0;
+    for (int i = 0; i < owners.nodes_size(); ++i) {
+        entity += owners.entity_deltas(i);
+        out.push_back({entity, owners.nodes(i)});
+    }
+}
+
 void decode_moves(const pb::Moves& moves, const RunState& before, std::vector<Placement>& out) {
     const int count = moves.entity_deltas_size();
     expect(moves.x_size() == count && moves.y_size() == count, "its moves are ragged");
@@ -360,6 +387,7 @@ FileHeader decode_header(std::string_view bytes) {
                        .own_cosine = message.own_cosine()}};
     apply_edits(decode_all(message.walls()), header.walls);
     apply_edits(decode_all(message.shares()), header.shares);
+    header.cluster = message.has_cluster() ? decode_cluster(message.cluster()) : nullptr;
     return header;
 }
 
@@ -386,6 +414,7 @@ void FrameDecoder::decode_events(std::size_t index, Frame& out) const {
     decode_changes(frame.changes(), out.changes);
     out.shots = decode_all(frame.shots());
     out.presences = decode_all(frame.presences());
+    out.handoffs = decode_all(frame.handoffs());
     out.events = decode_all(frame.events());
     out.is_thinned = frame.thinned();
 }
@@ -413,6 +442,9 @@ void FrameDecoder::decode(std::size_t index, const RunState& before, Frame& out)
     out.outages = decode_all(frame.outages());
     out.phases = decode_all(frame.phases());
     out.bytes_sent = frame.bytes_sent();
+    out.cluster = frame.has_cluster() ? decode_cluster(frame.cluster()) : nullptr;
+    decode_owners(frame.owners(), out.owners);
+    out.inherited = decode_all(frame.inherited());
 }
 
 }  // namespace ambit::journal

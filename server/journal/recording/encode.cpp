@@ -171,6 +171,30 @@ void encode(const Frame::Presence& presence, pb::Presence& out) {
     out.set_reason(presence.reason);
 }
 
+void encode(const ClusterRecord& cluster, pb::Cluster& out) {
+    out.set_world(cluster.world);
+    out.set_life(cluster.life);
+    out.set_node(cluster.node);
+    for (const ClusterRecord::Node& node : cluster.nodes) {
+        pb::Cluster::Node& added = *out.add_nodes();
+        added.set_number(node.number);
+        added.set_name(node.name);
+    }
+    for (const ClusterRecord::Region& region : cluster.regions) {
+        pb::Cluster::Region& added = *out.add_regions();
+        encode(region.bounds.min, *added.mutable_min());
+        encode(region.bounds.max, *added.mutable_max());
+        added.set_node(region.node);
+    }
+}
+
+void encode(const Frame::Handoff& handoff, pb::Handoff& out) {
+    out.set_observer(handoff.observer);
+    out.set_from_node(handoff.from);
+    out.set_to_node(handoff.to);
+    out.set_restored(handoff.is_restored);
+}
+
 void encode(const LinkRecord& link, pb::Link& out) {
     out.set_observer(link.observer);
     out.set_rtt_ms(link.rtt_ms);
@@ -345,6 +369,13 @@ void encode_turns(std::span<const Frame::Turn> turns, const RunState& before, pb
     }
 }
 
+void encode_owners(std::span<const Frame::Owner> owners, pb::Owners& out) {
+    encode_deltas(owners, *out.mutable_entity_deltas(), &Frame::Owner::entity);
+    for (const Frame::Owner& owner : owners) {
+        out.add_nodes(owner.node);
+    }
+}
+
 ValueForm add_value(const std::optional<RecordedValue>& value, pb::Values& out) {
     if (!value) {
         return ValueForm::removed;
@@ -434,6 +465,9 @@ std::string encode_header(const FileHeader& header) {
     for (const auto& [space, share] : header.shares) {
         encode(Frame::ShareEdit{space, share}, *out.add_shares());
     }
+    if (header.cluster) {
+        encode(*header.cluster, *out.mutable_cluster());
+    }
     return out.SerializeAsString();
 }
 
@@ -479,6 +513,14 @@ void FrameEncoder::add(const Frame& frame, const RunState& before) {
     encode_all(frame.phases, *out.mutable_phases());
     out.set_bytes_sent(frame.bytes_sent);
     out.set_thinned(frame.is_thinned);
+    if (frame.cluster) {
+        encode(*frame.cluster, *out.mutable_cluster());
+    }
+    if (!frame.owners.empty()) {
+        encode_owners(frame.owners, *out.mutable_owners());
+    }
+    encode_all(frame.inherited, *out.mutable_inherited());
+    encode_all(frame.handoffs, *out.mutable_handoffs());
 }
 
 void FrameEncoder::take(std::string& out) {

@@ -131,7 +131,9 @@ std::unique_ptr<Thinner::Job> Thinner::next_job() {
             continue;
         }
         tried_.insert(file.path);
-        if (File lock = File::open(file.path); lock.is_open() && lock.try_lock()) {
+        // Another server may have thinned the file between the open and the lock.
+        if (File lock = File::open(file.path);
+            lock.is_open() && lock.try_lock() && exists(file.path)) {
             return std::make_unique<Job>(file, std::move(lock), cap_);
         }
     }

@@ -111,6 +111,17 @@ public:
     /// Logs what an operator asked for. `error` is empty if it was done.
     void command(std::string_view text, std::string_view error = {});
 
+    /// Makes this the journal of one node of a cluster. Call it before the first `end_tick`, and
+    /// whenever the nodes or the regions change.
+    void cluster(ClusterRecord cluster);
+    /// Records that the entity is a ghost: a copy of one that another node owns. 0, the default,
+    /// means that it is this node's own. It holds until the next call, or the entity's removal.
+    void owner(EntityId entity, std::uint32_t node);
+    /// Records that an observer has moved between nodes. Both call it: the old one beside a `quit`
+    /// with the reason "handoff", and the new one beside a `join`. `is_restored` says that it came
+    /// from the checkpoint of a node that had died.
+    void handoff(ObserverId observer, std::uint32_t from, std::uint32_t to, bool is_restored);
+
     /// Replaces the options of these names, for the files that are begun from now on.
     void settings_changed(Radii radii, std::string settings_toml);
 

@@ -93,4 +93,32 @@ struct EventRecord {
     std::optional<ObserverId> observer;
 };
 
+/// The servers that run one world together, as one of them knows them.
+struct ClusterRecord {
+    struct Node {
+        /// From 1, and never used twice in one life of the world.
+        std::uint32_t number = 0;
+        std::string name;
+
+        friend bool operator==(const Node&, const Node&) = default;
+    };
+    struct Region {
+        Box bounds;
+        std::uint32_t node = 0;
+
+        friend bool operator==(const Region&, const Region&) = default;
+    };
+
+    std::string world;
+    /// Tells one life of a world from the next. Runs that agree on it and on `world` count the same
+    /// ticks, and are read together.
+    std::uint64_t life = 0;
+    /// The number of the node that writes this journal.
+    std::uint32_t node = 0;
+    std::vector<Node> nodes;
+    std::vector<Region> regions;
+
+    friend bool operator==(const ClusterRecord&, const ClusterRecord&) = default;
+};
+
 }  // namespace ambit
