@@ -73,13 +73,16 @@ void Bot::step(double now, const Sender& send) {
     client_.update(now);
     note_outage(now);
     note_waits(now);
-    const auto pass_on = [&](netcode::ByteView datagram) { send(datagram, client_.server()); };
     for (auto datagram = client_.next_datagram(now); !datagram.empty();
          datagram = client_.next_datagram(now)) {
+        if (netcode::is_handshake(datagram)) {
+            wiretap_.set_ticket(client_.ticket());
+        }
         netcode::PacketBuffer rewritten;
-        link_.send_to_server(wiretap_.to_server(datagram, rewritten), now, shared_.link, pass_on);
+        link_.send_to_server(wiretap_.to_server(datagram, rewritten), client_.server(), now,
+                             shared_.link, send);
     }
-    link_.deliver_to_server(now, pass_on);
+    link_.deliver_to_server(now, send);
     if (shared_.referee != nullptr && client_.input_number() != last_input) {
         shared_.referee->judge(referee_number_, now);
     }

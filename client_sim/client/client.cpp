@@ -63,31 +63,32 @@ void Client::update(double now) {
 }
 
 std::span<const std::uint8_t> Client::next_datagram(double now) {
-    State& state = *state_;
-    std::size_t size = 0;
-    if (state.link->is_open() && now >= state.next_packet_due()) {
-        size = state.write_packet(now);
-    } else if (!state.link->is_lost) {
-        size = state.link->connector.poll(now, state.datagram);
-    }
-    if (size == 0 && state.attempt != nullptr) {
-        size = state.attempt->poll(now, state.datagram);
-    }
-    state.note_end(now);
-    return {state.datagram.data(), size};
+    const netcode::ByteView datagram = state_->next_datagram(now);
+    state_->note_end(now);
+    return datagram;
 }
 
 double Client::next_deadline() const {
     const State& state = *state_;
+    const client::Connection& link = *state.link;
     return std::min({state.next_link_check(), state.requests.next_deadline(),
-                     state.link->is_lost ? HUGE_VAL : state.link->connector.next_deadline(),
-                     state.link->is_open() ? state.next_packet_due() : HUGE_VAL,
+                     link.is_lost ? HUGE_VAL : link.present.connector.next_deadline(),
+                     link.next ? link.next->connector.next_deadline() : HUGE_VAL,
+                     link.is_open() ? state.next_packet_due() : HUGE_VAL,
                      state.makes_inputs() ? state.play->input.next_due() : HUGE_VAL});
 }
 
 Endpoint Client::server() const {
-    const netcode::Address& address = state_->link->connector.server();
-    return {address.family == netcode::Address::Family::v6, address.bytes, address.port};
+    const auto& [number, address, url] = state_->destination;
+    return {address.family == netcode::Address::Family::v6, address.bytes, address.port, url};
+}
+
+std::uint32_t Client::node() const {
+    return state_->link->present.number;
+}
+
+std::uint64_t Client::handoffs() const {
+    return state_->handoffs;
 }
 
 bool Client::send(std::uint32_t type, std::string_view data) {
@@ -139,7 +140,7 @@ Client::Phase Client::phase() const {
     if (!state_->end_reason.empty()) {
         return Phase::ended;
     }
-    if (!state_->link->is_open() && !state_->has_played) {
+    if (!state_->link->is_open() && !state_->has_played && state_->redirects == 0) {
         return Phase::connecting;
     }
     return state_->is_playing() ? Phase::playing : Phase::loading;

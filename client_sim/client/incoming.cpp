@@ -64,7 +64,7 @@ void State::read_payload(netcode::ByteView payload, std::uint64_t sequence, doub
     if (valid && incoming.has_stream()) {
         valid = stream.read(incoming.stream());
         while (const std::optional<std::string> message = valid ? stream.receive() : std::nullopt) {
-            valid = leaves_by || read_message(*message, true);
+            valid = leaves_by || read_message(*message, true, now);
         }
     }
     if (!valid || stream.is_broken()) {
@@ -91,7 +91,7 @@ void State::read_goodbye(const wire::Goodbye& goodbye, double now) {
     }
 }
 
-bool State::read_message(const std::string& bytes, bool may_be_part) {
+bool State::read_message(const std::string& bytes, bool may_be_part, double now) {
     wire::ServerMessage message;
     if (!message.ParseFromString(bytes)) {
         return false;
@@ -110,10 +110,16 @@ bool State::read_message(const std::string& bytes, bool may_be_part) {
     if (message.has_terms()) {
         take_terms(message.terms(), play->info);
     }
+    if (message.has_handoff()) {
+        return read_handoff(message.handoff(), now);
+    }
+    if (message.has_nodes()) {
+        read_nodes(message.nodes());
+    }
     if (message.has_part()) {
         link->parts += message.part().data();
         return may_be_part && link->parts.size() <= protocol::max_message_bytes &&
-               (!message.part().last() || read_message(std::exchange(link->parts, {}), false));
+               (!message.part().last() || read_message(std::exchange(link->parts, {}), false, now));
     }
     if (message.body_case() == wire::ServerMessage::kTicket) {
         const std::vector<std::uint8_t> token(message.ticket().begin(), message.ticket().end());
@@ -173,6 +179,8 @@ bool State::welcome(const wire::Welcome& in) {
     play->takes_requests =
         protocol::Features::named(in.features()).has(protocol::Feature::requests);
     link->is_welcomed = true;
+    link->runners_up.clear();
+    redirects = 0;
     link->stream.set_hurried(false);
     if (in.keeps_walls()) {
         std::swap(play->walls, old->walls);

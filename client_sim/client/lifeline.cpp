@@ -3,17 +3,15 @@
 #include "proto/features.hpp"
 #include "proto/protocol.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
-// How a client begins a connection, notices that it is down, resumes and leaves. docs/protocol.md
-// gives the rules, under "Resuming".
+// How a client begins a connection, passes datagrams to and from its links, and ends.
 
 namespace ambit::client {
 namespace {
 
 using netcode::ConnectorState;
-
-constexpr double down_after_s = 1;
 
 std::string text_for(ConnectorState state, const netcode::Address& server) {
     switch (state) {
@@ -68,7 +66,8 @@ State::State(Client& owner, const GameRules& rules, Player& game_player,
     for (const std::string_view feature : protocol::feature_names) {
         hello.add_features()->assign(feature);
     }
-    link = std::make_unique<Connection>(netcode::Connector(std::move(token), now));
+    link = std::make_unique<Connection>(NodeLink({std::move(token), now}, {}));
+    destination = link->present.node();
     say_hello();
 }
 
@@ -94,101 +93,78 @@ void State::end(std::string reason, std::string text) {
     if (end_reason.empty()) {
         end_reason = std::move(reason);
         end_text = std::move(text);
-        link->connector.close();
-        attempt.reset();
+        link->present.connector.close();
+        if (link->next) {
+            link->next->connector.close();
+        }
+        attempts.clear();
         requests.lose_link();
     }
 }
 
 void State::receive(netcode::ByteView bytes, double now) {
     netcode::PacketBuffer plain;
-    if (const netcode::Opened opened = link->is_lost ? netcode::Opened{netcode::Refusal::wrong_type}
-                                                     : link->connector.receive(bytes, now, plain)) {
+    if (const netcode::Opened opened = open(bytes, now, plain)) {
         last_heard = now;
-        attempt.reset();
         if (opened.type == netcode::PacketType::payload) {
             read_payload(opened.body, opened.sequence, now);
+            follow_redirect(now);
         }
         if (is_playing()) {
             has_played = true;
             note_link_up(is_resuming ? LinkChange::resumed : LinkChange::up);
         }
-    } else if (attempt != nullptr && attempt->receive(bytes, now, plain)) {
-        challenged_at = now;
-        if (attempt->state() != ConnectorState::responding) {
-            // It has connected, or been denied.
-            last_heard = now;
-            link = std::make_unique<Connection>(std::move(*std::exchange(attempt, nullptr)));
-            is_resuming = true;
-            say_hello();
-            requests.lose_link();
-        }
+    } else {
+        receive_attempts(bytes, now);
     }
     watch_link(now);
 }
 
-void State::note_link_up(LinkChange change) {
-    is_resuming = false;
-    if (std::exchange(is_link_down, false) && !leaves_by) {
-        player.on_link(client, change);
+netcode::ByteView State::next_datagram(double now) {
+    const auto over = [this](const NodeLink& sender, std::size_t size) {
+        destination = sender.node();
+        return netcode::ByteView(datagram.data(), size);
+    };
+    if (link->next && !link->second_copy.empty()) {
+        const std::size_t size = link->second_copy.size();
+        std::ranges::copy(link->second_copy, datagram.begin());
+        link->second_copy.clear();
+        return over(*link->next, size);
     }
-}
-
-bool State::may_resume() const {
-    return resumes && has_played && !ticket.empty() && end_reason.empty() && !leaves_by;
-}
-
-double State::next_link_check() const {
-    if (!end_reason.empty()) {
-        return HUGE_VAL;
+    if (link->is_open() && now >= next_packet_due()) {
+        return over(link->present, write_packet(now));
     }
-    if (leaves_by) {
-        return *leaves_by;
+    netcode::ByteView found;
+    const auto poll = [&](NodeLink& each) {
+        if (const std::size_t size = found.empty() ? each.connector.poll(now, datagram) : 0) {
+            found = over(each, size);
+        }
+    };
+    if (!link->is_lost) {
+        poll(link->present);
     }
-    if (attempt != nullptr) {
-        return attempt->ended() ? last_heard : attempt->next_deadline();
+    if (link->next) {
+        poll(*link->next);
     }
-    if (!has_played || (is_link_down && !may_resume())) {
-        return HUGE_VAL;
-    }
-    // A server with a low rate is silent for longer than that of its own accord.
-    const double patience_s = std::max(down_after_s, 3.0 / play->info.snapshot_rate);
-    return link->is_lost ? last_heard : last_heard + patience_s;
+    std::ranges::for_each(attempts, poll);
+    return found;
 }
 
 void State::note_end(double now) {
-    const ConnectorState state = link->connector.state();
+    watch_handoff();
+    const netcode::Connector& connector = link->present.connector;
+    const ConnectorState state = connector.state();
     if (leaves_by && (now >= *leaves_by || link->stream.backlog() == 0 || !link->is_open())) {
         end("left", "the client said goodbye");
     }
-    const bool has_timed_out = state == ConnectorState::timed_out || link->is_lost;
-    const double patience_s = play->info.timeout_s + play->info.grace_s + down_after_s;
-    if (has_timed_out && (!may_resume() || now - last_heard > patience_s)) {
-        end("timed_out", text_for(ConnectorState::timed_out, link->connector.server()));
-    } else if (link->connector.ended() && !has_timed_out && end_reason.empty()) {
-        end(std::string(to_string(state)), text_for(state, link->connector.server()));
-    }
-}
-
-void State::watch_link(double now) {
-    note_end(now);
-    // The server answers a response only from the address that it challenged, which may have
-    // changed.
-    const bool is_stuck = attempt != nullptr && attempt->state() == ConnectorState::responding &&
-                          now - challenged_at > 2 + round_trip_s;
-    if (attempt != nullptr && (attempt->ended() || is_stuck || !may_resume())) {
-        attempt.reset();
-    }
-    if (attempt != nullptr || now < next_link_check()) {
-        return;
-    }
-    if (may_resume()) {
-        netcode::ConnectToken token = read_token(ticket);
-        token.route.addresses = {link->connector.server()};
-        attempt = std::make_unique<netcode::Connector>(std::move(token), now);
-    }
-    if (!std::exchange(is_link_down, true)) {
-        player.on_link(client, LinkChange::down);
+    const bool has_timed_out = state == ConnectorState::timed_out || link->is_lost ||
+                               (link->is_stranded() && connector.ended());
+    const bool is_too_late =
+        now - last_heard > play->info.timeout_s + play->info.grace_s + down_after_s;
+    if ((has_timed_out && (!may_resume() || is_too_late)) || (link->is_stranded() && is_too_late)) {
+        end("timed_out", text_for(ConnectorState::timed_out, connector.server()));
+    } else if (connector.ended() && !has_timed_out && end_reason.empty()) {
+        end(std::string(to_string(state)), text_for(state, connector.server()));
     }
 }
 

@@ -91,6 +91,9 @@ std::size_t State::write_packet(double now) {
     auto& outgoing = scratch.make<wire::ClientPacket>();
     outgoing.set_ack(link->acks.next);
     outgoing.set_ack_missing(link->acks.missing);
+    if (link->is_next_open() || link->is_stranded()) {
+        outgoing.set_handoff(link->handoff);
+    }
     if (makes_inputs()) {
         const bool has_segments = stream.has_segments_due(now, round_trip_s);
         write_inputs(outgoing, allowance - (has_segments ? segment_packet_bytes : header_bytes));
@@ -106,7 +109,12 @@ std::size_t State::write_packet(double now) {
     netcode::PacketBuffer payload;
     AMBIT_ASSERT(size <= netcode::safe_payload_bytes);
     std::uint8_t* const end = outgoing.SerializeWithCachedSizesToArray(payload.data());
-    size = link->connector.send({payload.data(), end}, now, datagram);
+    if (link->next) {
+        size = link->next->connector.send({payload.data(), end}, now, datagram);
+        link->second_copy.assign(datagram.data(), datagram.data() + size);
+    }
+    // Each node limits only what it is sent, so the second copy is free.
+    size = link->present.connector.send({payload.data(), end}, now, datagram);
     allowance -= static_cast<double>(size);
     return size;
 }

@@ -53,6 +53,8 @@ struct PlayState {
 };
 
 struct State {
+    static constexpr double down_after_s = 1;
+
     State(Client& owner, const GameRules& rules, Player& game_player, netcode::ConnectToken token,
           std::string_view name, double now);
 
@@ -66,21 +68,42 @@ struct State {
     }
     void end(std::string reason, std::string text);
 
-    // In lifeline.cpp: beginning, keeping and ending connections.
+    // In lifeline.cpp.
     void say_hello();
     void receive(netcode::ByteView bytes, double now);
+    netcode::ByteView next_datagram(double now);
     void note_end(double now);
+    void start_leaving();
+
+    // In resuming.cpp.
+    [[nodiscard]] bool may_resume() const;
+    /// When the link will count as down, if nothing more is heard.
+    [[nodiscard]] double silent_at() const;
+    /// From when the client should be trying to resume at this address.
+    [[nodiscard]] double attempt_due(const netcode::Address& address) const;
+    [[nodiscard]] bool is_attempting(const netcode::Address& address) const;
+    [[nodiscard]] double next_link_check() const;
     /// Also calls the player.
     void watch_link(double now);
-    [[nodiscard]] double next_link_check() const;
-    [[nodiscard]] bool may_resume() const;
-    void start_leaving();
+    void receive_attempts(netcode::ByteView bytes, double now);
+    void resume_with(std::vector<NodeLink>::iterator attempt, double now);
     void note_link_up(LinkChange change);
+
+    // In handoff.cpp.
+    /// Starts a handshake with the ticket.
+    [[nodiscard]] NodeLink dial(const Node& node, double now) const;
+    bool read_handoff(const wire::Handoff& in, double now);
+    void read_nodes(const wire::Nodes& in);
+    /// Gives a datagram to the connection's links. True if it counts as hearing from the server.
+    netcode::Opened open(netcode::ByteView bytes, double now, netcode::PacketBuffer& plain);
+    void watch_handoff();
+    /// Replaces the connection, if it has been told to start again.
+    void follow_redirect(double now);
 
     // In incoming.cpp.
     void read_payload(netcode::ByteView payload, std::uint64_t sequence, double now);
     void read_goodbye(const wire::Goodbye& goodbye, double now);
-    bool read_message(const std::string& bytes, bool may_be_part);
+    bool read_message(const std::string& bytes, bool may_be_part, double now);
     bool welcome(const wire::Welcome& in);
     bool read_space(const wire::Space& in);
     bool read_snapshot(const wire::ServerPacket& incoming, std::uint64_t sequence, double now);
@@ -115,21 +138,29 @@ struct State {
 
     /// In base64.
     std::string ticket;
-    bool resumes = false;
+    /// Empty unless the game has chosen.
+    std::optional<bool> resumes;
     bool has_played = false;
     bool is_link_down = false;
     /// Whether the connection has been replaced since the link went down.
     bool is_resuming = false;
     double last_heard;
-    /// A handshake with the ticket, beside a connection that is silent.
-    std::unique_ptr<netcode::Connector> attempt;
+    /// Handshakes with the ticket, beside a connection that is silent or paused. One to a node.
+    std::vector<NodeLink> attempts;
+    /// When any of them was last answered.
     double challenged_at = -HUGE_VAL;
     /// While the last messages are delivered: when to give up.
     std::optional<double> leaves_by;
 
+    std::vector<Node> fallbacks;
+    /// Since the last welcome.
+    int redirects = 0;
+    std::uint64_t handoffs = 0;
+
     Requests requests;
     std::vector<ReplicaTable::Notification> notifications;
     netcode::PacketBuffer datagram{};
+    Node destination;
 };
 
 /// Throws std::invalid_argument unless the text is a connect token.

@@ -1,1 +1,1 @@
-ambit_library(link HOT SOURCES link.cpp PRIVATE ambit::spatial)
+ambit_library(link HOT SOURCES link.cpp PRIVATE ambit::client)

@@ -20,7 +20,7 @@ void check_conditions(const LinkConditions& conditions) {
     check("queue_s", conditions.queue_s, 10);
 }
 
-void DelayLine::push(std::span<const std::uint8_t> datagram, double now,
+void DelayLine::push(std::span<const std::uint8_t> datagram, const Endpoint& to, double now,
                      const LinkConditions& conditions) {
     for (int copies = random_.chance(conditions.duplication) ? 2 : 1; copies != 0; --copies) {
         const double jitter_s = conditions.jitter_s * random_.between(-1, 1);
@@ -29,7 +29,7 @@ void DelayLine::push(std::span<const std::uint8_t> datagram, double now,
             const auto later =
                 std::partition_point(flying_.begin(), flying_.end(),
                                      [&](const Flying& each) { return each.due <= due; });
-            flying_.insert(later, {due, {datagram.begin(), datagram.end()}});
+            flying_.insert(later, {due, {datagram.begin(), datagram.end()}, to});
         }
     }
 }
@@ -52,7 +52,7 @@ void Link::pass_bottleneck(std::span<const std::uint8_t> datagram, double now,
         bottleneck_free_at_ = passed_at;
     }
     queued_s_ = passed_at - now;
-    down_.push(datagram, passed_at, conditions);
+    down_.push(datagram, {}, passed_at, conditions);
 }
 
 }  // namespace ambit::sim

@@ -2,6 +2,7 @@
 
 #include "client_sim/link/random.hpp"
 
+#include <ambit/client/client.hpp>
 #include <ambit/link/conditions.hpp>
 
 #include <span>
@@ -20,14 +21,15 @@ public:
 
     explicit DelayLine(std::uint64_t seed) : random_(seed) {}
 
-    void push(std::span<const std::uint8_t> datagram, double now, const LinkConditions& conditions);
+    void push(std::span<const std::uint8_t> datagram, const Endpoint& to, double now,
+              const LinkConditions& conditions);
 
-    /// Calls `take(datagram)` for each that has arrived.
+    /// Calls `take(datagram, to)` for each that has arrived.
     template <class Take>
     void deliver(double now, const Take& take) {
         auto next = flying_.begin();
         for (; next != flying_.end() && next->due <= now; ++next) {
-            take(std::span<const std::uint8_t>(next->bytes));
+            take(std::span<const std::uint8_t>(next->bytes), next->to);
         }
         flying_.erase(flying_.begin(), next);
     }
@@ -40,14 +42,16 @@ private:
     struct Flying {
         double due;
         std::vector<std::uint8_t> bytes;
+        Endpoint to;
     };
 
     Random random_;
     std::vector<Flying> flying_;
 };
 
-/// Both directions between one client and its server. Datagrams come out through `take(datagram)`:
-/// at once on a perfect link, and otherwise from a later call to deliver them.
+/// Both directions between one client and its servers. Datagrams come out through `take`: at once
+/// on a perfect link, and otherwise from a later call to deliver them. That is `take(datagram)` at
+/// the client's end, and `take(datagram, to)` at the servers'.
 class Link {
 public:
     explicit Link(std::uint64_t seed) : down_(Random(seed).next()), up_(Random(~seed).next()) {}
@@ -62,18 +66,19 @@ public:
         }
     }
     template <class Take>
-    void send_to_server(std::span<const std::uint8_t> datagram, double now,
+    void send_to_server(std::span<const std::uint8_t> datagram, const Endpoint& to, double now,
                         const LinkConditions& conditions, const Take& take) {
         if (is_perfect(conditions)) {
-            take(datagram);
+            take(datagram, to);
         } else {
-            up_.push(datagram, now, conditions);
+            up_.push(datagram, to, now, conditions);
         }
     }
 
     template <class Take>
     void deliver_to_client(double now, const Take& take) {
-        down_.deliver(now, take);
+        down_.deliver(
+            now, [&](std::span<const std::uint8_t> datagram, const Endpoint&) { take(datagram); });
     }
     template <class Take>
     void deliver_to_server(double now, const Take& take) {

@@ -29,6 +29,14 @@ Connector::Connector(ConnectToken token, double now) : token_(std::move(token)) 
     start_attempt(now);
 }
 
+Connector Connector::restarted_at(const Address& address, double now) const {
+    ConnectToken token = token_;
+    token.route.addresses = {address};
+    Connector fresh(std::move(token), now);
+    fresh.token_deadline_ = token_deadline_;
+    return fresh;
+}
+
 std::size_t Connector::poll(double now, PacketBuffer& out) {
     apply_timeouts(now);
     if (goodbyes_left_ > 0) {

@@ -28,6 +28,9 @@ public:
     /// Throws std::invalid_argument if the token has no address.
     Connector(ConnectToken token, double now);
 
+    /// A new handshake with the same token at another address. The token expires no later for it.
+    [[nodiscard]] Connector restarted_at(const Address& address, double now) const;
+
     /// Applies timeouts, then writes the next request, response, keep-alive or goodbye that is due
     /// and returns its size. Call it until it returns 0, and send each to `server()`.
     std::size_t poll(double now, PacketBuffer& out);

@@ -25,14 +25,16 @@ void Terminal::step(double now) {
     if (!has_vanished) {
         client.update(now);
     }
-    const auto inject = [this](netcode::ByteView datagram) { host.inject(peer, datagram); };
+    const auto inject = [this](netcode::ByteView datagram, const Endpoint&) {
+        host.inject(peer, datagram);
+    };
     while (!has_vanished) {
         const netcode::ByteView datagram = client.next_datagram(now);
         if (datagram.empty()) {
             break;
         }
         if (!is_cut) {
-            link.send_to_server(datagram, now, conditions(), inject);
+            link.send_to_server(datagram, client.server(), now, conditions(), inject);
         }
     }
     link.deliver_to_server(now, inject);

@@ -103,7 +103,9 @@ void Swarm::create(const std::string& token) {
     Member& member = members_[slot] = {};
     member.bot = std::make_unique<Bot>(shared_, options_.make_player(number, seed), token,
                                        "bot" + std::to_string(number + 1), seed, network_.now());
-    member.bot->client().resume_automatically(options_.roam_s > 0);
+    if (options_.roam_s > 0) {
+        member.bot->client().resume_automatically();
+    }
     open_channel(slot);
     deadlines_[slot] = 0;
     if (options_.on_create) {

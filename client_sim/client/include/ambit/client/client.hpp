@@ -4,6 +4,7 @@
 
 #include <array>
 #include <memory>
+#include <string>
 
 namespace ambit {
 
@@ -155,6 +156,9 @@ struct Endpoint {
     /// In network byte order; IPv4 uses the first four bytes.
     std::array<std::uint8_t, 16> address{};
     std::uint16_t port = 0;
+    /// Where a WebSocket reaches that node of a cluster, such as "https://b.example.com". Empty for
+    /// the server that the client first joined.
+    std::string url;
 
     friend bool operator==(const Endpoint&, const Endpoint&) = default;
 };
@@ -185,7 +189,13 @@ public:
     std::span<const std::uint8_t> next_datagram(double now);
     /// The time at which to call `update` and `next_datagram` again, if nothing arrives sooner.
     [[nodiscard]] double next_deadline() const;
+    /// Where the datagram last returned by `next_datagram` is to go, or the first will. In a
+    /// cluster it may differ from one datagram to the next, so ask after each.
     [[nodiscard]] Endpoint server() const;
+    /// The number of the cluster's node that the client is on; 0 on a lone server.
+    [[nodiscard]] std::uint32_t node() const;
+    /// How often a node has handed the client to another. The player is told nothing of that.
+    [[nodiscard]] std::uint64_t handoffs() const;
 
     /// Queues a reliable message for the server's `Game::on_message`. False if the client is not in
     /// play, the data is over 64 KiB, or half a megabyte is already queued.
@@ -212,7 +222,8 @@ public:
 
     /// Has the client reconnect by itself when its link fails or its address changes, for as long
     /// as the server keeps its entity. Otherwise it ends as "timed_out". While the link is down,
-    /// `send` may return false, and the phase may go back to `loading`.
+    /// `send` may return false, and the phase may go back to `loading`. If this is never called,
+    /// the client resumes only in a cluster of two or more nodes.
     void resume_automatically(bool on = true);
     /// From `LinkChange::down` until `up` or `resumed`.
     [[nodiscard]] bool is_link_down() const;
