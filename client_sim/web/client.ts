@@ -1,14 +1,15 @@
 import { above, aimAlong } from "./geometry3.ts";
 import { eventOf, readMessage } from "./messages.ts";
 import { Dialer } from "./net/dialer.ts";
+import type { Resumption } from "./net/resumer.ts";
 import type { Payload } from "./netcode/connector.ts";
 import { ambitProtocolId, readToken } from "./netcode/token.ts";
+import type { ClientOptions, RequestOptions } from "./options.ts";
 import type { DescMessage, MessageInitShape, MessageShape } from "./protobuf.ts";
 import { RequestError } from "./request_error.ts";
 import { Session } from "./session/session.ts";
 import type {
-  Aim, Body, Change, Ending, Entity, Frame, Game, GameEvent, LinkChange, Notice, Point, Point3,
-  Space, Transport, World,
+  Aim, Body, Ending, Entity, Frame, GameEvent, Point, Point3, Space, World,
 } from "./types.ts";
 
 /** The update timer's period: much shorter than a tick, even at the highest tick rate. */
@@ -18,41 +19,9 @@ const maxLeavingMs = 1000;
 const defaultTimeoutMs = 10_000;
 const left: Ending = { reason: "left", text: "you left" };
 
-export interface ClientOptions<Input> {
-  /** A connect token, which is valid for one connection, or another client's `ticket`. */
-  token: Uint8Array;
-  transport: Transport;
-  game: Game<Input>;
-  /** The player's name, in at most 64 bytes of UTF-8. */
-  name?: string;
-  /**
-   * Returns the input for tick `number`; called once for each tick of play. The result is kept for
-   * replay, so do not change it afterwards.
-   */
-  input(number: number): Input;
-  /** Called after a whole packet has been applied, never during one. */
-  onNotice?(notice: Notice): void;
-  /**
-   * Whether to reconnect when the link fails, for as long as the server keeps the player's entity.
-   * Without it, or if the server gives no tickets, the client ends as "link_lost".
-   */
-  resume?: boolean;
-  onLink?(change: LinkChange): void;
-  /**
-   * Called for each property or entry that changed, in order with the notices. An entity enters
-   * with its properties; its entries follow as changes.
-   */
-  onChange?(change: Change): void;
-}
-
-export interface RequestOptions {
-  /** How long to wait for the answer: 10 seconds by default. */
-  timeoutMs?: number;
-}
-
 /**
- * One player's stay on a server. It starts connecting at once, and runs on its own timer until it
- * ends. After that, make a new `Client` with a fresh token.
+ * One player's stay on a server or a cluster. It starts connecting at once, and runs on its own
+ * timer until it ends. After that, make a new `Client` with a fresh token.
  */
 export class Client<Input> {
   /** Resolves with the reason when the connection ends. It is never rejected. */
@@ -137,6 +106,16 @@ export class Client<Input> {
   /** True from "down" until "up" or "resumed". */
   get isLinkDown(): boolean {
     return this.#interrupted !== undefined;
+  }
+
+  /** The number of the cluster's node that the client plays on. Undefined on a lone server. */
+  get node(): number | undefined {
+    return this.#dialer.routes.own.node || undefined;
+  }
+
+  /** How many times a node has handed the client over to another. Nothing else shows a handoff. */
+  get handoffs(): number {
+    return this.#dialer.handoffs;
   }
 
   /**
@@ -284,6 +263,7 @@ export class Client<Input> {
       this.#session.requests.expire(nowMs);
       this.#send(nowMs);
       if (!this.#hasEnded) {
+        this.#followDirections(nowMs);
         this.#watchLink(nowMs);
       }
     } finally {
@@ -294,7 +274,7 @@ export class Client<Input> {
   #send(nowMs: number): void {
     const input = (number: number) => this.#options.input(number);
     while (this.#dialer.isConnected && !this.#session.ending) {
-      const payload = this.#session.update(input, nowMs);
+      const payload = this.#session.update(input, nowMs, this.#dialer.handoffNumber);
       if (!payload) {
         return;
       }
@@ -302,16 +282,47 @@ export class Client<Input> {
     }
   }
 
-  #watchLink(nowMs: number): void {
-    const { game, name = "", token, resume } = this.#options;
-    const session = this.#session;
-    const { ticket, welcome, world, roundTripMs = 0 } = session;
-    const resumption = resume && ticket && welcome && world && this.#closedMs === undefined
-      ? { ticket, roundTripMs, keptMs: 1000 * (welcome.timeoutS + world.graceS) }
+  /** Undefined if a lost link would be the end. */
+  #resumption(): Resumption | undefined {
+    const { resume = this.#dialer.routes.fallbacks.length > 0 } = this.#options;
+    const { ticket, welcome, world, isWelcomed, roundTripMs = 0 } = this.#session;
+    return resume && ticket && welcome && world && this.#closedMs === undefined
+      ? { ticket, roundTripMs, keptMs: 1000 * (welcome.timeoutS + world.graceS), isWelcomed }
       : undefined;
-    const state = this.#dialer.update(session.ending, resumption, nowMs);
-    if (session.ending || state === "reconnected") {
-      session.requests.abandon(session.ending?.text ?? "the link was lost");
+  }
+
+  #followDirections(nowMs: number): void {
+    const session = this.#session;
+    const { nodes, handoff, ticket = this.#options.token } = session;
+    session.nodes = session.handoff = undefined;
+    if (nodes) {
+      this.#dialer.routes.learn(nodes);
+    }
+    if (!handoff || session.ending) {
+      return;
+    }
+    const resumption = this.#resumption();
+    if (handoff.number !== 0) {
+      this.#dialer.handOff(handoff.to, handoff.number, ticket);
+    } else if (resumption) {
+      this.#dialer.resumeAt(handoff.to, resumption, nowMs);
+    } else {
+      this.#dialer.joinAt(handoff.to, ticket);
+      this.#renewSession();
+    }
+  }
+
+  #renewSession(): void {
+    const { game, name = "", token } = this.#options;
+    this.#session.requests.abandon("the link was lost");
+    this.#session = new Session(game, name, token, this.#session);
+  }
+
+  #watchLink(nowMs: number): void {
+    const session = this.#session;
+    const state = this.#dialer.update(session.ending, this.#resumption(), nowMs);
+    if (session.ending) {
+      session.requests.abandon(session.ending.text);
     }
     if (this.#closedMs !== undefined) {
       const isOver = typeof state === "object" || nowMs - this.#closedMs >= maxLeavingMs;
@@ -321,7 +332,7 @@ export class Client<Input> {
     } else if (typeof state === "object") {
       this.#end(state);
     } else if (state === "reconnected") {
-      this.#session = new Session(game, name, token, session);
+      this.#renewSession();
       this.#send(nowMs);
     } else if (state === "down" && !this.#interrupted) {
       this.#interrupted = session;

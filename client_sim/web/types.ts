@@ -339,5 +339,11 @@ export interface LinkListener {
   fail(cause: string): void;
 }
 
-/** Given a token's addresses, returns functions that each open a link, in the order to try them. */
-export type Transport = (addresses: readonly Address[]) => ((listener: LinkListener) => Link)[];
+/**
+ * Given a token's addresses, returns functions that each open a link, in the order to try them.
+ *
+ * In a cluster it is called again for each node to be dialled, with that node's UDP address and
+ * the URL of its HTTP port, and the first function is used. Several links may be open at once.
+ */
+export type Transport
+  = (addresses: readonly Address[], nodeUrl?: string) => ((listener: LinkListener) => Link)[];

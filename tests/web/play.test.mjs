@@ -106,6 +106,12 @@ test("joins as a guest, under a name that stays text", async () => {
   });
 });
 
+test("shows a node only when the client has one", async () => {
+  assert.equal(await page.locator("#node").isVisible(), false);
+  await page.evaluate(() => Object.defineProperty(globalThis.ambit, "node", { value: 12 }));
+  await page.locator("#node").getByText("12").waitFor();
+});
+
 test("walks by the keys, and the server agrees where to", async () => {
   const start = await position();
   const [key, sign] = start.x < worldSize / 2 ? ["d", 1] : ["a", -1];

@@ -41,6 +41,10 @@ export class Connection {
     return this.#wasConnected;
   }
 
+  get isConnected(): boolean {
+    return this.#wasConnected && !this.ending;
+  }
+
   /** Undefined while the connection may still carry something. */
   get ending(): Ending | undefined {
     const reason = this.#wasConnected ? "link_lost" : "no_answer";
@@ -61,6 +65,18 @@ export class Connection {
         return { reason: "unknown", text: "the server ended the connection" };
       default:
         return undefined;
+    }
+  }
+
+  update(nowMs: number): void {
+    if (!this.ending) {
+      this.connector.update(nowMs);
+    }
+  }
+
+  send(payload: Uint8Array, nowMs: number): void {
+    if (this.isConnected) {
+      this.connector.sendPayload(payload, nowMs);
     }
   }
 

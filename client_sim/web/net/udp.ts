@@ -9,6 +9,8 @@ function open({ host, port }: Address, listener: LinkListener): Link {
   let connected = false;
   let closing = false;
   let sending = 0;
+  /** The latest datagram from before the socket was ready. Sending it saves a resend's wait. */
+  let early: Uint8Array | undefined;
   const report = (error?: NodeJS.ErrnoException | null) => {
     if (error && !passingErrors.includes(error.code ?? "")) {
       listener.fail(`UDP to ${host} port ${port} failed: ${error.message}`);
@@ -19,21 +21,29 @@ function open({ host, port }: Address, listener: LinkListener): Link {
       socket.close();
     }
   };
+  const send = (datagram: Uint8Array) => {
+    if (!connected) {
+      early = datagram;
+    } else if (!closing) {
+      sending++;
+      socket.send(datagram, (error) => {
+        sending--;
+        closeOnceSent();
+        report(error);
+      });
+    }
+  };
   socket.on("error", report);
-  socket.on("connect", () => connected = true);
+  socket.on("connect", () => {
+    connected = true;
+    if (early) {
+      send(early);
+    }
+  });
   socket.on("message", (datagram) => listener.receive(datagram));
   socket.connect(port, host);
   return {
-    send(datagram) {
-      if (connected && !closing) {
-        sending++;
-        socket.send(datagram, (error) => {
-          sending--;
-          closeOnceSent();
-          report(error);
-        });
-      }
-    },
+    send,
     close() {
       closing = true;
       closeOnceSent();

@@ -1,8 +1,9 @@
 import type { Address } from "../types.ts";
-import type { Reader, Writer } from "./bytes.ts";
+import { Reader, Writer } from "./bytes.ts";
 
 const ipv4 = 1;
 const ipv6 = 2;
+const maxAddressBytes = 19;
 
 /** The eight groups of an IPv6 address in brackets. URL checks it and writes it in hex alone. */
 function ipv6Groups(host: string): number[] | undefined {
@@ -43,4 +44,15 @@ export function readAddress(reader: Reader): Address {
     ? reader.bytes(4).join(".")
     : Array.from({ length: 8 }, () => reader.u16().toString(16)).join(":");
   return { host, port: reader.u16() };
+}
+
+/** The address as a token would give it, or undefined for text that `writeAddress` refuses. */
+export function parseAddress(text: string): Address | undefined {
+  const writer = new Writer(maxAddressBytes);
+  try {
+    writeAddress(writer, text);
+  } catch {
+    return undefined;
+  }
+  return readAddress(new Reader(writer.buffer));
 }

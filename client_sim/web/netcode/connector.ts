@@ -48,6 +48,12 @@ export class Connector {
     return this.#heardMs;
   }
 
+  /** Whether the server has been silent for longer than the token's timeout. */
+  isOverdue(nowMs: number): boolean {
+    const { timeoutS } = this.#token;
+    return timeoutS > 0 && nowMs - this.#heardMs > timeoutS * 1000;
+  }
+
   /** Takes any bytes, and gives the payload in them if there is one. */
   receive(datagram: Uint8Array, nowMs: number): Payload | undefined {
     const packet = parseServerPacket(datagram);
@@ -79,8 +85,7 @@ export class Connector {
     if (!["requesting", "responding", "connected"].includes(this.state)) {
       return;
     }
-    const { timeoutS } = this.#token;
-    if (timeoutS > 0 && nowMs - this.#heardMs > timeoutS * 1000) {
+    if (this.isOverdue(nowMs)) {
       this.state = "timed_out";
     } else if (nowMs - this.#sentMs >= resendMs) {
       this.#sentMs = nowMs;

@@ -59,7 +59,7 @@ export class Hud {
   }
 
   update(world: World, selected: arena.Weapon, loaded: number): void {
-    const { entities, own, roundTripMs, tick } = this.#client;
+    const { entities, own, roundTripMs, tick, node } = this.#client;
     const entity = own && entities.get(own.id);
     setText("player", nameOf(entity));
     setText("in-view", entities.size - (entity ? 1 : 0));
@@ -67,6 +67,8 @@ export class Hud {
     setText("hits", `${this.#hits} in ${this.#shots} shots`);
     element("hud", HTMLElement).classList.toggle("has-height", world.hasHeight === true);
     setText("height", `${(own?.z ?? 0).toFixed(1)} m`);
+    element("hud", HTMLElement).classList.toggle("has-node", node !== undefined);
+    setText("node", node ?? "");
     setText("observer", world.observer);
     setText("tick", tick);
     setText("health-number", Math.round(healthOf(entity)));

@@ -33,7 +33,9 @@ export class Outbox {
   #sentMs = -Infinity;
 
   /** The next payload, if one is due and the budget allows it. */
-  write(queue: InputQueue | undefined, pace: Pace, nowMs: number): Uint8Array | undefined {
+  write(
+    queue: InputQueue | undefined, pace: Pace, handoff: number, nowMs: number,
+  ): Uint8Array | undefined {
     const waitedMs = nowMs - this.#sentMs;
     const hasSegments = this.stream.hasDueSegments(pace.roundTripMs, nowMs);
     const due = queue?.hasUnsent || waitedMs >= pace.periodMs || (pace.hurry && hasSegments)
@@ -51,6 +53,7 @@ export class Outbox {
       ackMissing: this.#missingBits(),
       firstInput: BigInt(inputs.length > 0 ? first : 0),
       inputs,
+      handoff,
     });
     const used = toBinary(ClientPacketSchema, packet).length;
     // One segment may always go, or inputs that take the whole budget would starve the stream.

@@ -1,9 +1,11 @@
 import { create, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { equalBytes, utf8ToBytes } from "@noble/ciphers/utils.js";
 import * as wire from "../generated/messages_pb.ts";
+import type { Nodes } from "../net/routes.ts";
 import type { Payload } from "../netcode/connector.ts";
 import type { News } from "../replica/replica.ts";
 import type { Ending, Game, GameEvent } from "../types.ts";
+import { handoffOf, nodesOf, type Handoff } from "./directions.ts";
 import { eventsInRuns } from "./event_runs.ts";
 import { Outbox } from "./outbox.ts";
 import { PlayState } from "./play_state.ts";
@@ -18,10 +20,11 @@ import { worldOf, type ChangingWorld } from "./world.ts";
 const protocolVersion = 1;
 const features = [
   "wall_batches", "tickets", "parts", "final_state", "snapshot_rate",
-  "spaces", "riders", "references", "collections", "requests", "height", "terms",
+  "spaces", "riders", "references", "collections", "requests", "height", "terms", "handoff",
 ];
 const maxNameBytes = 64;
 const maxEventBytes = 65_536;
+const maxRedirects = 8;
 /** Centuries of play. Far above it, a double cannot hold a moment between two ticks. */
 const maxTick = 2n ** 40n;
 const defaultTickRate = 30;
@@ -39,6 +42,9 @@ export class Session<Input> {
   ticket: Uint8Array | undefined;
   ending: Ending | undefined;
   roundTripMs: number | undefined;
+  /** The latest of each, for the owner to take away. */
+  handoff: Handoff | undefined;
+  nodes: Nodes | undefined;
   readonly #game: Game<Input>;
   readonly #token: Uint8Array;
   readonly #outbox = new Outbox();
@@ -51,6 +57,8 @@ export class Session<Input> {
   #loading = true;
   #leaving = false;
   #sentEvent = false;
+  /** Since the last welcome, with those of earlier sessions. */
+  #redirects = 0;
   #highestSeen = -1;
   /** Ticks in packets up to this sequence belong to the world before the latest welcome. */
   #resetSequence = -1;
@@ -66,6 +74,7 @@ export class Session<Input> {
     if (earlier) {
       const { welcome, world, play, ticket, roundTripMs } = earlier;
       Object.assign(this, { welcome, world, play, ticket, roundTripMs });
+      this.#redirects = earlier.#redirects;
       this.#outbox.budget.setLimit(welcome?.uploadBytesPerSecond ?? 0);
     }
     this.#wallsHeld = this.world ? heldRuns(this.world.walls) : [];
@@ -77,6 +86,10 @@ export class Session<Input> {
       features: features.map((feature) => utf8ToBytes(feature)),
       wallsHeld: this.#wallsHeld,
     } });
+  }
+
+  get isWelcomed(): boolean {
+    return this.#welcomed;
   }
 
   get isInPlay(): boolean {
@@ -137,8 +150,11 @@ export class Session<Input> {
     }
   }
 
-  /** Makes the inputs that are due, and gives a payload if one is. Call it until it gives none. */
-  update(readInput: (number: number) => Input, nowMs: number): Uint8Array | undefined {
+  /**
+   * Makes the inputs that are due, and gives a payload if one is. Call it until it gives none.
+   * `handoff` is the number of the handoff whose link is open, if any.
+   */
+  update(readInput: (number: number) => Input, nowMs: number, handoff = 0): Uint8Array | undefined {
     const roundTripMs = this.roundTripMs ?? guessedRoundTripMs;
     const play = this.isInPlay && !this.#leaving ? this.play : undefined;
     play?.makeInputs(readInput, roundTripMs, nowMs);
@@ -148,7 +164,7 @@ export class Session<Input> {
       roundTripMs,
       hurry: !play,
       prompt: this.#loading,
-    }, nowMs);
+    }, handoff, nowMs);
   }
 
   #send(body: MessageInitShape<typeof wire.ClientMessageSchema>["body"]): void {
@@ -202,6 +218,10 @@ export class Session<Input> {
       this.#takeEvent(message.value);
     } else if (message.case === "ticket") {
       this.ticket = checkedTicket(message.value);
+    } else if (message.case === "handoff") {
+      this.#takeHandoff(handoffOf(message.value));
+    } else if (message.case === "nodes") {
+      this.nodes = nodesOf(message.value);
     } else if (!this.#welcomed || !this.world || !this.play) {
       throw new ProtocolError(`"${message.case}" came before the welcome`);
     } else if (message.case === "walls") {
@@ -224,6 +244,15 @@ export class Session<Input> {
     }
   }
 
+  #takeHandoff(handoff: Handoff): void {
+    if (handoff.number === 0 && ++this.#redirects > maxRedirects) {
+      const text = `no node took the player in, after ${maxRedirects} redirects`;
+      this.ending = { reason: "no_answer", text };
+    } else {
+      this.handoff = handoff;
+    }
+  }
+
   #takeWelcome(welcome: wire.Welcome): void {
     const world = worldOf(welcome);
     if (this.world) {
@@ -236,6 +265,7 @@ export class Session<Input> {
       }
     }
     this.#welcomed = true;
+    this.#redirects = 0;
     this.#resetSequence = this.#highestSeen;
     this.#outbox.budget.setLimit(welcome.uploadBytesPerSecond);
     this.welcome = welcome;

@@ -24,7 +24,7 @@ test("the hello lists every feature", () => {
   const { body } = server.messages[0]!;
   const names = body.case === "hello" ? body.value.features.map((n) => Buffer.from(n)) : [];
   assert.equal(names.join(" "), "wall_batches tickets parts final_state snapshot_rate "
-  + "spaces riders references collections requests height terms");
+  + "spaces riders references collections requests height terms handoff");
 });
 
 describe("walls", () => {

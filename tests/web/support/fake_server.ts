@@ -17,21 +17,25 @@ const walls = [5n, 6n, 7n, 10n].map((id) => ({ id, points: [90, 0, 90, Number(id
 
 /** The server's end of one link. */
 export class FakeLink {
-  readonly stream = new ReliableStream();
-  readonly messages: wire.ClientMessage["body"][] = [];
+  stream = new ReliableStream();
+  messages: wire.ClientMessage["body"][] = [];
   readonly packets: wire.ClientPacket[] = [];
   /** While set, it loses everything. */
   isCut = false;
   isClosed = false;
   isConnected = false;
   hasQuit = false;
+  hasTicket = false;
   heardMs = -Infinity;
   keys: { send: Uint8Array; receive: Uint8Array } | undefined;
   sequence = 0n;
   readonly listener: LinkListener;
+  /** The port that was dialled, which in a cluster is the node's number. */
+  readonly node: number;
 
-  constructor(listener: LinkListener) {
+  constructor(listener: LinkListener, node: number) {
     this.listener = listener;
+    this.node = node;
   }
 }
 
@@ -49,19 +53,21 @@ export class FakeServer {
   /** Whether the next datagram, either way, is lost. */
   loses = () => false;
   readonly #context: TestContext;
+  readonly #welcomed = new Set<ReliableStream>();
+  readonly #playing = new Set<ReliableStream>();
 
   constructor(context: TestContext) {
     this.#context = context;
     context.mock.timers.enable({ apis: ["setTimeout", "setInterval"] });
     performance.now = () => this.nowMs;
     context.after(() => Reflect.deleteProperty(performance, "now"));
-    setInterval(() => this.links.forEach((link) => this.#tick(link)), tickMs);
+    setInterval(() => this.links.forEach((link) => this.tick(link)), tickMs);
   }
 
   connect(options: Partial<ClientOptions<arena.Input>> = {}): Client<arena.Input> {
     return new Client({
       token: this.token,
-      transport: this.#transport,
+      transport: this.transport,
       game: arena.game,
       input: () => ({ move: { x: 0, y: 0 }, aim: 0 }),
       onNotice: ({ type }) => this.told.push(type),
@@ -82,14 +88,18 @@ export class FakeServer {
     link.isConnected = false;
   }
 
-  readonly #transport: Transport = () => [(listener) => {
-    const link = new FakeLink(listener);
+  say(link: FakeLink, ...messages: Message[]): void {
+    messages.forEach((message) => link.stream.send(encode(message)));
+  }
+
+  readonly transport: Transport = (addresses) => addresses.map(({ port }) => (listener) => {
+    const link = new FakeLink(listener, port);
     this.links.push(link);
     return {
       send: (datagram) => this.#carry(link, () => this.#receive(link, datagram)),
       close: () => link.isClosed = true,
     };
-  }];
+  });
 
   #carry(link: FakeLink, deliver: () => void): void {
     if (!link.isCut && !this.loses()) {
@@ -114,11 +124,25 @@ export class FakeServer {
     const { serverKey, clientKey } = readToken(isTicket ? this.ticket : this.token);
     const derive = (key: Uint8Array) => deriveKey(key, request.slice(-8), nonce);
     link.keys = { send: derive(serverKey), receive: derive(clientKey) };
+    link.hasTicket = isTicket;
     if (isTicket && this.deniesTickets) {
       this.#send(link, packetType.denied, new Uint8Array());
-    } else if (!this.links.some((old) => old.isConnected && this.nowMs - old.heardMs < 250)) {
+    } else if (this.answers(link)) {
       this.#send(link, packetType.challenge, new Uint8Array(308).fill(Number(isTicket)));
     }
+  }
+
+  /** The other links to the same node that are connected. */
+  #rivalsOf(link: FakeLink): FakeLink[] {
+    return this.links.filter((old) => old !== link && old.node === link.node && old.isConnected);
+  }
+
+  protected answers(link: FakeLink): boolean {
+    return this.#rivalsOf(link).every((old) => this.nowMs - old.heardMs >= 250);
+  }
+
+  protected keepAlive(link: FakeLink): void {
+    this.#send(link, packetType.keepAlive, new Uint8Array(8));
   }
 
   #receive(link: FakeLink, datagram: Uint8Array): void {
@@ -130,44 +154,50 @@ export class FakeServer {
     link.heardMs = this.nowMs;
     link.hasQuit ||= type === packetType.disconnect;
     if (type === packetType.response) {
-      this.links.filter((old) => old !== link && old.isConnected)
-        .forEach((old) => this.sayGoodbye(old, wire.Goodbye_Reason.REPLACED));
+      this.#rivalsOf(link).forEach((old) => this.sayGoodbye(old, wire.Goodbye_Reason.REPLACED));
       link.isConnected = true;
-      this.#send(link, packetType.keepAlive, new Uint8Array(8));
+      this.keepAlive(link);
     } else if (type === packetType.payload && !link.hasQuit) {
       const { protocolId } = readToken(this.token);
       const payload = openPacket(parseServerPacket(datagram)!, link.keys!.receive, protocolId)!;
       const packet = fromBinary(wire.ClientPacketSchema, payload);
       link.packets.push(packet);
-      for (const bytes of packet.stream ? link.stream.read(packet.stream) : []) {
-        const { body } = fromBinary(wire.ClientMessageSchema, bytes);
-        link.messages.push(body);
-        if (body.case === "hello") {
-          this.#welcome(link, body.value);
-        }
+      this.take(link, packet);
+    }
+  }
+
+  protected take(link: FakeLink, packet: wire.ClientPacket): void {
+    for (const bytes of packet.stream ? link.stream.read(packet.stream) : []) {
+      const { body } = fromBinary(wire.ClientMessageSchema, bytes);
+      link.messages.push(body);
+      if (body.case === "hello") {
+        this.welcome(link, body.value);
       }
     }
   }
 
-  #welcome(link: FakeLink, hello: wire.Hello): void {
+  protected welcome(link: FakeLink, hello: wire.Hello): void {
     const keepsWalls = hello.wallsHeld.length > 0;
     const features = this.hasTickets ? hello.features : [];
     const messages: Message[] = [welcomeWith({ features, keepsWalls, timeoutS: 5, graceS: 10 })];
     if (!keepsWalls) {
       messages.push({ case: "walls", value: { walls } });
     }
-    if (this.hasTickets && link === this.links[0]) {
+    if (this.hasTickets && !link.hasTicket) {
       messages.push({ case: "ticket", value: this.ticket });
     }
-    messages.push({ case: "ready", value: {} });
-    messages.forEach((message) => link.stream.send(encode(message)));
+    this.say(link, ...messages, { case: "ready", value: {} });
+    this.#welcomed.add(link.stream);
   }
 
-  #tick(link: FakeLink): void {
+  protected tick(link: FakeLink): void {
     if (!link.isConnected || link.hasQuit) {
       return;
     }
-    const isPlaying = link.messages.length > 0 && link.stream.isDelivered;
+    if (this.#welcomed.has(link.stream) && link.stream.isDelivered) {
+      this.#playing.add(link.stream);
+    }
+    const isPlaying = this.#playing.has(link.stream);
     const snapshot = {
       tick: BigInt(Math.round(this.nowMs / tickMs)),
       roundTripMs: 2 * this.delayMs,
