@@ -59,6 +59,12 @@ void Child::signal(int number) const {
     }
 }
 
+void Child::freeze() const {
+    signal(SIGSTOP);
+    siginfo_t info{};
+    waitid(P_PID, static_cast<id_t>(pid_), &info, WSTOPPED | WEXITED | WNOWAIT);
+}
+
 void Child::limit_file_size(std::optional<std::size_t> bytes) const {
     rlimit limit{};
     getrlimit(RLIMIT_FSIZE, &limit);
@@ -73,8 +79,9 @@ std::string Child::word_after(const std::string& word) {
         const bool has_ended = reap(WNOHANG);
         const std::string text = err();
         std::istringstream lines(text.substr(0, text.rfind('\n') + 1));
-        for (std::string each; lines >> each;) {
-            if (each == word && lines >> each) {
+        std::string said = " ";
+        for (std::string each; lines >> each; said.append(each).push_back(' ')) {
+            if (said.ends_with(' ' + word + ' ')) {
                 return each;
             }
         }
