@@ -1,4 +1,5 @@
 #include "client_sim/net/network_state.hpp"
+#include "client_sim/net/switchboard.hpp"
 #include "proto/netcode/packet.hpp"
 
 #include <boost/asio/executor_work_guard.hpp>
@@ -21,20 +22,18 @@ udp::endpoint endpoint_of(const Endpoint& to) {
             to.port};
 }
 
+/// To one address.
 class UdpChannel final : public Channel {
 public:
-    UdpChannel(asio::io_context& context, Receiver receiver)
-        : context_(context), receiver_(std::move(receiver)) {}
+    UdpChannel(asio::io_context& context, const Endpoint& to, Receiver receiver)
+        : context_(context), receiver_(std::move(receiver)), to_(endpoint_of(to)) {
+        use(open());
+    }
     UdpChannel(const UdpChannel&) = delete;
     UdpChannel& operator=(const UdpChannel&) = delete;
     ~UdpChannel() override { close(); }
 
-    void send(std::span<const std::uint8_t> datagram, const Endpoint& to) override {
-        if (link_ == nullptr || to != to_) {
-            close();
-            to_ = to;
-            use(open());
-        }
+    void send(std::span<const std::uint8_t> datagram, const Endpoint& /*to*/) override {
         // The first error may be news of an earlier datagram, such as a port that was closed.
         if (link_->send(datagram) || link_->send(datagram) || Clock::now() < next_reopening_) {
             return;
@@ -48,11 +47,11 @@ public:
     }
 
     [[nodiscard]] std::string failure() const override {
-        if (link_ == nullptr || !link_->failure) {
+        if (!link_->failure) {
             return {};
         }
         std::ostringstream address;
-        address << endpoint_of(to_);
+        address << to_;
         return "cannot reach " + address.str() + " over UDP (" + link_->failure.message() + ")";
     }
 
@@ -97,7 +96,7 @@ private:
     /// so it goes on to the token's next.
     std::shared_ptr<Link> open() {
         auto link = std::make_shared<Link>(Link{udp::socket(context_), receiver_});
-        link->failure = link->socket.connect(endpoint_of(to_), link->failure);
+        link->failure = link->socket.connect(to_, link->failure);
         if (link->failure == asio::error::no_descriptors) {
             throw std::runtime_error("out of sockets; raise the limit with `ulimit -n`");
         }
@@ -140,7 +139,7 @@ private:
 
     asio::io_context& context_;
     Receiver receiver_;
-    Endpoint to_;
+    udp::endpoint to_;
     Clock::time_point next_reopening_;
     std::shared_ptr<Link> link_;
 };
@@ -193,7 +192,11 @@ std::string Network::join(const std::string& server) {
 }
 
 std::unique_ptr<Channel> Network::open_udp(Channel::Receiver receiver) {
-    return std::make_unique<UdpChannel>(state_->context, std::move(receiver));
+    return std::make_unique<Switchboard>(
+        [](const Endpoint& a, const Endpoint& b) { return endpoint_of(a) == endpoint_of(b); },
+        [&context = state_->context, receiver = std::move(receiver)](const Endpoint& to) {
+            return std::make_unique<UdpChannel>(context, to, receiver);
+        });
 }
 
 }  // namespace ambit

@@ -1,4 +1,5 @@
 #include "client_sim/net/network_state.hpp"
+#include "client_sim/net/switchboard.hpp"
 #include "proto/netcode/packet.hpp"
 #include "proto/web/requests.hpp"
 
@@ -201,6 +202,7 @@ private:
     std::deque<std::vector<std::uint8_t>> queue_;
 };
 
+/// To one URL.
 class WebSocketChannel final : public Channel {
 public:
     WebSocketChannel(asio::io_context& context, Url url, web::SharedTls tls, Receiver receiver)
@@ -249,9 +251,17 @@ private:
 
 std::unique_ptr<Channel> Network::open_websocket(const std::string& server,
                                                  Channel::Receiver receiver) {
-    const Url url = web::route_url(server, "/play");
-    return std::make_unique<WebSocketChannel>(state_->context, url, state_->tls_for(url),
-                                              std::move(receiver));
+    auto channel = std::make_unique<Switchboard>(
+        [](const Endpoint& a, const Endpoint& b) { return a.url == b.url; },
+        [&state = *state_, first = web::route_url(server, "/play"),
+         receiver = std::move(receiver)](const Endpoint& to) {
+            const Url url = to.url.empty() ? first : web::route_url(to.url, "/play");
+            return std::make_unique<WebSocketChannel>(state.context, url, state.tls_for(url),
+                                                      receiver);
+        });
+    // The first dial overlaps the wait for a token.
+    channel->select({}, Clock::now());
+    return channel;
 }
 
 }  // namespace ambit

@@ -1,3 +1,4 @@
+#include "client_sim/net/switchboard.hpp"
 #include "server/net/http/http_server.hpp"
 #include "server/net/websocket/websocket_transport.hpp"
 #include "tests/net/client_frames.hpp"
@@ -106,10 +107,11 @@ struct PrefixedServer {
     }
 
     /// Sends the datagram until it arrives, and gives the channel on which it did.
-    std::uint32_t channel_hearing(Network& network, Channel& channel, std::string_view datagram) {
+    std::uint32_t channel_hearing(Network& network, Channel& channel, std::string_view datagram,
+                                  const Endpoint& to = {}) {
         std::uint32_t heard = 0;
         EXPECT_TRUE(poll_until(network, [&] {
-            channel.send(test::view_of(datagram), {});
+            channel.send(test::view_of(datagram), to);
             std::vector<core::Datagram> arrived;
             websockets.drain(arrived);
             for (const auto& [peer, bytes] : arrived) {
@@ -224,6 +226,25 @@ TEST(ChannelThreads, ASilentWebSocketDialsAgainOnlyForAConnectionRequest) {
     EXPECT_EQ(server.channel_hearing(network, *playing, "payload 3"), kept);
 }
 
+TEST(ChannelThreads, AWebSocketIsKeptForEachNodesUrl) {
+    PrefixedServer first;
+    PrefixedServer second;
+    Network network;
+    std::string received;
+    const auto channel = network.open_websocket(
+        first.url(), [&](auto datagram) { received.assign(datagram.begin(), datagram.end()); });
+    const std::uint32_t kept = first.channel_hearing(network, *channel, "one");
+    const std::uint32_t other =
+        second.channel_hearing(network, *channel, "two", {.url = second.url()});
+    channel->send(test::view_of("lost"), {.url = "not a URL"});
+    EXPECT_PRED2(contains, channel->failure(), "not an http or https address");
+    EXPECT_EQ(first.channel_hearing(network, *channel, "three", {.port = 9}), kept);
+    EXPECT_EQ(channel->failure(), "");
+    second.websockets.send(0, {{.channel = other}, test::view_of("from the second")});
+    second.websockets.flush(0);
+    EXPECT_TRUE(poll_until(network, [&] { return received == "from the second"; }));
+}
+
 /// The port from which the next datagram came.
 std::uint16_t port_of_sender(const Socket& socket) {
     sockaddr_in from{};
@@ -263,6 +284,45 @@ TEST(Channel, AUdpSocketThatCannotSendIsReplaced) {
            sizeof(second));
     EXPECT_TRUE(poll_until(network, [&] { return has_heard; }));
     EXPECT_EQ(channel->failure(), "");
+}
+
+TEST(Channel, AUdpSocketIsKeptForEachAddress) {
+    const Socket first(SOCK_DGRAM);
+    const Socket second(SOCK_DGRAM);
+    Network network;
+    const auto channel = network.open_udp([](auto) {});
+    const auto port_seen_by = [&](const Socket& server, const char* url) {
+        channel->send(test::view_of("hello"), {false, {127, 0, 0, 1}, server.port(), url});
+        return port_of_sender(server);
+    };
+    const std::array before{port_seen_by(first, ""), port_seen_by(second, "")};
+    EXPECT_EQ(port_seen_by(first, "http://first"), before[0]);
+    EXPECT_EQ(port_seen_by(second, ""), before[1]);
+}
+
+TEST(Channel, ClosesLinesThatAreIdleOrTooMany) {
+    struct Line final : Channel {
+        explicit Line(std::shared_ptr<int> token) : held(std::move(token)) {}
+        void send(std::span<const std::uint8_t>, const Endpoint&) override {}
+        std::shared_ptr<int> held;
+    };
+    const auto token = std::make_shared<int>();
+    const auto open_lines = [&] { return token.use_count() - 1; };
+    int opened = 0;
+    Switchboard board([](const Endpoint& a, const Endpoint& b) { return a == b; },
+                      [&](const Endpoint&) {
+                          ++opened;
+                          return std::make_unique<Line>(token);
+                      });
+    const std::chrono::steady_clock::time_point start;
+    for (std::uint16_t port = 1; port <= 9; ++port) {
+        board.select({}, start);
+        board.select({.port = port}, start);
+    }
+    EXPECT_EQ(open_lines(), 5);
+    board.select({}, start + 2 * Switchboard::max_idle);
+    EXPECT_EQ(open_lines(), 1);
+    EXPECT_EQ(opened, 10);
 }
 
 TEST(Channel, AClosedUdpPortIsNamedAndDoesNotChangeTheClientsAddress) {

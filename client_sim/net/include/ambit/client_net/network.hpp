@@ -13,6 +13,9 @@ namespace ambit {
 /// failed dials again, at most once a second; so does one that has heard nothing for three seconds,
 /// when it is given a connection request. A UDP socket that can no longer send is replaced. The
 /// server then sees a new peer, so the client has to resume.
+///
+/// In a cluster, they keep a socket for each destination: for its address over UDP, and for its
+/// `url` over a WebSocket. Of at most five, one that has sent nothing for five seconds is closed.
 class Channel {
 public:
     using Receiver = std::function<void(std::span<const std::uint8_t> datagram)>;
@@ -25,7 +28,7 @@ public:
 
     /// One line on why the channel is not getting through, such as a proxy's refusal. Empty if it
     /// knows of no fault, and again once it has reached the server. A `Client` sees only silence,
-    /// so show this when one times out.
+    /// so show this when one times out. It is about the last datagram's destination.
     [[nodiscard]] virtual std::string failure() const { return {}; }
 };
 
