@@ -226,6 +226,8 @@ ambit_client_state Session::state() const {
     state.is_link_down = client_->is_link_down();
     state.is_short_of_budget = client_->is_short_of_budget();
     state.has_custom_views = client_->has_custom_views();
+    state.handoffs = client_->handoffs();
+    state.node = client_->node();
     return state;
 }
 

@@ -147,7 +147,7 @@ func get_entity() -> int:
 
 ## The keys are space, map, bounds (in metres), carrier, vehicle, newest_tick, moment, input_number,
 ## refused_inputs, round_trip_s, view_delay_s, end_reason, end_text, ticket, is_link_down,
-## is_short_of_budget and has_custom_views.
+## is_short_of_budget, has_custom_views, node and handoffs.
 func get_state() -> Dictionary:
 	return _connection.get_state()
 

@@ -125,7 +125,9 @@ public:
                 {"ticket", state.ticket},
                 {"is_link_down", state.is_link_down},
                 {"is_short_of_budget", state.is_short_of_budget},
-                {"has_custom_views", state.has_custom_views}};
+                {"has_custom_views", state.has_custom_views},
+                {"node", state.node},
+                {"handoffs", state.handoffs}};
     }
 
     Dictionary server() const {

@@ -39,6 +39,10 @@ namespace Ambit
         public bool IsShortOfBudget => State().IsShortOfBudget != 0;
         /// <summary>Whether the game has replaced its view, so the radii do not apply.</summary>
         public bool HasCustomViews => State().HasCustomViews != 0;
+        /// <summary>The number of the cluster's node that it is on; 0 on a lone server.</summary>
+        public uint Node => State().Node;
+        /// <summary>How often it has been handed to another node, which raises no event.</summary>
+        public ulong Handoffs => State().Handoffs;
 
         /// <summary>The name of its space's map.</summary>
         public string Map

@@ -50,6 +50,8 @@ namespace Ambit.Interop
         public byte IsLinkDown;
         public byte IsShortOfBudget;
         public byte HasCustomViews;
+        public ulong Handoffs;
+        public uint Node;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -102,6 +102,10 @@ typedef struct ambit_client_state {
     bool is_short_of_budget;
     /// The game has replaced its circular view, so that the server's `radii` do not apply.
     bool has_custom_views;
+    /// How often a cluster has handed it from one node to another, which raises no event.
+    uint64_t handoffs;
+    /// The number of the node that it is on; 0 on a lone server.
+    uint32_t node;
 } ambit_client_state;
 
 typedef struct ambit_server_info {
