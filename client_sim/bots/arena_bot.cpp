@@ -40,19 +40,28 @@ float reach_of(const Client& client, const Ray3& ray) {
 
 }  // namespace
 
-ArenaBot::ArenaBot(const BotGroup& group, GroupTally& tally, HitTally& hits, std::uint64_t seed)
+ArenaBot::ArenaBot(const BotGroup& group, GroupTally& tally, HitTally& hits, std::uint64_t seed,
+                   Scoreboard* board)
     : group_(group),
       tally_(tally),
       hits_(hits),
+      board_(board),
       random_(seed),
       heading_(random_.angle()),
       aim_(heading_),
       shot_progress_(random_.between(0, 1)) {}
 
+ArenaBot::~ArenaBot() {
+    if (board_ != nullptr && last_own_) {
+        board_->nodes.erase(last_own_->entity);
+    }
+}
+
 Blob ArenaBot::input(Client& client) {
     if (client.own() == nullptr) {
         return latest_input_.emplace(Blob::of(Controls{}));
     }
+    update_board(client);
     note_distance(client);
     const float seconds = client.surroundings().tick_seconds;
     Controls3 controls{{walk(client, seconds)}, pitch_};
@@ -158,7 +167,7 @@ std::optional<Vec3> ArenaBot::choose_crosshair(const Client& client, Vec3 muzzle
 }
 
 void ArenaBot::shoot(const Client& client, Controls3& controls) {
-    if (client.predicted().state.as<arena::Dead>()) {
+    if (client.predicted().state.as<arena::Dead>() || (board_ != nullptr && board_->holds_fire)) {
         return;
     }
     const Blob input = input_of(client, controls);
@@ -190,7 +199,9 @@ void ArenaBot::shoot(const Client& client, Controls3& controls) {
         if (pending_.size() == max_pending) {
             pending_.erase(pending_.begin());
         }
-        pending_.push_back({client.input_number(), judge_on_screen(ray, bodies_)});
+        const ShotOnScreen screen = judge_on_screen(ray, bodies_);
+        pending_.push_back(
+            {client.input_number(), screen, is_on_another_node(client, screen.target)});
     }
 }
 
@@ -205,6 +216,9 @@ void ArenaBot::on_event(Client& client, const Event& event) {
         return;
     }
     last_judged_input_ = verdict->input;
+    if (board_ != nullptr && board_->damage && verdict->outcome == arena::Verdict::Outcome::hit) {
+        board_->damage->note_hit(verdict->target);
+    }
     if (verdict->outcome == arena::Verdict::Outcome::refused) {
         ++tally_.shots_refused;
     } else {
@@ -215,12 +229,38 @@ void ArenaBot::on_event(Client& client, const Event& event) {
     }
     // Verdicts come in order, so an earlier shot that has none was lost with its input.
     std::erase_if(pending_, [&](const PendingShot& shot) {
-        if (shot.input <= verdict->input) {
-            hits_.add(shot.screen, shot.input == verdict->input ? *verdict : arena::Verdict{},
-                      raised ? raised->hitbox : 0);
+        if (shot.input > verdict->input) {
+            return false;
         }
-        return shot.input <= verdict->input;
+        const arena::Verdict given = shot.input == verdict->input ? *verdict : arena::Verdict{};
+        const std::uint32_t hitbox = raised ? raised->hitbox : 0;
+        hits_.add(shot.screen, given, hitbox);
+        if (shot.crosses_nodes) {
+            board_->hits_across_nodes.add(shot.screen, given, hitbox);
+        }
+        return true;
     });
+}
+
+void ArenaBot::update_board(const Client& client) {
+    if (board_ == nullptr) {
+        return;
+    }
+    const EntityId entity = client.own()->entity;
+    if (client.node() != 0) {
+        board_->nodes[entity] = client.node();
+    }
+    if (const Replica* const body = board_->damage ? client.find(entity) : nullptr) {
+        board_->damage->note_health(entity, body->get("health").number, constant(client, "health"));
+    }
+}
+
+bool ArenaBot::is_on_another_node(const Client& client, EntityId entity) const {
+    if (board_ == nullptr) {
+        return false;
+    }
+    const auto found = board_->nodes.find(entity);
+    return found != board_->nodes.end() && found->second != client.node();
 }
 
 void ArenaBot::note_distance(const Client& client) {

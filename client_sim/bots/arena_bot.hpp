@@ -1,9 +1,12 @@
 #pragma once
 
 #include "client_sim/bots/climber.hpp"
+#include "client_sim/bots/referee/damage_ledger.hpp"
 #include "client_sim/bots/referee/hit_tally.hpp"
 #include "client_sim/bots/scenario.hpp"
 #include "client_sim/link/random.hpp"
+
+#include <unordered_map>
 
 namespace ambit::sim {
 
@@ -18,11 +21,26 @@ struct GroupTally {
     double round_trip_ms = 0;
 };
 
+/// What the bots of a run can find out only by comparing notes.
+struct Scoreboard {
+    /// The node that each bot's entity is on, by that bot's own word.
+    std::unordered_map<EntityId, std::uint32_t> nodes;
+    /// Shots at a bot that was on another node than the shooter.
+    HitTally hits_across_nodes;
+    /// Empty unless damage is checked.
+    std::optional<DamageLedger> damage;
+    bool holds_fire = false;
+};
+
 /// A player of the stock game.
 class ArenaBot final : public Player {
 public:
-    /// All three must outlive it.
-    ArenaBot(const BotGroup& group, GroupTally& tally, HitTally& hits, std::uint64_t seed);
+    /// All that it is given must outlive it. `board` may be null.
+    ArenaBot(const BotGroup& group, GroupTally& tally, HitTally& hits, std::uint64_t seed,
+             Scoreboard* board = nullptr);
+    ArenaBot(const ArenaBot&) = delete;
+    ArenaBot& operator=(const ArenaBot&) = delete;
+    ~ArenaBot() override;
 
     Blob input(Client& client) override;
     void on_event(Client& client, const Event& event) override;
@@ -37,6 +55,7 @@ private:
     struct PendingShot {
         Tick input;
         ShotOnScreen screen;
+        bool crosses_nodes;
     };
 
     Vec2 walk(const Client& client, float seconds);
@@ -46,10 +65,13 @@ private:
     std::optional<Vec3> choose_crosshair(const Client& client, Vec3 muzzle);
     void shoot(const Client& client, arena::Controls3& controls);
     void note_distance(const Client& client);
+    void update_board(const Client& client);
+    [[nodiscard]] bool is_on_another_node(const Client& client, EntityId entity) const;
 
     const BotGroup& group_;
     GroupTally& tally_;
     HitTally& hits_;
+    Scoreboard* board_;
     Random random_;
     float heading_;
     float aim_;

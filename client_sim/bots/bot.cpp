@@ -49,9 +49,12 @@ void Bot::arrive(std::span<const std::uint8_t> datagram, double now) {
 
 void Bot::receive(std::span<const std::uint8_t> datagram, double now) {
     const Tick before = client_.newest_tick();
+    const std::uint64_t handoffs = client_.handoffs();
     netcode::PacketBuffer rewritten;
     client_.receive(wiretap_.to_client(datagram, rewritten), now);
+    shared_.traffic.handoffs += client_.handoffs() - handoffs;
     note_outage(now);
+    note_entity();
     snapshot_at_ = client_.newest_tick() > before ? now : snapshot_at_;
     if (before != 0 && client_.newest_tick() > before) {
         const Tick ticks = client_.newest_tick() - before;
@@ -100,8 +103,17 @@ void Bot::note_outage(double now) {
         if (outage_->has_left_play) {
             waits.resume_s.add(now - outage_->down_since);
             ++resumes_;
+            ++resumes_without_entity_;
         }
         outage_.reset();
+    }
+}
+
+void Bot::note_entity() {
+    if (const OwnState* const own = client_.own(); own != nullptr && !outage_) {
+        const std::size_t resumes = std::exchange(resumes_without_entity_, 0);
+        const bool is_same = std::exchange(entity_, own->entity) == own->entity;
+        shared_.waits.resumed_to_own_entity += is_same ? resumes : 0;
     }
 }
 

@@ -18,6 +18,7 @@ struct Traffic {
     std::uint64_t peak_bytes_per_second = 0;
     /// When any bot was last sent anything.
     double last_arrival = 0;
+    std::uint64_t handoffs = 0;
 };
 
 /// How long the bots have had to wait.
@@ -30,6 +31,8 @@ struct Waits {
     Percentiles later_round_trip_ms{1};
     /// From the link going down until the bot is in play on a new connection.
     Percentiles resume_s{0.001};
+    /// The resumes after which the bot controlled the entity that it had before.
+    std::uint64_t resumed_to_own_entity = 0;
     /// From the last snapshot before a link went down until the bot was in play again.
     double longest_outage_s = 0;
 
@@ -80,6 +83,7 @@ private:
 
     void receive(std::span<const std::uint8_t> datagram, double now);
     void note_outage(double now);
+    void note_entity();
     void note_waits(double now);
 
     Shared& shared_;
@@ -95,6 +99,9 @@ private:
     double snapshot_at_ = 0;
     std::optional<Outage> outage_;
     std::size_t resumes_ = 0;
+    /// The last that it controlled, and how often it has resumed since.
+    EntityId entity_ = 0;
+    std::size_t resumes_without_entity_ = 0;
     std::int64_t tenth_ = 0;
     std::array<std::uint32_t, 10> bytes_by_tenth_{};
     std::uint32_t bytes_in_second_ = 0;

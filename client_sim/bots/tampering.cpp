@@ -47,7 +47,7 @@ void plant_omission(Bot& bot) {
     bot.wiretap().on_incoming = [&client = bot.client()](wire::ServerPacket& packet) {
         for (wire::Entity& enter : *packet.mutable_enters()) {
             if (enter.entity() != client.info().observer) {
-                enter.set_entity(enter.entity() | EntityId{1} << 34);
+                enter.set_entity(enter.entity() ^ EntityId{1} << 34);
                 // This makes room for the longer id in a packet that was full.
                 enter.mutable_keyframe()->clear_x();
                 enter.mutable_keyframe()->clear_y();

@@ -65,6 +65,37 @@ TEST(Waits, OnlyANewConnectionIsAResume) {
     EXPECT_EQ(waits.resume_s.count(), 1U);
     EXPECT_NEAR(waits.longest_outage_s, 3.5, 0.5);
     EXPECT_NEAR(waits.resume_s.max(), waits.longest_outage_s - 1, 0.05);
+    EXPECT_EQ(waits.resumed_to_own_entity, 1U);
+}
+
+TEST(Waits, AResumeToAnotherEntityIsToldApart) {
+    Stage<> stage;
+    const Actor actor = stage.add();
+    actor.client().resume_automatically();
+    actor.change_address();
+    // Only a wiretap that has followed the client to its new link can do this.
+    actor.wiretap().on_incoming = [&](wire::ServerPacket& packet) {
+        if (packet.has_own() && !actor.puppet.link_changes.empty()) {
+            packet.mutable_own()->set_entity(99);
+        }
+    };
+    stage.run(60);
+    EXPECT_EQ(stage.shared.waits.resume_s.count(), 1U);
+    EXPECT_EQ(stage.shared.waits.resumed_to_own_entity, 0U);
+}
+
+TEST(SimulatedLink, KeepsEachDatagramsDestination) {
+    sim::Link link(1);
+    int arrived = 0;
+    const auto take = [&](netcode::ByteView datagram, const Endpoint& to) {
+        EXPECT_EQ(to.port, datagram[0]);
+        ++arrived;
+    };
+    for (std::uint8_t port = 0; port < 20; ++port) {
+        link.send_to_server({&port, 1}, {.port = port}, 0, {0.1, 0.04}, take);
+    }
+    link.deliver_to_server(1, take);
+    EXPECT_EQ(arrived, 20);
 }
 
 TEST(Bots, HoldFireBehindAWallOfTheirOwnSpace) {

@@ -57,6 +57,7 @@ ShotOnScreen judge_on_screen(const Ray3& ray, std::span<const Drawn3> bodies) {
     ShotOnScreen first;
     float first_entry = HUGE_VALF;
     float least_gap = HUGE_VALF;
+    EntityId nearest = 0;
     for (const auto& [entity, figure] : bodies) {
         const Kind& kind = entity->kind();
         const Pose3 pose = kind.pose_of(figure);
@@ -64,6 +65,7 @@ ShotOnScreen judge_on_screen(const Ray3& ray, std::span<const Drawn3> bodies) {
             kind.hitboxes3.empty() ? flat_body : kind.hitboxes_of(figure);
         for (std::uint32_t index = 0; index < hitboxes.size(); ++index) {
             const Pass pass = pass_of(ray, pose.to_world(hitboxes[index].pose), hitboxes[index]);
+            nearest = pass.gap < least_gap ? entity->id() : nearest;
             least_gap = std::min(least_gap, pass.gap);
             if (pass.entry < first_entry) {
                 first_entry = pass.entry;
@@ -74,7 +76,7 @@ ShotOnScreen judge_on_screen(const Ray3& ray, std::span<const Drawn3> bodies) {
         }
     }
     if (least_gap >= clearly_m && least_gap < near_miss_m) {
-        return {ShotOnScreen::Clarity::clear_miss};
+        return {ShotOnScreen::Clarity::clear_miss, nearest};
     }
     return first;
 }

@@ -10,6 +10,7 @@ struct ShotOnScreen {
     enum class Clarity : std::uint8_t { unclear, clear_hit, clear_miss };
 
     Clarity clarity = Clarity::unclear;
+    /// For a clear miss, the body that it passed closest to.
     EntityId target = 0;
     std::uint32_t hitbox = 0;
 };

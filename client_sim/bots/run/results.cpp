@@ -10,6 +10,25 @@ nlohmann::ordered_json p50_and_p99(const Percentiles& samples) {
     return {{"p50", ratio(samples.at(0.5), 1)}, {"p99", ratio(samples.at(0.99), 1)}};
 }
 
+nlohmann::ordered_json json_of(const HitTally& hits) {
+    return {{"clear_hits", hits.clear_hits},
+            {"confirmed", hits.confirmed},
+            {"clear_misses", hits.clear_misses},
+            {"wrongly_confirmed", hits.wrongly_confirmed},
+            {"already_dead", hits.already_dead}};
+}
+
+/// Empty if there was no clear shot.
+std::string line_of(std::string_view label, const HitTally& hits) {
+    if (hits.clear_hits + hits.clear_misses == 0) {
+        return {};
+    }
+    return fmt::format(
+        "{:<10}{} of {} clear hits confirmed ({} already dead), {} of {} clear misses\n", label,
+        hits.confirmed, hits.clear_hits, hits.already_dead, hits.wrongly_confirmed,
+        hits.clear_misses);
+}
+
 }  // namespace
 
 std::vector<std::string> Results::failures() const {
@@ -31,6 +50,14 @@ std::vector<std::string> Results::failures() const {
         lines.push_back(fmt::format("the server answered {} junk datagrams", junk_answered));
     }
     lines.insert(lines.end(), findings.examples.begin(), findings.examples.end());
+    if (damage) {
+        lines.insert(lines.end(), damage->examples.begin(), damage->examples.end());
+        if (damage->hits == 0) {
+            lines.emplace_back(
+                "no damage was checked, since no bot that stayed alive was hit; "
+                "raise arena.health, or use --scenario combat");
+        }
+    }
     if (refereed && findings.pairs_judged + findings.npc_pairs_judged == 0 && lines.empty()) {
         lines.emplace_back(
             "no pair was judged, since no two bots came near each other; use more bots, a smaller "
@@ -47,7 +74,9 @@ std::string Results::json() const {
         {"position_error_m", p50_and_p99(findings.position_error_m)},
         {"join_s", p50_and_p99(waits.join_s)},
         {"round_trip_ms", p50_and_p99(waits.round_trip_ms())},
+        {"handoffs", traffic.handoffs},
         {"reconnects", waits.resume_s.count()},
+        {"resumed_to_own_entity", waits.resumed_to_own_entity},
         {"resume_s", p50_and_p99(waits.resume_s)},
         {"longest_outage_ms", ratio(1000 * waits.longest_outage_s, 1)},
         {"view_delay_ms", ratio(1000 * traffic.view_delay_s, traffic.client_ticks)},
@@ -58,12 +87,8 @@ std::string Results::json() const {
         {"unjudged",
          {{"custom_views", findings.pairs_with_custom_views},
           {"late_for_budget", findings.late_for_budget}}},
-        {"hits",
-         {{"clear_hits", hits.clear_hits},
-          {"confirmed", hits.confirmed},
-          {"clear_misses", hits.clear_misses},
-          {"wrongly_confirmed", hits.wrongly_confirmed},
-          {"already_dead", hits.already_dead}}},
+        {"hits", json_of(hits)},
+        {"hits_across_nodes", json_of(hits_across_nodes)},
         {"wrong_properties", findings.wrong_properties},
         {"longest_silence_ms", ratio(1000 * findings.longest_silence_s, 1)},
         {"peak_bytes_per_second", traffic.peak_bytes_per_second},
@@ -85,6 +110,13 @@ std::string Results::json() const {
              {"rewind_ms", ratio(tally.rewind_ms, tally.shots_fired)},
              {"longest_rewind_ms", ratio(tally.longest_rewind_ms, 1)},
              {"round_trip_ms", ratio(tally.round_trip_ms, tally.shots_fired)}});
+    }
+    if (damage) {
+        report["damage"] = {{"hits", damage->hits},
+                            {"bots", damage->bots},
+                            {"wrong", damage->wrong},
+                            {"died", damage->died},
+                            {"unnamed_hits", damage->unnamed_hits}};
     }
     if (junk_sent != 0) {
         report["junk"] = {{"sent", junk_sent}, {"answered", junk_answered}};
@@ -113,11 +145,15 @@ std::string Results::text() const {
         "p99\n",
         waits.join_s.at(0.5), waits.join_s.at(0.99), waits.round_trip_ms().at(0.5),
         waits.round_trip_ms().at(0.99));
+    if (traffic.handoffs != 0) {
+        out += fmt::format("handoffs  {} between nodes\n", traffic.handoffs);
+    }
     if (waits.resume_s.count() != 0) {
         out += fmt::format(
-            "resumes   {} in {:.2f} s median, {:.2f} s p99; the longest outage was {:.2f} s\n",
+            "resumes   {} in {:.2f} s median, {:.2f} s p99; the longest outage was {:.2f} s; "
+            "{} kept their entity\n",
             waits.resume_s.count(), waits.resume_s.at(0.5), waits.resume_s.at(0.99),
-            waits.longest_outage_s);
+            waits.longest_outage_s, waits.resumed_to_own_entity);
     }
     if (refereed) {
         out += fmt::format(
@@ -150,11 +186,10 @@ std::string Results::text() const {
             100 * ratio(findings.withheld, findings.pairs_in_range), findings.already_held,
             findings.came_into_sight);
     }
-    if (hits.clear_hits + hits.clear_misses != 0) {
-        out += fmt::format(
-            "hits      {} of {} clear hits confirmed ({} already dead), {} of {} clear misses\n",
-            hits.confirmed, hits.clear_hits, hits.already_dead, hits.wrongly_confirmed,
-            hits.clear_misses);
+    out += line_of("hits", hits) + line_of("  across", hits_across_nodes);
+    if (damage) {
+        out += fmt::format("damage    {} hits on {} bots checked: {} bots wrong; {} died\n",
+                           damage->hits, damage->bots, damage->wrong, damage->died);
     }
     if (junk_sent != 0) {
         out += fmt::format("junk      {} datagrams, {:.0f} a second, {} answered\n", junk_sent,

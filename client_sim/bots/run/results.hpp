@@ -21,6 +21,9 @@ struct Results {
     bool refereed = false;
     Findings findings;
     HitTally hits;
+    HitTally hits_across_nodes;
+    /// Over the whole run. Empty unless it was asked for.
+    std::optional<DamageAudit> damage;
     std::vector<std::pair<std::string, GroupTally>> groups;
     /// Bad datagrams sent, and the replies that came to the sockets that sent only those.
     std::uint64_t junk_sent = 0;

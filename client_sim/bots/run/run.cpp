@@ -22,6 +22,34 @@ void check_npc_kinds(const BotGame& game, const ServerInfo& info) {
     }
 }
 
+/// The check needs every verdict, and hits that all do the same damage.
+void check_damage_can_be_audited(const BotGame& game, const Scenario& scenario) {
+    const auto has_other_weapon = [](const BotGroup& group) {
+        return group.weapon != arena::Weapon::none && group.weapon != arena::Weapon::rifle;
+    };
+    if (game.make_bot || scenario.churn > 0 ||
+        std::ranges::any_of(scenario.groups, has_other_weapon)) {
+        throw std::invalid_argument(
+            "--hit-damage needs the stock game's bots, with no churn and no weapon but the rifle");
+    }
+}
+
+void check_friendly_fire(const ServerInfo& info) {
+    const auto found = info.constants.find("friendly_fire");
+    if (found == info.constants.end() || found->second == 0) {
+        throw std::invalid_argument("--hit-damage needs a server with arena.friendly_fire=true");
+    }
+}
+
+/// Between two of a server's answers to /healthz.
+bool has_held_its_tick(const nlohmann::json& before, const nlohmann::json& after) {
+    const auto rise = [&](const char* name) {
+        return after.value(name, 0.0) - before.value(name, 0.0);
+    };
+    return rise("ticks") > 0 && rise("late_ticks") < rise("ticks") / 100 &&
+           after.value("overload", 0) == 0;
+}
+
 class Run {
 public:
     Run(BotGame game, RunOptions options)
@@ -39,6 +67,13 @@ public:
                 stranger = network_.open_udp([this](auto) { ++results_.junk_answered; });
             }
         }
+        if (options_.hit_damage) {
+            check_damage_can_be_audited(game_, options_.scenario);
+            board_.damage.emplace();
+            if (options_.plant == Plant::miscount) {
+                board_.damage->plant_miscount();
+            }
+        }
         if (!game_.make_bot) {
             game_.is_judged = [this](const Replica& observer, const Replica& target) {
                 return !team_vision_ || observer.get("team") != target.get("team");
@@ -50,6 +85,9 @@ public:
         join(options_.bots);
         if (Bot* bot = swarm_.any_playing()) {
             check_npc_kinds(game_, bot->client().info());
+            if (options_.hit_damage) {
+                check_friendly_fire(bot->client().info());
+            }
             team_vision_ = bot->client().info().team_vision;
             if (options_.plant == Plant::ghost) {
                 plant_ghost(*bot, referee_.furthest_from(bot->referee_number()));
@@ -66,9 +104,12 @@ public:
             // Those that are joining or resuming get to finish, or to count as dropped.
             options_.scenario.churn = 0;
             swarm_.stop_roaming();
-            step_while([&] { return !swarm_.has_settled() || swarm_.is_any_roaming(); });
+            step_while([&] { return !swarm_.has_settled() || swarm_.is_any_resuming(); });
         }
         collect();
+        if (board_.damage && options_.hit_damage) {
+            results_.damage = settle_damage(*board_.damage, *options_.hit_damage);
+        }
         swarm_.disconnect_all();
         const double end = network_.now() + 2 + options_.link.round_trip_s;
         while (!swarm_.is_empty() && network_.now() < end) {
@@ -89,7 +130,7 @@ private:
             }
             const std::size_t group = options_.scenario.group_of(number);
             return std::make_unique<ArenaBot>(options_.scenario.groups[group], tallies_[group],
-                                              hits_, seed);
+                                              hits_, seed, &board_);
         };
         swarm.on_create = [this](std::size_t number, Bot& bot) {
             if (number == 0 && options_.plant == Plant::omission) {
@@ -155,7 +196,7 @@ private:
                  .wrong_properties = found.wrong_properties,
                  .late_for_budget = found.late_for_budget,
                  .examples = found.examples};
-        hits_ = {};
+        hits_ = board_.hits_across_nodes = {};
         results_.junk_sent = 0;
         std::fill(tallies_.begin(), tallies_.end(), GroupTally{});
     }
@@ -174,29 +215,29 @@ private:
         return 1 - (swarm_.idle_s() - idle_before_s_) / std::max(network_.now() - *began_, 1e-6);
     }
 
-    nlohmann::json health() {
-        // The answer may come after an interruption has ended the wait.
-        const auto body = std::make_shared<std::optional<std::string>>();
-        network_.health(options_.swarm.server, [body](const auto& result, const std::string&) {
-            *body = result.value_or("");
-        });
-        step_while([&] { return !*body; });
-        const nlohmann::json json = nlohmann::json::parse(body->value_or(""), nullptr, false);
-        return json.is_object() ? json : nlohmann::json::object();
+    /// Each server's, and empty for one that gave none.
+    std::vector<nlohmann::json> health() {
+        std::vector<nlohmann::json> all;
+        for (const std::string& server : options_.swarm.servers) {
+            // The answer may come after an interruption has ended the wait.
+            const auto body = std::make_shared<std::optional<std::string>>();
+            network_.health(server, [body](const auto& result, const std::string&) {
+                *body = result.value_or("");
+            });
+            step_while([&] { return !*body; });
+            const nlohmann::json json = nlohmann::json::parse(body->value_or(""), nullptr, false);
+            all.push_back(json.is_object() ? json : nlohmann::json::object());
+        }
+        return all;
     }
 
     /// What could not keep up over the next few seconds, or empty if both could.
     std::string watch_for_slip() {
         constexpr double watch_s = 5;
-        const nlohmann::json before = health();
+        const std::vector<nlohmann::json> before = health();
         restart_figures();
         step_while([&] { return network_.now() < *began_ + watch_s; });
-        const nlohmann::json after = health();
-        const auto rise = [&](const char* name) {
-            return after.value(name, 0.0) - before.value(name, 0.0);
-        };
-        if (rise("ticks") <= 0 || rise("late_ticks") >= rise("ticks") / 100 ||
-            after.value("overload", 0) != 0) {
+        if (!std::ranges::equal(before, health(), has_held_its_tick)) {
             return "server";
         }
         if (busy() > 0.97) {
@@ -208,10 +249,13 @@ private:
     void ramp() {
         const double end = network_.now() + options_.duration_s.value_or(HUGE_VAL);
         results_.ramp = {0, "nothing"};
-        if (health().empty() && !interrupted_) {
-            throw std::runtime_error("a ramp watches the server's /healthz, and " +
-                                     options_.swarm.server +
-                                     " did not answer it; pass --server URL");
+        const std::vector<nlohmann::json> first = health();
+        for (std::size_t index = 0; index < first.size() && !interrupted_; ++index) {
+            if (first[index].empty()) {
+                throw std::runtime_error("a ramp watches the server's /healthz, and " +
+                                         options_.swarm.servers[index] +
+                                         " did not answer it; pass --server URL");
+            }
         }
         while (network_.now() < end) {
             // One bad spell may be the machine's doing; two in a row are the load's.
@@ -224,6 +268,21 @@ private:
             results_.ramp->first = swarm_.playing();
             join(std::max<std::size_t>(swarm_.playing() / 8, 50));
         }
+    }
+
+    /// Stops the shooting, and waits for the last verdicts and the last damage to arrive.
+    DamageAudit settle_damage(const DamageLedger& ledger, double damage_per_hit) {
+        constexpr int max_waits = 4;
+        board_.holds_fire = true;
+        DamageAudit audit;
+        for (int waits = 0; waits == 0 || (audit.wrong != 0 && waits < max_waits); ++waits) {
+            const double end = network_.now() + 0.5 + 3 * options_.link.round_trip_s;
+            while (network_.now() < end) {
+                swarm_.step();
+            }
+            audit = ledger.audit(damage_per_hit);
+        }
+        return audit;
     }
 
     void show_status() {
@@ -259,6 +318,7 @@ private:
         results_.refereed = options_.referee;
         results_.findings = referee_.findings;
         results_.hits = hits_;
+        results_.hits_across_nodes = board_.hits_across_nodes;
         for (std::size_t group = 0; !game_.make_bot && group < tallies_.size(); ++group) {
             results_.groups.emplace_back(options_.scenario.groups[group].name, tallies_[group]);
         }
@@ -270,6 +330,7 @@ private:
     Network network_;
     Referee referee_{game_};
     HitTally hits_;
+    Scoreboard board_;
     std::vector<GroupTally> tallies_;
     Bot::Shared shared_;
     Swarm swarm_;

@@ -5,7 +5,7 @@
 
 namespace ambit::sim {
 
-enum class Plant : std::uint8_t { nothing, ghost, omission };
+enum class Plant : std::uint8_t { nothing, ghost, omission, miscount };
 
 struct RunOptions {
     SwarmOptions swarm;
@@ -18,6 +18,8 @@ struct RunOptions {
     /// Goes on adding bots until the server or the simulator cannot keep up.
     bool ramp = false;
     Plant plant = Plant::nothing;
+    /// If set, the run ends by checking that each hit took this much health.
+    std::optional<std::uint32_t> hit_damage;
     /// Bad datagrams to send beside the bots', once those have joined.
     double junk_per_second = 0;
     /// Certificates to trust besides the system's. Empty for none.

@@ -54,11 +54,14 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
     double loss_percent = 0;
     double bandwidth_kbit = 0;
     double queue_ms = 200;
+    std::uint32_t hit_damage = 0;
     bool no_referee = false;
 
     CLI::App app("Floods an Ambit server with bots, and checks what they are sent.");
-    app.add_option("--server", options.swarm.server, "The server's players' port")
+    app.add_option("--server", options.swarm.servers,
+                   "The server's players' port; bots take several in turn")
         ->type_name("URL")
+        ->delimiter(',')
         ->capture_default_str();
     app.add_option("--ca-file", options.ca_file,
                    "For https: certificates to trust besides the system's, in PEM")
@@ -106,8 +109,8 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
     CLI::Option* unrefereed = app.add_flag("--no-referee", no_referee, "Only make load");
     CLI::Option* ramp = app.add_flag(
         "--ramp", options.ramp, "Go on adding bots until the server or the simulator gives out");
-    app.add_option("--plant", plant, "Corrupt one bot's view, to see the referee fail")
-        ->check(CLI::IsMember({"ghost", "omission"}))
+    app.add_option("--plant", plant, "Corrupt one bot's view or count of hits, to see the run fail")
+        ->check(CLI::IsMember({"ghost", "omission", "miscount"}))
         ->excludes(unrefereed)
         ->excludes(ramp);
     CLI::Option* junk =
@@ -115,18 +118,27 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
                        "Bad datagrams a second to send beside the bots; only to loopback")
             ->type_name("N")
             ->check(between(0, 1e6));
+    CLI::Option* damage = app.add_option("--hit-damage", hit_damage,
+                                         "Check that each hit takes this much health, once")
+                              ->type_name("N")
+                              ->transform(decimal())
+                              ->check(between(1, 1e6))
+                              ->excludes(ramp);
     // A copy of a request with a ticket is not junk: the server may answer it.
     app.add_option("--roam", options.swarm.roam_s,
                    "Each bot changes its address this often, and resumes")
         ->type_name("S")
         ->check(between(2, 1e9))
-        ->excludes(junk);
+        ->excludes(junk)
+        ->excludes(damage);
     CLI::Option* key =
         app.add_option("--key-file", key_file,
                        "Mint tokens with the server's key, rather than join as guests")
             ->type_name("FILE");
-    app.add_option("--address", addresses, "With a key: the server's public UDP address")
+    app.add_option("--address", addresses,
+                   "With a key: the server's public UDP address, or several")
         ->type_name("IP:PORT")
+        ->delimiter(',')
         ->capture_default_str()
         ->needs(key);
     app.add_option("--token-lifetime", options.swarm.token.lifetime_s,
@@ -151,7 +163,16 @@ int simulate(const BotGame& game, int argc, const char* const* argv) {
     options.duration_s = *duration ? std::optional(duration_s) : std::nullopt;
     options.referee = !no_referee && !options.ramp;
     options.swarm.websocket = transport == "websocket";
-    if (!plant.empty()) {
+    options.hit_damage = *damage ? std::optional(hit_damage) : std::nullopt;
+    if (options.swarm.servers.empty() || addresses.empty()) {
+        throw std::invalid_argument("--server and --address each need a value");
+    }
+    if (plant == "miscount") {
+        if (!*damage) {
+            throw std::invalid_argument("--plant miscount needs --hit-damage");
+        }
+        options.plant = Plant::miscount;
+    } else if (!plant.empty()) {
         options.plant = plant == "ghost" ? Plant::ghost : Plant::omission;
     }
     if (*key) {

@@ -21,6 +21,11 @@ constexpr double startup_patience_s = 2;
 /// for each datagram, which no real client would put on it.
 constexpr double nap_s = 0.0005;
 
+/// A proxy answers 502 or 504 for a server that is down.
+bool is_down_or_draining(std::string_view error) {
+    return error.starts_with("cannot reach") || error.find(" answered 50") != error.npos;
+}
+
 }  // namespace
 
 Swarm::Swarm(SwarmOptions options, Bot::Shared& shared, Network& network)
@@ -58,25 +63,39 @@ void Swarm::start_joins() {
         --wanted_;
         ++joining_;
         if (options_.key) {
-            // Drawn, not counted, so that several simulators can share a server.
-            options_.token.client_id = netcode::random_u64() & ~protocol::guest_bit;
-            create(protocol::mint_base64(options_.token, *options_.key, Process::unix_now()));
+            mint_and_create();
         } else {
             ++asking_;
-            network_.join(options_.server, [this](const auto& token, const std::string& error) {
-                on_token(token, error);
-            });
+            const std::size_t server = servers_.next(network_.now());
+            network_.join(options_.servers[server],
+                          std::bind_front(&Swarm::on_token, this, server));
         }
     }
 }
 
-void Swarm::on_token(const std::optional<std::string>& token, const std::string& error) {
+void Swarm::mint_and_create() {
+    netcode::TokenOptions token = options_.token;
+    // Drawn, not counted, so that several simulators can share a server.
+    token.client_id = netcode::random_u64() & ~protocol::guest_bit;
+    // The client itself goes on to the next address if one is silent or denies it.
+    const std::size_t address = addresses_.next(network_.now());
+    std::ranges::rotate(token.addresses, token.addresses.begin() + address);
+    create(protocol::mint_base64(token, *options_.key, Process::unix_now()),
+           servers_.next(network_.now()), address);
+}
+
+void Swarm::on_token(std::size_t server, const std::optional<std::string>& token,
+                     const std::string& error) {
     --asking_;
     const bool unreachable = error.starts_with("cannot reach");
     if (closing_) {
         --joining_;
     } else if (token) {
-        create(*token);
+        servers_.succeed();
+        create(*token, server);
+    } else if (is_down_or_draining(error) && servers_.fail(server, network_.now())) {
+        --joining_;
+        ++wanted_;
     } else if (unreachable && created_ == 0 && network_.now() < startup_patience_s) {
         --joining_;
         ++wanted_;
@@ -90,7 +109,7 @@ void Swarm::on_token(const std::optional<std::string>& token, const std::string&
     }
 }
 
-void Swarm::create(const std::string& token) {
+void Swarm::create(const std::string& token, std::size_t server, std::size_t address) {
     if (spare_.empty()) {
         spare_.push_back(members_.size());
         members_.emplace_back();
@@ -100,7 +119,7 @@ void Swarm::create(const std::string& token) {
     spare_.pop_back();
     const std::size_t number = created_++;
     const std::uint64_t seed = Random(options_.seed * 1'000'003 + number).next();
-    Member& member = members_[slot] = {};
+    Member& member = members_[slot] = {.server = server, .address = address};
     member.bot = std::make_unique<Bot>(shared_, options_.make_player(number, seed), token,
                                        "bot" + std::to_string(number + 1), seed, network_.now());
     if (options_.roam_s > 0) {
@@ -120,8 +139,9 @@ void Swarm::open_channel(std::size_t slot) {
         bot->arrive(datagram, network_.now());
         deadlines_[slot] = bot->client().phase() == Client::Phase::ended ? 0 : bot->next_deadline();
     };
-    member.channel = options_.websocket ? network_.open_websocket(options_.server, receiver)
-                                        : network_.open_udp(receiver);
+    member.channel = options_.websocket
+                         ? network_.open_websocket(options_.servers[member.server], receiver)
+                         : network_.open_udp(receiver);
 }
 
 void Swarm::step_member(std::size_t slot) {
@@ -141,19 +161,15 @@ void Swarm::step_member(std::size_t slot) {
                          }
                      });
     deadlines_[slot] = member.bot->next_deadline();
-    // Over UDP the token may have another address to try, but a WebSocket has only the one.
-    if (options_.websocket && !any_has_played_) {
-        if (const std::string failure = member.channel->failure();
-            !failure.empty() &&
-            (!failure.starts_with("cannot reach") || network_.now() >= startup_patience_s)) {
-            throw std::runtime_error(failure);
-        }
+    if (client.phase() == Client::Phase::connecting) {
+        watch_join(slot);
     }
     if (client.phase() == Client::Phase::playing && member.standing == Standing::joining) {
         member.standing = Standing::playing;
         --joining_;
         ++playing_;
         any_has_played_ = true;
+        servers_.succeed();
         joining_limit_ = std::clamp<std::size_t>(max_loading_walls / (client.walls().size() + 1), 1,
                                                  max_joining);
         if (options_.roam_s > 0) {
@@ -177,6 +193,29 @@ void Swarm::step_member(std::size_t slot) {
         if (std::isinf(deadlines_[slot])) {
             destroy(slot);
         }
+    }
+}
+
+void Swarm::watch_join(std::size_t slot) {
+    Member& member = members_[slot];
+    const double now = network_.now();
+    const std::string failure = member.channel->failure();
+    if (!options_.websocket) {
+        // Later bots need not wait as long as this one, to learn that its first address is down.
+        const Endpoint to = member.bot->client().server();
+        const auto is_first = [&](const netcode::Address& first) {
+            return first.bytes == to.address && first.port == to.port;
+        };
+        if (options_.key &&
+            !(failure.empty() && is_first(options_.token.addresses[member.address]))) {
+            addresses_.fail(member.address, now);
+        }
+    } else if (is_down_or_draining(failure) && servers_.fail(member.server, now)) {
+        member.server = servers_.next(now);
+        open_channel(slot);
+    } else if (!failure.empty() && !any_has_played_ &&
+               (!failure.starts_with("cannot reach") || now >= startup_patience_s)) {
+        throw std::runtime_error(failure);
     }
 }
 
@@ -224,9 +263,14 @@ void Swarm::disconnect_all() {
     }
 }
 
-bool Swarm::is_any_roaming() const {
+bool Swarm::is_any_resuming() const {
     return std::any_of(members_.begin(), members_.end(), [](const Member& member) {
-        return member.standing == Standing::playing && member.bot->resumes() < member.resumes_due;
+        if (member.standing != Standing::playing) {
+            return false;
+        }
+        const Client& client = member.bot->client();
+        return member.bot->resumes() < member.resumes_due ||
+               (client.node() != 0 && client.is_link_down());
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client_sim/bots/bot.hpp"
+#include "client_sim/bots/run/rota.hpp"
 #include "proto/netcode/token.hpp"
 
 #include <ambit/client_net/network.hpp>
@@ -8,7 +9,8 @@
 namespace ambit::sim {
 
 struct SwarmOptions {
-    std::string server = "http://127.0.0.1:7780";
+    /// At least one. Bots take them in turn, as they do the addresses in `token`.
+    std::vector<std::string> servers{"http://127.0.0.1:7780"};
     bool websocket = false;
     std::uint64_t seed = 1;
     /// If above 0, each bot takes a new socket this often, and resumes.
@@ -23,7 +25,7 @@ struct SwarmOptions {
     std::function<void(std::size_t slot, std::span<const std::uint8_t>, const Endpoint&)> on_send;
 };
 
-/// Bots on real sockets, one each.
+/// Bots on real sockets, with a channel each.
 class Swarm {
 public:
     Swarm(SwarmOptions options, Bot::Shared& shared, Network& network);
@@ -38,8 +40,8 @@ public:
     void stop_roaming() { options_.roam_s = 0; }
     void disconnect_all();
 
-    /// Does what is due, and sleeps a moment if that was all. Throws std::runtime_error if the
-    /// server cannot be reached or gives no token.
+    /// Does what is due, and sleeps a moment if that was all. Throws std::runtime_error if no
+    /// server can be reached or gives a token.
     void step();
 
     [[nodiscard]] std::size_t playing() const { return playing_; }
@@ -49,8 +51,8 @@ public:
     [[nodiscard]] std::size_t dropped() const { return dropped_; }
     /// Whether every bot asked for is in play, or has been dropped.
     [[nodiscard]] bool has_settled() const { return wanted_ + joining_ == 0; }
-    /// Whether a bot has changed its address and not yet resumed.
-    [[nodiscard]] bool is_any_roaming() const;
+    /// Whether a bot has changed its address or lost its node, and not yet resumed.
+    [[nodiscard]] bool is_any_resuming() const;
     [[nodiscard]] bool is_empty() const { return members_.size() == spare_.size(); }
     /// Time spent asleep, for telling how busy the simulator is.
     [[nodiscard]] double idle_s() const { return idle_s_; }
@@ -66,14 +68,20 @@ private:
         std::unique_ptr<Bot> bot;
         std::unique_ptr<Channel> channel;
         Standing standing = Standing::joining;
+        /// Indices into the options' servers and, with a key, addresses: where it joins.
+        std::size_t server = 0;
+        std::size_t address = 0;
         double roams_at = HUGE_VAL;
         /// What `Bot::resumes` will be once it has got over its last change of address.
         std::size_t resumes_due = 0;
     };
 
     void start_joins();
-    void on_token(const std::optional<std::string>& token, const std::string& error);
-    void create(const std::string& token);
+    void mint_and_create();
+    void on_token(std::size_t server, const std::optional<std::string>& token,
+                  const std::string& error);
+    void create(const std::string& token, std::size_t server, std::size_t address = 0);
+    void watch_join(std::size_t slot);
     void open_channel(std::size_t slot);
     void step_member(std::size_t slot);
     void set_leaving(Member& member);
@@ -83,6 +91,8 @@ private:
     Bot::Shared& shared_;
     Network& network_;
     Random random_;
+    Rota servers_{options_.servers.size()};
+    Rota addresses_{options_.token.addresses.size()};
     std::vector<Member> members_;
     /// Apart from the members, since each step reads them all.
     std::vector<double> deadlines_;
