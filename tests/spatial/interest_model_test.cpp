@@ -146,9 +146,20 @@ private:
             }
         }
         const ObserverRules rules = any_observer_rules();
-        require(model_.observers.contains(id) ? index_.set_observer_rules(id, rules)
-                                              : index_.add_observer(id, rules));
+        const bool is_new = !model_.observers.contains(id);
+        require(is_new ? index_.add_observer(id, rules) : index_.set_observer_rules(id, rules));
         model_.observers[id].rules = rules;
+        while (is_new && dice_.chance(0.5F)) {
+            inherit(id);
+        }
+    }
+
+    /// Some of the members do not exist, or come or go before the step.
+    void inherit(ObserverId id) {
+        std::vector<EntityId> members(dice_.below(200));
+        std::ranges::generate(members, [&] { return any_entity(); });
+        require(index_.inherit(id, members));
+        model_.observers[id].inherited.insert(members.begin(), members.end());
     }
 
     Vec2 moved(Vec2 from) {

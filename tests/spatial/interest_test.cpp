@@ -37,6 +37,23 @@ protected:
     ObserverRules rules = ObserverRules::around(player);
 };
 
+TEST_F(InterestTest, AnInheritedMemberStaysWithinTheLeaveRadius) {
+    require(interest.add_entity(2, {53, 0}));
+    require(interest.add_entity(3, {56, 0}));
+    require(interest.add_entity(4, {0, 53}));
+    require(interest.inherit(player, std::array<EntityId, 4>{9, 5, 3, 2}));
+    require(interest.add_entity(5, {54, 0}));
+    EXPECT_TRUE(interest.sees(player, 3));
+    EXPECT_FALSE(interest.sees(player, 9));
+    EXPECT_EQ(step(), "+2 in_range +5 in_range ");
+    EXPECT_FALSE(interest.sees(player, 3));
+    EXPECT_TRUE(std::ranges::equal(interest.edits().inherited[0].members, std::array{2U, 3U, 5U}));
+
+    EXPECT_EQ(interest.inherit(player, {}), Status::unknown_id) << "it is no longer new";
+    EXPECT_EQ(step(), "");
+    EXPECT_TRUE(interest.edits().inherited.empty());
+}
+
 TEST_F(InterestTest, LeavesOnTheFirstStepBeyondTheLeaveRadius) {
     EXPECT_EQ(step_with_target_at(40), "+2 in_range ");
     for (int metres = 41; metres <= 70; ++metres) {
