@@ -1,17 +1,9 @@
 #include "server/base/exit_status.hpp"
 #include "server/base/machine.hpp"
-#include "server/inspector/answers/answers.hpp"
+#include "server/inspector/inquiry.hpp"
 #include "server/inspector/map/map_report.hpp"
 #include "server/inspector/measure_names.hpp"
-#include "server/inspector/questions/set.hpp"
-#include "server/inspector/questions/shot.hpp"
-#include "server/inspector/questions/stats.hpp"
-#include "server/inspector/questions/tail.hpp"
-#include "server/inspector/questions/why.hpp"
 #include "server/inspector/trace/trace.hpp"
-#include "server/inspector/unseen/unseen.hpp"
-#include "server/inspector/verify/verify.hpp"
-#include "server/journal/files/run_folder.hpp"
 #include "server/net/serve.hpp"
 #include "server/settings/binding.hpp"
 #include "server/text/text.hpp"
@@ -29,20 +21,9 @@ namespace {
 
 constexpr int check_failed = 1;
 constexpr int bad_usage = 2;
-constexpr const char* logdir_help = "A run's folder, or log.dir for the latest run";
+constexpr const char* logdir_help = "A run's folder, or log.dir for the latest run or cluster";
 
-struct Arguments {
-    std::string logdir;
-    bool json = false;
-    Who who;
-    std::optional<Tick> tick;
-    std::optional<std::string> time;
-    std::optional<std::string> to;
-    std::vector<std::string> kinds;
-    std::optional<EntityId> entity;
-    std::optional<std::uint64_t> shot;
-    std::optional<std::uint64_t> lines;
-    bool follow = false;
+struct Arguments : InquiryArguments {
     std::string file;
     std::vector<std::string> settings;
     std::optional<std::string> columns;
@@ -58,6 +39,11 @@ struct Arguments {
 /// line every five seconds.
 class ProgressLine {
 public:
+    ProgressLine() = default;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine() { clear(); }
+
     void show(double share) {
         const auto now = std::chrono::steady_clock::now();
         if (now < due_) {
@@ -81,107 +67,17 @@ private:
         std::chrono::steady_clock::now() + std::chrono::seconds(1);
 };
 
-/// One question about a run.
-class Inquiry {
-public:
-    explicit Inquiry(const Arguments& arguments)
-        : arguments_(arguments), run_(journal::find_run(arguments.logdir)), when_{arguments.tick} {
-        if (arguments.time) {
-            RunAndTime found = find_time(arguments.logdir, *arguments.time, arguments.who);
-            run_ = std::move(found.run);
-            when_ = found.when;
-        }
-    }
-    Inquiry(const Inquiry&) = delete;
-    Inquiry& operator=(const Inquiry&) = delete;
-    ~Inquiry() { line_.clear(); }
-
-    void stats() { print(ask_stats(run_, progress_)); }
-    void set() { print(ask_set(run_, arguments_.who, when_, progress_)); }
-    void shot() { print(ask_shot(run_, *arguments_.shot, progress_)); }
-
-    void why() {
-        const journal::Recording recording(run_);
-        journal::Replay replay(recording);
-        if (!go_to(recording, when_, replay, arguments_.who)) {
-            throw std::invalid_argument(name_of(when_) +
-                                        " is not recorded: " + extent_of(recording));
-        }
-        print(ask_why(recording, replay, observer_of(arguments_.who, replay.state(), &recording),
-                      *arguments_.entity));
-    }
-
-    void unseen() {
-        const std::uint64_t lines = arguments_.lines.value_or(arguments_.json ? 0 : 20);
-        const std::size_t most = lines != 0 ? lines : SIZE_MAX;
-        UnseenQuestion question{.who = arguments_.who, .kinds = arguments_.kinds};
-        if (!when_.time && !arguments_.to) {
-            print(ask_unseen(journal::Recording(run_), question, progress_), most);
-            return;
-        }
-        const auto [from, to] = span_asked(journal::Recording(run_));
-        const std::vector<RunSpan> spans = find_spans(arguments_.logdir, from, to, arguments_.who);
-        for (const RunSpan& span : spans) {
-            if (spans.size() > 1 && !arguments_.json) {
-                std::cout << "In " << span.run.string() << ":\n";
-            }
-            question.first_tick = span.first_tick;
-            question.last_tick = span.last_tick;
-            print(ask_unseen(journal::Recording(span.run), question, progress_), most);
-        }
-    }
-
-    void tail() {
-        TailQuestion question{arguments_.who, arguments_.entity, when_};
-        question.lines = arguments_.lines.value_or(question.lines);
-        if (arguments_.follow) {
-            question.wait = [] {
-                std::cout.flush();
-                std::this_thread::sleep_for(std::chrono::milliseconds(100));
-                return std::cout.good();
-            };
-        }
-        const auto print_line = [&](const TailLine& line) {
-            line_.clear();
-            std::cout << (arguments_.json ? line.text : to_text(line)) << '\n';
-        };
-        ask_tail(run_, question, print_line, progress_);
-    }
-
-    bool verify() {
-        const Verification verification = inspector::verify(run_, arguments_.who, progress_);
-        print(verification);
-        return verification.passed();
-    }
-
-private:
-    /// With no later end, the span is the minute or the second that --from names.
-    [[nodiscard]] std::pair<UtcTime, UtcTime> span_asked(
-        const journal::Recording& recording) const {
-        const UtcTime from = when_.time.value_or(
-            recording.empty() ? UtcTime() : recording.blocks().front().first_time);
-        // A time of day just before --from is a slip, and does not mean tomorrow's.
-        const UtcTime latest = from + std::chrono::hours(23);
-        const UtcTime to = arguments_.to ? parse_time(*arguments_.to, latest) : from;
-        if (to < from) {
-            throw std::invalid_argument("--to is before --from");
-        }
-        return {from, to != from ? to : from + std::max(when_.precision, std::chrono::seconds(1))};
-    }
-
-    template <typename Answer, typename... Limit>
-    void print(const Answer& answer, Limit... most) {
-        line_.clear();
-        std::cout << (arguments_.json ? to_json(answer, most...) : to_text(answer, most...))
-                  << '\n';
-    }
-
-    const Arguments& arguments_;
-    std::filesystem::path run_;
-    When when_;
-    ProgressLine line_;
-    Progress progress_ = [this](double share) { line_.show(share); };
-};
+bool inquire_on_terminal(const std::string& command, const Arguments& arguments) {
+    ProgressLine line;
+    const auto wait = [] {
+        std::cout.flush();
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        return std::cout.good();
+    };
+    return inquire(
+        command, arguments,
+        {std::cout, [&](double share) { line.show(share); }, [&] { line.clear(); }, wait});
+}
 
 Settings settings_of(const Arguments& arguments) {
     Settings settings;
@@ -386,20 +282,8 @@ int perform(const std::string& command, Arguments& arguments) {
         report_map(arguments.map, std::cout, std::cerr);
     } else if (command == "view") {
         net::serve_recording(arguments.logdir, settings_of(arguments));
-    } else if (command == "verify") {
-        return Inquiry(arguments).verify() ? 0 : check_failed;
-    } else if (command == "stats") {
-        Inquiry(arguments).stats();
-    } else if (command == "set") {
-        Inquiry(arguments).set();
-    } else if (command == "why") {
-        Inquiry(arguments).why();
-    } else if (command == "unseen") {
-        Inquiry(arguments).unseen();
-    } else if (command == "shot") {
-        Inquiry(arguments).shot();
-    } else {
-        Inquiry(arguments).tail();
+    } else if (!inquire_on_terminal(command, arguments)) {
+        return check_failed;
     }
     return 0;
 }

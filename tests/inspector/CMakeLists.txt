@@ -3,7 +3,7 @@ ambit_test(inspector
         verify_test.cpp why_test.cpp
     LIBRARIES ambit::inspector)
 target_sources(inspector_test PRIVATE
-    aged_test.cpp heights_test.cpp page_server_test.cpp page_ticket_test.cpp)
+    aged_test.cpp heights_test.cpp nodes_test.cpp page_server_test.cpp page_ticket_test.cpp)
 target_link_libraries(inspector_test PRIVATE nlohmann_json::nlohmann_json)
 
 add_dependencies(inspector_test ambit-inspect)

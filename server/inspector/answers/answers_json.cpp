@@ -1,7 +1,7 @@
 #include "server/inspector/answers/answers.hpp"
 
+#include "server/inspector/answers/json_parts.hpp"
 #include "server/inspector/measure_names.hpp"
-#include "server/inspector/number_text.hpp"
 #include "server/inspector/questions/set.hpp"
 #include "server/inspector/questions/shot.hpp"
 #include "server/inspector/questions/stats.hpp"
@@ -15,50 +15,7 @@
 namespace ambit::inspector {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-    return json.dump(-1, ' ', true, Json::error_handler_t::replace);
-}
-
-/// 49.8, and not 49.79999923706055.
-Json number(float value) {
-    return std::isfinite(value) ? Json::parse(number_text(value)) : Json();
-}
-
-Json point(Vec2 value) {
-    return Json::array({number(value.x), number(value.y)});
-}
-
-Json point(Vec3 value) {
-    return Json::array({number(value.x), number(value.y), number(value.z)});
-}
-
-template <typename Value>
-Json or_null(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json or_null(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
-const char* source(bool from_recording) {
-    return from_recording ? "recording" : "log";
-}
-
-Json time_json(std::optional<UtcTime> time) {
-    return time ? Json(text::format_utc(*time, true)) : Json();
-}
-
-/// Whole numbers, such as ids, are written without a fraction.
-Json recorded_value_json(const RecordedValue& value) {
-    const double* const real = std::get_if<double>(&value);
-    if (real != nullptr && std::abs(*real) <= 0x1p53 && *real == std::trunc(*real)) {
-        return static_cast<std::int64_t>(*real);
-    }
-    return std::visit([](const auto& each) { return Json(each); }, value);
-}
+using namespace json_parts;
 
 Json identity_json(const Identity& identity) {
     // An ordered object is searched from its start for each key that is added.
@@ -66,12 +23,16 @@ Json identity_json(const Identity& identity) {
     for (const auto& [name, value] : identity.values) {
         values[name] = recorded_value_json(value);
     }
-    return {{"entity", identity.entity},
-            {"kind", or_null(identity.kind)},
-            {"name", or_null(identity.name)},
-            {"client_id", or_null(identity.client_id)},
-            {"heading", identity.heading ? number(*identity.heading) : Json()},
-            {"values", Json::object_t(values.begin(), values.end())}};
+    Json json = {{"entity", identity.entity},
+                 {"kind", or_null(identity.kind)},
+                 {"name", or_null(identity.name)},
+                 {"client_id", or_null(identity.client_id)},
+                 {"heading", identity.heading ? number(*identity.heading) : Json()},
+                 {"values", Json::object_t(values.begin(), values.end())}};
+    if (identity.owner) {
+        json.update({{"owner", node_json(*identity.owner)}, {"ghost", identity.is_ghost}});
+    }
+    return json;
 }
 
 Json events_json(const NearbyEvents& events) {
@@ -177,6 +138,40 @@ Json last_change_json(const journal::PairHistory& history) {
             {"distance", number(history.change->distance)}};
 }
 
+void add_other_nodes(const Why::OtherNodes& others, Json& json) {
+    if (others.arrival) {
+        json["arrival"] = {{"tick", others.arrival->tick},
+                           {"from", node_json(others.arrival->from)},
+                           {"restored", others.arrival->is_restored}};
+    }
+    if (others.earlier) {
+        json["earlier_change"] = last_change_json(others.earlier->history);
+        json["earlier_change"]["node"] = node_json(others.earlier->node);
+    }
+}
+
+void add_stays_and_deaths(const Unseen& unseen, Json& json) {
+    for (const auto& [node, first, last] : unseen.stays) {
+        json["stays"].push_back(
+            {{"node", node_json(node)}, {"first_tick", first}, {"last_tick", last}});
+    }
+    for (const auto& [node, restored_on, first, last, seconds] : unseen.deaths) {
+        json["deaths"].push_back({{"node", node_json(node)},
+                                  {"restored_on", node_json(restored_on)},
+                                  {"first_tick", first},
+                                  {"last_tick", last},
+                                  {"seconds", tenths(seconds)}});
+    }
+}
+
+Json across_json(const Verification::Across& across) {
+    Json nodes = Json::array();
+    for (const auto& [node, run, passed] : across.nodes) {
+        nodes.push_back({{"node", node_json(node)}, {"run", run.string()}, {"ok", passed}});
+    }
+    return {{"ticks", across.ticks}, {"ghost_moves", across.ghost_moves}, {"nodes", nodes}};
+}
+
 }  // namespace
 
 std::string to_json(const SetAnswer& answer) {
@@ -195,6 +190,7 @@ std::string to_json(const SetAnswer& answer) {
         json["events"] = events_json(answer.events);
         json["sampled_tick"] = answer.sampled_tick;
     }
+    put_node(json, "node", answer.node);
     for (const float z : answer.heights) {
         json["heights"].push_back(number(z));
     }
@@ -225,6 +221,8 @@ std::string to_json(const Why& why) {
         {"sampled_tick", why.sampled_tick},
         {"identity", identity_json(why.subject)},
         {"events", events_json(why.events)}};
+    put_node(json, "node", why.node);
+    add_other_nodes(why.others, json);
     if (why.heights) {
         json["heights"] = heights_json(*why.heights);
     }
@@ -267,6 +265,8 @@ std::string to_json(const ShotAnswer& answer) {
                  {"impact", answer.impact ? Json(answer.impact->shot.id) : Json()},
                  {"events", events_json(answer.events)},
                  {"thinned", answer.is_thinned}};
+    put_node(json, "node", answer.node);
+    put_node(json, "target_node", answer.target_node);
     if (shot.shape3) {
         json["shape3"] = std::visit(json_of, *shot.shape3);
     }
@@ -296,7 +296,7 @@ std::string to_json(const Unseen& unseen, std::size_t most) {
                      {"hits", each.hits}});
         cases.push_back(std::move(json));
     }
-    return dump({{"observer", unseen.observer},
+    Json json = {{"observer", unseen.observer},
                  {"client_id", or_null(unseen.client_id)},
                  {"name", or_null(unseen.name)},
                  {"first_tick", unseen.first_tick},
@@ -309,7 +309,9 @@ std::string to_json(const Unseen& unseen, std::size_t most) {
                  {"unrecorded_seconds", tenths(unseen.unrecorded_seconds)},
                  {"absent_kinds", unseen.absent_kinds},
                  {"count", unseen.cases.size()},
-                 {"unseen", cases}});
+                 {"unseen", cases}};
+    add_stays_and_deaths(unseen, json);
+    return dump(json);
 }
 
 std::string to_json(const Stats& stats) {
@@ -325,7 +327,7 @@ std::string to_json(const Stats& stats) {
         flickering.push_back(
             {{"observer", each.observer}, {"entity", each.entity}, {"flickers", each.flickers}});
     }
-    return dump({{"run", stats.run.string()},
+    Json json = {{"run", stats.run.string()},
                  {"state", stats.state},
                  {"source", source(stats.from_recording)},
                  {"filtered", stats.filtered},
@@ -355,11 +357,13 @@ std::string to_json(const Stats& stats) {
                  {"flickering", flickering},
                  {"thinned", stats.thinned ? Json{{"first_tick", stats.thinned->first.first_tick},
                                                   {"last_tick", stats.thinned->second.last_tick}}
-                                           : Json()}});
+                                           : Json()}};
+    put_node(json, "node", stats.node);
+    return dump(json);
 }
 
 std::string to_json(const Verification& verification) {
-    return dump({{"ok", verification.passed()},
+    Json json = {{"ok", verification.passed()},
                  {"ticks_recomputed", verification.ticks_recomputed},
                  {"changes_recomputed", verification.changes_recomputed},
                  {"ticks_compared", verification.ticks_compared},
@@ -368,7 +372,11 @@ std::string to_json(const Verification& verification) {
                  {"failure_count", verification.failures.count},
                  {"failures", verification.failures.first},
                  {"unjudged_count", verification.unjudged.count},
-                 {"unjudged", verification.unjudged.first}});
+                 {"unjudged", verification.unjudged.first}};
+    if (verification.across) {
+        json["across_nodes"] = across_json(*verification.across);
+    }
+    return dump(json);
 }
 
 }  // namespace ambit::inspector

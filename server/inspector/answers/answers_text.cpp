@@ -53,6 +53,7 @@ std::string label_of(const Identity& identity) {
     constexpr std::size_t most_values = 6;
     std::string label = identity.kind.empty() ? "" : "  " + word(identity.kind);
     label += identity.name.empty() ? "" : " " + text::cited(identity.name);
+    label += identity.is_ghost ? fmt::format(" (ghost from node {})", identity.owner->number) : "";
     const std::vector<std::string> values = values_of(identity);
     for (const std::string& value : std::span(values).first(std::min(values.size(), most_values))) {
         label += ' ' + value;
@@ -151,6 +152,34 @@ std::string findings(std::string_view title, const Sentences& list) {
     return text;
 }
 
+std::string stay_lines(const Unseen& unseen) {
+    constexpr std::size_t most_stays = 10;
+    const std::size_t shown = std::min(unseen.stays.size(), most_stays);
+    std::string text;
+    for (const auto& [node, first, last] : std::span(unseen.stays).first(shown)) {
+        text += fmt::format("\nOn {} for ticks {} to {}.", node_in_words(node), first, last);
+    }
+    if (shown < unseen.stays.size()) {
+        text += fmt::format("\n--json lists its other {} stays.", unseen.stays.size() - shown);
+    }
+    for (const auto& [node, restored_on, first, last, seconds] : unseen.deaths) {
+        text += fmt::format(
+            "\nOn no node for {:.1f} s, ticks {} to {}: {} had died, and {} restored the client.",
+            seconds, first, last, node_in_words(node), node_in_words(restored_on));
+    }
+    return text;
+}
+
+std::string across_lines(const Verification::Across& across) {
+    std::string text = fmt::format("\nCompared across nodes: {} ticks, with {} moves of ghosts.",
+                                   across.ticks, across.ghost_moves);
+    for (const auto& [node, run, passed] : across.nodes) {
+        text += fmt::format("\n  The run of {} {}: {}", node_in_words(node),
+                            passed ? "passed" : "FAILED", run.string());
+    }
+    return text;
+}
+
 std::string value_text(const nlohmann::ordered_json& value) {
     if (value.is_string()) {
         return word(value.get_ref<const std::string&>());
@@ -164,7 +193,8 @@ std::string value_text(const nlohmann::ordered_json& value) {
 
 std::string to_text(const SetAnswer& answer) {
     std::string text = fmt::format(
-        "At {} the set of observer {} holds {} {}{}", tick_in_words(answer.tick, answer.time),
+        "At {}{} the set of observer {} holds {} {}{}", tick_in_words(answer.tick, answer.time),
+        answer.node ? ", on " + node_in_words(*answer.node) + "," : "",
         observer_name(answer.observer, answer.client_id, answer.name), answer.entities.size(),
         answer.entities.size() == 1 ? "entity" : "entities", answer.entities.empty() ? "." : ":");
     if (!answer.from_recording) {
@@ -198,6 +228,7 @@ std::string to_text(const Unseen& unseen, std::size_t most) {
                     observer_name(unseen.observer, unseen.client_id, unseen.name), unseen.seconds,
                     tick_in_words(unseen.first_tick, unseen.first_time),
                     tick_in_words(unseen.last_tick, unseen.last_time));
+    text += stay_lines(unseen);
     if (unseen.outage_seconds > 0) {
         text += fmt::format("\nFor {:.1f} s nothing reached the client.", unseen.outage_seconds);
     }
@@ -285,6 +316,9 @@ std::string to_text(const Stats& stats) {
     };
     row("run", fmt::format("{}, {}", stats.run.string(),
                            stats.state == "cut_short" ? "cut short" : stats.state));
+    if (stats.node) {
+        row("node", fmt::format("{} {}", stats.node->number, text::cited(stats.node->name)));
+    }
     if (stats.filtered) {
         row("filtered", "the log leaves out some observers or events, and so do these figures");
     }
@@ -325,11 +359,11 @@ std::string to_text(const Verification& verification) {
     return fmt::format(
         "{}\nRecomputed by brute force: {} ticks, with {} changes.\n"
         "Compared with the log: {} ticks.\n"
-        "Checked within the log: {} enters and leaves, and {} sets.{}{}",
+        "Checked within the log: {} enters and leaves, and {} sets.{}{}{}",
         verification.passed() ? "Passed." : "FAILED.", verification.ticks_recomputed,
         verification.changes_recomputed, verification.ticks_compared, verification.log_changes,
-        verification.log_sets, findings("Failures", verification.failures),
-        findings("Not judged", verification.unjudged));
+        verification.log_sets, verification.across ? across_lines(*verification.across) : "",
+        findings("Failures", verification.failures), findings("Not judged", verification.unjudged));
 }
 
 std::string to_text(const TailLine& line) {

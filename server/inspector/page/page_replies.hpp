@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/inspector/page/page_cursor.hpp"
+#include "server/inspector/page/page_nodes.hpp"
 #include "server/inspector/page/page_query.hpp"
 #include "server/inspector/page/page_visits.hpp"
 
@@ -13,7 +14,8 @@ namespace ambit::inspector::page {
 
 /// `current` names the run that is served when a request names none.
 [[nodiscard]] std::string run_reply(const journal::Recording& recording, std::string_view name,
-                                    std::string_view current, bool live);
+                                    std::string_view current, bool live,
+                                    std::span<const NodeLink> nodes);
 /// For a run that is not there. With no current run, that is because the recording is off.
 [[nodiscard]] std::string no_run_reply(std::string_view name, std::string_view current);
 [[nodiscard]] std::string frame_reply(PageCursor& cursor, const PageQuery& query);

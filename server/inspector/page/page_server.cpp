@@ -1,5 +1,6 @@
 #include "server/inspector/page/page_server.hpp"
 
+#include "server/inspector/nodes/node_runs.hpp"
 #include "server/inspector/page/page_replies.hpp"
 #include "server/inspector/page/page_unseen.hpp"
 #include "server/inspector/page_files.hpp"
@@ -48,11 +49,12 @@ PageReply error_reply(int status, std::string_view cause) {
 /// One run, open for reading.
 struct OpenRun {
     /// `run` is empty for a journal that writes nothing.
-    explicit OpenRun(const std::filesystem::path& run)
-        : folder(run.empty() ? run : std::filesystem::weakly_canonical(run)),
+    OpenRun(const std::filesystem::path& run, page::RunShelf& runs)
+        : folder(run),
+          shelf(runs),
           recording(run.empty() ? journal::Recording::from_bytes({}) : journal::Recording(run)) {}
 
-    [[nodiscard]] std::string name() const { return folder.filename().string(); }
+    [[nodiscard]] std::string name() const { return folder.empty() ? "" : shelf.name_of(folder); }
 
     std::string answer(const PageQuery& query, std::string_view current) {
         const std::string& path = query.path();
@@ -60,7 +62,10 @@ struct OpenRun {
         const bool live = path == "/api/run" && journal::is_live(folder);
         recording.refresh();
         if (path == "/api/run") {
-            return page::run_reply(recording, name(), current, live);
+            const auto cluster = recording.cluster();
+            return page::run_reply(
+                recording, name(), current, live,
+                cluster ? shelf.nodes_of(*cluster) : std::vector<page::NodeLink>());
         }
         if (recording.empty()) {
             throw PageError(404, "no tick has been recorded");
@@ -87,6 +92,7 @@ struct OpenRun {
     }
 
     std::filesystem::path folder;
+    page::RunShelf& shelf;
     journal::Recording recording;
     /// The map and the charts each read forward from a place of their own.
     page::PageCursor cursor{recording};
@@ -95,12 +101,17 @@ struct OpenRun {
     page::PageUnseen unseen{recording};
 };
 
-/// Whether a server could have given a run this name. Such a name cannot lead out of a folder.
-bool is_run_name(std::string_view name) {
-    const auto is_allowed = [](char letter) {
-        return (letter >= '0' && letter <= '9') || letter == 'T' || letter == 'Z' || letter == '-';
-    };
-    return name.starts_with("run-") && std::ranges::all_of(name.substr(4), is_allowed);
+std::filesystem::path resolved(const std::filesystem::path& path) {
+    return path.empty() ? path : std::filesystem::weakly_canonical(path);
+}
+
+/// The first that is still running, or else the one that recorded the latest tick.
+const NodeRun& node_to_show(const NodeRuns& nodes) {
+    return *std::ranges::max_element(nodes, {}, [](const NodeRun& run) {
+        return run.recording.empty()          ? 0
+               : journal::is_live(run.folder) ? UINT64_MAX
+                                              : run.recording.last_tick();
+    });
 }
 
 }  // namespace
@@ -109,7 +120,12 @@ struct PageServer::State {
     /// Each open run holds a world or two in memory, so the one least lately used is closed.
     static constexpr std::size_t max_other_runs = 3;
 
-    explicit State(const std::filesystem::path& run) : current(run) {}
+    /// Both take resolved paths. The first serves a run and those beside it, and the second a run
+    /// and all others in a folder or its subfolders.
+    explicit State(const std::filesystem::path& run)
+        : shelf(run.parent_path(), false), current(run, shelf) {}
+    State(const std::filesystem::path& run, const std::filesystem::path& folder)
+        : shelf(folder, true), current(run, shelf) {}
 
     std::string answer(const PageQuery& query) {
         const std::string_view name = query.optional_text("run");
@@ -131,21 +147,16 @@ struct PageServer::State {
         if (name.empty() || name == current.name()) {
             return &current;
         }
-        if (!is_run_name(name)) {
+        const std::filesystem::path folder = shelf.find(name);
+        if (folder.empty()) {
+            others.remove_if([&](const OpenRun& run) { return run.name() == name; });
             return nullptr;
         }
-        const std::filesystem::path folder = current.folder.parent_path() / name;
         const auto open = std::ranges::find(others, folder, &OpenRun::folder);
-        // A symbolic link is refused, because what it leads to lies outside the log folder.
-        std::error_code ignored;
-        if (!std::filesystem::is_directory(std::filesystem::symlink_status(folder, ignored))) {
-            others.remove_if([&](const OpenRun& run) { return run.folder == folder; });
-            return nullptr;
-        }
         if (open != others.end()) {
             others.splice(others.begin(), others, open);
         } else {
-            others.emplace_front(folder);
+            others.emplace_front(folder, shelf);
         }
         if (others.size() > max_other_runs) {
             others.pop_back();
@@ -153,6 +164,7 @@ struct PageServer::State {
         return &others.front();
     }
 
+    page::RunShelf shelf;
     OpenRun current;
     /// Those that links have asked for, with the most lately used in front.
     std::list<OpenRun> others;
@@ -160,8 +172,10 @@ struct PageServer::State {
 
 PageServer::PageServer() : state_(std::make_unique<State>(std::filesystem::path())) {}
 
-PageServer::PageServer(const std::filesystem::path& folder)
-    : state_(std::make_unique<State>(journal::find_run(folder))) {
+PageServer::PageServer(const std::filesystem::path& folder) {
+    const NodeRuns nodes = find_nodes(resolved(folder));
+    state_ = nodes.empty() ? std::make_unique<State>(resolved(journal::find_run(folder)))
+                           : std::make_unique<State>(node_to_show(nodes).folder, resolved(folder));
     const OpenRun& run = state_->current;
     if (run.recording.empty() && !journal::is_live(run.folder)) {
         throw std::invalid_argument(run.folder.string() +
@@ -171,7 +185,7 @@ PageServer::PageServer(const std::filesystem::path& folder)
 }
 
 PageServer::PageServer(const Journal& journal)
-    : state_(std::make_unique<State>(journal.folder())) {}
+    : state_(std::make_unique<State>(resolved(journal.folder()))) {}
 
 PageServer::PageServer(PageServer&&) noexcept = default;
 PageServer& PageServer::operator=(PageServer&&) noexcept = default;

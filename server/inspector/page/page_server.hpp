@@ -21,13 +21,15 @@ struct PageReply {
 /// the recording, so it never touches the tick. One thread at a time may use it.
 ///
 /// So that a link outlives a restart, a request may name another run with `run=NAME`. Only a run's
-/// folder that lies directly beside the one being served is opened.
+/// folder that lies directly beside the one being served is opened or, if a folder of a cluster's
+/// runs is served, one in that folder or a subfolder of it.
 class PageServer {
 public:
     /// For a server whose recording is off: the page says so, and how to turn it on.
     PageServer();
-    /// Serves a run's folder, or the latest run in a folder of runs. The run may still be going.
-    /// Throws std::invalid_argument if there is no recording there.
+    /// Serves a run's folder, or the latest run in a folder of runs; for a cluster, one node's,
+    /// with a way to the others. The run may still be going. Throws std::invalid_argument if there
+    /// is no recording there.
     explicit PageServer(const std::filesystem::path& folder);
     /// Serves the run that `journal` is writing. The journal must outlive this.
     explicit PageServer(const Journal& journal);

@@ -136,7 +136,7 @@ std::unique_ptr<UnseenSearch> PageUnseen::take_search(const Question& question,
     if (!question.kind.empty()) {
         asked.kinds = {question.kind};
     }
-    return std::make_unique<UnseenSearch>(recording_, std::move(asked));
+    return std::make_unique<UnseenSearch>(recording_, asked);
 }
 
 }  // namespace ambit::inspector::page

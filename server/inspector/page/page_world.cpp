@@ -20,6 +20,8 @@ constexpr std::size_t max_entities = 100'000;
 constexpr std::size_t max_wall_points = 500'000;
 constexpr std::size_t max_spaces = 4000;
 constexpr std::size_t largest_sets_listed = 5;
+/// As in `World::open_space`. An opened space belongs whole to one node, and has no regions.
+constexpr SpaceId first_opened_space = 1'000'000;
 
 using Resident = std::pair<EntityId, const RunState::Entity*>;
 
@@ -130,6 +132,32 @@ Json cells_json(std::span<const Resident> residents) {
         }
     }
     return edges;
+}
+
+Json cluster_json(const ClusterRecord& cluster, SpaceId space,
+                  std::span<const Resident> residents) {
+    Json::array_t nodes;
+    for (const auto& [number, name] : cluster.nodes) {
+        nodes.push_back({{"number", number}, {"name", clipped(name)}});
+    }
+    Json::array_t regions;
+    for (const auto& [box, node] : cluster.regions) {
+        // The outer regions may have no end, and JSON has no infinity.
+        const Box world = Box::around({}, max_coordinate);
+        const Vec2 min = world.clamp(box.min);
+        const Vec2 max = world.clamp(box.max);
+        if (space < first_opened_space) {
+            regions.push_back({{"bounds", {min.x, min.y, max.x, max.y}}, {"node", node}});
+        }
+    }
+    Json::array_t owners;
+    for (const auto& [id, entity] : residents) {
+        owners.emplace_back(entity->node != 0 ? entity->node : cluster.node);
+    }
+    return {{"node", cluster.node},
+            {"nodes", std::move(nodes)},
+            {"regions", std::move(regions)},
+            {"owner", std::move(owners)}};
 }
 
 Json largest_sets_json(const RunState& state) {
@@ -249,11 +277,16 @@ Json thinned_json(const journal::Recording& recording) {
 }  // namespace
 
 std::string run_reply(const journal::Recording& recording, std::string_view name,
-                      std::string_view current, bool live) {
+                      std::string_view current, bool live, std::span<const NodeLink> nodes) {
     const char* state = recording.stopped() ? "stopped" : live ? "live" : "killed";
     Json reply = {{"name", name}, {"current", current}, {"state", state}, {"recorded", nullptr}};
     const std::vector<std::string> damage = recording.damage();
     reply["damage"] = damage.empty() ? Json() : Json(damage.front());
+    reply["nodes"] = Json::array();
+    for (const auto& [node, run] : nodes) {
+        reply["nodes"].push_back(
+            {{"number", node.number}, {"name", clipped(node.name)}, {"run", run}});
+    }
     if (!recording.empty()) {
         const journal::RunInfo& info = recording.info();
         const auto& [min, max] = info.bounds;
@@ -273,6 +306,7 @@ std::string no_run_reply(std::string_view name, std::string_view current) {
                  {"current", current},
                  {"state", current.empty() ? "off" : "missing"},
                  {"damage", nullptr},
+                 {"nodes", Json::array()},
                  {"recorded", nullptr}});
 }
 
@@ -297,6 +331,7 @@ std::string frame_reply(PageCursor& cursor, const PageQuery& query) {
     note_left_out(frame, residents.size() - shown.size(), "entities");
     frame["entities"] = columns_json(names, shown, glide);
     frame["cells"] = query.optional_number("cells", 1) == 1U ? cells_json(shown) : Json::array();
+    frame["cluster"] = state.cluster ? cluster_json(*state.cluster, space, shown) : Json();
     frame["bounds"] = bounds_json(cursor, space);
     frame["walls_key"] = walls_key(state, space);
     return dump(frame);

@@ -46,6 +46,10 @@ Identity identify(const journal::RunState& state, EntityId entity) {
     const journal::RunState::Entity& body = found->second;
     identity.kind = body.look ? body.look->kind : "";
     identity.values = body.values;
+    if (state.cluster) {
+        identity.is_ghost = body.node != 0;
+        identity.owner = identity.is_ghost ? node_in(*state.cluster, body.node) : own_node(state);
+    }
     if (body.heading) {
         identity.heading = body.heading->radians();
     }
@@ -66,6 +70,21 @@ std::string observer_in_words(const journal::RunState& state, ObserverId observe
     const bool has_name = client != state.clients.end() && !client->second.name.empty();
     return fmt::format("observer {}{}", observer,
                        has_name ? " (" + text::cited(client->second.name) + ")" : "");
+}
+
+ClusterRecord::Node node_in(const ClusterRecord& cluster, std::uint32_t number) {
+    const auto found = std::ranges::find(cluster.nodes, number, &ClusterRecord::Node::number);
+    return found != cluster.nodes.end() ? *found : ClusterRecord::Node{number};
+}
+
+std::optional<ClusterRecord::Node> own_node(const journal::RunState& state) {
+    return state.cluster ? std::optional(node_in(*state.cluster, state.cluster->node))
+                         : std::nullopt;
+}
+
+std::string node_in_words(const ClusterRecord::Node& node) {
+    return fmt::format("node {}{}", node.number,
+                       node.name.empty() ? "" : " (" + text::cited(node.name) + ")");
 }
 
 NearbyEvents events_up_to(const journal::Recording& recording, Tick tick,

@@ -17,6 +17,10 @@ struct Identity {
     /// In radians.
     std::optional<float> heading;
     journal::Values values;
+    /// In a cluster, the node that owns it, and whether that is another than the one that recorded
+    /// this.
+    std::optional<ClusterRecord::Node> owner;
+    bool is_ghost = false;
 
     /// Such as `entity 43 (player "bot72")`. Text from players is quoted and escaped.
     [[nodiscard]] std::string in_words() const;
@@ -26,6 +30,13 @@ struct Identity {
 [[nodiscard]] Identity identify(const journal::RunState& state, EntityId entity);
 /// Such as `observer 62 ("bot62")`.
 [[nodiscard]] std::string observer_in_words(const journal::RunState& state, ObserverId observer);
+
+/// Its name is empty if the cluster does not list it, as once it has died.
+[[nodiscard]] ClusterRecord::Node node_in(const ClusterRecord& cluster, std::uint32_t number);
+/// The node that recorded the state; empty for a server alone.
+[[nodiscard]] std::optional<ClusterRecord::Node> own_node(const journal::RunState& state);
+/// Such as `node 2 ("east")`.
+[[nodiscard]] std::string node_in_words(const ClusterRecord::Node& node);
 
 /// Bare if it is one plain word, and otherwise quoted.
 [[nodiscard]] std::string word(std::string_view text);

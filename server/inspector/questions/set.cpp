@@ -134,6 +134,7 @@ SetAnswer ask_set(const std::filesystem::path& run, const Who& who, const When& 
         const RunState& state = replay.state();
         SetAnswer answer = set_in(state, who, &recording);
         answer.time = state.time;
+        answer.node = own_node(state);
         answer.sampled_tick = state.sampled_tick;
         if (const auto client = state.clients.find(answer.observer);
             client != state.clients.end()) {

@@ -19,6 +19,8 @@ struct SetAnswer {
     std::vector<float> heights;
     /// Empty if the log does not tell it.
     std::optional<UtcTime> time;
+    /// In a cluster, the node that had the observer.
+    std::optional<ClusterRecord::Node> node;
 
     // Only the recording knows the rest.
     /// The client's.

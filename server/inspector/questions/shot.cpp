@@ -196,6 +196,18 @@ std::string outcome(const ShotAnswer& answer) {
                        text::json_string(hitbox), entity);
 }
 
+std::string judging_node(const ShotAnswer& answer) {
+    if (!answer.node) {
+        return "";
+    }
+    const std::optional<ClusterRecord::Node>& owner = answer.target_node;
+    return fmt::format(" It was judged on {}{}.", node_in_words(*answer.node),
+                       !owner ? ""
+                       : owner->number == answer.node->number
+                           ? ", which owned the target"
+                           : ", against a ghost: " + node_in_words(*owner) + " owned the target");
+}
+
 void conclude(ShotAnswer& answer, double tick_rate) {
     const auto& [tick, time, shot] = answer.recorded;
     answer.rewind_ms = (static_cast<double>(tick) - shot.used) / tick_rate * 1000;
@@ -211,6 +223,7 @@ void conclude(ShotAnswer& answer, double tick_rate) {
         origin + stop_at_wall(answer) + outcome(answer), shot.used, answer.rewind_ms,
         shot.used == shot.claimed ? "as claimed"
                                   : fmt::format("and not at {:.2f} as claimed", shot.claimed));
+    answer.sentence += judging_node(answer);
 }
 
 /// `replay` stands at the shot's tick.
@@ -235,6 +248,9 @@ void add_bodies(const journal::Recording& recording, journal::Replay& replay, Sh
                 each.identity = identify(replay.state(), each.body.entity);
             }
         }
+        if (shot.target && !answer.target_node && replay.seek(at)) {
+            answer.target_node = identify(replay.state(), *shot.target).owner;
+        }
     }
     answer.is_thinned =
         std::ranges::any_of(recording.blocks(), [&](const journal::BlockInfo& block) {
@@ -244,7 +260,8 @@ void add_bodies(const journal::Recording& recording, journal::Replay& replay, Sh
 
 }  // namespace
 
-std::optional<ShotAnswer> ask_shot(const journal::Recording& recording, std::uint64_t id) {
+std::optional<ShotAnswer> ask_shot(const journal::Recording& recording, std::uint64_t id,
+                                   std::span<const journal::Recording* const> others) {
     std::optional<journal::RecordedShot> recorded = recording.find_shot(id);
     journal::Replay replay(recording);
     if (!recorded || !replay.seek(recorded->tick)) {
@@ -257,10 +274,14 @@ std::optional<ShotAnswer> ask_shot(const journal::Recording& recording, std::uin
         answer.link = replay.state().link_of(*shot.observer);
     }
     answer.time = answer.recorded.time;
+    answer.node = own_node(replay.state());
     answer.shooter = identify(replay.state(), shot.shooter);
     answer.wall = wall_that_stopped(shot, recording.info(), replay.state());
     if (shot.verdict == "launched") {
         answer.impact = impact_of(answer.recorded, recording);
+        for (std::size_t at = 0; !answer.impact && at < others.size(); ++at) {
+            answer.impact = impact_of(answer.recorded, *others[at]);
+        }
     }
     answer.events = events_up_to(recording, answer.recorded.tick + ticks_in(recording, 1),
                                  shot.observer, {shot.shooter, shot.target.value_or(shot.shooter)});
@@ -269,31 +290,43 @@ std::optional<ShotAnswer> ask_shot(const journal::Recording& recording, std::uin
     return answer;
 }
 
-ShotAnswer ask_shot(const std::filesystem::path& run, std::uint64_t id, const Progress& progress) {
-    if (std::optional<ShotAnswer> answer = ask_shot(journal::Recording(run), id)) {
-        return std::move(*answer);
-    }
+std::optional<ShotAnswer> ask_logged_shot(const std::filesystem::path& run, std::uint64_t id,
+                                          const Progress& progress) {
     std::optional<ShotAnswer> answer;
     double tick_rate = 0;
+    std::optional<ClusterRecord::Node> node;
     journal::LogReader reader(run);
     LogClock clock;
     read_log(reader, progress, [&](const journal::LogEvent& event) {
         clock.see(event);
         if (event.kind == journal::EventKind::start) {
             tick_rate = event.details.tick_rate;
+        } else if (event.kind == journal::EventKind::cluster) {
+            node = node_in(event.details.cluster, event.details.cluster.node);
         } else if (event.kind == journal::EventKind::shot && event.details.shot.id == id) {
             answer = {.recorded = {.tick = event.tick, .shot = event.details.shot},
                       .time = clock.time_at(event.tick),
-                      .shooter = {event.details.shot.shooter}};
+                      .shooter = {event.details.shot.shooter},
+                      .node = node};
         }
         return !answer;
     });
+    if (answer) {
+        conclude(*answer, tick_rate);
+    }
+    return answer;
+}
+
+ShotAnswer ask_shot(const std::filesystem::path& run, std::uint64_t id, const Progress& progress) {
+    if (std::optional<ShotAnswer> answer = ask_shot(journal::Recording(run), id)) {
+        return std::move(*answer);
+    }
+    std::optional<ShotAnswer> answer = ask_logged_shot(run, id, progress);
     if (!answer) {
         throw std::invalid_argument(
             fmt::format("the run has no shot {}: its log's `shot` lines give the ids", id));
     }
-    conclude(*answer, tick_rate);
-    return *answer;
+    return std::move(*answer);
 }
 
 }  // namespace ambit::inspector

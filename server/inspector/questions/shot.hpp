@@ -44,11 +44,19 @@ struct ShotAnswer {
     NearbyEvents events;
     /// Whether the bodies that are not `judged` are from a thinned part of the recording.
     bool is_thinned = false;
+    /// In a cluster, the node that judged it, and the one that owned its target. Only the recording
+    /// knows the second.
+    std::optional<ClusterRecord::Node> node;
+    std::optional<ClusterRecord::Node> target_node;
 };
 
-/// Empty if the recording has no such shot.
-[[nodiscard]] std::optional<ShotAnswer> ask_shot(const journal::Recording& recording,
-                                                 std::uint64_t id);
+/// Empty if the recording has no such shot. A projectile's impact is also looked for in `others`.
+[[nodiscard]] std::optional<ShotAnswer> ask_shot(
+    const journal::Recording& recording, std::uint64_t id,
+    std::span<const journal::Recording* const> others = {});
+/// Empty if the log has no such shot.
+[[nodiscard]] std::optional<ShotAnswer> ask_logged_shot(const std::filesystem::path& run,
+                                                        std::uint64_t id, const Progress& progress);
 
 /// From the recording, or else the log. Throws std::invalid_argument if neither has the shot.
 [[nodiscard]] ShotAnswer ask_shot(const std::filesystem::path& run, std::uint64_t id,

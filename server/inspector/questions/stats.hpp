@@ -24,6 +24,8 @@ struct Stats {
     };
 
     std::filesystem::path run;
+    /// Set by a caller that asks each node of a cluster.
+    std::optional<ClusterRecord::Node> node;
     /// "stopped", "running" or "cut_short".
     std::string state;
     bool from_recording = false;

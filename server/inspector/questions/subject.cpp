@@ -17,15 +17,6 @@ namespace {
 /// Times are printed cut to the millisecond, and each must lead back to its own tick.
 constexpr std::chrono::nanoseconds cut_off(999'999);
 
-std::chrono::seconds precision_of(std::string_view text) {
-    const std::string_view clock = text.substr(std::min(text.find(':'), text.size()));
-    const std::string_view fields = clock.substr(0, clock.find_first_of("Z+-"));
-    if (fields.find('.') != std::string_view::npos) {
-        return {};
-    }
-    return std::chrono::seconds(std::ranges::count(fields, ':') == 1 ? 60 : 1);
-}
-
 /// The first of these ticks at which `who` is there.
 std::optional<Tick> first_tick_with(const journal::Recording& recording,
                                     std::pair<Tick, Tick> ticks, const Who& who) {
@@ -45,6 +36,15 @@ std::optional<Tick> first_tick_with(const journal::Recording& recording, const W
 }
 
 }  // namespace
+
+std::chrono::seconds precision_of(std::string_view text) {
+    const std::string_view clock = text.substr(std::min(text.find(':'), text.size()));
+    const std::string_view fields = clock.substr(0, clock.find_first_of("Z+-"));
+    if (fields.find('.') != std::string_view::npos) {
+        return {};
+    }
+    return std::chrono::seconds(std::ranges::count(fields, ':') == 1 ? 60 : 1);
+}
 
 UtcTime parse_time(const std::string& text, UtcTime latest) {
     if (const std::optional<UtcTime> time = text::parse_utc(text)) {

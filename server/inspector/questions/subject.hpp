@@ -41,6 +41,9 @@ using Progress = std::function<void(double)>;
 /// such time at or before `latest`. Throws std::invalid_argument.
 [[nodiscard]] UtcTime parse_time(const std::string& text, UtcTime latest);
 
+/// The `When::precision` of such a text.
+[[nodiscard]] std::chrono::seconds precision_of(std::string_view text);
+
 struct RunAndTime {
     std::filesystem::path run;
     When when;

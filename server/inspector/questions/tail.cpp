@@ -4,6 +4,7 @@
 #include "server/journal/files/run_folder.hpp"
 
 #include <deque>
+#include <map>
 #include <set>
 #include <stdexcept>
 
@@ -28,6 +29,7 @@ public:
     void fill(const LogEvent& event, TailLine& line) const {
         line.text.assign(event.line);
         line.time = clock_.time_at(event.tick);
+        line.tick = event.tick;
     }
 
 private:
@@ -86,7 +88,99 @@ std::deque<TailLine> last_lines(LogReader& reader, Matcher& matcher, std::size_t
     return lines;
 }
 
+void add_node_field(const NodeRun& run, TailLine& line) {
+    // A `cluster` line has its own.
+    if (line.text.find(R"("event":"cluster")") == std::string::npos) {
+        line.text.insert(line.text.rfind('}'), R"(,"node":)" + std::to_string(run.node.number));
+    }
+}
+
+/// Every node counts the same ticks, so any log that had begun by a time can tell its tick.
+Tick last_tick_asked(const NodeRuns& nodes, const When& when, const Progress& progress) {
+    if (!when.time) {
+        return when.tick.value_or(UINT64_MAX);
+    }
+    for (const UtcTime time : {*when.time, *when.time + when.precision}) {
+        for (const NodeRun& run : nodes) {
+            const std::vector<LogEvent> starts = LogReader(run.folder).starts();
+            if (!starts.empty() && starts.front().details.time <= time) {
+                return logged_tick_at(run.folder, time, progress);
+            }
+        }
+    }
+    throw std::invalid_argument("no node's log holds anything from " + name_of(when));
+}
+
+/// Streams the logs side by side, since together they may not fit in memory.
+void merge_logs(const NodeRuns& nodes, const TailQuestion& question, Tick until,
+                const std::function<void(const TailLine&)>& take) {
+    struct Source {
+        const NodeRun* run;
+        LogReader reader;
+        Matcher matcher;
+        const LogEvent* event = nullptr;
+
+        [[nodiscard]] Tick tick() const { return event != nullptr ? event->tick : UINT64_MAX; }
+    };
+    std::deque<Source> sources;
+    for (const NodeRun& run : nodes) {
+        sources.push_back({&run, LogReader(run.folder), Matcher(question)});
+        sources.back().event = sources.back().reader.next();
+    }
+    for (TailLine line;;) {
+        Source& source = *std::ranges::min_element(sources, {}, &Source::tick);
+        const Tick tick = source.tick();
+        if (source.event == nullptr || tick > until) {
+            return;
+        }
+        for (; source.event != nullptr && source.tick() == tick;
+             source.event = source.reader.next()) {
+            if (source.matcher.matches(*source.event)) {
+                source.matcher.fill(*source.event, line);
+                add_node_field(*source.run, line);
+                take(line);
+            }
+        }
+    }
+}
+
 }  // namespace
+
+void ask_tail(const NodeRuns& nodes, const TailQuestion& question,
+              const std::function<void(const TailLine&)>& take, const Progress& progress) {
+    const auto has_log = [](const NodeRun& run) {
+        return !journal::files_of(run.folder, journal::FileKind::log).empty();
+    };
+    if (question.wait) {
+        throw std::invalid_argument("--follow reads one node: give its run's folder, such as " +
+                                    nodes.back().folder.string());
+    }
+    if (std::ranges::none_of(nodes, has_log)) {
+        throw std::invalid_argument("no node's run has an interest log");
+    }
+    const Tick until = last_tick_asked(nodes, question.until, progress);
+    if (question.lines == 0) {
+        merge_logs(nodes, question, until, take);
+        return;
+    }
+    TailQuestion each = question;
+    each.until = {until};
+    std::multimap<Tick, TailLine> lines;
+    for (const NodeRun& run : nodes) {
+        const auto keep = [&](const TailLine& line) {
+            add_node_field(run, lines.emplace(line.tick, line)->second);
+            if (lines.size() > question.lines) {
+                lines.erase(lines.begin());
+            }
+        };
+        if (has_log(run)) {
+            ask_tail(run.folder, each, keep, progress);
+        }
+    }
+    for (const auto& [tick, line] : lines) {
+        take(line);
+    }
+}
 
 void ask_tail(const std::filesystem::path& run, const TailQuestion& question,
               const std::function<void(const TailLine&)>& take, const Progress& progress) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/inspector/nodes/node_runs.hpp"
 #include "server/inspector/questions/subject.hpp"
 
 #include <string_view>
@@ -23,11 +24,15 @@ struct TailLine {
     /// Without its newline.
     std::string text;
     std::optional<UtcTime> time;
+    Tick tick = 0;
 };
 
 /// Gives `take` each matching line of the log. Every `gap` matches, since it
 /// may hide what was asked for. Throws std::invalid_argument if the run has no log.
 void ask_tail(const std::filesystem::path& run, const TailQuestion& question,
+              const std::function<void(const TailLine& line)>& take, const Progress& progress = {});
+/// The same for all the nodes, in order of tick, with `node` added to each line. It cannot wait.
+void ask_tail(const NodeRuns& nodes, const TailQuestion& question,
               const std::function<void(const TailLine& line)>& take, const Progress& progress = {});
 
 }  // namespace ambit::inspector

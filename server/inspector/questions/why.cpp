@@ -3,6 +3,7 @@
 #include "server/inspector/number_text.hpp"
 #include "server/inspector/questions/recorded_model.hpp"
 #include "server/inspector/questions/subject.hpp"
+#include "server/inspector/questions/why_nodes.hpp"
 
 #include <fmt/format.h>
 
@@ -316,7 +317,7 @@ std::string_view outage_name(Outage outage) {
 }
 
 Why ask_why(const journal::Recording& recording, const journal::Replay& replay, ObserverId observer,
-            EntityId entity) {
+            EntityId entity, Why::OtherNodes others) {
     const RunState& state = replay.state();
     Why why{.tick = state.tick,
             .time = state.time,
@@ -332,13 +333,21 @@ Why ask_why(const journal::Recording& recording, const journal::Replay& replay, 
             .link = state.link_of(observer),
             .sampled_tick = state.sampled_tick,
             .subject = identify(state, entity),
-            .events = events_up_to(recording, state.tick, observer, {entity})};
+            .events = events_up_to(recording, state.tick, observer, {entity}),
+            .node = own_node(state),
+            .others = std::move(others)};
+    settle_arrival(recording, state, why);
+    if (why.others.elsewhere) {
+        why.subject = why.others.elsewhere->identity;
+    }
     const std::string cause = state.entities.contains(entity) ? decide(recording.info(), state, why)
+                              : why.node                      ? "its node has no such entity"
                                                               : "no such entity exists";
     why.sentence = fmt::format(
-        "At {} {} is {} the set of {} because {}. {}{}{}", tick_in_words(why.tick, why.time),
+        "At {} {} is {} the set of {} because {}. {}{}{}{}", tick_in_words(why.tick, why.time),
         why.subject.in_words(), why.visible ? "in" : "not in", observer_in_words(state, observer),
-        cause, thinning_in_words(state), heights_and_wall(why), last_change(why, recording));
+        cause, thinning_in_words(state), heights_and_wall(why), nodes_in_words(why, state),
+        why.others.arrival ? arrival_in_words(why, recording) : last_change(why, recording));
 
     for (const journal::Frame::Undelivered& pair : replay.frame().undelivered) {
         if (pair.observer == observer && pair.entity == entity) {

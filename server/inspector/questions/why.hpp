@@ -16,6 +16,28 @@ struct Why {
         /// For a cylinder, the one that applies to the pair.
         float half_height = 0;
     };
+    /// The handoff that brought the observer to this node.
+    struct Arrival {
+        Tick tick = 0;
+        ClusterRecord::Node from;
+        bool is_restored = false;
+    };
+    /// The pair's last change on the nodes that had the observer before.
+    struct Earlier {
+        ClusterRecord::Node node;
+        journal::PairHistory history;
+    };
+    /// The entity as its owner had it, if this node had no ghost of it.
+    struct Elsewhere {
+        Identity identity;
+        SpaceId space = 0;
+        Vec2 position;
+    };
+    struct OtherNodes {
+        std::optional<Arrival> arrival;
+        std::optional<Earlier> earlier;
+        std::optional<Elsewhere> elsewhere;
+    };
 
     Tick tick = 0;
     UtcTime time;
@@ -51,13 +73,18 @@ struct Why {
     Tick sampled_tick = 0;
     Identity subject;
     NearbyEvents events;
+    /// In a cluster, the node that had the observer.
+    std::optional<ClusterRecord::Node> node;
+    /// `arrival` and `earlier` are set only if the pair has not changed since the handoff.
+    OtherNodes others;
 };
 
 [[nodiscard]] std::string_view outage_name(Outage outage);
 
 /// Why an entity was or was not in a set, at the tick where `replay` stands. Throws
-/// std::invalid_argument if there was no such observer.
+/// std::invalid_argument if there was no such observer. `others` is what the caller knows from the
+/// other nodes' runs.
 [[nodiscard]] Why ask_why(const journal::Recording& recording, const journal::Replay& replay,
-                          ObserverId observer, EntityId entity);
+                          ObserverId observer, EntityId entity, Why::OtherNodes others = {});
 
 }  // namespace ambit::inspector

@@ -19,7 +19,8 @@ struct Unseen {
     struct Case {
         /// With the values that it had when nearest.
         Identity identity;
-        /// One of the log's reasons; or "budget", "lost_link", "loading" or "unexplained".
+        /// One of the log's reasons; or "budget", "lost_link", "loading", "no_ghost",
+        /// "frozen_ghost" or "unexplained".
         std::string cause;
         double seconds = 0;
         /// How many separate stretches those seconds are in.
@@ -39,6 +40,21 @@ struct Unseen {
 
         /// Such as "a wall hid it".
         [[nodiscard]] std::string_view because() const;
+    };
+
+    /// The ticks of the span for which one node had the client.
+    struct NodeStay {
+        ClusterRecord::Node node;
+        Tick first_tick = 0;
+        Tick last_tick = 0;
+    };
+    /// Those for which none had it, because its node had died.
+    struct Death {
+        ClusterRecord::Node node;
+        ClusterRecord::Node restored_on;
+        Tick first_tick = 0;
+        Tick last_tick = 0;
+        double seconds = 0;
     };
 
     /// Those of the client's latest visit in the span.
@@ -61,13 +77,24 @@ struct Unseen {
     std::vector<std::string> absent_kinds;
     /// Worst first: those that hit the client, and then by `badness`.
     std::vector<Case> cases;
+    /// Only if all the nodes of a cluster were asked. `outage_seconds` includes the deaths.
+    std::vector<NodeStay> stays;
+    std::vector<Death> deaths;
+};
+
+struct RecordedVisit {
+    const journal::Recording* recording = nullptr;
+    journal::Visit visit;
 };
 
 /// Works out an `Unseen` a part at a time, for a caller that must not be away for long. The
 /// recording must outlive it, and may be refreshed between the parts.
 class UnseenSearch {
 public:
-    UnseenSearch(const journal::Recording& recording, UnseenQuestion question);
+    UnseenSearch(const journal::Recording& recording, const UnseenQuestion& question);
+    /// Follows visits, in order, across the recordings of a cluster's nodes. None may be empty.
+    UnseenSearch(std::vector<const journal::Recording*> recordings,
+                 std::vector<RecordedVisit> visits, const UnseenQuestion& question);
     UnseenSearch(const UnseenSearch&) = delete;
     UnseenSearch& operator=(const UnseenSearch&) = delete;
     ~UnseenSearch();
@@ -78,6 +105,8 @@ public:
     [[nodiscard]] double share_done() const;
     /// Of the ticks read so far. Its `seconds` are 0 if the client was in none of them.
     [[nodiscard]] Unseen answer() const;
+    /// Reads all the rest, and gives the answer.
+    [[nodiscard]] Unseen finish(const Progress& progress);
 
 private:
     struct State;

@@ -19,6 +19,8 @@ constexpr double outage_lead_s = 1;
 /// In an outage, what the client already had is frozen on its screen. It counts as unseen once it
 /// is this far from there.
 constexpr float frozen_slack_m = 2;
+/// A spell goes on across a handoff that takes no longer than this.
+constexpr double longest_handoff_s = 1;
 /// Any nearer is no worse.
 constexpr float closest_m = 2;
 
@@ -36,7 +38,10 @@ bool UnseenWatch::step(const Frame& frame, bool continuous) {
     const auto outage = std::ranges::find(frame.outages, id_, &Frame::Unreached::observer);
     const bool is_out = outage != frame.outages.end();
     note_deliveries(frame, is_out);
-    if (!continuous || !looked_at_) {
+    if (const std::optional<Tick> handed = std::exchange(handed_look_, {});
+        handed && frame.tick - *handed <= ticks_in(recording_, longest_handoff_s)) {
+        looked_at_ = handed;
+    } else if (!continuous || !looked_at_) {
         looked_at_ = frame.tick - std::min<Tick>(frame.tick, 1);
     }
     if (!frame.is_thinned && frame.tick - *looked_at_ >= ticks_in(recording_, look_interval_s)) {
@@ -126,9 +131,15 @@ void UnseenWatch::freeze(Tick tick) {
 void UnseenWatch::look(std::optional<Outage> outage) {
     const Tick step = state_.tick - std::exchange(*looked_at_, state_.tick);
     rules_.model.entities.clear();
+    const auto matters = [&](const RunState::Entity& body) {
+        return body.rules.space == observer_->rules.space && range_of(body.position).second &&
+               is_wanted(body);
+    };
+    for (const auto& [entity, cause, holder] : ghosts_.look(state_, matters)) {
+        note(*holder, entity, cause, step, step);
+    }
     for (const auto& [entity, body] : state_.entities) {
-        if (body.rules.space != observer_->rules.space || !range_of(body.position).second ||
-            entity == observer_->rules.self || !is_wanted(body)) {
+        if (!matters(body) || entity == observer_->rules.self) {
             continue;
         }
         if (!std::ranges::binary_search(observer_->set, entity)) {
@@ -181,9 +192,10 @@ std::string_view UnseenWatch::rule_against(EntityId entity) {
                                                               : "unexplained";
 }
 
-void UnseenWatch::note(EntityId entity, std::string_view cause, Tick bridge, Tick step) {
-    const auto body = state_.entities.find(entity);
-    if (body == state_.entities.end() || !is_wanted(body->second)) {
+void UnseenWatch::note(const RunState& holder, EntityId entity, std::string_view cause, Tick bridge,
+                       Tick step) {
+    const auto body = holder.entities.find(entity);
+    if (body == holder.entities.end() || !is_wanted(body->second)) {
         return;
     }
     const Tick tick = state_.tick;
@@ -194,7 +206,7 @@ void UnseenWatch::note(EntityId entity, std::string_view cause, Tick bridge, Tic
     const double seconds =
         static_cast<double>(goes_on ? tick - each.last_tick : step) / recording_.info().tick_rate;
     if (is_new) {
-        each = {.identity = identify(state_, entity),
+        each = {.identity = identify(holder, entity),
                 .cause = std::string(cause),
                 .first_tick = tick,
                 .first_time = state_.time};

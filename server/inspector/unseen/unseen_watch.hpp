@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/inspector/questions/recorded_model.hpp"
+#include "server/inspector/unseen/ghost_watch.hpp"
 #include "server/inspector/unseen/unseen.hpp"
 
 #include <map>
@@ -13,14 +14,21 @@ class UnseenWatch {
 public:
     using Cases = std::map<std::pair<EntityId, std::string_view>, Unseen::Case>;
 
-    UnseenWatch(const journal::Recording& recording, const UnseenQuestion& question,
+    /// `nodes` has the recordings of all the cluster's nodes, if they are at hand.
+    UnseenWatch(const journal::Recording& recording,
+                std::span<const journal::Recording* const> nodes, const UnseenQuestion& question,
                 ObserverId observer, const journal::RunState& state, Cases& cases)
         : recording_(recording),
           question_(question),
           id_(observer),
           state_(state),
           cases_(cases),
-          rules_(recording.info()) {}
+          rules_(recording.info()),
+          ghosts_(nodes, recording) {}
+
+    /// Carries on the spells that another node's watch saw in its last look, before a handoff.
+    void go_on_from(Tick last_look) { handed_look_ = last_look; }
+    [[nodiscard]] std::optional<Tick> looked_at() const { return looked_at_; }
 
     /// `state` is now that of the frame. True if nothing was reaching the client.
     bool step(const journal::Frame& frame, bool continuous);
@@ -47,7 +55,12 @@ private:
     std::string_view rule_against(EntityId entity);
     /// It goes on with a stretch that was last noted within `bridge` ticks, or else starts one that
     /// has lasted `step` ticks.
-    void note(EntityId entity, std::string_view cause, Tick bridge, Tick step);
+    void note(EntityId entity, std::string_view cause, Tick bridge, Tick step) {
+        note(state_, entity, cause, bridge, step);
+    }
+    /// The same, for an entity as `holder` has it.
+    void note(const journal::RunState& holder, EntityId entity, std::string_view cause, Tick bridge,
+              Tick step);
     void note_hits(const journal::Frame& frame);
 
     const journal::Recording& recording_;
@@ -57,9 +70,11 @@ private:
     Cases& cases_;
     const journal::RunState::Observer* observer_ = nullptr;
     RecordedModel rules_;
+    GhostWatch ghosts_;
     bool has_walls_ = false;
     std::vector<Viewpoint> viewpoints_;
     std::optional<Tick> looked_at_;
+    std::optional<Tick> handed_look_;
     /// When each entity last entered, left or was held up.
     std::unordered_map<EntityId, Tick> owed_at_;
     /// During an outage, where the client's screen has those that it had been sent.

@@ -1,6 +1,7 @@
 #include "server/inspector/verify/verify.hpp"
 
 #include "server/inspector/questions/recorded_model.hpp"
+#include "server/inspector/verify/compare_changes.hpp"
 #include "server/inspector/verify/verify_log.hpp"
 #include "server/journal/files/run_folder.hpp"
 #include "server/text/utc.hpp"
@@ -15,37 +16,6 @@ namespace {
 
 using journal::Frame;
 using journal::RunState;
-
-/// Calls `report(change, in_first)` for each change that only one list has. Sorts both.
-template <typename ReasonMatters, typename Report>
-void compare(std::vector<Change>& first, std::vector<Change>& second, ReasonMatters reason_matters,
-             Report report) {
-    reference::sort_changes(first);
-    reference::sort_changes(second);
-    const auto key = [&](const Change& change) {
-        return std::tuple(change.observer, change.entity, change.entered,
-                          reason_matters(change.observer) ? name_of(change.reason) : "");
-    };
-    auto a = first.begin();
-    auto b = second.begin();
-    while (a != first.end() || b != second.end()) {
-        if (b == second.end() || (a != first.end() && key(*a) < key(*b))) {
-            report(*a++, true);
-        } else if (a == first.end() || key(*b) < key(*a)) {
-            report(*b++, false);
-        } else {
-            ++a;
-            ++b;
-        }
-    }
-}
-
-std::string difference(Tick tick, const Change& change, std::string_view has,
-                       std::string_view lacks) {
-    return fmt::format("Tick {}: {} has entity {} {} the set of observer {} ({}), and {} does not.",
-                       tick, has, change.entity, change.entered ? "enter" : "leave",
-                       change.observer, name_of(change.reason), lacks);
-}
 
 /// Works out each tick's changes again from the recorded positions and rules.
 class Recomputer {
@@ -108,14 +78,16 @@ public:
             return rules == nullptr || !rules->filtered || !info_.uses_filter;
         };
         const std::uint64_t failures = verification_.failures.count;
-        compare(expected, found, reason_matters, [&](const Change& change, bool in_expected) {
-            if (is_sure_of(change.observer)) {
-                verification_.failures.add(
-                    in_expected ? difference(frame.tick, change, "brute force", "the recording")
-                                : difference(frame.tick, change, "the recording", "brute force"),
-                    frame.tick);
-            }
-        });
+        compare_changes(
+            expected, found, reason_matters, [&](const Change& change, bool in_expected) {
+                if (is_sure_of(change.observer)) {
+                    verification_.failures.add(
+                        in_expected
+                            ? difference(frame.tick, change, "brute force", "the recording")
+                            : difference(frame.tick, change, "the recording", "brute force"),
+                        frame.tick);
+                }
+            });
         follow_recording(!unsure && failures == verification_.failures.count);
     }
 
@@ -167,6 +139,11 @@ private:
                 model.observers[observer.id].rules = observer.rules;
             }
         }
+        for (const auto& [observer, members] : frame.inherited) {
+            if (const auto heir = model.observers.find(observer); heir != model.observers.end()) {
+                heir->second.inherited = {members.begin(), members.end()};
+            }
+        }
         if (walls_loaded_) {
             recorded_.edit_walls(frame, state_);
         } else {
@@ -215,7 +192,7 @@ void compare_with_log(const Frame& frame, LogCheck& log, Verification& verificat
     ++verification.ticks_compared;
     std::vector<Change> recorded = frame.changes;
     std::erase_if(recorded, [&](const Change& change) { return !log.filter().keeps(change); });
-    compare(
+    compare_changes(
         recorded, logged, [](ObserverId) { return true; },
         [&](const Change& change, bool in_recording) {
             verification.failures.add(
@@ -241,10 +218,9 @@ public:
             }
         }
         end_thinned_stretch();
-        if (!has_judged_ && (only_.observer || only_.client_id) && verification_.passed() &&
-            visits_of(recording_, only_).empty()) {
-            throw std::invalid_argument("the recording holds no such observer or client");
-        }
+        verification_.lacks_subject = !has_judged_ && (only_.observer || only_.client_id) &&
+                                      verification_.passed() &&
+                                      visits_of(recording_, only_).empty();
         if (took_filter_on_trust_) {
             verification_.unjudged.add(
                 "Whether the game's own filter was right: an entity missing from a filtered "
@@ -388,7 +364,8 @@ void note_limits(const std::filesystem::path& run, const journal::Recording& rec
 
 }  // namespace
 
-Verification verify(const std::filesystem::path& run, const Who& only, const Progress& progress) {
+Verification verify_any(const std::filesystem::path& run, const Who& only,
+                        const Progress& progress) {
     Verification verification;
     const journal::Recording recording(run);
     for (const std::string& damage : recording.damage()) {
@@ -408,6 +385,14 @@ Verification verify(const std::filesystem::path& run, const Who& only, const Pro
     note_limits(run, recording, log, verification);
     add_times(recording, verification.failures);
     add_times(recording, verification.unjudged);
+    return verification;
+}
+
+Verification verify(const std::filesystem::path& run, const Who& only, const Progress& progress) {
+    Verification verification = verify_any(run, only, progress);
+    if (verification.lacks_subject) {
+        throw std::invalid_argument("the recording holds no such observer or client");
+    }
     return verification;
 }
 

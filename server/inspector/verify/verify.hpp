@@ -24,6 +24,21 @@ struct Sentences {
 };
 
 struct Verification {
+    /// What was checked across the nodes of a cluster.
+    struct Across {
+        struct Node {
+            ClusterRecord::Node node;
+            std::filesystem::path run;
+            /// Its own run, whatever the checks across nodes found.
+            bool passed = false;
+        };
+
+        std::vector<Node> nodes;
+        /// Ticks that any node recorded, and the moves of ghosts that were found to be true.
+        std::uint64_t ticks = 0;
+        std::uint64_t ghost_moves = 0;
+    };
+
     Sentences failures;
     /// What could not be judged, and why.
     Sentences unjudged;
@@ -36,6 +51,9 @@ struct Verification {
     /// Lines that were checked against the rest of the log.
     std::uint64_t log_changes = 0;
     std::uint64_t log_sets = 0;
+    /// The recording never had the one observer that was asked for.
+    bool lacks_subject = false;
+    std::optional<Across> across;
 
     [[nodiscard]] bool passed() const { return failures.count == 0; }
 };
@@ -45,5 +63,8 @@ struct Verification {
 /// the work, to one observer. Throws std::invalid_argument if the run has written no tick.
 [[nodiscard]] Verification verify(const std::filesystem::path& run, const Who& only = {},
                                   const Progress& progress = {});
+/// The same, but a run that never had `only` is no error: another node may have had them.
+[[nodiscard]] Verification verify_any(const std::filesystem::path& run, const Who& only,
+                                      const Progress& progress);
 
 }  // namespace ambit::inspector

@@ -29,27 +29,9 @@ std::string_view suffix_of(FileKind kind) {
     return kind == FileKind::log ? ".jsonl" : ".ambit";
 }
 
-/// In order of name; nothing for a folder that cannot be read or has just gone.
-std::vector<fs::path> entries_of(const fs::path& folder) {
-    std::vector<fs::path> entries;
-    std::error_code error;
-    for (fs::directory_iterator next(folder, error), end; !error && next != end;
-         next.increment(error)) {
-        entries.push_back(next->path());
-    }
-    std::ranges::sort(entries);
-    return entries;
-}
-
 bool is_marked(const fs::path& folder) {
     std::error_code ignored;
     return fs::exists(folder / marker_name, ignored);
-}
-
-/// A run that was copied without its marker can still be read.
-bool is_run(const fs::path& folder) {
-    return is_marked(folder) || !files_of(folder, FileKind::log).empty() ||
-           !files_of(folder, FileKind::recording).empty();
 }
 
 std::string run_name(UtcTime started) {
@@ -95,10 +77,18 @@ bool is_thinned(const fs::path& file) {
 }
 
 void supersede(const fs::path& original, const fs::path& part) {
-    // Otherwise a power cut could leave neither.
-    File::open(part).sync();
-    fs::last_write_time(part, fs::last_write_time(original));
-    fs::rename(part, fs::path(part).replace_extension());
+    try {
+        // Otherwise a power cut could leave neither.
+        File::open(part).sync();
+        fs::last_write_time(part, fs::last_write_time(original));
+        fs::rename(part, fs::path(part).replace_extension());
+    } catch (const std::system_error&) {
+        // The cap of another server that shares the folder may have just deleted either.
+        if (fs::exists(original) && fs::exists(part)) {
+            throw;
+        }
+        return;
+    }
     std::error_code error;
     remove_file(original, error);
     if (error) {
@@ -119,6 +109,31 @@ std::vector<fs::path> files_of(const fs::path& run, FileKind kind) {
     return files;
 }
 
+std::vector<fs::path> entries_of(const fs::path& folder) {
+    std::vector<fs::path> entries;
+    std::error_code error;
+    for (fs::directory_iterator next(folder, error), end; !error && next != end;
+         next.increment(error)) {
+        entries.push_back(next->path());
+    }
+    std::ranges::sort(entries);
+    return entries;
+}
+
+bool has_files(const fs::path& run) {
+    return !files_of(run, FileKind::log).empty() || !files_of(run, FileKind::recording).empty();
+}
+
+// A run that was copied without its marker can still be read.
+bool is_run(const fs::path& folder) {
+    return is_marked(folder) || has_files(folder);
+}
+
+bool started_after(const fs::path& run, UtcTime time) {
+    const std::string limit = run_name(time);
+    return utf8_of(run.filename()).substr(0, limit.size()) > limit;
+}
+
 std::vector<fs::path> runs_in(const fs::path& logdir) {
     if (is_run(logdir)) {
         return {logdir};
@@ -135,9 +150,7 @@ std::vector<fs::path> runs_in(const fs::path& logdir) {
 
 fs::path find_run(const fs::path& logdir, std::optional<UtcTime> time) {
     std::vector<fs::path> runs = runs_in(logdir);
-    const std::string limit = time ? run_name(*time) : "";
-    while (time && runs.size() > 1 &&
-           utf8_of(runs.back().filename()).substr(0, limit.size()) > limit) {
+    while (time && runs.size() > 1 && started_after(runs.back(), *time)) {
         runs.pop_back();
     }
     return runs.back();

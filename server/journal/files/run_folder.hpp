@@ -21,7 +21,7 @@ enum class FileKind : std::uint8_t { log, recording };
 [[nodiscard]] bool is_thinned(const std::filesystem::path& file);
 
 /// Puts a finished `.part` file in the place of the one that it was made from. It keeps that one's
-/// age, by which the cap deletes.
+/// age, by which the cap deletes. It does nothing if either has been deleted.
 void supersede(const std::filesystem::path& original, const std::filesystem::path& part);
 
 /// The number in a file's name, or 0 if Ambit gives no such name to a file of that kind.
@@ -31,6 +31,15 @@ void supersede(const std::filesystem::path& original, const std::filesystem::pat
 /// once.
 [[nodiscard]] std::vector<std::filesystem::path> files_of(const std::filesystem::path& run,
                                                           FileKind kind);
+
+/// In order of name; nothing for a folder that cannot be read or has just gone.
+[[nodiscard]] std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
+
+[[nodiscard]] bool is_run(const std::filesystem::path& folder);
+/// Not so before a run's first tick, or once the caps have deleted all that it wrote.
+[[nodiscard]] bool has_files(const std::filesystem::path& run);
+/// By its name, which has whole seconds.
+[[nodiscard]] bool started_after(const std::filesystem::path& run, UtcTime time);
 
 /// The runs that a LOGDIR holds, oldest first: itself, or else those in it. Throws
 /// std::invalid_argument if there is none.

@@ -175,11 +175,11 @@ void LogLines::events(const Frame& frame) {
     // enters.
     const auto rest = std::ranges::find_if_not(frame.changes, is_removal);
     changes(frame.tick, {frame.changes.begin(), rest});
-    for (const Frame::Handoff& each : frame.handoffs) {
-        handoff(frame.tick, each);
-    }
     for (const Frame::Presence& each : frame.presences) {
         presence(frame.tick, each);
+    }
+    for (const Frame::Handoff& each : frame.handoffs) {
+        handoff(frame.tick, each);
     }
     changes(frame.tick, {rest, frame.changes.end()});
 

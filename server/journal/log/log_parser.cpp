@@ -5,6 +5,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <stdexcept>
 
@@ -113,6 +114,28 @@ ShotRecord parse_shot(Line line) {
             .launched_by = optional_number(line, "launched_by")};
 }
 
+ClusterRecord parse_cluster(Line line) {
+    ClusterRecord cluster{.world = std::string(text_of(line, "world")),
+                          .node = static_cast<std::uint32_t>(whole_number(line, "node"))};
+    const std::string_view life = text_of(line, "life");
+    if (std::from_chars(life.data(), life.data() + life.size(), cluster.life).ec != std::errc()) {
+        refuse_field("life", "a whole number in a string");
+    }
+    const auto nodes = field_as<simdjson::dom::array>(line, "nodes");
+    if (!nodes) {
+        refuse_field("nodes", "a list of nodes");
+    }
+    for (const simdjson::dom::element element : *nodes) {
+        Line node;
+        if (element.get(node) != simdjson::SUCCESS) {
+            refuse_field("nodes", "a list of nodes");
+        }
+        cluster.nodes.push_back({static_cast<std::uint32_t>(whole_number(node, "number")),
+                                 std::string(text_of(node, "name"))});
+    }
+    return cluster;
+}
+
 void parse_details(Line line, EventKind kind, LogEvent::Details& out) {
     out = {.client_id = std::string(text_of(line, "client_id"))};
     if (kind == EventKind::set) {
@@ -123,6 +146,8 @@ void parse_details(Line line, EventKind kind, LogEvent::Details& out) {
         out.time = time_of(line);
     } else if (kind == EventKind::start) {
         parse_start(line, out);
+    } else if (kind == EventKind::cluster) {
+        out.cluster = parse_cluster(line);
     } else if (kind == EventKind::gap) {
         out.gap = {whole_number(line, "first_tick"), whole_number(line, "last_tick"),
                    whole_number(line, "changes"), whole_number(line, "shots"),

@@ -29,6 +29,8 @@ struct LogEvent {
         Gap gap;
         /// With no shape or bodies.
         ShotRecord shot;
+        /// With no regions.
+        ClusterRecord cluster;
     } details;
 
     [[nodiscard]] bool is_change() const { return kind <= EventKind::leave; }

@@ -150,6 +150,10 @@ const RunInfo& Recording::info() const {
     return state_->places.back().file->header().info;
 }
 
+std::shared_ptr<const ClusterRecord> Recording::cluster() const {
+    return empty() ? nullptr : state_->places.back().file->header().cluster;
+}
+
 bool Recording::stopped() const {
     return !state_->files.empty() && state_->files.rbegin()->second->stopped();
 }
@@ -219,6 +223,7 @@ std::vector<Visit> Recording::visits(
     std::vector<Visit> all;
     // The place in `all` of each visit that has not ended.
     std::map<ObserverId, std::size_t> open;
+    const std::shared_ptr<const ClusterRecord> own = cluster();
     const auto take = [&](const Frame& frame, Tick tick) {
         for (const Frame::Presence& each : frame.presences) {
             if (auto ended = open.extract(each.observer)) {
@@ -228,6 +233,12 @@ std::vector<Visit> Recording::visits(
             if (each.joined && wanted(each.client_id, each.name)) {
                 open[each.observer] = all.size();
                 all.push_back({each.observer, each.client_id, each.name, tick, tick});
+            }
+        }
+        for (const Frame::Handoff& handoff : frame.handoffs) {
+            const auto visit = open.find(handoff.observer);
+            if (visit != open.end() && own && handoff.to == own->node) {
+                all[visit->second].arrival = handoff;
             }
         }
     };

@@ -46,6 +46,8 @@ struct Visit {
     std::string name;
     Tick first_tick = 0;
     Tick last_tick = 0;
+    /// Set if it began with a handoff from another node.
+    std::optional<Frame::Handoff> arrival;
 };
 
 /// Reads the recording of a run that has stopped, was killed or is still going, in this process or
@@ -80,6 +82,8 @@ public:
     [[nodiscard]] const RunInfo& info() const;
     [[nodiscard]] Tick first_tick() const { return blocks().front().first_tick; }
     [[nodiscard]] Tick last_tick() const { return blocks().back().last_tick; }
+    /// As it was when the last file began. Null for a server alone, and for an empty recording.
+    [[nodiscard]] std::shared_ptr<const ClusterRecord> cluster() const;
     /// Whether the run ended cleanly.
     [[nodiscard]] bool stopped() const;
     /// A sentence for each place where damage hides blocks. Those after it are still read.

@@ -131,10 +131,15 @@ std::unique_ptr<Thinner::Job> Thinner::next_job() {
             continue;
         }
         tried_.insert(file.path);
-        // Another server may have thinned the file between the open and the lock.
-        if (File lock = File::open(file.path);
-            lock.is_open() && lock.try_lock() && exists(file.path)) {
-            return std::make_unique<Job>(file, std::move(lock), cap_);
+        try {
+            if (File lock = File::open(file.path); lock.is_open() && lock.try_lock()) {
+                return std::make_unique<Job>(file, std::move(lock), cap_);
+            }
+        } catch (const std::exception&) {
+            // Another server that shares the folder may have just thinned or deleted the file.
+            if (exists(file.path)) {
+                throw;
+            }
         }
     }
     allowance_ = exact_bytes_ / 16 + 1;

@@ -4,6 +4,7 @@ import { Controls } from "./controls/controls.js";
 import { FloorControl } from "./controls/floor_control.js";
 import { listenForKeys } from "./controls/keys.js";
 import { Legend } from "./controls/legend.js";
+import { NodeControl } from "./controls/node_control.js";
 import { Search } from "./controls/search.js";
 import { Status } from "./controls/status.js";
 import { MapView } from "./map/map_view.js";
@@ -24,6 +25,7 @@ const views = [
   new Legend(viewer),
   new Status(viewer),
   new FloorControl(viewer),
+  new NodeControl(viewer),
   new Panel(viewer, map),
   new Charts(viewer),
   address,

@@ -6,6 +6,23 @@ export type Point = [x: number, y: number];
 export type Box = [minX: number, minY: number, maxX: number, maxY: number];
 export type Radii = [enter: number, leave: number];
 
+/** A server of a cluster. */
+export interface ClusterNode {
+  number: number;
+  name: string;
+}
+
+export interface Cluster {
+  /** The number of the node whose run this is. */
+  node: number;
+  /** Those that it knew of at this tick. */
+  nodes: ClusterNode[];
+  /** None in a space that the game opened. */
+  regions: { bounds: Box; node: number }[];
+  /** A column beside the frame's entities. One whose owner is not `node` is a ghost. */
+  owner: number[];
+}
+
 export interface Run {
   name: string;
   /** The run that is served when a request names none. Empty if the recording is off. */
@@ -14,6 +31,8 @@ export interface Run {
   state: "live" | "stopped" | "killed" | "missing" | "off";
   /** The first place where a file could not be read, in a sentence. */
   damage: string | null;
+  /** This run and the others of its cluster that can be opened. Empty for a server alone. */
+  nodes: (ClusterNode & { run: string })[];
   /** Null until the first tick is recorded. */
   recorded: {
     first_tick: number;
@@ -220,6 +239,8 @@ export interface Frame {
     kind: number[];
     kinds: string[];
   };
+  /** Null for a server alone. */
+  cluster: Cluster | null;
   entity_count: number;
   client_count: number;
   largest_sets: (Party & { size: number })[];

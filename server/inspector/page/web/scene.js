@@ -76,6 +76,20 @@ export class Scene {
   }
 
   /** @param {number} place */
+  isGhostAt(place) {
+    const { cluster } = this.frame;
+    return cluster !== null && cluster.owner[place] !== cluster.node;
+  }
+
+  /**
+   * The number of an entity's node. Null for a server alone, or if it is not in this space.
+   * @param {string | null} id
+   */
+  ownerOf(id) {
+    return this.frame.cluster?.owner[this.placeOf(id) ?? -1] ?? null;
+  }
+
+  /** @param {number} place */
   kindAt(place) {
     const { kind, kinds } = this.frame.entities;
     return kinds[kind[place]];

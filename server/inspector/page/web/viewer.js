@@ -14,7 +14,7 @@ import { defaultSeconds, timeAfter, Unseen } from "./unseen.js";
 /** @import { Run, ShotAnswer, Walls } from "./replies.js" */
 /** @import { UnseenQuestion } from "./unseen.js" */
 /** @typedef {{ entity: string } | { observer: string }} Selection */
-/** @typedef {"cells" | "walls" | "shots" | "names"} Layer */
+/** @typedef {"cells" | "walls" | "shots" | "names" | "regions"} Layer */
 
 const periodMs = { frame: 25, liveTimeline: 200 };
 /** About five times what a frame costs, since a live server has better uses for its cores. */
@@ -43,7 +43,7 @@ export class Viewer {
   /** @type {string | null} The kind that is picked out on the map. */
   kind = null;
   /** @type {Record<Layer, boolean>} */
-  layers = { cells: true, walls: true, shots: true, names: true };
+  layers = { cells: true, walls: true, shots: true, names: true, regions: true };
   /** Whether the map keeps the selection in its middle. */
   tracking = false;
   /** @type {"world" | "selection" | "pair" | "shot" | null} What the map is to bring into view. */
@@ -122,6 +122,14 @@ export class Viewer {
     this.unread = link.unread;
     this.leftBehind = null;
     this.watch.watch(link.run);
+  }
+
+  /**
+   * Goes to another node of the cluster. Ticks and ids are the same there, but its shots are not.
+   * @param {string} run
+   */
+  showNode(run) {
+    this.open({ ...linkOf(this), run, shot: null });
   }
 
   /**

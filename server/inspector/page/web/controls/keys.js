@@ -73,6 +73,7 @@ export function listenForKeys(viewer, map, search) {
     "2": () => viewer.toggleLayer("walls"),
     "3": () => viewer.toggleLayer("shots"),
     "4": () => viewer.toggleLayer("names"),
+    "5": () => viewer.toggleLayer("regions"),
     "[": () => viewer.stepFloor(-1),
     "]": () => viewer.stepFloor(1),
     "n": () => selectNeighbour(viewer, 1),

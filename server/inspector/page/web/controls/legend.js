@@ -31,7 +31,10 @@ export class Legend {
     if (version !== this.#drawnVersion) {
       this.#drawnVersion = version;
       const teams = scene && marks.hasTeams ? teamsOf(scene) : [];
-      const lines = scene ? [this.#kinds(scene), [...teams, ...this.#rings(scene)]] : [];
+      const ghosts = scene ? ghostsOf(scene) : [];
+      const lines = scene
+        ? [[...this.#kinds(scene), ...ghosts], [...teams, ...this.#rings(scene)]]
+        : [];
       patch(this.#holder, lines.map((line) => line.length > 0 && element("div", {}, ...line)));
     }
   }
@@ -68,6 +71,13 @@ function teamsOf(scene) {
   const entries = teams.slice(0, mostTeams).map(([team, places]) =>
     element("span", {}, teamDot(team), `${teamName(team)} · ${count(places.length)}`));
   return [...entries, ...more(teams.length - mostTeams)];
+}
+
+/** @param {Scene} scene */
+function ghostsOf(scene) {
+  const ghosts = [...scene.kinds.values()].flat().filter((place) => scene.isGhostAt(place));
+  const text = `hollow: ghosts · ${count(ghosts.length)}`;
+  return scene.frame.cluster ? [element("span", {}, element("i.ring.muted"), text)] : [];
 }
 
 /** @param {number} rest */

@@ -58,7 +58,7 @@ function aboutAbsence(run) {
  * @returns {Child[]}
  */
 function aboutRun({ leftBehind }, run) {
-  if (run.name !== run.current) {
+  if (run.name !== run.current && !run.nodes.some((node) => node.run === run.current)) {
     return [`This is ${run.name}. The server is now on ${run.current}. `, linkToCurrent(run)];
   }
   if (!leftBehind) {

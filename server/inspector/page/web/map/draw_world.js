@@ -123,10 +123,15 @@ function drawKind({ context, camera }, scene, places, { marks, lit, kind, least 
       const pixelY = camera.screenY(y[place]);
       const size = Math.max(dotRadius(radius[place], camera.scale), least);
       context.globalAlpha = !lit || lit.has(place) ? 1 : 0.36;
-      if (least === 0 && size < 3) {
+      if (scene.isGhostAt(place)) {
+        traceMark(context, mark, pixelX, pixelY, size);
+        context.closePath();
+        context.stroke();
+      } else if (least === 0 && size < 3) {
         context.fillRect(pixelX - size, pixelY - size, 2 * size, 2 * size);
       } else {
-        fillMark(context, mark, pixelX, pixelY, size);
+        traceMark(context, mark, pixelX, pixelY, size);
+        context.fill();
       }
       const angle = withHeadings ? heading[place] ?? null : null;
       if (angle !== null) {
@@ -143,14 +148,13 @@ function drawKind({ context, camera }, scene, places, { marks, lit, kind, least 
  * @param {number} y
  * @param {number} size
  */
-function fillMark(context, mark, x, y, size) {
+function traceMark(context, mark, x, y, size) {
   context.beginPath();
   if (mark) {
     mark.forEach(([right, down]) => context.lineTo(x + right * size, y + down * size));
   } else {
     context.arc(x, y, size, 0, 2 * Math.PI);
   }
-  context.fill();
 }
 
 /**

@@ -1,6 +1,7 @@
 import { Camera } from "./camera.js";
 import { byId } from "../dom.js";
 import { centreOf, drawMarks, drawViews, markEntity } from "./draw_focus.js";
+import { drawRegionNames, drawRegions } from "./draw_regions.js";
 import { boxOfShot, drawShot, drawTrails, shotNear } from "./draw_shots.js";
 import { drawWalls } from "./draw_walls.js";
 import { drawCells, drawEntities, drawFloor, drawScaleBar } from "./draw_world.js";
@@ -145,6 +146,10 @@ export class MapView {
     if (layers.cells) {
       drawCells(pen, frame.cells, scene.box);
     }
+    const cluster = layers.regions ? frame.cluster : null;
+    if (cluster) {
+      drawRegions(pen, cluster, scene.box);
+    }
     if (layers.walls && walls) {
       drawWalls(pen, walls.walls, scene.floor, layers.names);
     }
@@ -155,6 +160,9 @@ export class MapView {
       drawViews(pen, scene, focus);
     }
     drawEntities(pen, scene, { marks, kind, lit: this.#litPlaces(scene), withNames: layers.names });
+    if (cluster) {
+      drawRegionNames(pen, cluster, scene.box);
+    }
     if (focus) {
       drawMarks(pen, scene, focus, timeline.eventsUpTo(frame.tick).changes, playhead.rate);
     }

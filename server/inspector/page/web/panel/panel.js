@@ -1,5 +1,6 @@
 import { byId, element, patch } from "../dom.js";
 import { count, figure, metres } from "../format.js";
+import { nodeName } from "../nodes.js";
 import { focusCards } from "./panel_focus.js";
 import { eventsSection } from "./panel_game.js";
 import { facts, list, namedParty, sampleFact, section, shotRow, teamDot } from "./panel_parts.js";
@@ -79,7 +80,7 @@ export class Panel {
    * @param {DOMStringMap} data
    * @param {boolean} double
    */
-  #act({ action, entity, observer, tick, shot, from }, double) {
+  #act({ action, entity, observer, tick, shot, from, run }, double) {
     const viewer = this.#viewer;
     if (tick !== undefined) {
       viewer.seek(Number(tick));
@@ -100,6 +101,8 @@ export class Panel {
       viewer.askUnseenOfSelection();
     } else if (action === "shot") {
       viewer.openShot(shot ?? null);
+    } else if (action === "node" && run !== undefined) {
+      viewer.showNode(run);
     } else if (action === "track") {
       viewer.toggleTracking();
     } else if (action === "swap") {
@@ -129,6 +132,7 @@ function runCards({ run, playhead, timeline }, scene) {
     element("section", { id: "overview" },
       element("div.title", {}, element("h2", {}, `The world at tick ${frame.tick}`)),
       facts([
+        frame.cluster !== null && ["Node", nodeName(frame.cluster.node, frame.cluster.nodes)],
         ["Entities", count(frame.entity_count)],
         ["Clients", count(frame.client_count)],
         radii ? ["Enter, leave", radii.map(metres).join(", ")] : null,

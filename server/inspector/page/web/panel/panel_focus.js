@@ -1,5 +1,6 @@
 import { element } from "../dom.js";
 import { bandwidth, count, degrees, figure, metres, nameOf, teamName, words } from "../format.js";
+import { nodeName } from "../nodes.js";
 import { whyOutcome } from "../outcomes.js";
 import { hueClass } from "../palette.js";
 import { eventsSection, valuesLine, valuesSection } from "./panel_game.js";
@@ -26,7 +27,9 @@ export function focusCards(viewer, scene, selection) {
     const title = element("h2", {}, nameOf({ ...party, ...selection }));
     return [element("section", { id: "absent" },
       element("div.title", {}, title, closeButton("deselect")),
-      note(`It does not exist at tick ${tick}. Scrub to a time when it did.`))];
+      note(scene.frame.cluster
+        ? `This node does not have it at tick ${tick}. Choose another node, or another time.`
+        : `It does not exist at tick ${tick}. Scrub to a time when it did.`))];
   }
   const { changes, shots, events, leftOut } = viewer.timeline.eventsUpTo(tick);
   const since = `since tick ${viewer.timeline.from}`;
@@ -63,13 +66,18 @@ function radiiText([enter, leave]) {
  * @param {Focus} focus
  * @param {Viewer} viewer
  */
-function identityCard(focus, { tracking, hasHeights, marks, scene }) {
+function identityCard(focus, { tracking, hasHeights, marks, scene, run }) {
   const { position, link, views: [view] } = focus;
   const ids = [
     focus.entity !== null && `${focus.kind || "entity"} ${focus.entity}`,
     focus.observer !== null && `observer ${focus.observer}`,
     focus.team !== null && teamName(focus.team).toLowerCase(),
   ];
+  const cluster = scene?.frame.cluster;
+  const owner = scene?.ownerOf(focus.entity) ?? null;
+  const isGhost = owner !== null && owner !== cluster?.node;
+  const nodes = [...cluster?.nodes ?? [], ...run?.nodes ?? []];
+  const ownersRun = run?.nodes.find(({ number }) => number === owner)?.run;
   return element("section", { id: "identity" },
     element("div.title", {},
       marks.icon(focus.kind, focus.team),
@@ -80,7 +88,9 @@ function identityCard(focus, { tracking, hasHeights, marks, scene }) {
       closeButton("deselect")),
     note(ids.filter(Boolean).join(" · ")),
     focus.client_id !== "" && note(`client ${focus.client_id}`),
+    isGhost && note("A ghost: this node holds a copy, and another owns it."),
     facts([
+      owner !== null && ["Owner", nodeName(owner, nodes)],
       position && ["Position", position.map((value) => value.toFixed(2)).join(", ")],
       position && hasHeights && ["Height", metres(focus.z)],
       focus.heading !== null && ["Heading", degrees(focus.heading)],
@@ -94,7 +104,9 @@ function identityCard(focus, { tracking, hasHeights, marks, scene }) {
       link && ["Round trip, loss", `${figure(link.rtt_ms)} ms, ${figure(100 * link.loss)}%`],
       link && ["Sent", bandwidth(link.bytes_per_second)],
       link && link.starved > 0 && ["Held back", `${count(link.starved)} updates`],
-    ]));
+    ]),
+    isGhost && ownersRun !== undefined
+    && element("div.actions", {}, button("node", "Go to its owner", { "data-run": ownersRun })));
 }
 
 /**
