@@ -35,7 +35,7 @@ Owned<jsStreamInfo> find_or_add(const Connection& connection, const Names& names
     const Owned<jsCtx> owner(context);
 
     jsStreamInfo* info = nullptr;
-    jsErrCode code{};
+    jsErrCode code{};  // NOLINT(bugprone-invalid-enum-default-initialization): 0 is no error.
     if (status == NATS_OK) {
         status = js_GetStreamInfo(&info, context, names.stream.c_str(), nullptr, &code);
     }
