@@ -278,8 +278,10 @@ std::string to_text(const ShotAnswer& answer) {
     if (answer.recorded.shot.verdict == "launched") {
         return text + event_lines(answer.events);
     }
+    // A cluster's ids have eleven digits or more.
+    const int id_width = answer.node ? 13 : 10;
     if (!answer.bodies.empty()) {
-        text += fmt::format("\n{:>10} {:>10} {:>10}{} {:>10}  {}", "entity", "x", "y",
+        text += fmt::format("\n{:>{}} {:>10} {:>10}{} {:>10}  {}", "entity", id_width, "x", "y",
                             has_height ? fmt::format(" {:>10}", "z") : "", "miss (m)", "place");
     }
     std::size_t shown = 0;
@@ -292,8 +294,8 @@ std::string to_text(const ShotAnswer& answer) {
         const std::string z =
             has_height ? fmt::format(" {:>10.2f}", each.body.pose3.position.z) : "";
         text += fmt::format(
-            "\n{:>10} {:>10.2f} {:>10.2f}{} {:>10.2f}  {:<14}{}", each.body.entity, position.x,
-            position.y, z, each.miss.distance,
+            "\n{:>{}} {:>10.2f} {:>10.2f}{} {:>10.2f}  {:<14}{}", each.body.entity, id_width,
+            position.x, position.y, z, each.miss.distance,
             std::string(each.judged ? "as judged" : "as recorded") + (each.body.hit ? ", hit" : ""),
             label_of(each.identity));
         text.erase(text.find_last_not_of(' ') + 1);

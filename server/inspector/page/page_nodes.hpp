@@ -20,7 +20,7 @@ struct NodeLink {
 /// The runs in a log folder that requests may name.
 class RunShelf {
 public:
-    /// With `has_subfolders`, it also has the runs one folder further down, named as `east/run-…`.
+    /// With `has_subfolders`, it also has the runs one folder further down, named as `east/RUN`.
     RunShelf(std::filesystem::path folder, bool has_subfolders)
         : folder_(std::move(folder)), has_subfolders_(has_subfolders) {}
 

@@ -66,6 +66,8 @@ export class Controls {
     this.#scrub.min = String(playhead.first);
     this.#scrub.max = String(playhead.last);
     this.#scrub.valueAsNumber = playhead.mode === "live" ? playhead.last : playhead.tick;
+    // A cluster's ticks can run to ten digits.
+    this.#tick.style.minWidth = `${String(playhead.last).length + 5}ch`;
     if (document.activeElement !== this.#tick) {
       this.#tick.valueAsNumber = playhead.tick;
     }

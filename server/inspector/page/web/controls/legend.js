@@ -76,8 +76,8 @@ function teamsOf(scene) {
 /** @param {Scene} scene */
 function ghostsOf(scene) {
   const ghosts = [...scene.kinds.values()].flat().filter((place) => scene.isGhostAt(place));
-  const text = `hollow: ghosts · ${count(ghosts.length)}`;
-  return scene.frame.cluster ? [element("span", {}, element("i.ring.muted"), text)] : [];
+  const text = `ghosts · ${count(ghosts.length)}`;
+  return scene.frame.cluster ? [element("span", {}, element("i.ring.ghost.muted"), text)] : [];
 }
 
 /** @param {number} rest */

@@ -124,14 +124,15 @@ function drawKind({ context, camera }, scene, places, { marks, lit, kind, least 
       const size = Math.max(dotRadius(radius[place], camera.scale), least);
       context.globalAlpha = !lit || lit.has(place) ? 1 : 0.36;
       if (scene.isGhostAt(place)) {
-        traceMark(context, mark, pixelX, pixelY, size);
-        context.closePath();
-        context.stroke();
-      } else if (least === 0 && size < 3) {
+        if (least > 0) {
+          strokeGhostRing(context, pixelX, pixelY, size);
+        }
+        context.globalAlpha /= 2;
+      }
+      if (least === 0 && size < 3) {
         context.fillRect(pixelX - size, pixelY - size, 2 * size, 2 * size);
       } else {
-        traceMark(context, mark, pixelX, pixelY, size);
-        context.fill();
+        fillMark(context, mark, pixelX, pixelY, size);
       }
       const angle = withHeadings ? heading[place] ?? null : null;
       if (angle !== null) {
@@ -148,13 +149,29 @@ function drawKind({ context, camera }, scene, places, { marks, lit, kind, least 
  * @param {number} y
  * @param {number} size
  */
-function traceMark(context, mark, x, y, size) {
+function fillMark(context, mark, x, y, size) {
   context.beginPath();
   if (mark) {
     mark.forEach(([right, down]) => context.lineTo(x + right * size, y + down * size));
   } else {
     context.arc(x, y, size, 0, 2 * Math.PI);
   }
+  context.fill();
+}
+
+/**
+ * Some marks are hollow already, so a ghost is told by a dashed ring.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ */
+function strokeGhostRing(context, x, y, size) {
+  context.beginPath();
+  context.arc(x, y, size + 2.5, 0, 2 * Math.PI);
+  context.setLineDash([2, 2]);
+  context.stroke();
+  context.setLineDash([]);
 }
 
 /**

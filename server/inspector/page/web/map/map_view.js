@@ -159,10 +159,10 @@ export class MapView {
     if (focus) {
       drawViews(pen, scene, focus);
     }
-    drawEntities(pen, scene, { marks, kind, lit: this.#litPlaces(scene), withNames: layers.names });
     if (cluster) {
       drawRegionNames(pen, cluster, scene.box);
     }
+    drawEntities(pen, scene, { marks, kind, lit: this.#litPlaces(scene), withNames: layers.names });
     if (focus) {
       drawMarks(pen, scene, focus, timeline.eventsUpTo(frame.tick).changes, playhead.rate);
     }

@@ -88,7 +88,7 @@ function identityCard(focus, { tracking, hasHeights, marks, scene, run }) {
       closeButton("deselect")),
     note(ids.filter(Boolean).join(" · ")),
     focus.client_id !== "" && note(`client ${focus.client_id}`),
-    isGhost && note("A ghost: this node holds a copy, and another owns it."),
+    isGhost && note("A ghost: a copy of another node's entity."),
     facts([
       owner !== null && ["Owner", nodeName(owner, nodes)],
       position && ["Position", position.map((value) => value.toFixed(2)).join(", ")],
