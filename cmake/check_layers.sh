@@ -58,7 +58,7 @@ forbid '^#include ("|<(boost|hwy|google|spdlog|fmt|nlohmann|toml|sodium|unicode|
     {server,client_sim}/*/include server/arena/rules/include
 forbid '^#include <(boost/|sys/(socket|epoll|time)|netinet/|unistd|thread>)' \
     "only net/, web/ and the programs may touch sockets, clocks and threads" --exclude=process.cpp \
-    --exclude=machine.hpp --exclude-dir=web proto server/{base,spatial,rules,world,replication,core,local,arena} \
+    --exclude=machine.hpp --exclude-dir=web proto server/{base,spatial,rules,world,replication,cluster,core,local,arena} \
     client_sim/{client,link,bots}
 forbid '__builtin_|__attribute__|__declspec|\[\[gnu::|\basm\b|#pragma (GCC|clang|warning)' \
     "what differs between compilers belongs in server/base/compiler.hpp" --exclude=compiler.hpp \

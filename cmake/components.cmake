@@ -29,8 +29,8 @@ ambit_component(c USES journal client_net LIBRARIES tokens c)
 ambit_component(sim USES client_net LIBRARIES text tokens link sim
     LINKS ICU fmt CLI11 tomlplusplus COMPILES_WITH date)
 ambit_component(server USES journal client
-    LIBRARIES reference url web tokens settings maps world replication inspector core link local
-        server
+    LIBRARIES reference url web tokens settings maps world replication inspector cluster core link
+        local server
     LINKS liburiparser OpenSSL CLI11 tomlplusplus pugixml ZLIB libcsv prometheus-cpp-core libnats
     COMPILES_WITH Boost nlohmann_json)
 

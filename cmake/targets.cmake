@@ -89,3 +89,12 @@ function(ambit_protobuf target schema)
     set_source_files_properties(${stem}.cc PROPERTIES COMPILE_OPTIONS ${ambit_no_warnings})
     ambit_generated_sources(${target} ${stem}.cc ${stem}.h)
 endfunction()
+
+# ambit_compile_apart(target regex) compiles the sources that match as a second unit.
+function(ambit_compile_apart target regex)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP main)
+    list(FILTER sources INCLUDE REGEX "${regex}")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP apart)
+endfunction()

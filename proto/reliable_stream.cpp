@@ -36,6 +36,40 @@ void compact(std::string& buffer, std::size_t& from) {
 
 }  // namespace
 
+ReliableStream::Contents ReliableStream::contents() const {
+    Contents out{
+        unsent_.substr(unsent_from_),    delivered_, first_in_flight_, {}, early_, received_,
+        incoming_.substr(incoming_from_)};
+    for (const Segment& segment : in_flight_) {
+        out.in_flight.push_back(segment.data);
+    }
+    return out;
+}
+
+std::optional<ReliableStream> ReliableStream::from(Contents contents, double now) {
+    ReliableStream stream;
+    bool is_valid = contents.in_flight.size() <= window &&
+                    (contents.delivered | contents.first_in_flight | contents.received) >> 62 == 0;
+    stream.delivered_ = contents.delivered;
+    stream.queued_ = contents.delivered + contents.unsent.size();
+    for (std::string& data : contents.in_flight) {
+        is_valid = is_valid && data.size() <= segment_bytes;
+        stream.queued_ += data.size();
+        stream.in_flight_.push_back({std::move(data), now});
+    }
+    for (const auto& [index, data] : contents.early) {
+        is_valid = is_valid && index - contents.received - 1 < window - 1;
+    }
+    stream.unsent_ = std::move(contents.unsent);
+    stream.first_in_flight_ = contents.first_in_flight;
+    stream.early_ = std::move(contents.early);
+    stream.received_ = contents.received;
+    stream.incoming_ = std::move(contents.incoming);
+    stream.acknowledgements_due_ = acknowledgement_repeats;
+    is_valid = is_valid && stream.backlog() <= max_backlog_bytes;
+    return is_valid ? std::optional(std::move(stream)) : std::nullopt;
+}
+
 bool ReliableStream::send(std::string_view message) {
     const std::size_t size = varint_bytes(message.size()) + message.size();
     if (message.size() > max_message_bytes || backlog() + size > max_backlog_bytes) {

@@ -23,6 +23,20 @@ public:
     /// What may wait to be sent: eight of the largest messages.
     static constexpr std::size_t max_backlog_bytes = 8 * 66'000;
 
+    /// All that another process needs in order to carry this end on.
+    struct Contents {
+        std::string unsent;
+        std::uint64_t delivered = 0;
+        std::uint64_t first_in_flight = 0;
+        std::vector<std::string> in_flight;
+        std::map<std::uint64_t, std::string> early;
+        std::uint64_t received = 0;
+        std::string incoming;
+    };
+    [[nodiscard]] Contents contents() const;
+    /// Empty if they are beyond a stream's limits.
+    static std::optional<ReliableStream> from(Contents contents, double now);
+
     /// False, with nothing queued, if the backlog would be too large.
     [[nodiscard]] bool send(std::string_view message);
 

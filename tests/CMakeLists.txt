@@ -31,7 +31,7 @@ if(NOT AMBIT_SANITIZE)
 endif()
 
 foreach(folder support spatial rules proto text settings maps world replication journal inspector
-        core local net arena client games bots simulation e2e c bindings ports bench fuzz)
+        core local net arena client games bots simulation cluster e2e c bindings ports bench fuzz)
     add_subdirectory(${folder})
 endforeach()
 

@@ -87,6 +87,9 @@ public:
             return;
         }
         next_sweep_ = now + sweep_interval_s;
+        std::erase_if(strangers_, [now](const auto& entry) {
+            return now >= entry.second.next_handshake + ticket_patience_s;
+        });
         for (auto entry = handshakes_.begin(); entry != handshakes_.end();) {
             handshake_count_ -= std::erase_if(entry->second, [now](const Handshake& handshake) {
                 return now >= handshake.deadline;
@@ -108,6 +111,23 @@ public:
     }
 
     void void_ticket(std::uint64_t client_id) { tickets_.erase(client_id); }
+
+    void share(const Key& ticket_key, std::vector<Address> addresses, std::uint64_t started_unix) {
+        ticket_key_ = ticket_key;
+        shared_addresses_ = std::move(addresses);
+        options_.started_unix = std::min(options_.started_unix, started_unix);
+    }
+
+    [[nodiscard]] std::string ticket_of(std::uint64_t client_id) const {
+        const auto ticket = tickets_.find(client_id);
+        return ticket != tickets_.end() ? ticket->second.id.tag_text() : "";
+    }
+
+    void adopt_ticket(std::uint64_t client_id, std::string_view tag) {
+        tickets_.insert_or_assign(client_id, Ticket{{ticket_expiry, tag}});
+    }
+
+    void unspend(const TokenId& token) { history_.forget(token); }
 
     void change_key(const Key& key, double now) {
         if (key == options_.private_key) {
@@ -195,10 +215,27 @@ private:
 
     Outcome answer_ticket(const Peer& from, const Request& request, const PrivateToken& token,
                           double now) {
-        const Refusal denial = ask_for_room(from, token.client_id, TokenId(request.token));
         const Handshake* handshake = find_handshake(from, request);
+        const bool is_known = tickets_.contains(token.client_id);
+        if (!is_known && options_.meet_stranger && handshake == nullptr) {
+            const Stranger verdict = options_.meet_stranger(token.client_id);
+            if (verdict == Stranger::ignore) {
+                return {Refusal::ticket_in_use};
+            }
+            if (verdict == Stranger::deny) {
+                strangers_.erase(token.client_id);
+            } else {
+                const Ticket fresh{TokenId(request.token), now};
+                strangers_.try_emplace(token.client_id, fresh).first->second.id = fresh.id;
+            }
+        }
+        const Refusal denial = ask_for_room(from, token.client_id, TokenId(request.token));
+        if (denial != Refusal::none && denial != Refusal::ticket_void && options_.meet_stranger) {
+            // The client is trying other servers too, and a denial would end that.
+            return {denial};
+        }
         if (denial == Refusal::none && handshake == nullptr) {
-            Ticket& ticket = tickets_.at(token.client_id);
+            Ticket& ticket = (is_known ? tickets_ : strangers_).at(token.client_id);
             if (now < ticket.next_handshake || is_heard(token.client_id)) {
                 return {Refusal::ticket_in_use};
             }
@@ -263,9 +300,13 @@ private:
             return {denial, reply(PacketType::denied, {}, keys, handshake.server_nonce)};
         }
         Outcome outcome;
-        outcome.connection = Accepted{
-            Session(options_.protocol_id, keys.server_to_client, keys.client_to_server),
-            handshake.client_id, handshake.user_data, handshake.token.expiry, handshake.timeout_s};
+        outcome.connection =
+            Accepted{Session(options_.protocol_id, keys.server_to_client, keys.client_to_server),
+                     handshake.client_id,
+                     handshake.user_data,
+                     handshake.token.expiry,
+                     handshake.timeout_s,
+                     handshake.token.tag_text()};
 
         // Older handshakes on this port were left by a client that has since restarted. They go
         // too, or a late response to one would displace the connection just made.
@@ -287,16 +328,18 @@ private:
     }
 
     [[nodiscard]] bool names_this_server(const Route& route) const {
-        const auto& ours = options_.public_addresses;
-        return std::find_first_of(ours.begin(), ours.end(), route.addresses.begin(),
-                                  route.addresses.end()) != ours.end();
+        const auto names_any = [&](const std::vector<Address>& ours) {
+            return std::ranges::find_first_of(ours, route.addresses) != ours.end();
+        };
+        return names_any(options_.public_addresses) || names_any(shared_addresses_);
     }
 
     [[nodiscard]] Refusal ask_for_room(const Peer& from, std::uint64_t client_id,
                                        const TokenId& token) const {
         if (token.expiry == ticket_expiry) {
-            const auto ticket = tickets_.find(client_id);
-            if (ticket == tickets_.end() || ticket->second.id != token) {
+            const auto& known = tickets_.contains(client_id) ? tickets_ : strangers_;
+            const auto ticket = known.find(client_id);
+            if (ticket == known.end() || ticket->second.id != token) {
                 return Refusal::ticket_void;
             }
         }
@@ -347,6 +390,9 @@ private:
     Key challenge_key_ = random_key();
     Key ticket_key_ = random_key();
     std::unordered_map<std::uint64_t, Ticket> tickets_;
+    /// Those of other servers' clients, for as long as their handshakes may take.
+    std::unordered_map<std::uint64_t, Ticket> strangers_;
+    std::vector<Address> shared_addresses_;
     std::uint64_t next_challenge_ = 0;
     // Replies share their key with the session to come, which counts from 0.
     std::uint64_t next_reply_sequence_ = std::uint64_t{1} << 63;
@@ -373,6 +419,23 @@ ConnectToken Acceptor::issue_ticket(std::uint64_t client_id, std::int32_t timeou
 
 void Acceptor::void_ticket(std::uint64_t client_id) {
     state_->void_ticket(client_id);
+}
+
+void Acceptor::share(const Key& ticket_key, std::vector<Address> addresses,
+                     std::uint64_t started_unix) {
+    state_->share(ticket_key, std::move(addresses), started_unix);
+}
+
+std::string Acceptor::ticket_of(std::uint64_t client_id) const {
+    return state_->ticket_of(client_id);
+}
+
+void Acceptor::adopt_ticket(std::uint64_t client_id, std::string_view tag) {
+    state_->adopt_ticket(client_id, tag);
+}
+
+void Acceptor::unspend(std::uint64_t token_expiry, std::string_view tag) {
+    state_->unspend({token_expiry, tag});
 }
 
 void Acceptor::change_key(const Key& key, double now) {

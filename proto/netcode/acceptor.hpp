@@ -18,6 +18,9 @@ struct Applicant {
 /// full server) if the applicant's token expires no earlier than that connection's.
 enum class Room : std::uint8_t { available, full, superseded };
 
+/// What to do about a ticket whose client this server knows nothing of.
+enum class Stranger : std::uint8_t { deny, ignore, answer };
+
 struct AcceptorOptions {
     std::uint64_t protocol_id = 0;
     Key private_key{};
@@ -38,6 +41,8 @@ struct AcceptorOptions {
     /// Whether this client's connection is still being heard. While it is, its ticket is not
     /// answered, so that a short outage does not cost the connection. May be unset.
     std::function<bool(std::uint64_t client_id)> is_heard;
+    /// In a cluster, such a ticket may be another server's. If unset, it is denied.
+    std::function<Stranger(std::uint64_t client_id)> meet_stranger;
 };
 
 /// A client that has completed its handshake. The caller ends any live connection with this peer
@@ -50,6 +55,8 @@ struct Accepted {
     std::uint64_t token_expiry = 0;
     /// The token's. If negative, the token asks for no timeout.
     std::int32_t timeout_s = 0;
+    /// Tells its token from any other.
+    std::string token_tag;
 };
 
 /// What came of one datagram: a reply (a challenge), a connection, a refusal, or a refusal with a
@@ -84,6 +91,15 @@ public:
     /// client's next ticket.
     [[nodiscard]] ConnectToken issue_ticket(std::uint64_t client_id, std::int32_t timeout_s);
     void void_ticket(std::uint64_t client_id);
+
+    /// Has tickets sealed with a key that other servers share, and takes tokens that name any of
+    /// these addresses and were minted since `started_unix`.
+    void share(const Key& ticket_key, std::vector<Address> addresses, std::uint64_t started_unix);
+    /// The tag of the client's ticket, or empty; and the way to honour another server's.
+    [[nodiscard]] std::string ticket_of(std::uint64_t client_id) const;
+    void adopt_ticket(std::uint64_t client_id, std::string_view tag);
+    /// Lets a token that was only sent on to another server be used here again.
+    void unspend(std::uint64_t token_expiry, std::string_view tag);
 
     /// The key that it replaces stays good for a token's lifetime.
     void change_key(const Key& key, double now);

@@ -51,6 +51,15 @@ KeyPair derive_keys(const KeyPair& token_keys, const Salt& client_salt, const Sa
     return {derive(token_keys.client_to_server), derive(token_keys.server_to_client)};
 }
 
+std::string digest_of(std::string_view bytes) {
+    start_sodium();
+    std::string digest(crypto_generichash_BYTES_MIN, '\0');
+    crypto_generichash(reinterpret_cast<unsigned char*>(digest.data()), digest.size(),
+                       reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), nullptr,
+                       0);
+    return digest;
+}
+
 std::string to_hex(ByteView bytes) {
     std::string text(2 * bytes.size() + 1, '\0');
     sodium_bin2hex(text.data(), text.size(), bytes.data(), bytes.size());

@@ -36,6 +36,9 @@ std::uint64_t random_u64();
 /// The keys of one connection. A token's own keys never seal a packet.
 KeyPair derive_keys(const KeyPair& token_keys, const Salt& client_salt, const Salt& server_nonce);
 
+/// A BLAKE2b hash, by which two machines can tell that they have the same bytes.
+std::string digest_of(std::string_view bytes);
+
 /// Readers skip white space, and give nothing for other text that does not belong.
 std::string to_hex(ByteView bytes);
 std::optional<std::vector<std::uint8_t>> from_hex(std::string_view text);

@@ -3,6 +3,8 @@
 #include "proto/netcode/packet.hpp"
 #include "proto/netcode/replay_window.hpp"
 
+#include <algorithm>
+
 namespace ambit::netcode {
 
 /// A received packet, or why there is none.
@@ -39,6 +41,8 @@ public:
 
     /// The sequence that the next `seal` will use. Packets of every type take one.
     [[nodiscard]] std::uint64_t next_sequence() const { return next_sequence_; }
+    /// Numbers the coming packets from no lower than this.
+    void skip_to(std::uint64_t sequence) { next_sequence_ = std::max(next_sequence_, sequence); }
 
 private:
     std::uint64_t protocol_id_;

@@ -13,6 +13,12 @@ struct TokenId {
         std::copy(token.bytes.end() - tag.size(), token.bytes.end(), tag.begin());
     }
 
+    TokenId(std::uint64_t its_expiry, std::string_view its_tag) : expiry(its_expiry) {
+        std::copy_n(its_tag.begin(), std::min(its_tag.size(), tag.size()), tag.begin());
+    }
+
+    [[nodiscard]] std::string tag_text() const { return {tag.begin(), tag.end()}; }
+
     std::uint64_t expiry;
     std::array<std::uint8_t, 16> tag{};
 
@@ -51,6 +57,8 @@ public:
             found->second.spent = true;
         }
     }
+
+    void forget(const TokenId& token) { claims_.erase(token); }
 
     void forget_expired(std::uint64_t unix_now) {
         while (!claims_.empty() && claims_.begin()->first.expiry <= unix_now) {

@@ -37,23 +37,62 @@ bool Fighters::hurt(World& world, EntityId victim, GroupId attacking_team, float
     if (!settings_.friendly_fire && team_of(world, victim) == attacking_team) {
         return false;
     }
-    if (settings_.damage && is_alive(world, victim)) {
-        // Whole points, so that nobody is alive with a health that clients round to 0.
-        const double health =
-            std::max(std::round(world.get(victim, "health").number - damage), 0.0);
-        world.set(victim, "health", health);
-        if (health == 0) {
-            world.set_hittable(victim, false);
-            world.set_state(victim, Blob::of(Dead{}));
-            respawns_.push_back({world.tick() + world.ticks_in(settings_.respawn_s), victim});
-        }
+    if (world.is_local(victim)) {
+        take(world, victim, {damage});
+    } else {
+        world.tell(victim, Wound::type, bytes_of(Wound{damage}));
     }
     return true;
 }
 
+void Fighters::take(World& world, EntityId victim, Wound wound) {
+    if (settings_.damage && is_alive(world, victim)) {
+        // Whole points, so that nobody is alive with a health that clients round to 0.
+        const double health =
+            std::max(std::round(world.get(victim, "health").number - wound.damage), 0.0);
+        world.set(victim, "health", health);
+        if (health == 0) {
+            world.set_hittable(victim, false);
+            world.set_state(victim, Blob::of(Dead{}));
+            schedule_respawn(victim, world.tick() + world.ticks_in(settings_.respawn_s));
+        }
+    }
+}
+
+void Fighters::schedule_respawn(EntityId fighter, Tick tick) {
+    dead_[fighter] = tick;
+    respawns_.emplace(tick, fighter);
+}
+
+Tick Fighters::respawn_of(EntityId fighter) const {
+    const auto found = dead_.find(fighter);
+    return found != dead_.end() ? found->second : 0;
+}
+
+void Fighters::count_player(const World& world, EntityId fighter, int change) {
+    team_sizes_.resize(settings_.teams);
+    if (world.exists(fighter) && world.kind_of(fighter).name == "player") {
+        team_sizes_[team_of(world, fighter) % settings_.teams] += change;
+    }
+}
+
+void Fighters::adopt(const World& world, EntityId fighter, Tick respawn_at) {
+    count_player(world, fighter, 1);
+    if (respawn_at != 0) {
+        schedule_respawn(fighter, respawn_at);
+    }
+}
+
+void Fighters::forget(const World& world, EntityId fighter) {
+    count_player(world, fighter, -1);
+    dead_.erase(fighter);
+}
+
 void Fighters::respawn_due(World& world) {
-    for (; !respawns_.empty() && respawns_.front().tick <= world.tick(); respawns_.pop_front()) {
-        if (const EntityId fighter = respawns_.front().fighter; world.exists(fighter)) {
+    while (!respawns_.empty() && respawns_.begin()->first <= world.tick()) {
+        const auto [tick, fighter] = *respawns_.begin();
+        respawns_.erase(respawns_.begin());
+        if (respawn_of(fighter) == tick && dead_.erase(fighter) != 0 && world.exists(fighter)) {
             const Vec2 place = world.spawn_place(body_radius);
             settings_.height ? world.teleport3(fighter, {place, 0})
                              : world.teleport(fighter, place);

@@ -72,21 +72,40 @@ Ray3 ray_of(const Input& input, float range) {
     return ray_of(muzzle_of(input), {input.pose.heading, input.pitch}, range);
 }
 
+Verdict3 verdict_on(const World& world, Tick input, const Shot& shot) {
+    const double rewind_s = (static_cast<Moment>(world.tick()) - shot.used) * world.tick_seconds();
+    const Hit first = shot.hits.empty() ? Hit() : shot.hits[0];
+    return {{input, first.entity, outcome_of(shot), static_cast<float>(1000 * rewind_s)},
+            first.hitbox};
+}
+
 }  // namespace
 
-void Weapons::send_verdict(World& world, ClientId client, Tick input, const Shot& shot) const {
-    const ClientInfo* const shooter = world.find_client(client);
-    if (shooter == nullptr) {
-        return;
+void Weapons::send_verdict(World& world, EntityId shooter, Verdict3 verdict) const {
+    if (!world.is_local(shooter)) {
+        world.tell(shooter, Verdict::type, bytes_of(verdict));
+    } else if (const std::optional<ClientId> client = world.controller_of(shooter)) {
+        // A shooter is not told the id of someone that they could not see.
+        if (!world.interest().sees(world.find_client(*client)->observer, verdict.flat.target)) {
+            verdict.flat.target = verdict.hitbox = 0;
+        }
+        world.send(To::Client{*client}, Verdict::type, bytes_for(verdict));
     }
-    // A shooter is not told the id of someone that they could not see.
-    const bool names_target =
-        !shot.hits.empty() && world.interest().sees(shooter->observer, shot.hits[0].entity);
-    const double rewind_s = (static_cast<Moment>(world.tick()) - shot.used) * world.tick_seconds();
-    const Hit named = names_target ? shot.hits[0] : Hit();
-    const Verdict3 verdict{
-        {input, named.entity, outcome_of(shot), static_cast<float>(1000 * rewind_s)}, named.hitbox};
-    world.send(To::Client{client}, Verdict::type, bytes_for(verdict));
+}
+
+Tick Weapons::ready_at(EntityId fighter) const {
+    const auto found = ready_at_.find(fighter);
+    return found != ready_at_.end() ? found->second : 0;
+}
+
+const Rocket* Weapons::find_rocket(EntityId entity) const {
+    const auto found = rockets_.find(entity);
+    return found != rockets_.end() ? &found->second : nullptr;
+}
+
+void Weapons::forget(EntityId entity) {
+    ready_at_.erase(entity);
+    rockets_.erase(entity);
 }
 
 void Weapons::send_tracer(World& world, const Input& input, const Shot& shot, float range) const {
@@ -132,7 +151,8 @@ void Weapons::fire(World& world, const Input& input, Weapon weapon) {
         shot.verdict = verdict;
         shot.reason = reason;
     };
-    Tick& ready_at = ready_at_[input.client];
+    Tick& ready_at = ready_at_[shooter];
+    Rocket* launched = nullptr;
     if (!Fighters::is_alive(world, shooter)) {
         overrule("refused", "shooter_dead");
     } else if (input.number < ready_at) {
@@ -141,13 +161,8 @@ void Weapons::fire(World& world, const Input& input, Weapon weapon) {
         overrule("launched", "rocket");
         const EntityId rocket = world.spawn(
             {"rocket", input.pose.position, input.pose.heading, {.group = team}, input.eye.z});
-        rockets_.push_back({rocket,
-                            shooter,
-                            input.client,
-                            input.number,
-                            team,
-                            {input.pose.heading, input.pitch},
-                            settings_.rocket.range});
+        launched = &(rockets_[rocket] = {shooter, input.number, 0, team, input.pose.heading,
+                                         input.pitch, settings_.rocket.range});
     } else if (weapon == Weapon::rifle) {
         const bool is_head_shot = !shot.hits.empty() && shot.hits[0].hitbox_name == "head";
         land(world, shot, team,
@@ -161,10 +176,10 @@ void Weapons::fire(World& world, const Input& input, Weapon weapon) {
         ready_at = input.number + world.ticks_in(interval_of(weapon));
     }
     const std::uint64_t id = world.record(shot, name_of(weapon));
-    if (shot.verdict == "launched") {
-        rockets_.back().launch_shot = id;
+    if (launched != nullptr) {
+        launched->launch_shot = id;
     }
-    send_verdict(world, input.client, input.number, shot);
+    send_verdict(world, shooter, verdict_on(world, input.number, shot));
 }
 
 void Weapons::land(World& world, Shot& shot, GroupId team, float damage, float fade) {
@@ -179,21 +194,23 @@ void Weapons::land(World& world, Shot& shot, GroupId team, float damage, float f
 }
 
 void Weapons::fly_rockets(World& world) {
-    std::erase_if(rockets_, [&](Rocket& rocket) { return !fly(world, rocket); });
+    for (auto next = rockets_.begin(); next != rockets_.end();) {
+        next = fly(world, next->first, next->second) ? std::next(next) : rockets_.erase(next);
+    }
 }
 
-bool Weapons::fly(World& world, Rocket& rocket) {
+bool Weapons::fly(World& world, EntityId entity, Rocket& rocket) {
+    const Angles aim{rocket.heading, rocket.pitch};
     const float step = std::min(settings_.rocket.speed * world.tick_seconds(), rocket.range_left);
-    const Ray3 ray =
-        ray_of(world.motion_of(rocket.entity).figure().position, rocket.aim, step, rocket_radius);
+    const Ray3 ray = ray_of(world.motion_of(entity).figure().position, aim, step, rocket_radius);
     const Shot sweep = judge_now(world, rocket.shooter, ray, 1);
     Vec3 to = ray.origin + ray.direction * reach_of(sweep, ray.length);
     to.z = std::max(to.z, 0.0F);
     rocket.range_left -= step;
     const bool is_stopped = !sweep.hits.empty() || sweep.wall || ray.length < step;
     if (!is_stopped && rocket.range_left > 0 && world.bounds().contains(to.xy())) {
-        settings_.height ? world.move3(rocket.entity, to, rocket.aim)
-                         : world.move(rocket.entity, {to.xy(), ray.direction.heading()});
+        settings_.height ? world.move3(entity, to, aim)
+                         : world.move(entity, {to.xy(), ray.direction.heading()});
         return true;
     }
     const float radius = settings_.rocket.blast_radius;
@@ -201,10 +218,10 @@ bool Weapons::fly(World& world, Rocket& rocket) {
     land(world, blast, rocket.team, settings_.rocket.damage, radius);
     blast.launched_by = rocket.launch_shot;
     world.record(blast, "blast");
-    send_verdict(world, rocket.client, rocket.input, blast);
+    send_verdict(world, rocket.shooter, verdict_on(world, rocket.input, blast));
     world.send(To::Place{.position = to.xy(), .z = to.z}, Explosion::type,
                bytes_for(Explosion3{{to.xy(), radius}, to.z}), Delivery::unreliable);
-    world.despawn(rocket.entity);
+    world.despawn(entity);
     return false;
 }
 

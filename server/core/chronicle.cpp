@@ -152,6 +152,12 @@ void chronicle(const world::News& news, const world::ReadOnlyWorld& world, UtcTi
             chronicle_spawn(spawn.entity, world.rules.kinds[spawn.kind], journal);
         }
     }
+    for (const Slot slot : news.new_owners) {
+        if (const world::Entity& entity = world.entities[slot];
+            entity.alive || entity.must_be_seen) {
+            journal.owner(entity.id, world.tenures[slot].deed.node);
+        }
+    }
     chronicle_games_own(news, journal);
     for (const auto [id, space] : news.walls) {
         if (const Wall* wall = world.walls.find(id)) {

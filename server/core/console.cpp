@@ -19,7 +19,12 @@ void require_usage(bool holds, const char* usage) {
 /// As it could be typed again.
 std::string line_of(std::span<const std::string> words) {
     std::string line;
-    for (const std::string& word : words) {
+    for (std::string word : words) {
+        // A URL that is refused for holding a password must not put that in the log.
+        if (const std::size_t from = word.find("://"), to = word.rfind('@');
+            to != std::string::npos && from < to) {
+            word.replace(from, to - from, "://…");
+        }
         const bool is_plain = !word.empty() && word.find_first_of(" \"") == std::string::npos;
         line += (line.empty() ? "" : " ") + (is_plain ? word : text::json_string(word));
     }
@@ -65,6 +70,33 @@ std::string clients_as_json(std::span<const ClientRow> rows) {
     return fmt::format("[{}]", fmt::join(objects, ","));
 }
 
+std::string nodes_as_table(std::span<const cluster::NodeRow> rows) {
+    constexpr std::string_view layout =
+        "{:>5}  {:<8}  {:>7}  {:>8}  {:>7}  {:>7}  {:>6}  {:>4}  {:<24}  {}";
+    std::string table = fmt::format(layout, "node", "state", "clients", "entities", "ghosts",
+                                    "regions", "spaces", "busy", "url", "name");
+    for (const cluster::NodeRow& row : rows) {
+        table += '\n' + fmt::format(layout, fmt::format("{}{}", row.is_self ? "*" : "", row.number),
+                                    row.state, row.clients, row.entities, row.ghosts, row.regions,
+                                    row.spaces, fmt::format("{:.0f}%", 100 * row.busy),
+                                    text::excerpt(row.url), text::json_string(row.name));
+    }
+    return table;
+}
+
+std::string nodes_as_json(std::span<const cluster::NodeRow> rows) {
+    std::vector<std::string> objects;
+    for (const cluster::NodeRow& row : rows) {
+        objects.push_back(fmt::format(
+            R"({{"node":{},"name":{},"state":"{}","self":{},"url":{},"clients":{},"entities":{},)"
+            R"("ghosts":{},"regions":{},"spaces":{},"busy":{:.3f}}})",
+            row.number, text::json_string(row.name), row.state, row.is_self,
+            text::json_string(row.url), row.clients, row.entities, row.ghosts, row.regions,
+            row.spaces, std::isfinite(row.busy) ? row.busy : 0));
+    }
+    return fmt::format("[{}]", fmt::join(objects, ","));
+}
+
 }  // namespace
 
 Console::Console(ServerCore& core, settings::Configuration& configuration, Game& game,
@@ -95,6 +127,14 @@ Console::Console(ServerCore& core, settings::Configuration& configuration, Game&
     commands_.add("drain", "[SECONDS]",
                   "Take no new players, and stop when empty or after that long",
                   [this](World&, Words words) { return drain(words); });
+    // A game on a lone server may have a command of its own by this name.
+    if (core_.cluster_figures()) {
+        commands_.add("nodes", "[--json]", "List the cluster's nodes", [this](World&, Words words) {
+            require_usage(words.empty() || (words.size() == 1 && words[0] == "--json"),
+                          "nodes [--json]");
+            return words.empty() ? nodes_as_table(core_.nodes()) : nodes_as_json(core_.nodes());
+        });
+    }
     own_count_ = commands_.entries().size();
     game.add_commands(commands_);
 }
@@ -115,9 +155,18 @@ std::string Console::dispatch(Words words) {
     const std::vector<CommandTable::Entry>& entries = commands_.entries();
     const std::string name = words.empty() ? "" : words[0];
     const auto entry = std::ranges::find(entries, name, &CommandTable::Entry::name);
+    if (entry == entries.end() && name == "nodes") {
+        throw std::invalid_argument("this server runs alone; set cluster.nats to join a cluster");
+    }
     if (entry == entries.end()) {
         throw std::invalid_argument("there is no command " + text::cited(name) +
                                     "; `ctl help` lists them");
+    }
+    const bool calls_game =
+        entry >= entries.begin() + own_count_ || name == "set" || name == "reload";
+    if (calls_game && core_.is_paused()) {
+        throw std::invalid_argument(
+            "this node holds no lease, so it may change nothing; try again");
     }
     if (entry < entries.begin() + own_count_) {
         return entry->action(core_.world(), words.subspan(1));
@@ -175,6 +224,10 @@ std::string Console::drain(Words words) {
     require_usage(words.size() <= 1 && seconds >= 0.0 && seconds <= 1e6,
                   "drain [SECONDS], with at most 1000000");
     core_.begin_drain(*seconds);
+    if (core_.nodes().size() > 1) {
+        return fmt::format("draining: the node stops once it has handed over its {} clients",
+                           core_.clients().size());
+    }
     return fmt::format("draining: the server stops once its {} clients have left, or in {:g} s",
                        core_.clients().size(), *seconds);
 }

@@ -24,6 +24,9 @@ constexpr std::size_t max_inbox = 1024;
 /// Each costs about a microsecond of the tick's thread, so a flood delays joins and not play.
 constexpr std::size_t max_handshakes_per_tick = 4096;
 
+/// What a paused node keeps for each client. At the usual limits that is at least three seconds'.
+constexpr std::size_t max_paused_messages = 1024;
+
 std::optional<Connection::Ending> lack_of_feature(const world::ReadOnlyWorld& world,
                                                   protocol::Features features) {
     const std::string_view feature = world.needed_features.one_lacking_in(features);
@@ -68,6 +71,9 @@ Lobby::Lobby(const Parts& parts, netcode::AcceptorOptions options)
               return room_for(applicant);
           };
           options.is_heard = [this](ClientId client) { return is_heard(client); };
+          if (!parts.world.settings.cluster.nats.empty()) {
+              options.meet_stranger = [this](ClientId client) { return meet_stranger(client); };
+          }
           return std::move(options);
       }()) {}
 
@@ -110,7 +116,9 @@ void Lobby::route(std::span<const Datagram> datagrams, Workers& workers, double 
         const Datagram& datagram = datagrams[at];
         Connection* const sender = senders_[at];
         if (netcode::is_handshake(datagram.bytes)) {
-            if (++handshakes <= max_handshakes_per_tick) {
+            if (is_paused()) {
+                counters.refuse("no_connection");
+            } else if (++handshakes <= max_handshakes_per_tick) {
                 shake_hands(datagram, now, unix_now);
             } else {
                 counters.refuse("too_many_requests");
@@ -164,6 +172,14 @@ void Lobby::advance(std::span<const std::uint32_t> eventful, double now, bool re
     const world::ReadOnlyWorld& world = parts_.world;
     for (const std::uint32_t index : eventful) {
         Connection& connection = *connections_[index];
+        has_endings_ = has_endings_ || connection.ending;
+        if (is_paused()) {
+            if (connection.messages.size() > max_paused_messages) {
+                connection.end(Goodbye::BACKLOG,
+                               "the server has paused, and holds too many messages");
+            }
+            continue;
+        }
         // A client's last messages count, even if its goodbye came with them.
         const bool is_heard =
             !connection.ending || (!connection.ending->reason && connection.seat != nullptr);
@@ -176,6 +192,9 @@ void Lobby::advance(std::span<const std::uint32_t> eventful, double now, bool re
             }
         }
         connection.messages.clear();
+        if (!connection.ending && connection.phase == Phase::seeking) {
+            seek(connection, refuses_joins);
+        }
         if (!connection.ending) {
             lead_into_play(connection, now);
         }
@@ -199,7 +218,7 @@ void Lobby::pass_on(const Connection& connection, const wire::Event& event) {
         });
         return;
     }
-    const Request request{{connection.client_id, connection.link.index(), event.request()},
+    const Request request{{connection.client_id, connection.seat->connection, event.request()},
                           event.type(),
                           event.data()};
     if (!parts_.game.call("on_request",
@@ -225,21 +244,30 @@ void Lobby::check_features() {
 void Lobby::lead_into_play(Connection& connection, double now) {
     if (connection.phase == Phase::deciding && connection.seat->accepted) {
         welcome(connection);
-    } else if (connection.phase == Phase::deciding &&
+    } else if (connection.phase > Phase::greeting && connection.phase <= Phase::deciding &&
                now - connection.connected_at > max_deciding_s) {
-        connection.end(Goodbye::REFUSED, "the game did not answer in time");
+        connection.end(Goodbye::REFUSED, connection.phase == Phase::deciding
+                                             ? "the game did not answer in time"
+                                             : "the other servers did not answer in time");
     } else if (connection.phase == Phase::loading && connection.has_loaded()) {
         start_playing(connection);
     }
 }
 
 void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses_joins) {
-    const world::ReadOnlyWorld& world = parts_.world;
-    const world::Seat* const known = world.find_seat(connection.client_id);
+    connection.phase = Phase::seeking;
     connection.recipient.features = protocol::Features::named(hello.features());
-    if (const auto objection = objection_to(hello, world)) {
+    if (const auto objection = objection_to(hello, parts_.world)) {
         connection.end(*objection->reason, objection->text);
-    } else if (known != nullptr) {
+    } else if (node_ != nullptr) {
+        connection.hello = std::make_unique<wire::Hello>(hello);
+    } else {
+        seat(connection, hello, refuses_joins);
+    }
+}
+
+void Lobby::seat(Connection& connection, const wire::Hello& hello, bool refuses_joins) {
+    if (const world::Seat* const known = parts_.world.find_seat(connection.client_id)) {
         connection.phase = Phase::deciding;
         connection.seat = known;
         grace_ends_.erase(connection.client_id);
@@ -257,6 +285,9 @@ void Lobby::greet(Connection& connection, const wire::Hello& hello, bool refuses
         connection.phase = Phase::deciding;
         connection.seat =
             &parts_.seating.add({connection.client_id, 0, hello.name(), connection.user_data});
+        if (node_ != nullptr) {
+            node_->note_seated(connection.client_id);
+        }
         if (!parts_.game.call("on_join", &Game::on_join, connection.seat->info)) {
             parts_.game.world().refuse(connection.client_id, "the game failed");
         }
@@ -270,6 +301,7 @@ void Lobby::welcome(Connection& connection) {
     wire::ServerMessage message = welcome_for(parts_.world, connection.seat->info, features);
     message.mutable_welcome()->set_keeps_walls(connection.keeps_walls());
     connection.send(message);
+    send_nodes(connection);
     if (features.has(protocol::Feature::tickets) && !connection.has_ticket()) {
         const netcode::ConnectTokenBytes ticket = netcode::write_connect_token(
             acceptor_.issue_ticket(connection.client_id, parts_.world.settings.net.timeout_s));
@@ -277,12 +309,16 @@ void Lobby::welcome(Connection& connection) {
     }
 }
 
+void Lobby::list_as_playing(Connection& connection) {
+    const Slot slot = observers_.insert(connection.seat->info.observer);
+    by_observer_.resize(observers_.slots());
+    by_observer_[slot] = &connection;
+}
+
 void Lobby::start_playing(Connection& connection) {
     const world::ReadOnlyWorld& world = parts_.world;
     const world::Seat& seat = *connection.seat;
-    const Slot slot = observers_.insert(seat.info.observer);
-    by_observer_.resize(observers_.slots());
-    by_observer_[slot] = &connection;
+    list_as_playing(connection);
     connection.start_playing(world);
     parts_.seating.note_connection(connection.client_id, connection.link.index());
     parts_.seating.note_round_trip(*connection.seat, connection.round_trip_s());

@@ -99,6 +99,11 @@ void Lobby::detach(Connection& connection, double now) {
         return;
     }
     by_client_.erase(listed);
+    // Neither link was ever the client's own.
+    if (connection.phase == Phase::redirected ||
+        (connection.phase == Phase::greeting && node_ != nullptr && connection.has_ticket())) {
+        return;
+    }
     const Connection::Ending& ending = *connection.ending;
     const std::string reason = ending.reason ? protocol::name_of(*ending.reason) : "left";
     ++parts_.counters.disconnects[reason];
@@ -150,6 +155,9 @@ void Lobby::quit(ClientId client, std::string_view reason) {
     parts_.game.call("on_quit", &Game::on_quit, seat->info);
     if (parts_.journal != nullptr && seat->observing) {
         parts_.journal->quit(seat->info.observer, reason);
+    }
+    if (node_ != nullptr) {
+        node_->note_quit(*seat);
     }
     grace_ends_.erase(client);
     acceptor_.void_ticket(client);

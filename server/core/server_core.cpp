@@ -22,6 +22,12 @@ constexpr std::array<std::pair<Counter, const char*>, 3> limit_notices{{
 
 constexpr double metrics_interval_s = 0.25;
 
+/// A message may be answered by another, and so on, this many times between two callbacks.
+constexpr int max_rounds_of_letters = 16;
+
+/// How long a node may take to leave its cluster, unless `drain` gives it longer.
+constexpr double leaving_s = 30;
+
 std::uint64_t unix_seconds(UtcTime time) {
     return std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
 }
@@ -62,6 +68,23 @@ GameRules guarded(GameRules rules, WorkerErrors& errors) {
     return rules;
 }
 
+/// With no key file, each node draws a key that only its own guests' tokens need.
+std::string digest_of_key(const Settings& settings, const netcode::Key& key) {
+    return settings.auth.key_file.empty() ? "" : netcode::digest_of(bytes_of(key));
+}
+
+mesh::Roster::Member member_for(const Settings& settings, const CoreOptions& options) {
+    mesh::Roster::Member member;
+    for (const netcode::Address& address : options.public_addresses) {
+        member.mutable_node()->add_addresses(address.to_string());
+    }
+    member.mutable_node()->set_url(options.public_url);
+    member.set_name(settings.cluster.node.empty() ? member.node().addresses(0)
+                                                  : settings.cluster.node);
+    member.set_key(digest_of_key(settings, options.private_key));
+    return member;
+}
+
 std::vector<Workspace> make_workspaces(std::size_t count, Transport& transport) {
     std::vector<Workspace> workspaces(count);
     for (std::size_t part = 0; part < count; ++part) {
@@ -88,7 +111,7 @@ struct ServerCore::State {
           walls(world.walls),
           workspaces(make_workspaces(workers.count(), transport)),
           lobby({world.read_only, world.seating, guard, journal.get(), notices, counters,
-                 workspaces[0]},
+                 workspaces[0], tracks},
                 {.protocol_id = protocol::id,
                  .private_key = options.private_key,
                  .public_addresses = options.public_addresses,
@@ -162,12 +185,31 @@ struct ServerCore::State {
         }
     }
 
+    void deliver_letters() {
+        for (int round = 0; round < max_rounds_of_letters && world.tenancy.has_letters(); ++round) {
+            for (world::Letter& letter : world.tenancy.take_letters()) {
+                const auto [type, id] = letter.to;
+                if (type == Traveller::Type::entity && world.world.is_local(id)) {
+                    guard.call("on_tell", [&, entity = id](Game& game, World& open) {
+                        game.on_tell(open, entity, letter.event.type, letter.event.data);
+                    });
+                } else if (type == Traveller::Type::client && world.seats.contains(id)) {
+                    world.tenancy.post(std::move(letter));
+                } else if (node) {
+                    node->send(std::move(letter));
+                }
+            }
+        }
+    }
+
     void play() {
         world.fly([&](EntityId projectile, const Shot& shot) {
             guard.call("on_impact",
                        [&](Game& game, World& open) { game.on_impact(open, projectile, shot); });
         });
+        deliver_letters();
         guard.call("on_tick", [](Game& game, World& open) { game.on_tick(open); });
+        deliver_letters();
         if (tick_began >= metrics_due) {
             metrics_due = tick_began + metrics_interval_s;
             auto fresh = std::make_shared<GameMetrics>();
@@ -177,13 +219,71 @@ struct ServerCore::State {
         }
     }
 
-    [[nodiscard]] bool should_stop() const {
-        return stopping || guard.failure() ||
+    void leave_cluster(double seconds) {
+        leaves_by = std::max(leaves_by.value_or(0), tick_began + std::max(seconds, leaving_s));
+        node->leave();
+        lobby.refuse_newcomers();
+    }
+
+    [[nodiscard]] bool should_stop() {
+        if (node && !leaves_by && guard.failure()) {
+            leave_cluster(0);
+        }
+        if (node && !stopping && !node->may_stop()) {
+            return false;
+        }
+        // The last node of a world drains as a lone server does.
+        if (node && drain_ends && !world.seats.empty() && !std::exchange(has_told_of_drain, true)) {
+            tell_of_drain(std::max(*drain_ends - tick_began, 0.0));
+        }
+        return stopping || is_told_to_stop || guard.failure() ||
                (drain_ends && (world.seats.empty() || tick_began >= *drain_ends));
     }
 
+    void tell_of_drain(double seconds) {
+        guard.call("on_drain", [&](Game& game, World& open) { game.on_drain(open, seconds); });
+    }
+
+    /// False until the node has joined.
+    bool begin_in_cluster(const TickTime& time) {
+        if (leaves_by && time.now > *leaves_by + (stopping ? leaving_s : 0) &&
+            (stopping || !node->may_stop())) {
+            throw std::runtime_error(
+                "this node could not leave its cluster in time; its last checkpoint will be "
+                "restored");
+        }
+        lobby.set_time(time.now);
+        if (!node->begin(time.now,
+                         std::chrono::duration<double>(time.due.time_since_epoch()).count())) {
+            return false;
+        }
+        lobby.follow_cluster(time.now);
+        return true;
+    }
+
+    /// All of a tick that calls the game, or changes what this server owns.
+    void simulate(double now) {
+        apply_inputs();
+        end_phase("input");
+        if (!game_is_done) {
+            play();
+        }
+        lobby.dismiss(now);
+        stopping = should_stop();
+        has_finished = has_finished || (stopping && stop(now));
+    }
+
+    [[nodiscard]] bool is_paused() const {
+        return node && (node->number() == 0 || node->is_paused());
+    }
+
     void replicate(const world::News& news, double now) {
-        rounds().make_keyframes(news, world.rules.kinds, tracks);
+        rounds().make_keyframes(news, world.rules.kinds,
+                                node ? node->take_echoes() : std::vector<replication::Echo>(),
+                                tracks);
+        if (node) {
+            node->publish(news);
+        }
         events.update(news, world.read_only);
         walls.update(news);
         lobby.hand_out(news.set_changes);
@@ -270,6 +370,8 @@ struct ServerCore::State {
     replication::WallCatalog walls;
     std::vector<Workspace> workspaces;
     Lobby lobby;
+    /// Empty on a lone server.
+    std::optional<cluster::Node> node;
     OverloadControl overload;
     /// By the index of a connection, and the indices of those that are not quiet.
     std::vector<DueInputs> due;
@@ -279,9 +381,13 @@ struct ServerCore::State {
     std::shared_ptr<const GameMetrics> metrics = std::make_shared<GameMetrics>();
     double metrics_due = -HUGE_VAL;
     std::optional<double> drain_ends;
+    std::optional<double> leaves_by;
+    bool has_told_of_drain = false;
+    bool is_told_to_stop = false;
     bool stopping = false;
     std::optional<double> stop_began;
     bool game_is_done = false;
+    bool has_finished = false;
     bool stopped = false;
 };
 
@@ -293,7 +399,18 @@ ServerCore::ServerCore(Game& game, const Settings& settings, const CoreOptions& 
     if (welcome.ByteSizeLong() > protocol::max_event_bytes) {
         throw std::invalid_argument("the game's kinds and constants take over 64 KiB");
     }
-    game.on_start(state_->world.world);
+    State& state = *state_;
+    game.on_start(state.world.world);
+    if (!state.world.is_clustered()) {
+        game.on_fill(state.world.world, state.world.map->bounds);
+    } else if (options.bus == nullptr) {
+        throw std::invalid_argument("cluster.nats is set, but this server has no network");
+    } else {
+        state.lobby.join_cluster(
+            state.node.emplace(cluster::Node::Parts{state.world.read_only, state.world.tenancy,
+                                                    state.tracks, state.lobby, *options.bus},
+                               member_for(settings, options)));
+    }
 }
 
 ServerCore::~ServerCore() = default;
@@ -302,17 +419,19 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
     State& state = *state_;
     state.end_phase({});
     state.tick_began = time.now;
-    state.run_posted();
+    if (state.node && !state.begin_in_cluster(time)) {
+        state.stopped = state.leaves_by.has_value();
+        return;
+    }
+    if (!state.is_paused()) {
+        state.run_posted();
+    }
     state.receive(datagrams, time);
     state.end_phase("receive");
-    state.apply_inputs();
-    state.end_phase("input");
-    if (!state.game_is_done) {
-        state.play();
+    if (!state.is_paused()) {
+        state.simulate(time.now);
     }
-    state.lobby.dismiss(time.now);
-    state.stopping = state.should_stop();
-    state.stopped = state.stopping && state.stop(time.now);
+    state.stopped = state.has_finished && (!state.node || state.node->resign());
     state.end_phase("game");
     const world::News& news = state.world.publish(state.workers);
     state.end_phase("interest");
@@ -320,6 +439,9 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
     state.end_phase("replicate");
     state.record(news, time);
     state.world.end_tick();
+    if (state.node) {
+        state.node->end();
+    }
     state.handle_worker_errors();
     if (state.stopped && state.journal != nullptr) {
         state.journal->close();
@@ -327,6 +449,9 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
 }
 
 void ServerCore::note_load(double busy_share, double now) {
+    if (state_->node) {
+        state_->node->note_load(busy_share);
+    }
     const Overload before = overload();
     if (state_->overload.note(busy_share)) {
         const std::string line = fmt::format(
@@ -350,6 +475,9 @@ void ServerCore::take_new_settings(std::string settings_toml) {
 
 void ServerCore::change_key(const netcode::Key& key) {
     state_->lobby.change_key(key, state_->tick_began);
+    if (state_->node) {
+        state_->node->change_key(digest_of_key(state_->world.settings, key));
+    }
 }
 
 void ServerCore::note_command(const std::string& text, const std::string& error) {
@@ -365,12 +493,11 @@ void ServerCore::note_command(const std::string& text, const std::string& error)
 void ServerCore::begin_drain(double seconds) {
     state_->drain_ends = state_->tick_began + seconds;
     state_->lobby.refuse_newcomers();
-    state_->guard.call("on_drain",
-                       [&](Game& game, World& world) { game.on_drain(world, seconds); });
+    state_->node ? state_->leave_cluster(seconds) : state_->tell_of_drain(seconds);
 }
 
 bool ServerCore::is_draining() const {
-    return state_->drain_ends.has_value();
+    return state_->drain_ends || state_->leaves_by;
 }
 
 bool ServerCore::is_stopping() const {
@@ -378,7 +505,12 @@ bool ServerCore::is_stopping() const {
 }
 
 void ServerCore::begin_stop() {
-    state_->stopping = true;
+    if (!state_->node) {
+        state_->stopping = true;
+    } else if (!std::exchange(state_->is_told_to_stop, true)) {
+        state_->leaves_by.reset();
+        state_->leave_cluster(0);
+    }
 }
 
 bool ServerCore::has_stopped() const {
@@ -410,11 +542,27 @@ std::size_t ServerCore::clients_playing() const {
 }
 
 std::size_t ServerCore::entity_count() const {
-    return state_->world.slots.size();
+    const world::State& world = state_->world;
+    const auto is_listed = [&](const auto& grave) {
+        return world.slots.find(world.entities[grave.second].id) == grave.second;
+    };
+    return world.slots.size() - std::ranges::count_if(world.graves, is_listed);
 }
 
 Overload ServerCore::overload() const {
     return state_->overload.level();
+}
+
+std::optional<cluster::Figures> ServerCore::cluster_figures() const {
+    return state_->node ? std::optional(state_->node->figures()) : std::nullopt;
+}
+
+std::vector<cluster::NodeRow> ServerCore::nodes() const {
+    return state_->node ? state_->node->rows() : std::vector<cluster::NodeRow>();
+}
+
+bool ServerCore::is_paused() const {
+    return state_->is_paused();
 }
 
 const Journal* ServerCore::journal() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/cluster/figures.hpp"
 #include "server/core/client_row.hpp"
 #include "server/core/guard.hpp"
 #include "server/core/overload.hpp"
@@ -10,6 +11,10 @@
 
 namespace ambit {
 class Journal;
+}
+
+namespace ambit::cluster {
+class Bus;
 }
 
 namespace ambit::core {
@@ -27,12 +32,18 @@ struct CoreOptions {
     std::function<void(const std::string&)> notify;
     /// Whether an exception from the game passes to the caller, in place of stopping the server.
     bool rethrows = false;
+    /// Needed if `cluster.nats` is set, and then it must outlive the core.
+    cluster::Bus* bus = nullptr;
+    /// Where WebSocket clients reach this node.
+    std::string public_url;
 };
 
 struct TickTime {
     /// Seconds from any origin, which never fall.
     double now = 0;
     UtcTime utc;
+    /// In a cluster, when the tick was due. That gives its number, and must never fall.
+    UtcTime due;
 };
 
 /// A whole server but for its sockets, its clock and its threads: datagrams and a time go in, and
@@ -47,7 +58,8 @@ public:
     ServerCore& operator=(const ServerCore&) = delete;
     ~ServerCore();
 
-    /// Runs one tick on what has arrived since the last.
+    /// Runs one tick on what has arrived since the last. Throws std::runtime_error if its cluster
+    /// refuses it, or has gone on without it.
     void tick(std::span<const Datagram> datagrams, const TickTime& time);
 
     /// Says what share of its period the last tick took, all told.
@@ -60,7 +72,8 @@ public:
     /// Puts an operator's command in the log, and tells `CoreOptions::notify` of it.
     void note_command(const std::string& text, const std::string& error);
 
-    /// Takes no new players, and begins the stop once it has none or `seconds` have passed.
+    /// Takes no new players, and begins the stop once it has none or `seconds` have passed. In a
+    /// cluster, this and `begin_stop` first hand everything to the other nodes, if there are any.
     void begin_drain(double seconds);
     [[nodiscard]] bool is_draining() const;
     /// Has the coming ticks say goodbye to the clients and let the game save.
@@ -79,6 +92,11 @@ public:
     [[nodiscard]] std::size_t clients_playing() const;
     [[nodiscard]] std::size_t entity_count() const;
     [[nodiscard]] Overload overload() const;
+    /// These two are empty on a lone server, and the second until the node has joined.
+    [[nodiscard]] std::optional<cluster::Figures> cluster_figures() const;
+    [[nodiscard]] std::vector<cluster::NodeRow> nodes() const;
+    /// In a cluster: it has yet to join, or has lost its lease, and so must not call the game.
+    [[nodiscard]] bool is_paused() const;
     /// May be null.
     [[nodiscard]] const Journal* journal() const;
 

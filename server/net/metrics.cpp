@@ -86,6 +86,29 @@ std::vector<std::string> disconnect_causes() {
     return causes;
 }
 
+void add_cluster(const cluster::Figures& node, Families& families) {
+    families.gauge("cluster_nodes", "Nodes that are not dead, this one included.", node.nodes);
+    families.gauge("cluster_paused", "1 while this node has no lease.", node.is_paused ? 1 : 0);
+    families.gauge("cluster_ghosts", "Copies of other nodes' entities.", node.ghosts);
+    families.gauge("cluster_ghost_lag_ticks", "How old the oldest news of the last tick was.",
+                   node.ghost_lag_ticks);
+    families.gauge("cluster_checkpoint_age_seconds", "How much a crash would now undo.",
+                   node.checkpoint_age_s);
+    families.counter("cluster_clients_in", "Clients handed here, or restored.", node.clients_in);
+    families.counter("cluster_clients_out", "Clients handed to other nodes.", node.clients_out);
+    families.counter("cluster_entities_in", "Entities handed here.", node.entities_in);
+    families.counter("cluster_entities_out", "Entities handed to other nodes.", node.entities_out);
+    families.counter("cluster_entities_restored", "Entities brought back from dead nodes.",
+                     node.entities_restored);
+    families.counter("cluster_bytes_sent", "Bytes in messages to other nodes.", node.bytes_sent);
+    families.counter("cluster_bytes_received", "Bytes in messages from them.", node.bytes_received);
+    families.counter("cluster_checkpoint_bytes", "Bytes in checkpoints.", node.checkpoint_bytes);
+    families.counter("cluster_faults",
+                     "Things from other nodes that were not valid, and messages "
+                     "that were dropped.",
+                     node.faults);
+}
+
 }  // namespace
 
 std::string metrics_text(const ServerStatus& status) {
@@ -142,6 +165,9 @@ std::string metrics_text(const ServerStatus& status) {
             families.gauge(file + "_cap_seconds", help, 3600 * *hours);
             families.gauge(file + "_cap_hours", help, *hours);
         }
+    }
+    if (status.cluster) {
+        add_cluster(*status.cluster, families);
     }
     if (status.game_metrics) {
         families.games_own(*status.game_metrics);

@@ -5,6 +5,7 @@
 #include "server/inspector/page/page_server.hpp"
 #include "server/net/http/http_server.hpp"
 #include "server/net/http/routes.hpp"
+#include "server/net/nats/nats_bus.hpp"
 #include "server/net/process.hpp"
 #include "server/net/report.hpp"
 #include "server/net/thread_pool.hpp"
@@ -118,12 +119,16 @@ public:
         // Every port is bound before the core makes a folder for a run that could not start.
         admin_.emplace(admin_options(
             access_, [this](const HttpRequest& request) { return admin_routes_(request); }));
+        if (!settings_.cluster.nats.empty()) {
+            bus_ = connect_to_nats(settings_.cluster, tell_if_heard);
+            status_.paused = true;
+        }
         status_.latest_utc = std::chrono::system_clock::now();
-        core_.emplace(
-            game, settings_,
-            core::CoreOptions{access_.read()->key, addresses_, status_.latest_utc, 1,
-                              configuration.table().to_toml(), steady_seconds, tell_if_heard},
-            ways_, workers_);
+        core_.emplace(game, settings_,
+                      core::CoreOptions{access_.read()->key, addresses_, status_.latest_utc, 1,
+                                        configuration.table().to_toml(), steady_seconds,
+                                        tell_if_heard, false, bus_.get(), public_url()},
+                      ways_, workers_);
         console_.emplace(*core_, configuration, game, [this](const Settings& next, bool rereads) {
             return install(next, rereads);
         });
@@ -145,7 +150,7 @@ public:
         if (options_.on_listening) {
             options_.on_listening(players_.port(), admin_->port());
         }
-        const double start = steady_seconds();
+        const double start = first_tick_due();
         TickSchedule schedule(start, settings_.server.tick_rate,
                               settings_.server.max_catch_up_ticks);
         while (!core_->has_stopped()) {
@@ -165,6 +170,23 @@ public:
     [[nodiscard]] const std::optional<std::string>& failure() { return core_->guard().failure(); }
 
 private:
+    [[nodiscard]] std::string public_url() const {
+        return settings_.cluster.public_url.empty()
+                   ? url_of(settings_, addresses_[0].host(), players_.port())
+                   : settings_.cluster.public_url;
+    }
+
+    /// The nodes of a cluster tick together, at whole multiples of a period in UTC.
+    double first_tick_due() {
+        const double now = steady_seconds();
+        const double unix_s =
+            std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch())
+                .count();
+        steady_to_unix_s_ = unix_s - now;
+        const double rate = settings_.server.tick_rate;
+        return bus_ != nullptr ? std::ceil(unix_s * rate) / rate - steady_to_unix_s_ : now;
+    }
+
     void await_signal() {
         signals_.async_wait([this](boost::system::error_code, int signal) {
             signal == SIGHUP ? reload() : core_->begin_stop();
@@ -250,7 +272,8 @@ private:
         udp_.drain(datagrams_);
         websockets_.drain(datagrams_);
         const UtcTime utc = std::chrono::system_clock::now();
-        core_->tick(datagrams_, {began, utc});
+        const std::chrono::duration<double> due(schedule.due() + steady_to_unix_s_);
+        core_->tick(datagrams_, {began, utc, UtcTime(std::chrono::round<UtcTime::duration>(due))});
         status_.latest_utc = std::max(status_.latest_utc, utc);
         status_.stopping = core_->is_stopping();
         const double ended = steady_seconds();
@@ -282,6 +305,8 @@ private:
         status_.overload = core_->overload();
         status_.counters = core_->counters();
         status_.draining = core_->is_draining();
+        status_.cluster = core_->cluster_figures();
+        status_.paused = core_->is_paused();
         status_.game_metrics = core_->game_metrics();
         const auto follow = [&](std::uint64_t& count, std::uint64_t latest, const char* line) {
             if (std::exchange(count, latest) != latest) {
@@ -344,6 +369,9 @@ private:
     WebSocketTransport websockets_;
     HttpServer players_;
     Ways ways_;
+    /// Null on a lone server.
+    std::unique_ptr<cluster::Bus> bus_;
+    double steady_to_unix_s_ = 0;
     std::optional<core::ServerCore> core_;
     std::optional<core::Console> console_;
     HttpRoutes admin_routes_;

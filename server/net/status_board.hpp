@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/cluster/figures.hpp"
 #include "server/core/counters.hpp"
 #include "server/core/overload.hpp"
 
@@ -35,6 +36,10 @@ struct ServerStatus {
     UtcTime latest_utc;
     /// May be null.
     std::shared_ptr<const GameMetrics> game_metrics;
+    /// Empty on a lone server.
+    std::optional<cluster::Figures> cluster;
+    /// It has yet to join its cluster, or has lost its lease.
+    bool paused = false;
 };
 
 /// Where the tick leaves its status for the HTTP threads, without ever waiting for them.

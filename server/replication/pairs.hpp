@@ -4,9 +4,14 @@
 #include "server/base/prefetch.hpp"
 #include "server/replication/events/entry_feed.hpp"
 #include "server/replication/tracks.hpp"
+#include "server/world/read_only_world.hpp"
 
 #include <bit>
 #include <unordered_map>
+
+namespace ambit::mesh {
+class Connection;
+}
 
 namespace ambit::replication {
 
@@ -183,6 +188,12 @@ public:
             visit(pairs[handle].entity);
         }
     }
+
+    /// In handoff.cpp. A pair that is in the set, but whose entity this node lacks, is read as
+    /// parting. The cursors of the rest are complete only after `Recipient::settle_in`.
+    void write(const Tracks& tracks, mesh::Connection& out) const;
+    void read(const mesh::Connection& in, const world::ReadOnlyWorld& world,
+              std::uint64_t sequence);
 
     std::vector<Cursor> cursors;
     std::vector<Pair> pairs;

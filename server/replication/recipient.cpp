@@ -62,6 +62,10 @@ void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_e
     };
     // Events are taken between the enters and the leaves, so that they reach a client whose set
     // held their entity before this tick's step, or holds it after.
+    std::vector<EntityId> left_behind;
+    if (inheritance_ != nullptr) [[unlikely]] {
+        left_behind = settle_in(scene, seat, sequence);
+    }
     const Slot old_own = std::exchange(own_, seat.entity);
     if (own_ != old_own && own_ != no_slot) {
         enter(world, seat, world.entities[own_].id, own_, sequence);
@@ -88,6 +92,9 @@ void Recipient::update(const Scene& scene, const world::Seat& seat, bool takes_e
     for_changes(false, [&](const Change& change) {
         leave(scene, seat, change.entity, change.reason == Reason::destroyed, sequence, scratch);
     });
+    for (const EntityId entity : left_behind) {
+        leave(scene, seat, entity, world.find_alive(entity) == no_slot, sequence, scratch);
+    }
     see_off(scene, scratch.leavers);
     changes_.clear();
     AMBIT_ASSERT(set_size() == world.interest.set_size(seat.info.observer));
@@ -107,6 +114,10 @@ void Recipient::review_access(const world::ReadOnlyWorld& world, const world::Se
 
 void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch& scratch) {
     for (auto [index, about] : scene.events.find(scene.world, seat, pairs, scratch.events)) {
+        if (scene.events.has_origins() &&
+            !is_new_to_client(scene.events.addressed(index), seat.info.observer)) [[unlikely]] {
+            continue;
+        }
         const std::string_view packed = scene.events.packed(index);
         // A reply often says that the player's own state has changed, so it waits for that.
         const bool is_reply = packed.empty() && scene.events.event(index)->request != 0;
@@ -124,6 +135,18 @@ void Recipient::take_events(const Scene& scene, const world::Seat& seat, Scratch
             outbox.add_reliable(scene.events.event(index), about, revision, after, pairs);
         }
     }
+}
+
+bool Recipient::is_new_to_client(const world::News::AddressedEvent& event,
+                                 ObserverId observer) const {
+    if (event.repeated_for != 0) {
+        return event.repeated_for == observer;
+    }
+    if (inheritance_ == nullptr || event.origin == nullptr) {
+        return true;
+    }
+    const auto heard = inheritance_->heard.find(event.origin->node);
+    return heard == inheritance_->heard.end() || heard->second < event.origin->tick;
 }
 
 void Recipient::leave(const Scene& scene, const world::Seat& seat, EntityId entity, bool destroyed,

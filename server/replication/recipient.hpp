@@ -31,6 +31,12 @@ public:
     /// Starts with whatever the seat's set already holds.
     void start(const world::ReadOnlyWorld& world, const world::Seat& seat, std::uint64_t sequence);
 
+    /// In handoff.cpp. Reading takes the place of `start`, and throws std::invalid_argument if what
+    /// the other node wrote is not valid.
+    void write(const Tracks& tracks, mesh::Connection& out) const;
+    void read(const mesh::Connection& in, const world::ReadOnlyWorld& world,
+              std::uint64_t sequence);
+
     /// Takes this client's part of the tick's enters and leaves, for the next `update`.
     void add_changes(std::span<const Change> changes) { changes_.push_back(changes); }
     /// Brings the pairs up to date with those changes, and with the seat's entity and groups. With
@@ -61,6 +67,21 @@ public:
     WallFeed walls;
 
 private:
+    /// What is kept for a while after a handoff.
+    struct Inheritance {
+        Tick since = 0;
+        /// By handle, the tick of the acknowledged keyframe. Only until the first update.
+        std::optional<std::vector<Tick>> keyframes;
+        /// By node, the last tick whose events the client was given by its old node.
+        std::map<std::uint32_t, Tick> heard;
+    };
+
+    /// The first update after a handoff, in place of the step's enters: brings the pairs into line
+    /// with this node's set, and gives the entities that have left it.
+    std::vector<EntityId> settle_in(const Scene& scene, const world::Seat& seat,
+                                    std::uint64_t sequence);
+    [[nodiscard]] bool is_new_to_client(const world::News::AddressedEvent& event,
+                                        ObserverId observer) const;
     void take_events(const Scene& scene, const world::Seat& seat, Scratch& scratch);
     void enter(const world::ReadOnlyWorld& world, const world::Seat& seat, EntityId entity,
                Slot slot, std::uint64_t sequence);
@@ -78,6 +99,7 @@ private:
     std::uint32_t seat_revision_ = 0;
     /// How many more bytes the stream has had of walls than of events, while both were waiting.
     std::int64_t walls_lead_ = 0;
+    std::unique_ptr<Inheritance> inheritance_;
 };
 
 }  // namespace ambit::replication

@@ -70,7 +70,8 @@ Handle awaited_by(const Scene& scene, const Pairs& pairs, Handle handle) {
 /// On a link that loses packets, a sharp turn is sent twice rather than waited on.
 bool is_sharp_turn(const Scene& scene, const Track& track, const Pairs::Cursor& cursor) {
     return track.urgent && cursor.sent_keyframe != track.number &&
-           scene.world.tick() - track.tick < scene.world.settings.snapshot_ticks();
+           scene.world.tick() - track.tick <
+               scene.world.settings.snapshot_ticks() + (track.is_ghost ? 1 : 0);
 }
 
 void encode_departure(const Snapshot::Item& item, Pairs& pairs, Tick now,

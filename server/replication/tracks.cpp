@@ -27,7 +27,8 @@ Tracks::Tracks(float max_error_m, std::uint32_t tick_rate, bool has_height)
       tick_seconds_(1 / static_cast<float>(tick_rate)),
       has_height_(has_height) {}
 
-void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
+void Tracks::begin(const world::News& news, std::span<const Kind> kinds,
+                   std::span<const Echo> echoes) {
     for (const world::News::Spawned& spawn : news.spawns) {
         const std::size_t slots = std::max<std::size_t>(paths_.size(), spawn.slot + 1);
         stamps_.resize(slots + 1, world::first_count << 16);
@@ -37,6 +38,7 @@ void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
         moves_.resize(slots, resting);
         AMBIT_ASSERT(moves_[spawn.slot] == resting);
         paths_[spawn.slot] = {kinds[spawn.kind].importance};
+        tracks_[spawn.slot].is_ghost = false;
     }
     for (const world::News::Placed& placed : news.placings) {
         paths_[placed.slot].placed = placed;
@@ -62,7 +64,14 @@ void Tracks::begin(const world::News& news, std::span<const Kind> kinds) {
             heights_[spawn.slot].climb = {news.heights[moves_[spawn.slot]],
                                           kinds[spawn.kind].tumbles};
         }
-        add_keyframe(spawn.slot, keyframe_of(spawn.slot, path.pose, news.tick));
+    }
+    for (const Echo& echo : echoes) {
+        take(echo);
+    }
+    for (const world::News::Spawned& spawn : news.spawns) {
+        if (const Path& path = paths_[spawn.slot]; path.latest.tick == 0) {
+            add_keyframe(spawn.slot, keyframe_of(spawn.slot, path.pose, news.tick));
+        }
     }
     for (const Slot slot : news.despawns) {
         stop(slot, news);
@@ -130,6 +139,9 @@ bool Tracks::follow(Slot slot, const Pose& pose, const world::News::Height* heig
     const bool climbs =
         height != nullptr &&
         heights_[slot].climb.advance(world::News::Height(*height), jumped, tick_seconds_);
+    if (track.is_ghost) {
+        return false;
+    }
     const bool still = before == pose && !jumped && !climbs;
 
     const Keyframe& last = keyframe(slot);
@@ -152,13 +164,55 @@ bool Tracks::follow(Slot slot, const Pose& pose, const world::News::Height* heig
     const bool settled = last.is_resting() && next.has_pose_of(last);
     if (jumped || (!settled && (error > max_error_m_ || turn >= max_heading_error || still ||
                                 now - last.tick >= refresh_ticks_))) {
-        // A client that misses a landing draws the body falling on through the floor.
-        const bool has_landed = last.lift.fall != 0 && next.lift.fall == 0;
-        track.urgent = jumped || has_landed || error > 3 * max_error_m_;
-        track.drift += static_cast<std::uint16_t>(std::min(error, 10.0F) * 100);
-        add_keyframe(slot, next);
+        correct(slot, next, error);
     }
     return !still;
+}
+
+void Tracks::correct(Slot slot, const Keyframe& next, float error) {
+    const Keyframe& last = keyframe(slot);
+    Track& track = tracks_[slot];
+    // A client that misses a landing draws the body falling on through the floor.
+    const bool has_landed = last.lift.fall != 0 && next.lift.fall == 0;
+    track.urgent = last.jumps != next.jumps || has_landed || error > 3 * max_error_m_;
+    track.drift += static_cast<std::uint16_t>(std::min(error, 10.0F) * 100);
+    add_keyframe(slot, next);
+}
+
+void Tracks::take(const Echo& echo) {
+    tracks_[echo.slot].is_ghost = !echo.start;
+    if (const Keyframe& last = keyframe(echo.slot);
+        echo.keyframe && echo.keyframe->tick > last.tick) {
+        const auto then = static_cast<Moment>(echo.keyframe->tick);
+        correct(echo.slot, *echo.keyframe,
+                distance(last.position_at(then), echo.keyframe->position_at(then)));
+    }
+    if (echo.start) {
+        Path& path = paths_[echo.slot];
+        path.pose = echo.start->pose;
+        path.jumps = path.latest.tick != 0 ? path.latest.jumps : path.jumps;
+    }
+    if (echo.start && has_height_ && heights_[echo.slot].climb.now() != echo.start->height) {
+        heights_[echo.slot].climb.advance(echo.start->height, false, tick_seconds_);
+    }
+}
+
+Tick Tracks::tick_of(Slot slot, KeyframeNumber number) const {
+    const Path& path = paths_[slot];
+    const auto back = static_cast<KeyframeNumber>(tracks_[slot].number - number);
+    if (back == 0) {
+        return path.latest.tick;
+    }
+    return path.earlier && back <= Track::baselines ? (*path.earlier)[back - 1].tick : 0;
+}
+
+KeyframeNumber Tracks::number_of(Slot slot, Tick tick) const {
+    KeyframeNumber number = tracks_[slot].number;
+    for (std::uint32_t back = 0;
+         back <= Track::baselines && (tick == 0 || tick_of(slot, number) != tick); ++back) {
+        --number;
+    }
+    return number;
 }
 
 void Tracks::stop(Slot slot, const world::News& news) {
@@ -206,7 +260,7 @@ void Tracks::add_keyframe(Slot slot, const Keyframe& keyframe) {
     }
     path.latest = keyframe;
     ++track.number;
-    track.tick = keyframe.tick & (~Tick{0} >> 1);
+    track.tick = keyframe.tick & (~Tick{0} >> 2);
     stamps_[slot + 1] = (stamp(slot) & 0xFFFF0000) | track.number;
 }
 

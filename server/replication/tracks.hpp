@@ -18,7 +18,9 @@ using KeyframeNumber = std::uint16_t;
 struct alignas(64) Track {
     static constexpr std::uint32_t baselines = 7;
 
-    Tick tick : 63 = 0;
+    Tick tick : 62 = 0;
+    /// Another node makes its keyframes, so each is a tick old when it comes.
+    bool is_ghost : 1 = false;
     /// The latest keyframe was a sharp turn, whose loss would show before it could be noticed.
     bool urgent : 1 = false;
     /// The entity's own, copied here to save a visit to it.
@@ -38,13 +40,28 @@ constexpr bool differ_in_keyframes_alone(Stamp first, Stamp second) {
     return (first ^ second) >> 16 == 0;
 }
 
+/// What a cluster tells of an entity. A ghost's keyframes are its owner's, so a client that moves
+/// between nodes finds that its baselines still hold.
+struct Echo {
+    /// Where the entity stood as this node took it over, on its carrier if it has one.
+    struct Start {
+        Pose pose;
+        world::News::Height height;
+    };
+
+    Slot slot = no_slot;
+    std::optional<codec::Keyframe> keyframe;
+    /// Without this, it is a ghost.
+    std::optional<Start> start;
+};
+
 class Tracks {
 public:
     Tracks(float max_error_m, std::uint32_t tick_rate, bool has_height);
 
     /// Together these make the keyframes that a tick's moves call for. Between the first and the
     /// last, call `follow` once for each part; workers may do so at once.
-    void begin(const world::News& news, std::span<const Kind> kinds);
+    void begin(const world::News& news, std::span<const Kind> kinds, std::span<const Echo> echoes);
     void follow(const world::News& news, std::size_t part, std::size_t parts);
     void finish();
 
@@ -65,6 +82,10 @@ public:
         const Path& path = paths_[slot];
         return path.latest.tick >= tick && path.earlier ? path.earlier->front() : path.latest;
     }
+    /// Between a keyframe's number and its tick. For one that is no longer kept, these give 0, and
+    /// a number that is the baseline of no delta.
+    [[nodiscard]] Tick tick_of(Slot slot, KeyframeNumber number) const;
+    [[nodiscard]] KeyframeNumber number_of(Slot slot, Tick tick) const;
 
 private:
     using Baselines = std::array<codec::Keyframe, Track::baselines>;
@@ -101,6 +122,9 @@ private:
     /// False once the entity rests just where its keyframe says. `height` is null in a flat game.
     bool follow(Slot slot, const Pose& pose, const world::News::Height* height, std::uint32_t jumps,
                 Tick now);
+    void take(const Echo& echo);
+    /// `error` is how far the last keyframe had strayed.
+    void correct(Slot slot, const codec::Keyframe& next, float error);
     /// Gives a despawned entity a last keyframe, at rest where it ended.
     void stop(Slot slot, const world::News& news);
     void add_keyframe(Slot slot, const codec::Keyframe& keyframe);

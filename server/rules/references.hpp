@@ -45,6 +45,8 @@ public:
         return found;
     }
 
+    [[nodiscard]] const std::map<Place, EntityId>& targets() const { return targets_; }
+
 private:
     void erase(std::map<Place, EntityId>::iterator reference) {
         places_.erase({reference->second, reference->first});

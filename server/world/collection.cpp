@@ -23,12 +23,45 @@ bool Collection::erase(const EntryKey& key) {
     // The key may be the entry's own, so the entry goes last.
     note_change(key);
     entries_.erase(entry);
+    note_erasure();
+    return true;
+}
+
+void Collection::copy_change(const EntryKey& key, const std::optional<Value>& value,
+                             std::uint64_t revision) {
+    if (revision <= revision_) {
+        return;
+    }
+    revision_ = revision - 1;
+    note_change(key);
+    if (value) {
+        entries_.insert_or_assign(key, *value);
+    } else {
+        entries_.erase(key);
+        note_erasure();
+    }
+}
+
+void Collection::clear() {
+    entries_.clear();
+    log_.clear();
+    revisions_.clear();
+    erasures_.clear();
+    revision_ = 0;
+}
+
+void Collection::copy_revisions(std::uint64_t revision, std::uint64_t forgotten) {
+    revision_ = std::max(revision_, revision);
+    forgotten_ = std::min(std::max(forgotten_, forgotten), revision_);
+}
+
+void Collection::note_erasure() {
     erasures_.insert(revision_);
     if (erasures_.size() > property_.max_entries) {
-        forgotten_ = erasures_.extract(erasures_.begin()).value();
-        revisions_.erase(revisions_.find(*log_.extract(forgotten_).mapped()));
+        const std::uint64_t oldest = erasures_.extract(erasures_.begin()).value();
+        revisions_.erase(revisions_.find(*log_.extract(oldest).mapped()));
+        forgotten_ = std::max(forgotten_, oldest);
     }
-    return true;
 }
 
 void Collection::note_change(const EntryKey& key) {

@@ -20,6 +20,17 @@ public:
     bool set(const EntryKey& key, const Value& value);
     bool erase(const EntryKey& key);
 
+    /// Takes one change from the node that owns the entity, with the revision that it gave, so that
+    /// a client's place in the log holds on any node. An empty value is an erasure.
+    void copy_change(const EntryKey& key, const std::optional<Value>& value,
+                     std::uint64_t revision);
+    /// Call before the changes of a whole copy, and then after any changes.
+    void clear();
+    void copy_revisions(std::uint64_t revision, std::uint64_t forgotten);
+    /// The revision at the start of this tick, which `end_tick` notes.
+    [[nodiscard]] std::uint64_t published() const { return published_; }
+    void end_tick() { published_ = revision_; }
+
     [[nodiscard]] const Property& property() const { return property_; }
     [[nodiscard]] const Entries& entries() const { return entries_; }
     [[nodiscard]] const Log& log() const { return log_; }
@@ -30,6 +41,7 @@ public:
 
 private:
     void note_change(const EntryKey& key);
+    void note_erasure();
 
     const Property& property_;
     Entries entries_;
@@ -38,6 +50,7 @@ private:
     std::set<std::uint64_t> erasures_;
     std::uint64_t revision_ = 0;
     std::uint64_t forgotten_ = 0;
+    std::uint64_t published_ = 0;
 };
 
 }  // namespace ambit::world

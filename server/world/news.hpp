@@ -10,6 +10,9 @@ namespace ambit::world {
 
 /// An event that the game has sent. All its recipients share one copy.
 struct GameEvent {
+    /// A longer one would not fit a datagram.
+    static constexpr std::size_t max_unreliable_bytes = 900;
+
     std::uint32_t type = 0;
     std::string data;
     bool reliable = false;
@@ -18,6 +21,23 @@ struct GameEvent {
     /// The number of the request that it answers, or 0.
     std::uint64_t request = 0;
     bool rejected = false;
+};
+
+/// A message for an entity, or an event for a client that is on another node.
+struct Letter {
+    static constexpr std::size_t max_waiting = 65536;
+
+    Traveller to;
+    GameEvent event;
+    /// For an answer, the connection that its request came on.
+    std::uint32_t connection = 0;
+};
+
+/// Where and when an event was sent in a cluster, and the nodes that it reached.
+struct Origin {
+    std::uint32_t node = 0;
+    Tick tick = 0;
+    std::vector<std::uint32_t> nodes;
 };
 
 /// Everything that happened in the world in one tick. It is published after the interest step, and
@@ -68,6 +88,15 @@ struct News {
         /// Of the client, if it is to one.
         ObserverId observer = 0;
         std::shared_ptr<const GameEvent> event;
+        /// Null if it was sent here, in this tick.
+        std::shared_ptr<const Origin> origin;
+        /// If not 0, it is a repeat for that observer alone, who was between nodes when it was
+        /// sent.
+        ObserverId repeated_for = 0;
+    };
+    struct Animation {
+        Slot slot = no_slot;
+        std::vector<Pose3> poses;
     };
     /// A wall that was added or removed.
     struct WallChange {
@@ -123,6 +152,13 @@ struct News {
     std::vector<RecordedChange> recorded_changes;
     std::vector<DescribedEvent> described_events;
     std::vector<Slot> despawns;
+    /// These four are kept only in a cluster, and may have repeats. The first has the local
+    /// entities that have changed in a way that no other list tells of, and the last the clients
+    /// whose views or groups may have.
+    std::vector<Slot> edits;
+    std::vector<Animation> animations;
+    std::vector<Slot> new_owners;
+    std::vector<ClientId> refreshed;
     /// The enters and leaves of the interest step.
     std::span<const Change> set_changes;
 
@@ -142,6 +178,10 @@ struct News {
         recorded_changes.clear();
         described_events.clear();
         despawns.clear();
+        edits.clear();
+        animations.clear();
+        new_owners.clear();
+        refreshed.clear();
         set_changes = {};
     }
 };

@@ -40,10 +40,19 @@ struct ReadOnlyWorld {
     /// In a game with height, these hold the same entities as `history` and `paths`.
     const History3& history3;
     const History3& paths3;
+    /// In step with `entities`.
+    const std::vector<Tenure>& tenures;
+    /// Those that `World::share_map` has named.
+    const std::vector<std::shared_ptr<const Map>>& shared_maps;
 
     [[nodiscard]] Tick tick() const { return history.now(); }
     [[nodiscard]] const Kind& kind_of(Slot slot) const { return rules.kinds[entities[slot].kind]; }
 
+    /// `no_slot` if it does not exist, or has been despawned.
+    [[nodiscard]] Slot find_alive(EntityId entity) const {
+        const Slot slot = slots.find(entity);
+        return slot != no_slot && entities[slot].alive ? slot : no_slot;
+    }
     /// `no_slot` if it does not ride.
     [[nodiscard]] Slot carrier_of(Slot slot) const {
         return entities[slot].rides ? slots.find(*entities[slot].parent) : no_slot;

@@ -12,6 +12,14 @@ void RecentChanges::remove_observer(ObserverId observer) {
     observers_.erase(observers_.find(observer));
 }
 
+void RecentChanges::inherit(ObserverId observer, std::span<const EntityId> members, Tick tick) {
+    // What leaves now was held before, whatever the next step says of it.
+    std::uint64_t& newest = newest_[observers_.find(observer)];
+    for (const EntityId entity : members) {
+        log_.push_back({entity, tick, std::exchange(newest, first_ + log_.size()), false});
+    }
+}
+
 void RecentChanges::record(std::span<const Change> changes, Tick tick, Tick oldest) {
     for (; !log_.empty() && log_.front().tick < oldest; ++first_) {
         log_.pop_front();

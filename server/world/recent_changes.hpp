@@ -17,6 +17,9 @@ public:
     void add_observer(ObserverId observer);
     void remove_observer(ObserverId observer);
 
+    /// The observer has come from another node, where its set held these until now.
+    void inherit(ObserverId observer, std::span<const EntityId> members, Tick tick);
+
     /// Adds a tick's changes, and forgets those from before `oldest`.
     void record(std::span<const Change> changes, Tick tick, Tick oldest);
 

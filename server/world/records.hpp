@@ -13,6 +13,14 @@ namespace ambit::world {
 /// Where counts that may wrap begin, so that every run tries the wrap at once, not after years.
 inline constexpr std::uint32_t first_count = UINT32_MAX - 3;
 
+/// Which node of a cluster owns something.
+struct Deed {
+    /// 0 for this one.
+    std::uint32_t node = 0;
+    /// Rises at each change of owner.
+    std::uint64_t generation = 0;
+};
+
 struct HeldValue {
     Value value;
     /// The entity's `revision` at the last change that clients would notice; 0 for none.
@@ -41,6 +49,8 @@ struct Entity {
     bool rides = false;
     /// It is of a solid kind, or has ridden or carried, and so is in `ReadOnlyWorld::paths`.
     bool has_path = false;
+    /// Another node owns it.
+    bool is_ghost = false;
     /// Copies of its rules, which outlast it in the interest index.
     SpaceId space = 0;
     std::optional<ObserverId> owner;
@@ -73,6 +83,20 @@ struct Stance {
     std::optional<ClientId> driver;
 };
 
+/// What an entity needs in order to pass between nodes.
+struct Tenure {
+    Deed deed;
+    /// The walls that it keeps.
+    std::vector<WallId> walls;
+    /// A ghost's clients, which are on its own node.
+    std::optional<ClientId> controller;
+    std::optional<ClientId> driver;
+    /// How many other nodes have a ghost of it.
+    std::uint32_t holders = 0;
+    /// It was despawned in an earlier tick.
+    bool is_buried = false;
+};
+
 struct Projectile {
     /// Holds all that stays the same from one stretch of its flight to the next.
     Shot shot;
@@ -87,6 +111,9 @@ struct OpenSpace {
     std::shared_ptr<const Map> map;
     /// The walls that it does not share.
     std::set<WallId> own_walls;
+    /// The first of the ids by which its clients know the walls that it shares.
+    WallId first_wall = 0;
+    Deed deed;
 };
 
 /// A client, as the game knows it. It outlives a lost connection.
@@ -111,6 +138,8 @@ struct Seat {
     std::uint32_t connection = 0;
     Layers layers = all_layers;
     float sight_margin = 0;
+    /// As in a `Deed`.
+    std::uint64_t generation = 0;
 };
 
 }  // namespace ambit::world

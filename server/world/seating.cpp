@@ -7,9 +7,9 @@ namespace ambit::world {
 
 const Seat& Seating::add(ClientInfo info) {
     AMBIT_ASSERT(!state_.is_published && !state_.seats.contains(info.id));
+    info.observer = state_.take_ids(state_.next_id);
     Seat& seat = state_.seats[info.id];
     seat.info = std::move(info);
-    seat.info.observer = state_.next_id++;
     return seat;
 }
 

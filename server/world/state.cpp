@@ -112,6 +112,14 @@ State::State(const Settings& run_settings, GameRules game_rules, Map main_map, T
     for (const Wall& wall : map->walls) {
         require(walls.add(next_wall++, wall));
     }
+    if (is_clustered()) {
+        if (!rules.runs_in_a_cluster) {
+            throw std::invalid_argument("cluster.nats is set, but the game \"" + rules.name +
+                                        "\" has not set GameRules::runs_in_a_cluster");
+        }
+        needed_features.add(protocol::Feature::tickets);
+        needed_features.add(protocol::Feature::handoff);
+    }
 }
 
 Slot State::slot_of(EntityId entity, Call call) const {
@@ -120,6 +128,41 @@ Slot State::slot_of(EntityId entity, Call call) const {
         refuse_call(call, "there is no entity " + std::to_string(entity));
     }
     return slot;
+}
+
+Slot State::slot_to_move(EntityId entity, Call call) const {
+    const Slot slot = slot_of(entity, call);
+    if (entities[slot].is_ghost && !may_change_ghosts) [[unlikely]] {
+        refuse_call(call, "entity " + std::to_string(entity) + " is a ghost, which only node " +
+                              std::to_string(tenures[slot].deed.node) +
+                              " may change; check is_local, or use tell");
+    }
+    return slot;
+}
+
+Slot State::slot_to_edit(EntityId entity, Call call) {
+    const Slot slot = slot_to_move(entity, call);
+    note_edit(slot);
+    return slot;
+}
+
+void State::note_edit(Slot slot) {
+    if (node != 0 && !entities[slot].is_ghost) {
+        news.edits.push_back(slot);
+    }
+}
+
+void State::check_has_joined(Call call) const {
+    if (is_clustered() && node == 0) {
+        refuse_call(call, "every node of a cluster runs on_start, so do this in on_fill");
+    }
+}
+
+std::uint64_t State::take_ids(std::uint64_t& next, std::uint64_t count) const {
+    if (count > end_of_ids - next) {
+        throw std::invalid_argument("this server has used all its ids; restart it");
+    }
+    return std::exchange(next, next + count);
 }
 
 Seat& State::seat_of(ClientId client, Call call) {
@@ -131,7 +174,8 @@ Seat& State::seat_of(ClientId client, Call call) {
 }
 
 bool State::is_closed(SpaceId space) const {
-    return space >= first_opened_space && space < next_space && !open_spaces.contains(space);
+    return space >= first_opened_space && (space < next_space || node != 0) &&
+           !open_spaces.contains(space);
 }
 
 void State::check_space(SpaceId space, Call call) const {
@@ -168,6 +212,9 @@ void State::refresh_observer(Seat& seat) {
     }
     residents.emplace(seat.space, seat.info.id);
     seat.refreshed_at = tick();
+    if (node != 0) {
+        news.refreshed.push_back(seat.info.id);
+    }
     if (!seat.observing) {
         return;
     }
@@ -293,8 +340,22 @@ void State::end_tick() {
     for (const Slot slot : news.despawns) {
         AMBIT_ASSERT(!entities[slot].alive);
         projectiles.erase(entities[slot].id);
+        tenures[slot].is_buried = true;
+        graves.emplace_back(tick(), slot);
+    }
+    for (const Slot slot : news.collections) {
+        for (const HeldValue& value : entities[slot].values) {
+            if (value.collection != nullptr) {
+                value.collection->end_tick();
+            }
+        }
+    }
+    const Tick kept_ticks = node != 0 ? Tenancy::memory_s * settings.server.tick_rate : 0;
+    for (; !graves.empty() && graves.front().first + kept_ticks <= tick(); graves.pop_front()) {
+        const Slot slot = graves.front().second;
         entities[slot].values.clear();
-        slots.erase(slot);
+        // A ghost may have come back, in another slot.
+        slots.find(entities[slot].id) == slot ? slots.erase(slot) : slots.release(slot);
     }
     for (const News::Spawned& spawn : news.spawns) {
         entities[spawn.slot].is_new = false;
@@ -311,6 +372,14 @@ void State::end_tick() {
         }
     }
     kept.clear();
+}
+
+void State::skip_to(Tick later) {
+    const Tick ticks = later - tick();
+    history.advance(ticks);
+    paths.advance(ticks);
+    history3.advance(ticks);
+    paths3.advance(ticks);
 }
 
 }  // namespace ambit::world

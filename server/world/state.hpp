@@ -5,9 +5,11 @@
 #include "server/world/news.hpp"
 #include "server/world/read_only_world.hpp"
 #include "server/world/seating.hpp"
+#include "server/world/tenancy/tenancy.hpp"
 
 #include <ambit/maps/map.hpp>
 
+#include <deque>
 #include <mutex>
 #include <random>
 #include <source_location>
@@ -31,6 +33,17 @@ struct State {
         return entities[slot_of(entity, call)];
     }
 
+    /// These also throw for a ghost. The second lists the entity in `News::edits`.
+    [[nodiscard]] Slot slot_to_move(EntityId entity, Call call = Call::current()) const;
+    [[nodiscard]] Slot slot_to_edit(EntityId entity, Call call = Call::current());
+    void note_edit(Slot slot);
+
+    [[nodiscard]] bool is_clustered() const { return !settings.cluster.nats.empty(); }
+    /// Throws if every node would make this call, in `on_start`.
+    void check_has_joined(Call call = Call::current()) const;
+    /// Gives the next `count` of these ids. Throws once this node has used its share.
+    std::uint64_t take_ids(std::uint64_t& next, std::uint64_t count = 1) const;
+
     /// Whether a space has been closed, or holds only shared walls. `check_space` throws if so.
     [[nodiscard]] bool is_closed(SpaceId space) const;
     void check_space(SpaceId space, Call call = Call::current()) const;
@@ -42,6 +55,22 @@ struct State {
     /// Works out the seat's space, and gives the interest index its present rules if it observes.
     void refresh_observer(Seat& seat);
     void refresh_observers();
+
+    // In calls/entities.cpp.
+    Slot spawn(EntityId entity, const Spawn& spawn, Call call = Call::current());
+    /// A ghost that `lives_on` elsewhere is still named by references.
+    void despawn(Slot slot, bool lives_on = false);
+
+    // In calls/spaces.cpp.
+    /// Gives the space its map's walls, under the ids from `open.first_wall`.
+    void open_space(SpaceId space, OpenSpace open);
+    void close_space(SpaceId space);
+    /// `keeper` may be `no_slot`.
+    void add_wall(WallId id, const Wall& wall, Slot keeper);
+    void remove_wall(WallId id);
+
+    /// In calls/world.cpp. Queues a letter, or puts one that is for a local client in the news.
+    void post(Letter letter);
 
     // In calls/moving.cpp.
     /// `motion` is in the carrier's coordinates, if the entity rides. Its riders move with it.
@@ -60,8 +89,7 @@ struct State {
 
     // In calls/properties.cpp.
     void note_new_audience(Slot slot);
-    /// Empties the references to an entity that is being despawned, and forgets those that it
-    /// holds.
+    /// Empties the local entities' references to one that is gone.
     void drop_references(EntityId entity);
 
     /// In calls/shooting.cpp. Moves each projectile on by a tick, and calls `on_impact` for those
@@ -83,6 +111,8 @@ struct State {
     const News& publish(Workers& workers);
     /// Frees what was despawned, and opens the next tick.
     void end_tick();
+    /// Makes this later tick the open one.
+    void skip_to(Tick later);
 
     [[nodiscard]] Tick tick() const { return history.now(); }
 
@@ -111,6 +141,11 @@ struct State {
     IdTable slots;
     std::vector<Entity> entities;
     std::vector<Stance> stances;
+    std::vector<Tenure> tenures;
+    /// In a cluster, a despawned entity keeps its slot for a while, since a client that is on its
+    /// way here may still hold it. Each is with the tick of its despawn.
+    std::deque<std::pair<Tick, Slot>> graves;
+    std::map<WallId, EntityId> keepers;
     Family family;
     rules::References references;
     std::map<EntityId, Projectile> projectiles;
@@ -128,11 +163,20 @@ struct State {
     };
     std::unordered_map<const Map*, Geometry> geometries;
     std::unordered_map<SpaceId, OpenSpace> open_spaces;
+    std::vector<std::shared_ptr<const Map>> shared_maps;
     static constexpr SpaceId first_opened_space = 1'000'000;
     SpaceId next_space = first_opened_space;
     EntityId next_id = 1;
     WallId next_wall = 1;
     std::uint64_t next_shot = 1;
+    /// Where this node's share of the ids ends.
+    SpaceId end_of_spaces = UINT32_MAX;
+    std::uint64_t end_of_ids = std::uint64_t{1} << 53;
+    /// 0 on a lone server, and until it has joined its cluster.
+    std::uint32_t node = 0;
+    /// Set while the server itself changes ghosts.
+    bool may_change_ghosts = false;
+    std::vector<Letter> letters;
 
     /// Incomplete until `publish`.
     News news;
@@ -144,14 +188,29 @@ struct State {
     std::mutex posted_mutex;
     std::vector<std::function<void(World&)>> posted;
 
-    // The three ways in: the game's, the lobby's and everyone else's.
+    // The four ways in: the game's, the lobby's, the cluster's and everyone else's.
     World world{*this};
     Seating seating{*this};
-    const ReadOnlyWorld read_only{settings, rules,           map->bounds, walls,       interest,
-                                  history,  recent_changes,  slots,       entities,    seats,
-                                  stances,  family,          paths,       projectiles, open_spaces,
-                                  map,      needed_features, history3,    paths3};
+    Tenancy tenancy{*this};
+    const ReadOnlyWorld read_only{
+        settings,    rules,    map->bounds,     walls,    interest, history, recent_changes,
+        slots,       entities, seats,           stances,  family,   paths,   projectiles,
+        open_spaces, map,      needed_features, history3, paths3,   tenures, shared_maps};
     Nearby nearby{read_only};
+};
+
+/// Lets `World`'s calls change ghosts, for as long as it lasts.
+class GhostPermit {
+public:
+    explicit GhostPermit(State& state)
+        : state_(state), before_(std::exchange(state.may_change_ghosts, true)) {}
+    GhostPermit(const GhostPermit&) = delete;
+    GhostPermit& operator=(const GhostPermit&) = delete;
+    ~GhostPermit() { state_.may_change_ghosts = before_; }
+
+private:
+    State& state_;
+    bool before_;
 };
 
 }  // namespace ambit::world

@@ -20,8 +20,13 @@ using GoodbyeReason = wire::Goodbye::Reason;
 class Connection {
 public:
     enum class Phase : std::uint8_t {
-        /// Waiting for the hello, for the game's answer, and for the welcome and walls to arrive.
+        /// Waiting for the hello. In a cluster, it may in place of that wait for its client's
+        /// handoff.
         greeting,
+        /// In a cluster: waiting to hear if another node has its client, and then sent on to that.
+        seeking,
+        redirected,
+        /// Waiting for the game's answer, and for the welcome and walls to arrive.
         deciding,
         loading,
         playing,
@@ -73,6 +78,11 @@ public:
     }
     void start_playing(const world::ReadOnlyWorld& world);
 
+    /// In connection_handoff.cpp. Reading puts a connection that has only stood by into play, and
+    /// throws std::invalid_argument if what the other node wrote is not valid.
+    void write(const replication::Tracks& tracks, mesh::Connection& out) const;
+    void read(const mesh::Connection& in, const world::ReadOnlyWorld& world, double now);
+
     /// Call before the seat is given up. This tick's events still reach the client.
     void start_draining(const world::ReadOnlyWorld& world, const world::Seat& given_up, double now);
     /// Whether a draining client has all that it was sent, or has had its time.
@@ -86,7 +96,7 @@ public:
     [[nodiscard]] double round_trip_s() const { return recipient.sent.congestion().round_trip_s(); }
 
     const ClientId client_id;
-    const std::uint64_t token_expiry;
+    std::uint64_t token_expiry;
     const double connected_at;
     Phase phase = Phase::greeting;
     std::optional<Ending> ending;
@@ -107,6 +117,14 @@ public:
     std::string user_data;
     /// Until it has been sent, after the walls.
     std::string ticket;
+
+    // The rest is for a cluster.
+    const std::string token_tag;
+    /// While it is `seeking`.
+    std::unique_ptr<wire::Hello> hello;
+    /// The numbers of the handoff that it stands by for, and of the last that it was sent.
+    std::uint32_t standby = 0;
+    std::uint32_t offer = 0;
 
 private:
     struct Drain {

@@ -12,6 +12,7 @@ Connection::Connection(const netcode::Peer& from, netcode::Accepted accepted,
       link(from, std::move(accepted.session), settings, index, now),
       recipient(settings),
       user_data(accepted.user_data.begin(), accepted.user_data.end()),
+      token_tag(std::move(accepted.token_tag)),
       settings_(settings),
       last_progress_(now),
       last_delivery_(now) {}
@@ -56,6 +57,11 @@ void Connection::read_payload(netcode::ByteView payload, Workspace& workspace, T
     wire::ClientPacket& packet = workspace.incoming;
     if (!packet.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
         end(wire::Goodbye::BAD_MESSAGE, "a payload is not a ClientPacket");
+        return;
+    }
+    // Until the handoff, what the client sends is for its old node.
+    if (phase == Phase::greeting && packet.handoff() != 0) {
+        standby = packet.handoff();
         return;
     }
     if (packet.ack() > link.next_sequence()) {
@@ -156,7 +162,8 @@ void Connection::check_liveness(double now) {
         phase == Phase::loading || (phase == Phase::playing && recipient.walls.is_loading(stream_));
     if (now - link.last_heard() > timeout_s) {
         end(wire::Goodbye::TIMED_OUT, "nothing was heard from the client");
-    } else if (phase == Phase::greeting && now - connected_at > timeout_s && messages.empty()) {
+    } else if (phase == Phase::greeting && now - connected_at > timeout_s && messages.empty() &&
+               standby == 0) {
         end(wire::Goodbye::UNRESPONSIVE, "the client sent no hello");
     } else if (phase >= Phase::loading && link.last_heard() - last_progress_ > timeout_s) {
         end(wire::Goodbye::UNRESPONSIVE, "the client acknowledges nothing");

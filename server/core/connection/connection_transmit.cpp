@@ -69,7 +69,8 @@ void Connection::transmit(Workspace& workspace, const Scene& scene, double now,
     const bool has_bulk_to_wait_for = is_draining || (is_loading && has_many_walls_);
     stream_.set_hurried(is_loading || is_draining);
     link.refill_budget(now, recipient.sent.congestion(), has_bulk_to_wait_for);
-    if (!link.is_confirmed()) {
+    if (!link.is_confirmed() || (phase == Phase::greeting && !settings_.cluster.nats.empty())) {
+        // In a cluster, a payload would tell a client that stands by that its handoff is done.
         if (link.is_idle(now)) {
             link.send_keep_alive(workspace, now);
         }
@@ -203,8 +204,11 @@ void Connection::report(Workspace& workspace, Tick tick) {
 
 void Connection::say_goodbye(Workspace& workspace, double now) {
     AMBIT_ASSERT(ending.has_value());
-    phase = Phase::closed;
-    if (!ending->reason) {
+    const bool is_on_standby = std::exchange(phase, Phase::closed) == Phase::greeting &&
+                               (standby != 0 || (has_ticket() && !settings_.cluster.nats.empty()));
+    // A client that has opened this link for a handoff would take a goodbye as meant for its old
+    // one.
+    if (!ending->reason || is_on_standby) {
         for (int repeat = 0; has_left_ && repeat < netcode::goodbye_count; ++repeat) {
             link.send_disconnect(workspace, now);
         }

@@ -55,6 +55,16 @@ public:
                            [&](const QueuedInput& input) { return input.number == number; });
     }
 
+    /// For a handoff: those that wait, and the number below which any is ignored; and the reverse.
+    [[nodiscard]] std::span<const QueuedInput> waiting() const { return waiting_; }
+    [[nodiscard]] Tick first() const { return first_; }
+    void restore(std::vector<QueuedInput> waiting, Tick first, Tick newest, Tick done) {
+        waiting_ = std::move(waiting);
+        first_ = first;
+        newest_ = newest;
+        done_ = done;
+    }
+
     void prefetch() const {
         base::prefetch(waiting_.data(), std::min(waiting_.size() + 1, waiting_.capacity()));
     }

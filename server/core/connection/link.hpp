@@ -47,6 +47,7 @@ public:
     /// Counts the server's connections. It spreads occasional work over the ticks.
     [[nodiscard]] std::uint32_t index() const { return index_; }
     [[nodiscard]] std::uint64_t next_sequence() const { return session_.next_sequence(); }
+    void skip_to(std::uint64_t sequence) { session_.skip_to(sequence); }
     /// Whether the client has shown that it knows it is connected.
     [[nodiscard]] bool is_confirmed() const { return confirmed_; }
     [[nodiscard]] double last_heard() const { return last_heard_; }

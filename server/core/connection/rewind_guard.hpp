@@ -8,6 +8,16 @@ namespace ambit::core {
 /// Decides how far back one client's shots may be judged.
 class RewindGuard {
 public:
+    RewindGuard() = default;
+    /// Goes on from another node's `delay_ticks` and `last`.
+    RewindGuard(std::optional<double> delay_ticks, Moment last)
+        : delay_ticks_(delay_ticks.value_or(0)), measured_(delay_ticks.has_value()), last_(last) {}
+
+    [[nodiscard]] std::optional<double> delay_ticks() const {
+        return measured_ ? std::optional(delay_ticks_) : std::nullopt;
+    }
+    [[nodiscard]] Moment last() const { return last_; }
+
     /// Notes that the input meant for one tick came with an acknowledgement of an earlier one. The
     /// span between is the client's whole delay, and is measured by the server alone.
     void measure(Tick input_number, Tick acked_tick) {

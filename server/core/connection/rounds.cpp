@@ -95,8 +95,9 @@ void Rounds::move(const world::ReadOnlyWorld& world, std::span<DueInputs> due) c
 }
 
 void Rounds::make_keyframes(const world::News& news, std::span<const Kind> kinds,
+                            std::span<const replication::Echo> echoes,
                             replication::Tracks& tracks) const {
-    tracks.begin(news, kinds);
+    tracks.begin(news, kinds, echoes);
     const auto follow = [&](std::size_t part) { tracks.follow(news, part, workspaces.size()); };
     workers.run(std::cref(follow));
     tracks.finish();

@@ -22,6 +22,7 @@ struct Rounds {
                  std::vector<std::uint32_t>& eventful) const;
     void move(const world::ReadOnlyWorld& world, std::span<DueInputs> due) const;
     void make_keyframes(const world::News& news, std::span<const Kind> kinds,
+                        std::span<const replication::Echo> echoes,
                         replication::Tracks& tracks) const;
     void transmit(const replication::Scene& scene, double now) const;
 

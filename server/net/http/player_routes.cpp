@@ -123,6 +123,9 @@ HttpReply health_of(const StatusBoard& board, const HttpRequest& request) {
         return HttpReply::error(
             503, status.stopping ? "the server is stopping" : "the server is draining");
     }
+    if (status.paused) {
+        return HttpReply::error(503, "the node holds no lease in its cluster");
+    }
     if (std::chrono::steady_clock::now() - status.last_tick > std::chrono::seconds(3)) {
         return HttpReply::error(503, "the tick has stalled");
     }

@@ -3,6 +3,10 @@
 #include "proto/messages.pb.h"
 #include "server/world/records.hpp"
 
+namespace ambit::mesh {
+class Pair;
+}
+
 namespace ambit::replication {
 
 /// How far one client has got with the collections of one entity. Entries go in the reliable
@@ -22,6 +26,11 @@ public:
     /// Writes the next message of a turn, if there is anything left to send. A turn covers what had
     /// changed by its first call, and is over when this returns false, as it does if `is_last`.
     bool write_next(wire::EntryChanges& out, bool is_last);
+
+    /// In handoff.cpp. `entity` is null if this node does not have it.
+    void write(mesh::Pair& out) const;
+    void read(const mesh::Pair& in, const world::Entity* entity);
+    void note_turn_waiting() { is_turn_waiting_ = true; }
 
 private:
     struct Cursor {

@@ -52,11 +52,13 @@ void EventIndex::update(const world::News& news, const world::ReadOnlyWorld& wor
     to_clients_.clear();
     to_many_.clear();
     events_ = news.events;
+    has_origins_ = false;
     last_about_.resize(world.slots.slots() + 1, none);
     earlier_.resize(events_.size());
     packed_.assign(events_.size(), {});
     for (std::uint32_t index = 0; index < events_.size(); ++index) {
-        const auto& [to, observer, event] = events_[index];
+        const auto& [to, observer, event, origin, repeated_for] = events_[index];
+        has_origins_ = has_origins_ || (origin != nullptr && event->reliable);
         if (event->about != 0) {
             const Slot slot = subjects_.emplace_back(world.slots.find(event->about));
             earlier_[index] = std::exchange(last_about_[slot + 1], index);

@@ -45,6 +45,11 @@ public:
     [[nodiscard]] const std::shared_ptr<const world::GameEvent>& event(std::uint32_t index) const {
         return events_[index].event;
     }
+    [[nodiscard]] const world::News::AddressedEvent& addressed(std::uint32_t index) const {
+        return events_[index];
+    }
+    /// Whether any is from another node, or a repeat.
+    [[nodiscard]] bool has_origins() const { return has_origins_; }
     /// An unreliable event as it goes in a packet; empty for a reliable one.
     [[nodiscard]] std::string_view packed(std::uint32_t index) const { return packed_[index]; }
 
@@ -52,6 +57,7 @@ private:
     static constexpr std::uint32_t none = ~std::uint32_t{0};
 
     std::span<const world::News::AddressedEvent> events_;
+    bool has_origins_ = false;
     /// The last event about each slot, at one past the slot so that `no_slot` has a place; and for
     /// each event, the one before it about the same slot.
     std::vector<std::uint32_t> last_about_;

@@ -5,8 +5,6 @@
 namespace ambit::replication {
 namespace {
 
-constexpr std::size_t part_bytes = 1200;
-
 /// No more than it takes in the stream.
 std::size_t least_bytes_of(const world::GameEvent& event) {
     return event.data.size() + 3;

@@ -4,6 +4,10 @@
 #include "server/base/ring.hpp"
 #include "server/replication/pairs.hpp"
 
+namespace ambit::mesh {
+class Outbox;
+}
+
 namespace ambit::replication {
 
 /// The events on their way to one client. One that is about an entity waits until the client has
@@ -43,7 +47,13 @@ public:
     /// Unreliable events that were dropped for want of room, since the last call.
     std::uint32_t take_dropped() { return std::exchange(dropped_, 0); }
 
+    /// In handoff.cpp. Unreliable events are left behind. Reading adds to the pairs' debts.
+    void write(mesh::Outbox& out) const;
+    void read(const mesh::Outbox& in, Pairs& pairs);
+
 private:
+    static constexpr std::size_t part_bytes = 1200;
+
     struct Reliable {
         /// Null for a turn of entries.
         std::shared_ptr<const world::GameEvent> event;

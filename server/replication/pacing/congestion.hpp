@@ -16,6 +16,12 @@ public:
     /// Round trips are measured in steps of the server's tick.
     explicit Congestion(double tick_s) : tick_s_(tick_s) {}
 
+    /// Starts from what another node has measured, until there is a sample.
+    void assume(double round_trip_s, double loss) {
+        round_trip_s_ = round_trip_s;
+        loss_ = loss;
+    }
+
     void note_fate(bool arrived, std::size_t bytes);
     /// The newest acknowledged packet was sent at `sent_at`.
     void note_round_trip(double sent_at, double now);

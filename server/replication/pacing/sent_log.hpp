@@ -16,6 +16,11 @@ public:
 
     explicit SentLog(double tick_s) : congestion_(tick_s) {}
 
+    void assume(double round_trip_s, double loss, Tick acked_tick) {
+        congestion_.assume(round_trip_s, loss);
+        acked_tick_ = acked_tick;
+    }
+
     /// Adds to the packet that is being written.
     void note(const SentItem& item) {
         items_.push(item);

@@ -92,6 +92,7 @@ void WallCatalog::update(const world::News& news) {
         (walls_.find(wall) != nullptr ? changes.added : changes.removed).push_back(wall);
     }
     for (auto& [space, changes] : by_space) {
+        std::sort(changes.added.begin(), changes.added.end());
         std::sort(changes.removed.begin(), changes.removed.end());
         IdRuns now = (*walls_of(space) | IdRuns::of(changes.added)) - IdRuns::of(changes.removed);
         if (now.empty()) {

@@ -3,6 +3,10 @@
 #include "proto/reliable_stream.hpp"
 #include "server/replication/walls/wall_catalog.hpp"
 
+namespace ambit::mesh {
+class WallFeed;
+}
+
 namespace ambit::replication {
 
 /// Which walls one client has been sent, and whether it has those of the space that it is in.
@@ -27,6 +31,10 @@ public:
     [[nodiscard]] bool is_loading(const protocol::ReliableStream& stream) const {
         return stream.delivered() < loaded_at_;
     }
+
+    /// In handoff.cpp.
+    void write(mesh::WallFeed& out) const;
+    void read(const mesh::WallFeed& in);
 
 private:
     static constexpr std::uint64_t not_yet = ~std::uint64_t{0};

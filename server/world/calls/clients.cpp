@@ -36,13 +36,14 @@ std::vector<ClientId> World::clients_in(SpaceId space) const {
 
 void World::control(ClientId client, std::optional<EntityId> entity) {
     Seat& seat = state_.seat_of(client);
-    const Slot slot = entity ? state_.slot_of(*entity) : no_slot;
+    const Slot slot = entity ? state_.slot_to_edit(*entity) : no_slot;
     if (slot == seat.entity) {
         return;
     }
     if (seat.entity != no_slot) {
         steer(client, std::nullopt);
         state_.entities[seat.entity].controller.reset();
+        state_.note_edit(seat.entity);
     }
     if (slot != no_slot) {
         if (const std::optional<ClientId> driver = state_.stances[slot].driver) {
@@ -64,7 +65,7 @@ std::optional<EntityId> World::entity_of(ClientId client) const {
 
 void World::steer(ClientId client, std::optional<EntityId> vehicle) {
     Seat& seat = state_.seat_of(client);
-    const Slot slot = vehicle ? state_.slot_of(*vehicle) : no_slot;
+    const Slot slot = vehicle ? state_.slot_to_edit(*vehicle) : no_slot;
     if (slot == seat.vehicle) {
         return;
     }
@@ -84,6 +85,7 @@ void World::steer(ClientId client, std::optional<EntityId> vehicle) {
     }
     if (seat.vehicle != no_slot) {
         state_.stances[seat.vehicle].driver.reset();
+        state_.note_edit(seat.vehicle);
     }
     seat.vehicle = slot;
     state_.refresh_observer(seat);
@@ -95,11 +97,15 @@ std::optional<EntityId> World::vehicle_of(ClientId client) const {
 }
 
 std::optional<ClientId> World::driver_of(EntityId vehicle) const {
-    return state_.stances[state_.slot_of(vehicle)].driver;
+    const Slot slot = state_.slot_of(vehicle);
+    return state_.entities[slot].is_ghost ? state_.tenures[slot].driver
+                                          : state_.stances[slot].driver;
 }
 
 std::optional<ClientId> World::controller_of(EntityId entity) const {
-    return state_.entity_at(entity).controller;
+    const Slot slot = state_.slot_of(entity);
+    return state_.entities[slot].is_ghost ? state_.tenures[slot].controller
+                                          : state_.entities[slot].controller;
 }
 
 void World::set_groups(ClientId client, std::vector<GroupId> groups) {

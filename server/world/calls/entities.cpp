@@ -3,28 +3,22 @@
 
 #include <stdexcept>
 
-namespace ambit {
+namespace ambit::world {
 
-using world::Entity;
-using world::State;
-
-namespace {
-
-EntityId spawn_as(State& state, EntityId id, const Spawn& spawn,
-                  world::Call call = world::Call::current()) {
-    const std::uint32_t kind_index = rules::index_of_kind(state.rules.kinds, spawn.kind);
-    const Kind& kind = state.rules.kinds[kind_index];
-    state.check_space(spawn.rules.space, call);
+Slot State::spawn(EntityId id, const Spawn& spawn, Call call) {
+    check_has_joined(call);
+    const std::uint32_t kind_index = ambit::rules::index_of_kind(rules.kinds, spawn.kind);
+    const Kind& kind = rules.kinds[kind_index];
+    check_space(spawn.rules.space, call);
     if (spawn.z != 0) {
-        state.check_height("Spawn::z");
+        check_height("Spawn::z");
         require(is_valid(Vec3{spawn.position, spawn.z}) ? Status::ok : Status::bad_coordinate);
     }
-    require(std::isfinite(spawn.heading)
-                ? state.interest.add_entity(id, spawn.position, spawn.rules)
-                : Status::bad_direction);
-    const Slot slot = state.slots.insert(id);
-    state.entities.resize(state.slots.slots());
-    state.entities[slot] = {
+    require(std::isfinite(spawn.heading) ? interest.add_entity(id, spawn.position, spawn.rules)
+                                         : Status::bad_direction);
+    const Slot slot = slots.insert(id);
+    entities.resize(slots.slots());
+    entities[slot] = {
         .id = id,
         .kind = kind_index,
         .alive = true,
@@ -32,31 +26,78 @@ EntityId spawn_as(State& state, EntityId id, const Spawn& spawn,
         .owner = spawn.rules.owner,
         .group = spawn.rules.group,
         .parent = spawn.rules.parent,
-        .values = std::vector<world::HeldValue>(kind.properties.size()),
+        .values = std::vector<HeldValue>(kind.properties.size()),
         .motion = {.position = spawn.position, .heading = spawn.heading, .z = spawn.z}};
     if (spawn.z != 0) {
-        require(state.interest.set_height(id, spawn.z));
+        require(interest.set_height(id, spawn.z));
     }
-    state.stances.resize(state.slots.slots());
-    state.stances[slot] = {};
+    stances.resize(slots.slots());
+    stances[slot] = {};
+    tenures.resize(slots.slots());
+    tenures[slot] = {};
     if (spawn.rules.parent) {
-        state.family.emplace(*spawn.rules.parent, id);
+        family.emplace(*spawn.rules.parent, id);
     }
-    state.nearby.add(state.entities[slot]);
+    nearby.add(entities[slot]);
     if (kind.solid_radius > 0) {
-        state.keep_path(slot);
+        keep_path(slot);
     }
-    state.news.spawns.push_back({slot, id, kind_index});
-    state.note_move(slot);
-    state.note_revision(slot);
-    state.world.set_hittable(id, true);
-    return id;
+    news.spawns.push_back({slot, id, kind_index});
+    note_move(slot);
+    note_revision(slot);
+    world.set_hittable(id, true);
+    return slot;
 }
 
-}  // namespace
+void State::despawn(Slot slot, bool lives_on) {
+    const GhostPermit permit(*this);
+    Entity& gone = entities[slot];
+    const EntityId entity = gone.id;
+    if (gone.controller) {
+        world.control(*gone.controller, std::nullopt);
+    }
+    if (const std::optional<ClientId> driver = stances[slot].driver) {
+        world.steer(*driver, std::nullopt);
+    }
+    if (gone.has_path) {
+        for (const EntityId rider : world.riders_of(entity)) {
+            world.detach(rider);
+        }
+        require(paths.remove(entity));
+        require(rules.has_height ? paths3.remove(entity) : Status::ok);
+    }
+    // It keeps its place on its carrier, so that clients see it go from there.
+    if (gone.rides) {
+        lighten(read_only.carrier_of(slot));
+    }
+    if (gone.parent) {
+        family.erase({*gone.parent, entity});
+    }
+    while (!tenures[slot].walls.empty()) {
+        remove_wall(tenures[slot].walls.back());
+    }
+    world.set_hittable(entity, false);
+    references.forget_holder(entity);
+    if (!lives_on) {
+        drop_references(entity);
+    }
+    nearby.remove(gone);
+    gone.alive = false;
+    if (!gone.must_be_seen) {
+        remove(slot);
+    }
+}
+
+}  // namespace ambit::world
+
+namespace ambit {
+
+using world::Entity;
 
 EntityId World::spawn(const Spawn& spawn) {
-    return spawn_as(state_, state_.next_id++, spawn);
+    const EntityId entity = state_.take_ids(state_.next_id);
+    state_.spawn(entity, spawn);
+    return entity;
 }
 
 EntityId World::spawn_for(ClientId client, Spawn spawn) {
@@ -65,48 +106,24 @@ EntityId World::spawn_for(ClientId client, Spawn spawn) {
     if (state_.settings.interest.team_vision) {
         spawn.rules.always_for = std::max(spawn.rules.always_for, Audience::group);
     }
-    const EntityId entity =
-        spawn_as(state_, seat.has_spawned ? state_.next_id++ : seat.info.observer, spawn);
+    const EntityId entity = seat.has_spawned ? state_.take_ids(state_.next_id) : seat.info.observer;
+    state_.spawn(entity, spawn);
     seat.has_spawned = true;
     control(client, entity);
     return entity;
 }
 
 void World::despawn(EntityId entity) {
-    const Slot slot = state_.slot_of(entity);
-    Entity& gone = state_.entities[slot];
-    if (gone.controller) {
-        control(*gone.controller, std::nullopt);
-    }
-    if (const std::optional<ClientId> driver = state_.stances[slot].driver) {
-        steer(*driver, std::nullopt);
-    }
-    if (gone.has_path) {
-        for (const EntityId rider : riders_of(entity)) {
-            detach(rider);
-        }
-        require(state_.paths.remove(entity));
-        require(state_.rules.has_height ? state_.paths3.remove(entity) : Status::ok);
-    }
-    // It keeps its place on its carrier, so that clients see it go from there.
-    if (gone.rides) {
-        state_.lighten(state_.read_only.carrier_of(slot));
-    }
-    if (gone.parent) {
-        state_.family.erase({*gone.parent, entity});
-    }
-    set_hittable(entity, false);
-    state_.drop_references(entity);
-    state_.nearby.remove(gone);
-    gone.alive = false;
-    if (!gone.must_be_seen) {
-        state_.remove(slot);
-    }
+    state_.despawn(state_.slot_to_move(entity));
 }
 
 bool World::exists(EntityId entity) const {
-    const Slot slot = state_.slots.find(entity);
-    return slot != no_slot && state_.entities[slot].alive;
+    return state_.read_only.find_alive(entity) != no_slot;
+}
+
+bool World::is_local(EntityId entity) const {
+    const Slot slot = state_.read_only.find_alive(entity);
+    return slot != no_slot && !state_.entities[slot].is_ghost;
 }
 
 const Kind& World::kind_of(EntityId entity) const {
@@ -114,7 +131,7 @@ const Kind& World::kind_of(EntityId entity) const {
 }
 
 void World::set_rules(EntityId entity, const EntityRules& rules) {
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_edit(entity);
     Entity& changed = state_.entities[slot];
     state_.check_space(rules.space);
     // `jump` changes the space, for its children too.
@@ -165,11 +182,12 @@ std::optional<EntityId> World::find_nearest(const Circle& circle, SpaceId space,
 
 bool World::is_seen(EntityId entity) const {
     const Slot slot = state_.slot_of(entity);
-    return state_.entities[slot].controller || state_.nearby.is_in_a_set(slot);
+    return state_.entities[slot].controller || state_.tenures[slot].holders != 0 ||
+           state_.nearby.is_in_a_set(slot);
 }
 
 void World::set_hittable(EntityId entity, bool hittable) {
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_edit(entity);
     Entity& body = state_.entities[slot];
     const Kind& kind = state_.rules.kinds[body.kind];
     hittable =
@@ -188,7 +206,7 @@ void World::set_hittable(EntityId entity, bool hittable) {
 }
 
 void World::set_posture(EntityId entity, std::string_view posture) {
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_edit(entity);
     const Kind& kind = kind_of(entity);
     const auto found = std::ranges::find(kind.postures, posture, &Posture::name);
     if (found == kind.postures.end() && !posture.empty()) {
@@ -202,8 +220,11 @@ void World::set_posture(EntityId entity, std::string_view posture) {
 
 void World::animate(EntityId entity, std::span<const Pose3> hitbox_poses) {
     state_.check_height("animate");
-    if (state_.entity_at(entity).hittable) {
+    if (const Slot slot = state_.slot_to_move(entity); state_.entities[slot].hittable) {
         require(state_.history3.animate(entity, hitbox_poses));
+        if (state_.tenures[slot].holders != 0) {
+            state_.news.animations.push_back({slot, {hitbox_poses.begin(), hitbox_poses.end()}});
+        }
     }
 }
 

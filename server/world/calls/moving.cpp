@@ -86,6 +86,7 @@ void jump_alone(State& state, Slot slot, Vec3 position, SpaceId space) {
         require(state.paths3.teleport(entity.id, {position}, space));
     }
     ++entity.jumps;
+    state.note_edit(slot);
     state.stances[slot].teleported_at = state.tick();
 }
 
@@ -93,9 +94,10 @@ void teleport(State& state, EntityId entity, Vec3 position, SpaceId space,
               Call call = Call::current()) {
     state.check_space(space, call);
     require(is_valid(position) ? Status::ok : Status::bad_coordinate);
+    const Slot slot = state.slot_to_move(entity, call);
     state.world.detach(entity);
-    state.entities[state.slot_of(entity)].motion.rise = 0;
-    state.jump(state.slot_of(entity), position, space);
+    state.entities[slot].motion.rise = 0;
+    state.jump(slot, position, space);
 }
 
 }  // namespace
@@ -172,12 +174,16 @@ void State::set_motion(Slot slot, const Motion& motion) {
     if (motion.posture != entity.motion.posture) {
         set_posture(slot, motion.posture);
     }
+    if (node != 0 && entity.motion.state != motion.state) {
+        note_edit(slot);
+    }
     entity.motion.state = motion.state;
 }
 
 void State::set_posture(Slot slot, std::uint32_t posture) {
     Entity& entity = entities[slot];
     entity.motion.posture = posture;
+    note_edit(slot);
     note_move(slot);
     if (entity.hittable) {
         require(history.reshape(entity.id, shapes[entity.kind][posture]));
@@ -235,11 +241,11 @@ Vec2 World::position_of(EntityId entity) const {
 }
 
 void World::set_state(EntityId entity, const Blob& state) {
-    state_.entities[state_.slot_of(entity)].motion.state = state;
+    state_.entities[state_.slot_to_edit(entity)].motion.state = state;
 }
 
 void World::move(EntityId entity, const Pose& pose) {
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_move(entity);
     const Slot carrier = state_.read_only.carrier_of(slot);
     const Pose local = carrier != no_slot ? to_local(state_.entities[carrier].pose(), pose) : pose;
     const Motion motion = world::local_motion(state_.read_only, slot);
@@ -248,7 +254,7 @@ void World::move(EntityId entity, const Pose& pose) {
 
 void World::move3(EntityId entity, Vec3 position, const Angles& angles) {
     state_.check_height("move3");
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_move(entity);
     Motion motion = rules::placed(motion_of(entity), {position.xy(), angles.heading}, position.z);
     motion.pitch = angles.pitch;
     motion.roll = angles.roll;
@@ -266,7 +272,7 @@ void World::move3(EntityId entity, Vec3 position, const Angles& angles) {
 
 void World::set_rise(EntityId entity, float rise) {
     state_.check_height("set_rise");
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_move(entity);
     if (!(std::abs(rise) <= max_coordinate)) {
         throw std::invalid_argument("a rise must be within 16,777,216 m/s of zero");
     }
@@ -276,7 +282,7 @@ void World::set_rise(EntityId entity, float rise) {
 }
 
 void World::walk(EntityId entity, Vec2 step, float radius) {
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_move(entity);
     require(is_valid(step) ? spatial::check(Circle{{}, radius}) : Status::bad_direction);
     const MovementRule rule = [step, radius](Motion& motion, const Blob&,
                                              const Surroundings& around) {

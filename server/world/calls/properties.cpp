@@ -10,10 +10,9 @@ namespace {
 
 /// One property of one entity.
 struct Field {
-    Field(State& of, EntityId entity, const PropertyRef& property, bool is_collection,
-          Call call = Call::current())
+    Field(State& of, Slot holder, const PropertyRef& property, bool is_collection)
         : state(of),
-          slot(state.slot_of(entity, call)),
+          slot(holder),
           kind(state.read_only.kind_of(slot)),
           index(rules::index_of_property(kind, state.entities[slot].kind, property, is_collection)),
           spec(kind.properties[index]),
@@ -78,6 +77,10 @@ void set_value(const Field& field, const Value& value) {
     if (field.spec.recorded && value != field.held.value) {
         field.record(std::nullopt, value);
     }
+    // A change that is too small for clients is still news to the game on other nodes.
+    if (field.state.node != 0 && value != field.held.value) {
+        field.state.note_edit(field.slot);
+    }
     field.held.value = value;
 }
 
@@ -91,8 +94,10 @@ void State::note_new_audience(Slot slot) {
 }
 
 void State::drop_references(EntityId entity) {
-    references.forget_holder(entity);
     for (const auto& [holder, index, key] : references.naming(entity)) {
+        if (!world.is_local(holder)) {
+            continue;
+        }
         const PropertyId property = rules::id_of_property(entities[slot_of(holder)].kind, index);
         if (key) {
             world.set_entry(holder, property, *key, 0);
@@ -113,24 +118,24 @@ PropertyId World::property(std::string_view kind, std::string_view name) const {
 }
 
 void World::set(EntityId entity, std::string_view property, const Value& value) {
-    world::set_value({state_, entity, property, false}, value);
+    world::set_value({state_, state_.slot_to_move(entity), property, false}, value);
 }
 
 void World::set(EntityId entity, PropertyId property, const Value& value) {
-    world::set_value({state_, entity, property, false}, value);
+    world::set_value({state_, state_.slot_to_move(entity), property, false}, value);
 }
 
 Value World::get(EntityId entity, std::string_view property) const {
-    return Field(state_, entity, property, false).held.value;
+    return Field(state_, state_.slot_of(entity), property, false).held.value;
 }
 
 Value World::get(EntityId entity, PropertyId property) const {
-    return Field(state_, entity, property, false).held.value;
+    return Field(state_, state_.slot_of(entity), property, false).held.value;
 }
 
 void World::set_entry(EntityId entity, PropertyRef collection, const EntryKey& key,
                       const Value& value) {
-    const Field field(state_, entity, collection, true);
+    const Field field(state_, state_.slot_to_move(entity), collection, true);
     const Entries& held = field.collection().entries();
     field.refuse_if(rules::objection_to(key));
     if (held.size() == field.spec.max_entries && !held.contains(key)) {
@@ -146,7 +151,7 @@ void World::set_entry(EntityId entity, PropertyRef collection, const EntryKey& k
 }
 
 bool World::erase_entry(EntityId entity, PropertyRef collection, const EntryKey& key) {
-    const Field field(state_, entity, collection, true);
+    const Field field(state_, state_.slot_to_move(entity), collection, true);
     state_.references.set({entity, field.index, key}, std::nullopt);
     if (field.spec.recorded && field.collection().entries().contains(key)) {
         field.record(key, std::nullopt);
@@ -159,7 +164,7 @@ bool World::erase_entry(EntityId entity, PropertyRef collection, const EntryKey&
 }
 
 const Entries& World::entries(EntityId entity, PropertyRef collection) const {
-    return Field(state_, entity, collection, true).collection().entries();
+    return Field(state_, state_.slot_of(entity), collection, true).collection().entries();
 }
 
 }  // namespace ambit

@@ -22,6 +22,7 @@ void for_stack(const State& state, Slot slot, const Visit& visit, int depth = 0)
 
 void note_new_stance(State& state, Slot slot) {
     ++state.stances[slot].changes;
+    state.note_edit(slot);
     state.note_move(slot);
     state.keep_path(slot);
 }
@@ -100,7 +101,7 @@ void State::lighten(Slot carrier) {
 namespace ambit {
 
 void World::set_solid(EntityId entity, bool solid) {
-    const Slot slot = state_.slot_of(entity);
+    const Slot slot = state_.slot_to_move(entity);
     if (kind_of(entity).solid_radius == 0) {
         throw std::invalid_argument("kind \"" + kind_of(entity).name + "\" has no solid_radius");
     }
@@ -110,7 +111,7 @@ void World::set_solid(EntityId entity, bool solid) {
 }
 
 void World::attach(EntityId rider, EntityId carrier) {
-    const Slot above = state_.slot_of(rider);
+    const Slot above = state_.slot_to_move(rider);
     const Slot below = state_.slot_of(carrier);
     world::mount(state_, above, below,
                  to_local(state_.entities[below].pose(), state_.entities[above].pose()),
@@ -123,11 +124,11 @@ void World::attach(EntityId rider, EntityId carrier, const Pose& local, float z)
     }
     const float carrier_z = state_.entity_at(carrier).motion.z;
     require(is_valid(Vec3{0, 0, carrier_z + z}) ? Status::ok : Status::bad_coordinate);
-    world::mount(state_, state_.slot_of(rider), state_.slot_of(carrier), local, z, true);
+    world::mount(state_, state_.slot_to_move(rider), state_.slot_of(carrier), local, z, true);
 }
 
 void World::detach(EntityId rider) {
-    if (state_.entity_at(rider).rides) {
+    if (state_.entities[state_.slot_to_move(rider)].rides) {
         set_rule(rider, &EntityRules::parent, std::nullopt);
     }
 }

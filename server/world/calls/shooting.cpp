@@ -127,7 +127,7 @@ std::optional<Shot> fly_on(State& state, EntityId entity, const Projectile& proj
 void State::fly(const std::function<void(EntityId, const Shot&)>& on_impact) {
     // The game may launch more meanwhile, but none is erased before the tick ends.
     for (const auto& [entity, projectile] : projectiles) {
-        if (projectile.launched_at == tick() || !world.exists(entity)) {
+        if (projectile.launched_at == tick() || !world.is_local(entity)) {
             continue;
         }
         if (const std::optional<Shot> shot = fly_on(*this, entity, projectile)) {
@@ -191,8 +191,9 @@ EntityId World::launch(EntityId shooter, std::string_view kind, float heading, f
 }
 
 std::uint64_t World::record(const Shot& shot, std::string_view weapon) {
-    state_.news.shots.push_back({state_.next_shot, std::string(weapon), shot});
-    return state_.next_shot++;
+    const std::uint64_t id = state_.take_ids(state_.next_shot);
+    state_.news.shots.push_back({id, std::string(weapon), shot});
+    return id;
 }
 
 }  // namespace ambit

@@ -11,7 +11,6 @@ namespace ambit {
 namespace {
 
 constexpr std::size_t max_posted = 65536;
-constexpr std::size_t max_unreliable_bytes = 900;
 
 world::GameEvent event_of(std::uint32_t type, std::string_view data, Delivery delivery) {
     if (data.size() > protocol::max_event_bytes) {
@@ -19,7 +18,7 @@ world::GameEvent event_of(std::uint32_t type, std::string_view data, Delivery de
                                     " bytes is over the limit of 65,536");
     }
     return {type, std::string(data),
-            delivery == Delivery::reliable || data.size() > max_unreliable_bytes};
+            delivery == Delivery::reliable || data.size() > world::GameEvent::max_unreliable_bytes};
 }
 
 std::string in_hex(std::string_view bytes) {
@@ -40,14 +39,32 @@ void issue(world::State& state, const To::Any& to, ObserverId observer, world::G
 }
 
 void answer(world::State& state, const RequestId& request, world::GameEvent event) {
-    const world::Seat* const seat = state.read_only.find_seat(request.client);
-    if (seat != nullptr && seat->connection == request.connection && request.number != 0) {
+    if (request.number != 0) {
         event.request = request.number;
-        issue(state, To::Client{request.client}, seat->info.observer, std::move(event));
+        state.post(
+            {{Traveller::Type::client, request.client}, std::move(event), request.connection});
     }
 }
 
 }  // namespace
+
+void world::State::post(Letter letter) {
+    const bool is_for_client = letter.to.type == Traveller::Type::client;
+    if (const Seat* const seat = is_for_client ? read_only.find_seat(letter.to.id) : nullptr) {
+        if (letter.event.request == 0 || letter.connection == seat->connection) {
+            issue(*this, To::Client{letter.to.id}, seat->info.observer, std::move(letter.event));
+        }
+    } else if (!is_for_client || node != 0) {
+        if (letters.size() == Letter::max_waiting) {
+            throw std::invalid_argument("65,536 messages are already waiting to be delivered");
+        }
+        letters.push_back(std::move(letter));
+    }
+}
+
+void World::tell(EntityId entity, std::uint32_t type, std::string_view data) {
+    state_.post({{Traveller::Type::entity, entity}, event_of(type, data, Delivery::reliable)});
+}
 
 Tick World::tick() const {
     return state_.tick();
@@ -100,6 +117,10 @@ void World::send(const To::Any& to, std::uint32_t type, std::string_view data, D
             state_.keep_until_seen(slot);
         }
     } else if (const auto* client = std::get_if<To::Client>(&to)) {
+        if (state_.node != 0 && find_client(client->id) == nullptr) {
+            state_.post({{Traveller::Type::client, client->id}, std::move(event)});
+            return;
+        }
         observer = state_.seat_of(client->id).info.observer;
     } else if (const auto* place = std::get_if<To::Place>(&to)) {
         // With no radius, a place that is merely out of range is one that nobody sees.

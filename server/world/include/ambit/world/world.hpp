@@ -199,7 +199,8 @@ public:
 
     WallId add_wall(const Wall& wall);
     /// Adds a wall that belongs to an entity, such as a door, and goes when that is despawned. In a
-    /// cluster every wall that is added after `on_start` needs one, and only its node may remove it.
+    /// cluster every wall that is added after `on_start` needs one, and only its node may remove
+    /// it.
     WallId add_wall(const Wall& wall, EntityId keeper);
     /// The walls of an opened space's map are shared, and cannot be removed.
     void remove_wall(WallId wall);

@@ -1,0 +1,5 @@
+add_library(fair STATIC fair.cpp trial.cpp)
+ambit_configure(fair)
+target_link_libraries(fair PUBLIC test_support PRIVATE fmt::fmt)
+
+ambit_test(cluster SOURCES simulation_test.cpp LIBRARIES fair)
