@@ -32,8 +32,12 @@ struct Peer {
     /// The tick of the last frame that was applied.
     Tick applied = 0;
 
-    /// It is neither leaving nor stopping.
-    bool is_live = false;
+    /// Its last `Frame.roster_version` and `Frame.saved`; and when it was last sent a letter.
+    std::uint64_t roster_version = 0;
+    Tick saved = 0;
+    Tick last_letter = 0;
+
+    Member::State state = Member::LIVE;
     mesh::Status status;
     Wants wants;
     bool has_new_wants = false;

@@ -49,8 +49,8 @@ struct Life {
     std::optional<double> lopsided_since;
     /// The tick since which a node that is leaving has owned nothing.
     std::optional<Tick> empty_since;
-    std::uint64_t leaving_version = 0;
-    bool has_handed_over = false;
+    /// The roster's version in which it last changed its state.
+    std::uint64_t state_version = 0;
     bool is_erased = false;
 };
 

@@ -152,6 +152,8 @@ void Node::apply(Peer& peer, NodeNumber from) {
     figures_.ghost_lag_ticks =
         std::max(figures_.ghost_lag_ticks, parts_.world.tick() - frame.tick());
     peer.applied = frame.tick();
+    peer.roster_version = std::max(peer.roster_version, frame.roster_version());
+    peer.saved = std::max(peer.saved, frame.saved());
     peer.has_incoming = false;
     peer.waiting_since.reset();
 }
@@ -223,7 +225,6 @@ void Node::end() {
             life.departures.step();
         }
         life.recovery.note_saved();
-        check_handover();
     }
     life.exporter.finish();
     for (auto& [node, peer] : context.peers) {

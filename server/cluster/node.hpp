@@ -96,10 +96,12 @@ private:
     // In node_roster.cpp.
     void follow_roster();
     [[nodiscard]] bool has_amendments() const;
-    void check_handover();
     bool amend(mesh::Roster& roster);
     bool amend_self(mesh::Roster& roster);
     bool amend_regions(mesh::Roster& roster);
+    /// Whether every other node has seen this one's state, and all that it sent before has come.
+    [[nodiscard]] bool is_state_known() const;
+    [[nodiscard]] mesh::Roster::Member::State next_state(mesh::Roster::Member::State state);
     [[nodiscard]] bool owns_nothing() const;
     /// The least of the others' `Status.settled`, the dead included.
     [[nodiscard]] Tick others_settled() const;

@@ -32,7 +32,7 @@ std::vector<Regions::Weight> weights_in(const Life& life) {
 }
 
 std::string_view word_for(State state) {
-    constexpr std::array<std::string_view, 4> words{"live", "leaving", "dead", "stopping"};
+    constexpr std::array<std::string_view, 5> words{"live", "leaving", "dead", "stopping", "leaving"};
     return Member::State_IsValid(state) ? words[state] : "unknown";
 }
 
@@ -61,8 +61,11 @@ void Node::follow_roster() {
         }
         if (node != number() && member.state() != Member::DEAD) {
             const double patience_s = resend_ticks / parts_.world.settings.server.tick_rate;
-            context.peers.try_emplace(node, patience_s).first->second.is_live =
-                member.state() == Member::LIVE;
+            Peer& peer = context.peers.try_emplace(node, patience_s).first->second;
+            peer.state = member.state();
+            if (peer.state != Member::LIVE) {
+                peer.frame().set_roster_version(roster().version());
+            }
         }
     }
     for (auto next = life.settled.begin(); next != life.settled.end();) {
@@ -109,30 +112,48 @@ bool Node::amend(mesh::Roster& roster) {
 }
 
 bool Node::amend_self(mesh::Roster& roster) {
-    Life& life = *life_;
     auto& members = *roster.mutable_members();
     const auto self = std::ranges::find(
         members, number(), [](const Member& member) { return member.node().number(); });
-    const Member before = *self;
-    self->set_key(self_.key());
-    if (is_leaving_ && self->state() == Member::LIVE) {
-        self->set_state(Member::LEAVING);
-        life.leaving_version = roster.version() + 1;
-    }
-    const auto is_any = [&](State state) {
-        return std::ranges::count(members, state, &Member::state) != 0;
-    };
-    if (self->state() == Member::LEAVING && !is_any(Member::LIVE) && !is_any(Member::DEAD)) {
-        self->set_state(Member::STOPPING);
-    }
-    const auto is_drained = [](const auto& entry) { return entry.second.channel.backlog() == 0; };
-    if (is_resigning_ && (self->state() == Member::STOPPING ||
-                          (may_stop() && std::ranges::all_of(life.context.peers, is_drained)))) {
+    if (is_resigning_ && may_stop()) {
         members.erase(self);
-        life.members.note_resignation();
+        life_->members.note_resignation();
         return true;
     }
-    return self->state() != before.state() || self->key() != before.key();
+    const Member::State state = next_state(self->state());
+    if (state != self->state()) {
+        life_->state_version = roster.version() + 1;
+    } else if (self->key() == self_.key()) {
+        return false;
+    }
+    self->set_state(state);
+    self->set_key(self_.key());
+    return true;
+}
+
+bool Node::is_state_known() const {
+    return !life_->context.has_dead && std::ranges::all_of(life_->context.peers, [&](const auto& entry) {
+        return entry.second.roster_version >= life_->state_version;
+    });
+}
+
+mesh::Roster::Member::State Node::next_state(State state) {
+    Life& life = *life_;
+    if (state != Member::LEAVING) {
+        return state == Member::LIVE && is_leaving_ ? Member::LEAVING : state;
+    }
+    // Until the others know that it is leaving, they may hand it more.
+    if (is_state_known() && life.members.all(Member::LIVE).empty()) {
+        return Member::STOPPING;
+    }
+    if (!is_state_known() || !owns_nothing()) {
+        life.empty_since.reset();
+        return state;
+    }
+    // Its notes are needed until no node holds a copy from before them.
+    life.empty_since = life.empty_since.value_or(parts_.world.tick());
+    return std::min(others_settled(), life.recovery.settled()) > *life.empty_since ? Member::EMPTY
+                                                                                    : state;
 }
 
 bool Node::amend_regions(mesh::Roster& roster) {
@@ -163,33 +184,24 @@ bool Node::amend_regions(mesh::Roster& roster) {
 }
 
 bool Node::owns_nothing() const {
-    const Life& life = *life_;
-    return parts_.world.seats.empty() && life.status.load().entities() == 0 &&
-           life.exporter.jumpers().empty() && life.departures.unsaved().empty() &&
-           !life.directory.has_letters() && !parts_.tenancy.has_letters() &&
-           std::ranges::none_of(parts_.world.open_spaces,
+    const world::ReadOnlyWorld& world = parts_.world;
+    const auto is_own = [](const world::Entity& entity) { return entity.alive && !entity.is_ghost; };
+    return world.seats.empty() && life_->departures.unsaved().empty() &&
+           std::ranges::none_of(world.entities, is_own) &&
+           std::ranges::none_of(world.open_spaces,
                                 [](const auto& entry) { return entry.second.deed.node == 0; });
 }
 
-void Node::check_handover() {
-    Life& life = *life_;
-    const auto knows = [&](const auto& entry) {
-        return entry.second.status.roster_version() >= life.leaving_version;
-    };
-    if (!life.members.is(number(), Member::LEAVING) || life.context.has_dead || !owns_nothing() ||
-        !std::ranges::all_of(life.context.peers, knows)) {
-        life.empty_since.reset();
-    } else if (!life.empty_since) {
-        life.empty_since = parts_.world.tick();
-    }
-    // Its notes are needed until no node holds a copy from before them.
-    life.has_handed_over = life.empty_since && others_settled() > *life.empty_since &&
-                           life.recovery.settled() > *life.empty_since;
-}
-
 bool Node::may_stop() const {
-    return life_ == nullptr || life_->has_handed_over ||
-           life_->members.is(number(), Member::STOPPING);
+    if (life_ == nullptr || life_->members.is(number(), Member::STOPPING)) {
+        return true;
+    }
+    const auto has_letters = [](const auto& entry) {
+        return entry.second.saved < entry.second.last_letter;
+    };
+    return life_->members.is(number(), Member::EMPTY) && is_state_known() &&
+           !life_->directory.has_letters() && !parts_.tenancy.has_letters() &&
+           std::ranges::none_of(life_->context.peers, has_letters);
 }
 
 bool Node::resign() {

@@ -190,6 +190,9 @@ struct ServerCore::State {
             for (world::Letter& letter : world.tenancy.take_letters()) {
                 const auto [type, id] = letter.to;
                 if (type == Traveller::Type::entity && world.world.is_local(id)) {
+                    if (game_is_done) {
+                        continue;
+                    }
                     guard.call("on_tell", [&, entity = id](Game& game, World& open) {
                         game.on_tell(open, entity, letter.event.type, letter.event.data);
                     });
@@ -267,6 +270,8 @@ struct ServerCore::State {
         end_phase("input");
         if (!game_is_done) {
             play();
+        } else if (node) {
+            deliver_letters();
         }
         lobby.dismiss(now);
         stopping = should_stop();

@@ -159,6 +159,7 @@ void Recipient::leave(const Scene& scene, const world::Seat& seat, EntityId enti
         return;
     }
     const Slot slot = pairs.cursors[handle].slot;
+    destroyed = destroyed && !scene.world.tenures[slot].lives_on;
     const Track& track = scene.tracks.track(slot);
     const Audience access = access_to(scene.world.entities[slot], seat);
     const bool was_live =

@@ -95,6 +95,8 @@ struct Tenure {
     std::uint32_t holders = 0;
     /// It was despawned in an earlier tick.
     bool is_buried = false;
+    /// It was a ghost, and only this node's copy of it was despawned.
+    bool lives_on = false;
 };
 
 struct Projectile {

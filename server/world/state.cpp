@@ -376,10 +376,10 @@ void State::end_tick() {
 
 void State::skip_to(Tick later) {
     const Tick ticks = later - tick();
-    history.advance(ticks);
-    paths.advance(ticks);
-    history3.advance(ticks);
-    paths3.advance(ticks);
+    history.skip(ticks);
+    paths.skip(ticks);
+    history3.skip(ticks);
+    paths3.skip(ticks);
 }
 
 }  // namespace ambit::world

@@ -258,7 +258,9 @@ void Trial::check_convergence() {
         });
     };
     if (!rig.run_until(is_calm, 30)) {
-        audit.fail("the nodes have not settled");
+        for (ClusterRig::Node* node : rig.up()) {
+            audit.fail("the nodes have not settled:\n" + node->console->run(std::array{std::string("nodes")}));
+        }
     }
     rig.run_seconds(audit.has_crashed ? 20 : 4);
     check_owners();

@@ -48,8 +48,8 @@ TEST(HistoryAmend, AgreesWithAListOfEveryTick) {
         places[since] = to;
 
         const Tick skip = round == 500 ? 1'000'000'000 : dice.chance(0.1F) ? dice.below(12) : 1;
-        flat.advance(skip);
-        tall.advance(skip);
+        flat.skip(skip);
+        tall.skip(skip);
         for (Tick tick = flat.oldest(); tick <= flat.now(); ++tick) {
             const Vec2 place = std::prev(places.upper_bound(tick))->second;
             const HitQuery query{.moment = static_cast<Moment>(tick)};

@@ -124,7 +124,7 @@ void Importer::read_endings(const mesh::Frame& frame, NodeNumber from) {
     }
     for (const EntityId entity : frame.unwanted()) {
         if (ghost_from(from, entity) != no_slot) {
-            unwanted_[entity] = context_.world.tick();
+            unwanted_[entity] = context_.now;
         }
     }
     for (const SpaceId space : frame.closed_spaces()) {
@@ -157,9 +157,14 @@ void Importer::sweep() {
             context_.tenancy.drop(slot, false);
         }
     };
-    // An interest step must first take it out of the sets, or it would seem to be destroyed.
+    // One that is still in a set is wanted again, as its owner will soon hear.
+    std::vector<ObserverId> observers;
     std::erase_if(unwanted_, [&](const auto& entry) {
-        const bool is_due = entry.second < world.tick();
+        const auto [entity, since] = entry;
+        const bool is_due =
+            since < context_.now &&
+            (world.interest.observers_of(entity, observers) != Status::ok || observers.empty() ||
+             context_.has_waited(since, unclaimed_s));
         if (is_due) {
             drop(entry.first);
         }

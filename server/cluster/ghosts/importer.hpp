@@ -39,8 +39,8 @@ private:
     Context& context_;
     Broadcasts& broadcasts_;
     std::map<Traveller, double> unclaimed_;
-    /// The ghosts that their owners have stopped sending, and the tick in which each was told.
-    std::map<EntityId, Tick> unwanted_;
+    /// The ghosts that their owners have stopped sending, and since when.
+    std::map<EntityId, double> unwanted_;
     /// The spaces that have closed lately, which a late frame must not open again.
     std::map<SpaceId, double> closed_;
     std::vector<Slot> moved_;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <stdexcept>
-
 namespace ambit::cluster {
 namespace {
 
@@ -22,7 +20,6 @@ void Checkpoints::save(std::string bytes) {
     ++number_;
     bytes_ = std::move(bytes);
     unwritten_ = parts_ = static_cast<std::uint32_t>(bytes_.size() / checkpoint_part_bytes + 1);
-    most_parts_ = std::max(most_parts_, parts_);
     for (std::uint32_t part = 0; part < parts_; ++part) {
         unsent_.push_back(part);
     }
@@ -41,14 +38,20 @@ void Checkpoints::write_next() {
     mesh::CheckpointPart part;
     part.set_checkpoint(number_);
     part.mutable_data()->assign(bytes_, index * checkpoint_part_bytes, checkpoint_part_bytes);
-    store_.ask({.action = Store::Action::write,
-                .key = key_of(self_, number_, index),
-                .value = part.SerializeAsString(),
-                .is_bulk = true},
-               [this, index](const Store::Answer& answer) {
+    const std::string key = key_of(self_, number_, index);
+    const auto try_again = [this, index, key](const Store::Answer& answer) {
+        revisions_[key] = answer.outcome == Store::Outcome::done ? answer.revision : revisions_[key];
+        unsent_.push_back(index);
+    };
+    // A write that seemed to fail may land long afterwards, and must not replace a later one.
+    store_.ask({0, Store::Action::write, key, part.SerializeAsString(), revisions_[key], true},
+               [this, key, try_again](const Store::Answer& answer) {
                    if (answer.outcome != Store::Outcome::done) {
-                       unsent_.push_back(index);
-                   } else if (--unwritten_ == 0) {
+                       store_.ask({.key = key, .is_bulk = true}, try_again);
+                       return;
+                   }
+                   revisions_[key] = answer.revision;
+                   if (--unwritten_ == 0) {
                        leases_.name_checkpoint(number_, parts_);
                    }
                });
@@ -58,7 +61,8 @@ const std::string* Checkpoints::fetch(NodeNumber node) {
     std::shared_ptr<Fetch>& fetch = fetches_[node];
     fetch = fetch != nullptr ? fetch : std::make_shared<Fetch>();
     if (fetch->misses > max_misses) {
-        throw std::runtime_error(fmt::format("the store has lost node {}'s checkpoint", node));
+        // No checkpoint can be read from this.
+        return &(fetch->bytes = "\xFF");
     }
     fetch_next(node, fetch);
     return fetch->is_asking ? nullptr : &fetch->bytes;
@@ -96,12 +100,16 @@ void Checkpoints::fetch_next(NodeNumber node, const std::shared_ptr<Fetch>& fetc
 }
 
 void Checkpoints::erase(NodeNumber node) {
-    const auto fetched = fetches_.extract(node);
-    // The other side may have had one part more.
-    const std::uint32_t parts = fetched ? fetched.mapped()->parts_read + 1 : most_parts_;
-    for (std::uint32_t part = 0; part < parts; ++part) {
-        store_.erase(key_of(node, 0, part));
-        store_.erase(key_of(node, 1, part));
+    if (const auto fetched = fetches_.extract(node)) {
+        // The other side may have had one part more.
+        for (std::uint32_t part = 0; part <= fetched.mapped()->parts_read; ++part) {
+            store_.erase(key_of(node, 0, part));
+            store_.erase(key_of(node, 1, part));
+        }
+    } else if (node == self_) {
+        for (const auto& [key, revision] : revisions_) {
+            store_.erase(key);
+        }
     }
     store_.erase(Leases::key_of(life_, node));
 }

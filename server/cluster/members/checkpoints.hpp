@@ -22,7 +22,7 @@ public:
     void save(std::string bytes);
 
     /// A fenced node's last checkpoint, which is empty if it made none. Null until it has been
-    /// read, so call again. Throws std::runtime_error if the store has lost it.
+    /// read, so call again. If the store has lost it, the bytes are not valid.
     const std::string* fetch(NodeNumber node);
     /// Erases the lease and the checkpoints of this node, or of one that has been fetched.
     void erase(NodeNumber node);
@@ -49,7 +49,8 @@ private:
     std::uint64_t number_ = 0;
     std::string bytes_;
     std::uint32_t parts_ = 0;
-    std::uint32_t most_parts_ = 0;
+    /// Of each key that it has written.
+    std::map<std::string, std::uint64_t> revisions_;
     /// Those that have yet to be asked for, and how many are not yet written.
     std::vector<std::uint32_t> unsent_;
     std::uint32_t unwritten_ = 0;

@@ -17,6 +17,8 @@ void Arrivals::read(const mesh::Frame& frame, NodeNumber from) {
     }
     for (const mesh::Parcel& parcel : frame.parcels()) {
         take(parcel, from, frame.tick());
+    }
+    if (!frame.parcels().empty() || !frame.letters().empty()) {
         unsaved_[from] = frame.tick();
     }
 }
@@ -55,7 +57,8 @@ Wants Arrivals::take_wants() {
 
 bool Arrivals::has_ghosts_for(const Guest& guest) const {
     const auto is_known = [&](EntityId entity) {
-        return context_.world.slots.find(entity) != no_slot;
+        const Slot slot = context_.world.slots.find(entity);
+        return slot != no_slot && !context_.world.tenures[slot].lives_on;
     };
     return guest.published && context_.world.tick() >= *guest.published + answer_ticks &&
            (context_.has_waited(guest.since, ghost_patience_s) ||

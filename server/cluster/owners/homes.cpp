@@ -19,7 +19,7 @@ bool Homes::is_leaving() const {
 
 bool Homes::has_room(NodeNumber node) const {
     const Peer* const peer = context_.find(node);
-    return peer != nullptr && peer->is_live &&
+    return peer != nullptr && peer->state == Member::LIVE &&
            (is_leaving() || peer->status.load().clients() < peer->status.load().max_clients());
 }
 

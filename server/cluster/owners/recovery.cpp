@@ -133,7 +133,10 @@ void Recovery::inquire(const std::vector<NodeNumber>& dead) {
     for (const NodeNumber node : dead) {
         if (!testimonies.emplace_back().ParseFromString(
                 *context_.members.checkpoints.fetch(node))) {
-            throw std::runtime_error(fmt::format("node {}'s checkpoint cannot be read", node));
+            // The world goes on without it, since no other node would do better.
+            testimonies.back().Clear();
+            ++context_.figures.faults;
+            context_.host.notify("lost", fmt::format("the store has lost node {}'s checkpoint", node));
         }
         is_filled_ = is_filled_ || testimonies.back().is_filled();
     }

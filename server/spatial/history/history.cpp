@@ -150,10 +150,10 @@ Status History::remove(EntityId entity) {
 }
 
 void History::advance() {
-    advance(1);
+    skip(1);
 }
 
-void History::advance(Tick ticks) {
+void History::skip(Tick ticks) {
     state_->trails.advance(ticks, [](Slot /*forgotten*/) {});
 }
 

@@ -291,10 +291,10 @@ Status History3::remove(EntityId entity) {
 }
 
 void History3::advance() {
-    advance(1);
+    skip(1);
 }
 
-void History3::advance(Tick ticks) {
+void History3::skip(Tick ticks) {
     state_->trails.advance(ticks, [&](Slot forgotten) { state_->skeletons[forgotten] = {}; });
 }
 

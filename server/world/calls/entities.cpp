@@ -83,6 +83,7 @@ void State::despawn(Slot slot, bool lives_on) {
     }
     nearby.remove(gone);
     gone.alive = false;
+    tenures[slot].lives_on = lives_on;
     if (!gone.must_be_seen) {
         remove(slot);
     }

@@ -118,7 +118,7 @@ public:
     Status remove(EntityId entity);
     void advance();
     /// As that many calls of `advance()`, in a time that does not depend on their number.
-    void advance(Tick ticks);
+    void skip(Tick ticks);
 
     [[nodiscard]] Tick now() const;
     [[nodiscard]] Tick oldest() const;

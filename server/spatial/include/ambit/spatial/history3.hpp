@@ -65,7 +65,7 @@ public:
     Status reshape(EntityId entity, ShapeId shape);
     Status remove(EntityId entity);
     void advance();
-    void advance(Tick ticks);
+    void skip(Tick ticks);
 
     [[nodiscard]] Tick now() const;
     [[nodiscard]] Tick oldest() const;
