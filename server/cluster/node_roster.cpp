@@ -32,7 +32,8 @@ std::vector<Regions::Weight> weights_in(const Life& life) {
 }
 
 std::string_view word_for(State state) {
-    constexpr std::array<std::string_view, 5> words{"live", "leaving", "dead", "stopping", "leaving"};
+    constexpr std::array<std::string_view, 5> words{"live", "leaving", "dead", "stopping",
+                                                    "leaving"};
     return Member::State_IsValid(state) ? words[state] : "unknown";
 }
 
@@ -132,9 +133,10 @@ bool Node::amend_self(mesh::Roster& roster) {
 }
 
 bool Node::is_state_known() const {
-    return !life_->context.has_dead && std::ranges::all_of(life_->context.peers, [&](const auto& entry) {
-        return entry.second.roster_version >= life_->state_version;
-    });
+    return !life_->context.has_dead &&
+           std::ranges::all_of(life_->context.peers, [&](const auto& entry) {
+               return entry.second.roster_version >= life_->state_version;
+           });
 }
 
 mesh::Roster::Member::State Node::next_state(State state) {
@@ -153,7 +155,7 @@ mesh::Roster::Member::State Node::next_state(State state) {
     // Its notes are needed until no node holds a copy from before them.
     life.empty_since = life.empty_since.value_or(parts_.world.tick());
     return std::min(others_settled(), life.recovery.settled()) > *life.empty_since ? Member::EMPTY
-                                                                                    : state;
+                                                                                   : state;
 }
 
 bool Node::amend_regions(mesh::Roster& roster) {
@@ -185,7 +187,9 @@ bool Node::amend_regions(mesh::Roster& roster) {
 
 bool Node::owns_nothing() const {
     const world::ReadOnlyWorld& world = parts_.world;
-    const auto is_own = [](const world::Entity& entity) { return entity.alive && !entity.is_ghost; };
+    const auto is_own = [](const world::Entity& entity) {
+        return entity.alive && !entity.is_ghost;
+    };
     return world.seats.empty() && life_->departures.unsaved().empty() &&
            std::ranges::none_of(world.entities, is_own) &&
            std::ranges::none_of(world.open_spaces,

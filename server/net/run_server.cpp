@@ -5,6 +5,7 @@
 #include "server/base/machine.hpp"
 #include "server/net/ctl.hpp"
 #include "server/net/http/access.hpp"
+#include "server/net/nats/options.hpp"
 #include "server/net/serve.hpp"
 #include "server/settings/binding.hpp"
 #include "server/world/setup.hpp"
@@ -57,6 +58,7 @@ void check(const Game& game, const Settings& settings, const SettingTable& table
     }
     world::check_setup(settings, std::move(rules), std::move(map));
     std::ignore = net::Access::read(settings);
+    std::ignore = net::nats::endpoints_for(settings.cluster);
     if (settings.log.enabled || settings.recording.enabled) {
         check_log_folder(settings.log.dir);
     }

@@ -4,9 +4,9 @@ endif()
 
 find_path(AMBIT_NANOFLANN_INCLUDE nanoflann.hpp REQUIRED)
 ambit_program(ambit-bench
-    SOURCES bench_main.cpp chart.cpp core_bench.cpp growth_bench.cpp instance_bench.cpp
-        interest_bench.cpp load_bench.cpp nanoflann_peer.cpp plain_peers.cpp query_bench.cpp
-        rtree_peer.cpp scene.cpp skeleton_bench.cpp vector_grid.cpp
+    SOURCES bench_main.cpp chart.cpp cluster_bench.cpp core_bench.cpp growth_bench.cpp
+        instance_bench.cpp interest_bench.cpp load_bench.cpp nanoflann_peer.cpp plain_peers.cpp
+        query_bench.cpp rtree_peer.cpp scene.cpp skeleton_bench.cpp vector_grid.cpp
     LIBRARIES test_support island-game ambit::server ambit::client_net ambit::maps ambit::reference
         Boost::headers CLI11::CLI11 fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
 target_include_directories(ambit-bench SYSTEM PRIVATE ${AMBIT_NANOFLANN_INCLUDE})

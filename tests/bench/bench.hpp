@@ -16,6 +16,8 @@ struct Options {
     double duration_s = 20;
     /// Of rays among skeletons, for each row.
     std::size_t batches = 21;
+    std::size_t nodes = 16;
+    std::size_t players = 25'000;
 };
 
 /// One index's time on one scene.
@@ -38,6 +40,7 @@ Rows run_skeletons(const Options& options);
 Rows run_walls(const Options& options);
 Rows run_instances(const Options& options);
 Rows run_core(const Options& options);
+Rows run_cluster(const Options& options);
 Rows run_load(const Options& options);
 
 /// A chart of each scene's times, as multiples of Ambit's.

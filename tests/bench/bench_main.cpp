@@ -69,6 +69,11 @@ int run(int argc, char** argv) {
     add("walls", "Rays on a small map and a large one", run_walls);
     add("instances", "The time and memory to open a thousand dungeons", run_instances);
     add("core", "The server core under the standard load, with no sockets", run_core);
+    CLI::App* cluster = add("cluster", "The same on many nodes, beside lone servers", run_cluster);
+    cluster->add_option("--nodes", options.nodes)->check(CLI::Range(2, 256))->capture_default_str();
+    cluster->add_option("--players", options.players)
+        ->check(CLI::Range(2, 1'000'000))
+        ->capture_default_str();
     CLI::App* load =
         add("load", "The server on one thread and real sockets, beside the floor", run_load);
     load->add_option("--bots", options.bots)->check(CLI::Range(1, 10'000))->capture_default_str();

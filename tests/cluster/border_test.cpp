@@ -1,5 +1,5 @@
-#include "server/arena/arena_game.hpp"
 #include "client_sim/bots/arena_bot.hpp"
+#include "server/arena/arena_game.hpp"
 #include "tests/cluster/stand.hpp"
 
 #include <gtest/gtest.h>
@@ -43,7 +43,8 @@ TEST(Border, AGhostCanBeReadButNotChanged) {
         [&] { world.steer(stand.members[0].id, thing); },
         [&] { world.add_wall(Wall::box({{0, 0}, {1, 1}}), thing); }};
     for (const auto& write : writes) {
-        EXPECT_NE(error_from(write).find("is a ghost"), std::string::npos) << &write - writes.data();
+        EXPECT_NE(error_from(write).find("is a ghost"), std::string::npos)
+            << &write - writes.data();
     }
     EXPECT_NE(error_from([&] { world.add_wall(Wall::box({{0, 0}, {1, 1}})); }).find("keeper"),
               std::string::npos);
@@ -55,7 +56,8 @@ TEST(Border, WhatIsBetweenTheRadiiStaysAsItWasThroughAHandoff) {
     const ClusterRig::Member& player = stand.join({240, 100});
     std::vector<EntityId> held;
     for (int step = 0; step < 12; ++step) {
-        held.push_back(stand.west().world().spawn({"thing", {200 + 2.0F * static_cast<float>(step), 100}}));
+        held.push_back(
+            stand.west().world().spawn({"thing", {200 + 2.0F * static_cast<float>(step), 100}}));
     }
     const EntityId outside = stand.east().world().spawn({"thing", {254, 152}});
     stand.run_seconds(0.5);
@@ -151,7 +153,8 @@ TEST(Border, InstancesGoWholeToANodeWithRoom) {
 
 TEST(Border, ShotsAcrossOneAreJudgedAsTheyWereSeen) {
     for (const bool has_height : {false, true}) {
-        const arena::ArenaSettings settings{.height = has_height, .friendly_fire = true, .health = 1e6};
+        const arena::ArenaSettings settings{
+            .height = has_height, .friendly_fire = true, .health = 1e6};
         const sim::BotGroup hunters{.shots_per_second = 3, .aims = true};
         sim::GroupTally tally;
         sim::HitTally hits;
@@ -163,7 +166,8 @@ TEST(Border, ShotsAcrossOneAreJudgedAsTheyWereSeen) {
                         .frames_per_tick = 4});
         rig.add_nodes(3);
         for (std::size_t bot = 0; bot < 24; ++bot) {
-            rig.add_bot(std::make_unique<sim::ArenaBot>(hunters, tally, hits, bot, &board), rig.nodes[bot % 3]);
+            rig.add_bot(std::make_unique<sim::ArenaBot>(hunters, tally, hits, bot, &board),
+                        rig.nodes[bot % 3]);
         }
         rig.run_seconds(25);
         const sim::HitTally& across = board.hits_across_nodes;

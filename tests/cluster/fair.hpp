@@ -29,6 +29,8 @@ struct Audit {
     bool has_crashed = false;
     /// Inputs may be too late to be used.
     bool may_skip_inputs = false;
+    /// The game may be handed nonsense, and throw.
+    bool forgives_errors = false;
 
     int fills = 0;
     /// What the first node made, none of which is ever despawned.
@@ -64,6 +66,7 @@ public:
                     std::string_view data) override;
     void on_request(World& world, const Request& request) override;
     void on_tick(World& world) override;
+    bool on_error(World&, const GameError&) override { return audit_.forgives_errors; }
     void on_tell(World& world, EntityId entity, std::uint32_t type, std::string_view data) override;
     std::string on_pack(const World& world, const Traveller& traveller) override;
     void on_arrive(World& world, const Arrival& arrival) override;

@@ -76,7 +76,8 @@ TEST(Members, ADeadNodesPlayersComeBackToTheirEntitiesAndNobodyElseNotices) {
     EXPECT_LT(stand.now() - died_at, 5);
     EXPECT_EQ(victim.client().own()->entity, entity);
     stand.run_seconds(2);
-    EXPECT_EQ(bystander.client().find(entity)->get("health"), stand.west().world().get(entity, "health"));
+    EXPECT_EQ(bystander.client().find(entity)->get("health"),
+              stand.west().world().get(entity, "health"));
     EXPECT_GE(stand.west().world().get(entity, "health").number, 5);
     EXPECT_TRUE(Stand::puppet_of(bystander).link_changes.empty());
     EXPECT_EQ(Stand::puppet_of(bystander).news[entity].find_first_of("ld"), std::string::npos);

@@ -44,7 +44,9 @@ TEST(Regions, CoverTheMapOnceAndAgreeWithTheOwnerOfEachPlace) {
     regions.balance(weights_of(regions, crowd));
     const std::vector<Regions::Region> all = regions.regions();
     for (const Vec2 place : crowd) {
-        const auto holds = [&](const Regions::Region& region) { return region.bounds.contains(place); };
+        const auto holds = [&](const Regions::Region& region) {
+            return region.bounds.contains(place);
+        };
         ASSERT_EQ(std::ranges::count_if(all, holds), 1);
         EXPECT_EQ(std::ranges::find_if(all, holds)->node, regions.owner_at(place));
     }

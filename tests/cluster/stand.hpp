@@ -31,7 +31,8 @@ public:
 /// Two nodes, to be worked by hand. The first has the world's west, up to x = 250.
 struct Stand : ClusterRig {
     explicit Stand(std::vector<std::string> settings = {}, const LinkConditions& conditions = {})
-        : ClusterRig({[] { return std::make_unique<BareNode>(); }, std::move(settings), conditions}) {
+        : ClusterRig(
+              {[] { return std::make_unique<BareNode>(); }, std::move(settings), conditions}) {
         add_nodes(2);
         run_seconds(1.5);
     }
@@ -39,7 +40,9 @@ struct Stand : ClusterRig {
     Node& west() { return nodes[0]; }
     Node& east() { return nodes[1]; }
     static BareNode& game_of(Node& node) { return static_cast<BareNode&>(*node.game); }
-    static Puppet& puppet_of(const Member& member) { return static_cast<Puppet&>(member.bot->player()); }
+    static Puppet& puppet_of(const Member& member) {
+        return static_cast<Puppet&>(member.bot->player());
+    }
 
     /// Joins at the node that has that place.
     Member& join(Vec2 place) {

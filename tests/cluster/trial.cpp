@@ -259,7 +259,8 @@ void Trial::check_convergence() {
     };
     if (!rig.run_until(is_calm, 30)) {
         for (ClusterRig::Node* node : rig.up()) {
-            audit.fail("the nodes have not settled:\n" + node->console->run(std::array{std::string("nodes")}));
+            audit.fail("the nodes have not settled:\n" +
+                       node->console->run(std::array{std::string("nodes")}));
         }
     }
     rig.run_seconds(audit.has_crashed ? 20 : 4);

@@ -23,9 +23,11 @@ extern const Target client_target;
 extern const Target map_target;
 extern const Target trace_target;
 extern const Target recording_target;
+extern const Target bus_target;
 
 inline constexpr std::array all_targets{&datagram_target, &connection_target, &client_target,
-                                        &map_target,      &trace_target,      &recording_target};
+                                        &map_target,      &trace_target,      &recording_target,
+                                        &bus_target};
 
 /// Throws std::runtime_error, which no target takes for a refusal of its input.
 void expect(bool holds, std::string_view promise);

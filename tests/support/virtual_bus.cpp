@@ -31,7 +31,7 @@ double VirtualBus::arrival() {
 void VirtualBus::Port::send(cluster::NodeNumber to, std::string message) {
     check_size(message);
     if (intercepts) {
-        intercepts(to, message);
+        intercepts(message);
     }
     for (const std::unique_ptr<Port>& port : bus_.ports_) {
         if (is_cut || (to != everyone && port->node_ != to) || bus_.loses(*port)) {
@@ -46,6 +46,9 @@ void VirtualBus::Port::send(cluster::NodeNumber to, std::string message) {
 
 void VirtualBus::Port::ask(Request request) {
     check_size(request.value);
+    if (intercepts_bulk && request.is_bulk && request.action == Action::write) {
+        intercepts_bulk(request.value);
+    }
     deadlines_[request.id] = bus_.now_ + request_timeout_s;
     if (is_cut && is_deceived && request.action == Action::write) {
         answers_.emplace(bus_.now_,

@@ -37,8 +37,10 @@ public:
         bool is_cut = false;
         /// A planted fault: while it is cut off, it is told that its writes have succeeded.
         bool is_deceived = false;
-        /// Shown each message that the node sends, which it may change.
-        std::function<void(cluster::NodeNumber to, std::string& message)> intercepts;
+        /// Shown each message that the node sends, and each part of a checkpoint, which they may
+        /// change.
+        std::function<void(std::string&)> intercepts;
+        std::function<void(std::string&)> intercepts_bulk;
 
     private:
         friend class VirtualBus;

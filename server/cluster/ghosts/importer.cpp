@@ -162,9 +162,8 @@ void Importer::sweep() {
     std::erase_if(unwanted_, [&](const auto& entry) {
         const auto [entity, since] = entry;
         const bool is_due =
-            since < context_.now &&
-            (world.interest.observers_of(entity, observers) != Status::ok || observers.empty() ||
-             context_.has_waited(since, unclaimed_s));
+            since < context_.now && (world.interest.observers_of(entity, observers) != Status::ok ||
+                                     observers.empty() || context_.has_waited(since, unclaimed_s));
         if (is_due) {
             drop(entry.first);
         }

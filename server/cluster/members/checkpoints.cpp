@@ -40,7 +40,8 @@ void Checkpoints::write_next() {
     part.mutable_data()->assign(bytes_, index * checkpoint_part_bytes, checkpoint_part_bytes);
     const std::string key = key_of(self_, number_, index);
     const auto try_again = [this, index, key](const Store::Answer& answer) {
-        revisions_[key] = answer.outcome == Store::Outcome::done ? answer.revision : revisions_[key];
+        revisions_[key] =
+            answer.outcome == Store::Outcome::done ? answer.revision : revisions_[key];
         unsent_.push_back(index);
     };
     // A write that seemed to fail may land long afterwards, and must not replace a later one.

@@ -29,7 +29,8 @@ public:
     /// What those clients will need. The caller is about to publish that.
     [[nodiscard]] Wants take_wants();
 
-    /// By node, the tick of the last frame that had a parcel or a letter, since this was last called.
+    /// By node, the tick of the last frame that had a parcel or a letter, since this was last
+    /// called.
     [[nodiscard]] std::map<NodeNumber, Tick> take_unsaved() { return std::exchange(unsaved_, {}); }
 
 private:

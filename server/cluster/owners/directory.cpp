@@ -92,7 +92,8 @@ void Directory::advance(const Traveller& thing, Search& search) {
     }
     const NodeNumber node = latest != nullptr ? latest->deed().node() : 0;
     // One that is said to be here is on its way.
-    if (is_contested || context_.members.is(node, Member::EMPTY) || (node == context_.self && !context_.owns(thing))) {
+    if (is_contested || context_.members.is(node, Member::EMPTY) ||
+        (node == context_.self && !context_.owns(thing))) {
         restart(search, search_again_s);
         return;
     }
@@ -156,7 +157,8 @@ void Directory::send(world::Letter letter) {
     const auto earlier = searches_.find(letter.to);
     const bool is_behind = earlier != searches_.end() && !earlier->second.letters.empty();
     const std::optional<NodeNumber> lead = is_behind ? std::nullopt : lead_to(letter.to);
-    if (Peer* const peer = lead ? context_.find(*lead) : nullptr; peer != nullptr && peer->state != Member::EMPTY) {
+    if (Peer* const peer = lead ? context_.find(*lead) : nullptr;
+        peer != nullptr && peer->state != Member::EMPTY) {
         forward(letter, *peer);
     } else if (lead == NodeNumber{0}) {
         return;

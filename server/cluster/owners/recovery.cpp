@@ -136,7 +136,8 @@ void Recovery::inquire(const std::vector<NodeNumber>& dead) {
             // The world goes on without it, since no other node would do better.
             testimonies.back().Clear();
             ++context_.figures.faults;
-            context_.host.notify("lost", fmt::format("the store has lost node {}'s checkpoint", node));
+            context_.host.notify("lost",
+                                 fmt::format("the store has lost node {}'s checkpoint", node));
         }
         is_filled_ = is_filled_ || testimonies.back().is_filled();
     }
