@@ -9,16 +9,20 @@ target_include_directories(island-messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_
 target_link_libraries(island-messages PUBLIC protobuf::libprotobuf-lite)
 
 if(TARGET ambit::sim)
-    add_executable(island-bots bots/adventurer.cpp bots/habits.cpp bots/main.cpp bots/senses.cpp
+    add_library(island-adventurer STATIC bots/adventurer.cpp bots/habits.cpp bots/senses.cpp
         bots/walker.cpp)
-    target_link_libraries(island-bots PRIVATE island-messages ambit::sim)
+    target_link_libraries(island-adventurer PUBLIC island-messages ambit::sim)
+
+    add_executable(island-bots bots/main.cpp)
+    target_link_libraries(island-bots PRIVATE island-adventurer)
 endif()
 
 if(TARGET ambit::server)
     # The game is a library, so that the server and the tests run the same code.
     add_library(island-game STATIC server/boats.cpp server/chests.cpp server/doors.cpp
-        server/dungeons.cpp server/heroes.cpp server/inventory.cpp server/island.cpp
-        server/monsters.cpp server/parties.cpp server/places.cpp server/saves/file_saves.cpp)
+        server/heroes.cpp server/inventory.cpp server/island.cpp server/monsters.cpp
+        server/parties.cpp server/places.cpp server/things.cpp server/saves/characters.cpp
+        server/saves/file_saves.cpp)
     target_compile_definitions(island-game PRIVATE
         ISLAND_MAP="${CMAKE_CURRENT_SOURCE_DIR}/maps/island.tmx")
     target_link_libraries(island-game PUBLIC island-messages ambit::server)
@@ -29,8 +33,8 @@ if(TARGET ambit::server)
     find_package(GTest CONFIG QUIET)
     if(GTest_FOUND)
         add_executable(island-tests tests/boats_test.cpp tests/chat_test.cpp
-            tests/dungeons_test.cpp tests/inventory_test.cpp tests/monsters_test.cpp tests/operating_test.cpp
-            tests/saves_test.cpp tests/walking_test.cpp)
+            tests/dungeons_test.cpp tests/inventory_test.cpp tests/monsters_test.cpp
+            tests/operating_test.cpp tests/saves_test.cpp tests/walking_test.cpp)
         target_link_libraries(island-tests PRIVATE island-game GTest::gtest_main)
         include(GoogleTest)
         gtest_discover_tests(island-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS island)

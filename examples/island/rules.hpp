@@ -98,7 +98,11 @@ inline GameRules shared_rules() {
                       {.name = "door", .properties = {open}},
                       {.name = "jetty"},
                       {.name = "gate"},
-                      {.name = "exit"}}};
+                      {.name = "exit"},
+                      // No client is sent these two.
+                      {.name = "party"},
+                      {.name = "grave"}},
+            .runs_in_a_cluster = true};
 }
 
 }  // namespace island

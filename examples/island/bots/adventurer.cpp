@@ -152,4 +152,11 @@ Vec2 Adventurer::go_and_use(Client& client, const std::optional<Sighting>& thing
     return {};
 }
 
+BotGame bot_game() {
+    return {.rules = shared_rules(),
+            .make_bot = [](std::uint64_t seed) { return std::make_unique<Adventurer>(seed); },
+            .views_of = [](const Client& bot) { return std::vector{camera(bot.own()->entity)}; },
+            .npc_kinds = {"monster", "boat", "chest", "door", "jetty", "gate", "exit"}};
+}
+
 }  // namespace island

@@ -3,6 +3,8 @@
 #include "bots/walker.hpp"
 #include "island.pb.h"
 
+#include <ambit/sim/simulator.hpp>
+
 namespace island {
 
 /// A bot that runs errands from its camp: a dungeon, a hunt inland, or a trip by boat. It knows
@@ -59,5 +61,8 @@ private:
     Vec2 mooring_;
     Vec2 offing_;
 };
+
+/// Tells the simulator how to play the island, and its referee what a bot should see.
+BotGame bot_game();
 
 }  // namespace island

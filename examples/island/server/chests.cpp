@@ -1,38 +1,30 @@
 #include "server/chests.hpp"
 
-#include "server/inventory.hpp"
 #include "server/refusal.hpp"
 
 namespace island {
 
-Chests::Chests(World& world, SpaceId space) {
-    for (const MapObject* object : world.map(space)->objects_of("chest")) {
-        chests_[spawn_object(world, *object, space)] = object;
+void Chest::tick(World& world, Scene& /*scene*/, EntityId self) {
+    if (refills_at && world.tick() >= *refills_at) {
+        world.set(self, "open", false);
+        refills_at.reset();
     }
 }
 
-void Chests::tick(World& world) {
-    while (!refills_.empty() && refills_.begin()->first <= world.tick()) {
-        world.set(refills_.begin()->second, "open", false);
-        refills_.erase(refills_.begin());
+void Chest::hear(World& world, Scene& /*scene*/, EntityId self, Verb verb, Note note) {
+    if (verb == Verb::put_back) {
+        refills_at = world.tick();
+        return;
     }
-}
-
-Item Chests::loot(World& world, EntityId chest, EntityId player) {
-    refuse_if(world.walls().blocks(world.position_of(player), world.position_of(chest),
-                                   world.space_of(chest)),
-              "A wall is in the way.");
-    refuse_if(world.get(chest, "open").flag(), "The chest is empty.");
-    const MapProperties& properties = chests_.at(chest)->properties;
-    Item item;
-    item.set_name(properties.text("item"));
-    item.set_count(static_cast<std::uint32_t>(properties.integer("count")));
-    Inventory(world, player).add(item);
-    world.set(chest, "open", true);
+    refuse_if(world.get(self, "open").flag(), "The chest is empty.");
+    world.set(self, "open", true);
+    const MapProperties& properties = world.map(world.space_of(self))->object(object).properties;
     if (properties.has("refill_s")) {
-        refills_.emplace(world.tick() + world.ticks_in(properties.number("refill_s")), chest);
+        refills_at = world.tick() + world.ticks_in(properties.number("refill_s"));
     }
-    return item;
+    note.mutable_item()->set_name(properties.text("item"));
+    note.mutable_item()->set_count(static_cast<std::uint32_t>(properties.integer("count")));
+    tell_back(world, self, Verb::take_item, note);
 }
 
 }  // namespace island

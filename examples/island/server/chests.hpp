@@ -1,23 +1,20 @@
 #pragma once
 
-#include "island.pb.h"
+#include "server/notes.hpp"
 #include "server/places.hpp"
 
 namespace island {
 
-/// The chests of one space. Each map object of class `chest` has an `item`, its `count` and, if it
-/// fills again, `refill_s`.
-class Chests {
-public:
-    Chests(World& world, SpaceId space);
+struct Scene;
 
-    void tick(World& world);
-    /// Moves what the chest holds to the player's inventory, and returns it.
-    Item loot(World& world, EntityId chest, EntityId player);
+/// A map object of class `chest` has an `item`, its `count` and, if it fills again, `refill_s`.
+struct Chest {
+    void tick(World& world, Scene& scene, EntityId self);
+    /// Hands its item to the first player who uses it, or takes it back from one with no room.
+    void hear(World& world, Scene& scene, EntityId self, Verb verb, Note note);
 
-private:
-    std::map<EntityId, const MapObject*> chests_;
-    std::multimap<Tick, EntityId> refills_;
+    MapObjectId object = 0;
+    std::optional<Tick> refills_at;
 };
 
 }  // namespace island

@@ -1,28 +1,26 @@
 #include "server/doors.hpp"
 
 #include "server/refusal.hpp"
+#include "server/things.hpp"
 
 namespace island {
 
-Doors::Doors(World& world, SpaceId space) : space_(space) {
-    for (const MapObject* object : world.map(space)->objects_of("door")) {
-        doors_[spawn_object(world, *object, space)] = {object, world.add_wall(object->wall(space))};
-    }
-}
-
-void Doors::toggle(World& world, EntityId id) {
-    Door& door = doors_.at(id);
-    if (door.wall) {
-        world.remove_wall(*door.wall);
-        door.wall.reset();
+void Door::hear(World& world, Scene& scene, EntityId self, Verb /*verb*/, const Note& note) {
+    if (wall) {
+        world.remove_wall(*wall);
+        wall.reset();
     } else {
-        const Circle doorway{door.object->centre, length(door.object->size) / 2 + body_radius};
+        const SpaceId space = world.space_of(self);
+        const MapObject& frame = world.map(space)->object(object);
+        const Circle doorway{frame.centre, length(frame.size) / 2 + body_radius};
         const Search bodies{.kinds = {"player", "monster"}};
-        refuse_if(world.find_nearest(doorway, space_, bodies).has_value(),
+        refuse_if(world.find_nearest(doorway, space, bodies).has_value(),
                   "Someone is in the doorway.");
-        door.wall = world.add_wall(door.object->wall(space_));
+        wall = world.add_wall(frame.wall(space), self);
     }
-    world.set(id, "open", !door.wall);
+    world.set(self, "open", !wall);
+    world.reply(request_of(note));
+    ++scene.totals["doors used"];
 }
 
 }  // namespace island

@@ -1,24 +1,19 @@
 #pragma once
 
+#include "server/notes.hpp"
 #include "server/places.hpp"
 
 namespace island {
 
-/// The doors of one space. Each map object of class `door` is an entity and, while shut, a wall.
-class Doors {
-public:
-    Doors(World& world, SpaceId space);
+struct Scene;
 
-    void toggle(World& world, EntityId id);
+/// A map object of class `door` is an entity and, while shut, a wall that this entity keeps.
+struct Door {
+    /// Opens or shuts it.
+    void hear(World& world, Scene& scene, EntityId self, Verb verb, const Note& note);
 
-private:
-    struct Door {
-        const MapObject* object = nullptr;
-        std::optional<WallId> wall;
-    };
-
-    SpaceId space_;
-    std::map<EntityId, Door> doors_;
+    MapObjectId object = 0;
+    std::optional<WallId> wall;
 };
 
 }  // namespace island

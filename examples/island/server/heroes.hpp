@@ -1,45 +1,34 @@
 #pragma once
 
+#include "server/notes.hpp"
 #include "server/places.hpp"
-#include "server/saves/saves.hpp"
 
 namespace island {
 
-/// What the server knows of a player, besides their entity's properties.
+struct Scene;
+
+/// A player's entity. It is always on the same node as its client.
 struct Hero {
-    ClientId client = 0;
-    EntityId entity = 0;
+    void tick(World& world, Scene& scene, EntityId self);
+    /// Each of these answers the request, or passes it on in a note, or throws a `Refusal`.
+    void ask(World& world, Scene& scene, EntityId self, const Request& request);
+    void hear(World& world, Scene& scene, EntityId self, Verb verb, const Note& note);
+
+    /// Leaves the present party for that one or, with 0, for a new one.
+    void change_party(World& world, Scene& scene, EntityId self, EntityId party);
+
     /// Where they last stood on the island. They return there from a dungeon, or on a later visit.
     Vec2 ashore;
     Bow bow;
     Tick next_chat = 0;
-};
-
-/// Takes each player from a saved character to an entity, and back.
-class Heroes {
-public:
-    /// New and fainted players start in one of `camps`, which must not be empty.
-    Heroes(Saves& saves, std::vector<const MapObject*> camps)
-        : saves_(saves), camps_(std::move(camps)) {}
-
-    /// Starts to load the character. `tick` accepts or refuses the client when that is done.
-    void load(ClientId client) { loading_[client] = saves_.load(client); }
-    EntityId spawn(World& world, ClientId client);
-    /// Saves the character, if the client got as far as having an entity.
-    void quit(World& world, ClientId client);
-    void tick(World& world);
-
-    [[nodiscard]] Hero& of(ClientId client) { return heroes_.at(client); }
+    Tick ticks_since_party_spoke = 0;
+    /// A request for the helm waits here until the player and the boat are on one node.
+    std::optional<RequestId> helm_request;
 
 private:
-    void admit(World& world, ClientId client, Saves::Loading& loading);
-    Vec2 place_in_camp(World& world) const;
-
-    Saves& saves_;
-    std::vector<const MapObject*> camps_;
-    std::map<ClientId, Saves::Loading> loading_;
-    std::map<ClientId, std::optional<Character>> loaded_;
-    std::map<ClientId, Hero> heroes_;
+    void use(World& world, Scene& scene, EntityId thing, const Note& note) const;
 };
+
+EntityId party_of(const World& world, EntityId player);
 
 }  // namespace island

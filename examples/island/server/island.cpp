@@ -12,6 +12,8 @@ constexpr std::size_t longest_chat_bytes = 200;
 
 void Island::add_settings(SettingTable& table) {
     table.set("world.map=" ISLAND_MAP);
+    // Nothing here looks or shoots further than an arrow flies.
+    table.set("cluster.reach_m=" + std::to_string(arrow_range));
     table.add("island.start", start_,
               "The name of the map's object in which players start. If empty, any camp.");
     table.add("island.monster_share", monster_share_,
@@ -29,30 +31,33 @@ GameRules Island::rules() const {
 
 void Island::on_start(World& world) {
     const Map& map = *world.map();
-    const auto camps = start_.empty() ? map.objects_of("camp") : std::vector{&map.object(start_)};
-    if (camps.empty()) {
+    scene_.camps = start_.empty() ? map.objects_of("camp") : std::vector{&map.object(start_)};
+    if (scene_.camps.empty()) {
         throw std::invalid_argument("the map has no object of class camp");
     }
-    island_.emplace(world, outdoors, monster_share_);
-    boats_.emplace(world);
-    dungeons_.emplace(load_map(map.properties.text("dungeon")));
-    heroes_.emplace(saves_, camps);
+    scene_.dungeon = std::make_shared<const Map>(load_map(map.properties.text("dungeon")));
+    world.share_map(scene_.dungeon);
+}
+
+void Island::on_fill(World& world, const Box& /*region*/) {
+    scene_.things.merge(Level(world, outdoors, monster_share_).things);
 }
 
 void Island::on_join(World& /*world*/, const ClientInfo& client) {
-    heroes_->load(client.id);
+    scene_.characters.load(client.id);
 }
 
 void Island::on_ready(World& world, const ClientInfo& client) {
-    parties_.start(world, heroes_->spawn(world, client.id));
-    ++totals_["players"];
+    scene_.characters.spawn(world, scene_, client.id);
+    ++scene_.totals["players"];
 }
 
 void Island::on_quit(World& world, const ClientInfo& client) {
-    heroes_->quit(world, client.id);
     if (const std::optional<EntityId> player = world.entity_of(client.id)) {
-        parties_.forget(*player);
+        scene_.characters.save(world, *player, hero(*player).ashore);
+        tell(world, party_of(world, *player), Verb::strike_off, note_from(*player));
     }
+    scene_.characters.forget(client.id);
 }
 
 void Island::on_input(World& world, const Input& input) {
@@ -60,80 +65,109 @@ void Island::on_input(World& world, const Input& input) {
         return;
     }
     const Controls controls = input.data.as<Controls>().value();
-    Bow& bow = heroes_->of(input.client).bow;
-    if (controls.fire != 0 && bow.try_shoot(input.number, world.tick_seconds())) {
+    if (controls.fire != 0 &&
+        hero(*input.entity).bow.try_shoot(input.number, world.tick_seconds())) {
         world.launch(input, "arrow", controls.aim);
-        ++totals_["arrows shot"];
+        ++scene_.totals["arrows shot"];
     }
 }
 
 void Island::on_impact(World& world, EntityId /*arrow*/, const Shot& shot) {
     world.record(shot, "arrow");
     for (const Hit& hit : shot.hits) {
-        if (hit.alive && level(shot.space).monsters.wound(world, hit.entity)) {
-            ++totals_["monsters killed"];
+        if (hit.alive) {
+            tell(world, hit.entity, Verb::wound);
         }
     }
 }
 
 void Island::on_message(World& world, ClientId client, std::uint32_t type, std::string_view data) {
-    std::optional<Chat> chat = parse_message<Chat>(type, data);
-    Hero& hero = heroes_->of(client);
-    if (!chat || chat->text().size() > longest_chat_bytes || world.tick() < hero.next_chat) {
+    const std::optional<Chat> chat = parse_message<Chat>(type, data);
+    const std::optional<EntityId> player = world.entity_of(client);
+    if (!chat || chat->text().size() > longest_chat_bytes || !player ||
+        world.tick() < hero(*player).next_chat) {
         return;
     }
-    hero.next_chat = world.tick() + world.ticks_in(0.5);
+    hero(*player).next_chat = world.tick() + world.ticks_in(0.5);
     Chat said;
     said.set_text(chat->text());
-    said.set_speaker(hero.entity);
-    world.send(To::Place{world.position_of(hero.entity), world.space_of(hero.entity), earshot},
-               said);
-    ++totals_["lines of chat"];
+    said.set_speaker(*player);
+    world.send(To::Place{world.position_of(*player), world.space_of(*player), earshot}, said);
+    ++scene_.totals["lines of chat"];
 }
 
 void Island::on_request(World& world, const Request& request) try {
-    const Hero& hero = heroes_->of(request.id.client);
-    if (const auto used = request.as<Use>()) {
-        if (const std::optional<Item> loot = use(world, hero, used->entity())) {
-            world.reply(request.id, *loot);
-            return;
-        }
-    } else if (const auto move = request.as<MoveItem>()) {
-        Inventory(world, hero.entity).move(move->from_slot(), move->to_slot());
-        ++totals_["items moved"];
-    } else if (const auto drop = request.as<DropItem>()) {
-        Inventory(world, hero.entity).drop(drop->slot());
-        ++totals_["items dropped"];
-    } else if (const auto steer = request.as<Steer>()) {
-        Boats::steer(world, hero.client, steer->on());
-        totals_["helms taken"] += steer->on() ? 1 : 0;
-    } else if (const auto join = request.as<JoinParty>()) {
-        parties_.join(world, hero.entity, join->player());
-        ++totals_["parties joined"];
-    } else if (request.as<LeaveParty>()) {
-        parties_.leave(world, hero.entity);
-    } else {
-        throw Refusal("There is no such request.");
-    }
-    world.reply(request.id);
+    const std::optional<EntityId> player = world.entity_of(request.id.client);
+    refuse_if(!player, "Your character is loading.");
+    hero(*player).ask(world, scene_, *player, request);
 } catch (const Refusal& refusal) {
-    world.reject(request.id, refusal.what());
-    ++totals_["requests rejected"];
+    reject(world, request.id, refusal.what());
+}
+
+void Island::on_tell(World& world, EntityId entity, std::uint32_t type, std::string_view data) {
+    const Note note = parse_message<Note>(data).value();
+    const auto verb = static_cast<Verb>(type);
+    const auto hear = [&](auto& thing) {
+        if constexpr (requires { thing.hear(world, scene_, entity, verb, note); }) {
+            thing.hear(world, scene_, entity, verb, note);
+        }
+    };
+    try {
+        std::visit(hear, scene_.things.at(entity));
+    } catch (const Refusal& refusal) {
+        reject(world, request_of(note), refusal.what());
+    }
 }
 
 void Island::on_tick(World& world) {
-    island_->tick(world);
-    boats_->tick(world);
-    dungeons_->tick(world);
-    heroes_->tick(world);
+    scene_.characters.tick(world, scene_);
+    for (auto next = scene_.things.begin(); next != scene_.things.end();) {
+        const EntityId entity = next->first;
+        const auto tick = [&](auto& thing) {
+            if constexpr (requires { thing.tick(world, scene_, entity); }) {
+                thing.tick(world, scene_, entity);
+            }
+        };
+        // What has been despawned, or has gone to another node, is forgotten here.
+        if (world.is_local(entity)) {
+            std::visit(tick, next->second);
+            ++next;
+        } else {
+            next = scene_.things.erase(next);
+        }
+    }
+}
+
+std::string Island::on_pack(const World& /*world*/, const Traveller& traveller) {
+    const auto thing = scene_.things.find(traveller.id);
+    const bool is_thing = traveller.type == Traveller::Type::entity && thing != scene_.things.end();
+    return is_thing ? pack(thing->second) : "";
+}
+
+void Island::on_arrive(World& world, const Arrival& arrival) {
+    const auto [type, id] = arrival.traveller;
+    if (type == Traveller::Type::client) {
+        scene_.characters.adopt(id);
+    } else if (!arrival.data.empty()) {
+        scene_.things[id] = unpack(world.kind_of(id).name, arrival.data);
+    }
+}
+
+void Island::on_depart(World& /*world*/, const Traveller& traveller) {
+    if (traveller.type == Traveller::Type::client) {
+        scene_.characters.forget(traveller.id);
+    }
 }
 
 void Island::add_commands(CommandTable& commands) {
     const auto give = [](World& world, std::span<const std::string> words) -> std::string {
+        const ClientInfo* client =
+            words.size() == 2 ? world.find_client(std::stoull(words[0])) : nullptr;
         const std::optional<EntityId> player =
-            words.size() == 2 ? world.entity_of(std::stoull(words[0])) : std::nullopt;
+            client != nullptr ? world.entity_of(client->id) : std::nullopt;
         if (!player) {
-            throw std::invalid_argument("give takes a client that is playing, and an item");
+            throw std::invalid_argument(
+                "give takes a client that is playing on this server, and an item");
         }
         Item item;
         item.set_name(words[1]);
@@ -155,46 +189,15 @@ void Island::on_drain(World& world, double seconds) {
 }
 
 void Island::on_metrics(World& /*world*/, GameMetrics& metrics) {
-    for (const auto& [what, count] : totals_) {
+    for (const auto& [what, count] : scene_.totals) {
         metrics.counter("island_events_total", "How many times each thing has happened.",
                         static_cast<double>(count), {{"what", std::string(what)}});
     }
 }
 
-std::optional<Item> Island::use(World& world, const Hero& hero, EntityId thing) {
-    refuse_if(!world.exists(thing) ||
-                  !are_within(world, hero.entity, thing, reach_of(world.kind_of(thing))),
-              "That is out of reach.");
-    const std::string& kind = world.kind_of(thing).name;
-    Level& here = level(world.space_of(thing));
-    if (kind == "chest") {
-        Item item = here.chests.loot(world, thing, hero.entity);
-        ++totals_["chests looted"];
-        return item;
-    }
-    if (kind == "door") {
-        here.doors.toggle(world, thing);
-        ++totals_["doors used"];
-    } else if (kind == "boat") {
-        Boats::board(world, hero.entity, thing);
-        ++totals_["boats boarded"];
-    } else if (kind == "jetty") {
-        boats_->land(world, hero.entity, thing);
-        ++totals_["boats left"];
-    } else if (kind == "gate") {
-        const bool is_new = dungeons_->enter(world, hero.entity, parties_.of(hero.entity));
-        ++totals_[is_new ? "dungeons opened" : "dungeons joined"];
-    } else if (kind == "exit") {
-        world.teleport(hero.entity, hero.ashore, outdoors);
-        ++totals_["dungeons left"];
-    } else {
-        throw Refusal("That cannot be used.");
-    }
-    return std::nullopt;
-}
-
-Level& Island::level(SpaceId space) {
-    return space == outdoors ? *island_ : dungeons_->level(space);
+void Island::reject(World& world, const RequestId& request, const char* why) {
+    world.reject(request, why);
+    ++scene_.totals["requests rejected"];
 }
 
 }  // namespace island

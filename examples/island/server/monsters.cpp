@@ -1,5 +1,7 @@
 #include "server/monsters.hpp"
 
+#include "server/things.hpp"
+
 namespace island {
 namespace {
 
@@ -7,78 +9,72 @@ constexpr float notice_range = 10;
 /// A monster gives up on a player who is this far from its home.
 constexpr float leash = 20;
 constexpr float bite_range = 1.2F;
-constexpr double bite_damage = 2;
 constexpr Tick ticks_between_choices = 8;
 
 }  // namespace
 
-Monsters::Monsters(World& world, SpaceId space, double share)
-    : space_(space), target_(world.property("monster", "target")) {
-    for (const MapObject* area : world.map(space)->objects_of("monsters")) {
-        for (auto left = std::lround(area->properties.number("count") * share); left > 0; --left) {
-            spawn(world, *area);
-        }
-    }
-}
-
-void Monsters::tick(World& world) {
-    while (!respawns_.empty() && respawns_.begin()->first <= world.tick()) {
-        spawn(world, *respawns_.begin()->second);
-        respawns_.erase(respawns_.begin());
-    }
-    for (auto& [id, monster] : monsters_) {
-        if (!world.is_seen(id)) {
-            continue;  // It sleeps.
-        }
-        if ((world.tick() + id) % ticks_between_choices == 0) {
-            choose_target(world, id, monster);
-        }
-        act(world, id, monster);
-    }
-}
-
-bool Monsters::wound(World& world, EntityId monster) {
-    const double health = world.get(monster, "health").number - 1;
-    world.set(monster, "health", health);
-    if (health > 0) {
-        return false;
-    }
-    const MapObject* area = monsters_.at(monster).area;
-    if (area->properties.has("respawn_s")) {
-        const Tick wait = world.ticks_in(area->properties.number("respawn_s"));
-        respawns_.emplace(world.tick() + wait, area);
-    }
-    monsters_.erase(monster);
-    world.despawn(monster);
-    return true;
-}
-
-void Monsters::spawn(World& world, const MapObject& area) {
-    const Vec2 home = place_in(world, area, space_);
+std::pair<EntityId, Monster> Monster::spawn(World& world, const MapObject& area, SpaceId space) {
+    const Vec2 home = place_in(world, area, space);
     const EntityId id =
-        world.spawn({.kind = "monster", .position = home, .rules = {.space = space_}});
+        world.spawn({.kind = "monster", .position = home, .rules = {.space = space}});
     world.set(id, "health", area.properties.integer("health"));
-    monsters_[id] = {&area, home, static_cast<float>(area.properties.number("speed"))};
+    return {id, {area.id, static_cast<float>(area.properties.number("speed")), home}};
 }
 
-void Monsters::choose_target(World& world, EntityId id, const Monster& monster) const {
-    const auto player = nearest_player(world, {world.position_of(id), notice_range}, space_);
-    const bool chases = player && distance(world.position_of(*player), monster.home) <= leash;
-    world.set(id, target_, chases ? *player : 0);
+void Monster::tick(World& world, Scene& /*scene*/, EntityId self) {
+    if (!world.is_seen(self)) {
+        return;  // It sleeps.
+    }
+    if ((world.tick() + self) % ticks_between_choices == 0) {
+        choose_target(world, self);
+    }
+    act(world, self);
 }
 
-void Monsters::act(World& world, EntityId id, Monster& monster) const {
-    const std::optional<EntityId> target = world.get(id, target_).entity();
-    const bool chases = target && world.space_of(*target) == space_;
-    const Vec2 here = world.position_of(id);
-    const Vec2 goal = chases ? world.position_of(*target) : monster.home;
+void Monster::hear(World& world, Scene& scene, EntityId self, Verb /*verb*/,
+                   const Note& /*note*/) const {
+    const double health = world.get(self, "health").number - 1;
+    world.set(self, "health", health);
+    if (health > 0) {
+        return;
+    }
+    const SpaceId space = world.space_of(self);
+    const MapProperties& properties = world.map(space)->object(area).properties;
+    if (properties.has("respawn_s")) {
+        const Tick opens_at = world.tick() + world.ticks_in(properties.number("respawn_s"));
+        scene.things[spawn_hidden(world, "grave", home, space)] = Grave{area, opens_at};
+    }
+    world.despawn(self);
+    ++scene.totals["monsters killed"];
+}
+
+void Monster::choose_target(World& world, EntityId self) const {
+    const auto player =
+        nearest_player(world, {world.position_of(self), notice_range}, world.space_of(self));
+    const bool chases = player && distance(world.position_of(*player), home) <= leash;
+    world.set(self, "target", chases ? *player : 0);
+}
+
+void Monster::act(World& world, EntityId self) {
+    const SpaceId space = world.space_of(self);
+    // Just after a handoff, the target's ghost may not have reached this node.
+    const std::optional<EntityId> target = world.get(self, "target").entity();
+    const bool chases = target && world.exists(*target) && world.space_of(*target) == space;
+    const Vec2 here = world.position_of(self);
+    const Vec2 goal = chases ? world.position_of(*target) : home;
     if (distance(here, goal) > bite_range) {
-        const Vec2 step = normalised(goal - here) * (monster.speed * world.tick_seconds());
-        world.walk(id, step, body_radius);
-    } else if (chases && world.tick() >= monster.next_bite &&
-               !world.walls().blocks(here, goal, space_)) {
-        world.set(*target, "health", world.get(*target, "health").number - bite_damage);
-        monster.next_bite = world.tick() + world.ticks_in(1);
+        world.walk(self, normalised(goal - here) * (speed * world.tick_seconds()), body_radius);
+    } else if (chases && world.tick() >= next_bite && !world.walls().blocks(here, goal, space)) {
+        tell(world, *target, Verb::bite);
+        next_bite = world.tick() + world.ticks_in(1);
+    }
+}
+
+void Grave::tick(World& world, Scene& scene, EntityId self) const {
+    if (world.tick() >= opens_at) {
+        const SpaceId space = world.space_of(self);
+        scene.things.insert(Monster::spawn(world, world.map(space)->object(area), space));
+        world.despawn(self);
     }
 }
 

@@ -1,36 +1,37 @@
 #pragma once
 
+#include "server/notes.hpp"
 #include "server/places.hpp"
 
 namespace island {
 
-/// The monsters of one space. Each map object of class `monsters` is an area with a `count` of
-/// them, their `health` and `speed` and, if they come back, `respawn_s`.
-class Monsters {
-public:
-    /// `share` scales every count.
-    Monsters(World& world, SpaceId space, double share);
+struct Scene;
 
-    void tick(World& world);
-    /// Takes one from a monster's health. True if that kills it.
-    bool wound(World& world, EntityId monster);
+/// A map object of class `monsters` is an area with a `count` of them, their `health` and `speed`
+/// and, if they come back, `respawn_s`.
+struct Monster {
+    static std::pair<EntityId, Monster> spawn(World& world, const MapObject& area, SpaceId space);
+
+    void tick(World& world, Scene& scene, EntityId self);
+    /// Takes a wound.
+    void hear(World& world, Scene& scene, EntityId self, Verb verb, const Note& note) const;
+
+    MapObjectId area = 0;
+    float speed = 0;
+    Vec2 home;
+    Tick next_bite = 0;
 
 private:
-    struct Monster {
-        const MapObject* area = nullptr;
-        Vec2 home;
-        float speed = 0;
-        Tick next_bite = 0;
-    };
+    void choose_target(World& world, EntityId self) const;
+    void act(World& world, EntityId self);
+};
 
-    void spawn(World& world, const MapObject& area);
-    void choose_target(World& world, EntityId id, const Monster& monster) const;
-    void act(World& world, EntityId id, Monster& monster) const;
+/// A hidden entity that stands in for a dead monster until that comes back.
+struct Grave {
+    void tick(World& world, Scene& scene, EntityId self) const;
 
-    SpaceId space_;
-    PropertyId target_;
-    std::map<EntityId, Monster> monsters_;
-    std::multimap<Tick, const MapObject*> respawns_;
+    MapObjectId area = 0;
+    Tick opens_at = 0;
 };
 
 }  // namespace island

@@ -1,28 +1,37 @@
 #pragma once
 
+#include "server/notes.hpp"
 #include "server/places.hpp"
+#include "server/roll.hpp"
 
 namespace island {
 
-using PartyId = std::uint64_t;
+struct Scene;
 
-/// Every player is in a party, at first alone. Clients read it in the property `party`.
-class Parties {
+/// A party is a hidden entity, whose id its members have as their property `party`. It alone says
+/// who may join, and which dungeon is theirs, so members on different nodes cannot disagree. While
+/// it has a dungeon it stands inside, and so is on that dungeon's node.
+class Party {
 public:
-    /// Puts the player in a new party, alone.
-    void start(World& world, EntityId player);
-    void join(World& world, EntityId player, EntityId member);
-    void leave(World& world, EntityId player);
-    void forget(EntityId player) { parties_.erase(player); }
+    /// A crash can undo a join on one side only. So members check in this often, and either side
+    /// gives up on the other after a longer silence.
+    static constexpr double check_in_s = 5;
+    static constexpr double patience_s = 15;
 
-    [[nodiscard]] PartyId of(EntityId player) const { return parties_.at(player); }
+    /// Spawns a party of one, at a place on the island.
+    static std::pair<EntityId, Party> spawn(World& world, EntityId player, Vec2 place);
+
+    void tick(World& world, Scene& scene, EntityId self);
+    void hear(World& world, Scene& scene, EntityId self, Verb verb, const Note& note);
 
 private:
-    void put(World& world, EntityId player, PartyId party);
-    [[nodiscard]] std::ptrdiff_t size(PartyId party) const;
+    void send_to_dungeon(World& world, Scene& scene, EntityId self, Note note);
+    void close_dungeon_if_empty(World& world, EntityId self);
 
-    std::map<EntityId, PartyId> parties_;
-    PartyId last_party_ = 0;
+    Roll members_;
+    /// Those who have been sent to the dungeon, and are not yet seen in it.
+    Roll entering_;
+    Tick ticks_empty_ = 0;
 };
 
 }  // namespace island

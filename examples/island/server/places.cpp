@@ -14,11 +14,21 @@ Vec2 place_in(World& world, const MapObject& area, SpaceId space) {
     return area.centre;
 }
 
+Vec2 place_in_any(World& world, std::span<const MapObject* const> areas) {
+    const auto pick = static_cast<std::size_t>(world.random(0, static_cast<float>(areas.size())));
+    return place_in(world, *areas[pick % areas.size()], outdoors);
+}
+
 EntityId spawn_object(World& world, const MapObject& object, SpaceId space) {
     return world.spawn({.kind = object.class_name,
                         .position = object.centre,
                         .heading = object.angle,
                         .rules = {.space = space}});
+}
+
+EntityId spawn_hidden(World& world, std::string_view kind, Vec2 place, SpaceId space) {
+    return world.spawn(
+        {.kind = kind, .position = place, .rules = {.space = space, .only_for = Audience::nobody}});
 }
 
 std::optional<EntityId> nearest_player(const World& world, const Circle& circle, SpaceId space) {

@@ -4,7 +4,7 @@
 
 namespace island {
 
-/// Why a player cannot do what they asked. `Island::on_request` makes it the request's rejection.
+/// Why a player cannot do what they asked. `Island` makes it the request's rejection.
 class Refusal final : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
