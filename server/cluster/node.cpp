@@ -59,8 +59,8 @@ bool Node::begin(double now, double unix_s) {
     if (is_paused || life.context.has_dead || std::ranges::any_of(life.context.peers, is_silent)) {
         life.context.steady_since = now;
     }
+    apply_frames();
     if (!is_paused) {
-        apply_frames();
         life.importer.sweep();
         life.survey.drop_dangling_references();
         life.recovery.step();
@@ -111,7 +111,9 @@ bool Node::is_ready(Peer& peer) {
         peer.has_incoming = peer.incoming.ParseFromString(*bytes);
         figures_.faults += peer.has_incoming ? 0 : 1;
     }
-    if (peer.incoming.tick() >= parts_.world.tick()) {
+    // A paused node goes on showing what the others did, but takes nothing over.
+    if (peer.incoming.tick() >= parts_.world.tick() ||
+        (is_paused() && !peer.incoming.parcels().empty())) {
         return false;
     }
     const auto has_come = [&](const mesh::Heard& awaited) {

@@ -23,10 +23,11 @@ std::string line_of(std::span<const std::string> words) {
         // A URL that is refused for holding a password must not put that in the log.
         if (const std::size_t from = word.find("://"), to = word.rfind('@');
             to != std::string::npos && from < to) {
-            word.replace(from, to - from, "://…");
+            word = fmt::format("{}://…{}", word.substr(0, from), word.substr(to));
         }
         const bool is_plain = !word.empty() && word.find_first_of(" \"") == std::string::npos;
-        line += (line.empty() ? "" : " ") + (is_plain ? word : text::json_string(word));
+        line += line.empty() ? "" : " ";
+        line += is_plain ? word : text::json_string(word);
     }
     return line;
 }

@@ -1,4 +1,5 @@
 #include "server/core/lobby.hpp"
+#include "server/core/welcome.hpp"
 #include "server/text/text.hpp"
 
 #include <ambit/journal/journal.hpp>
@@ -212,6 +213,9 @@ bool Lobby::adopt(const world::Seat& seat, const mesh::Seat& copy, cluster::Node
             grace_ends_.erase(client);
             list_as_playing(*connection);
             send_nodes(*connection);
+            if (connection->recipient.features.has(protocol::Feature::terms)) {
+                connection->send(terms_for(parts_.world.settings));
+            }
             return true;
         } catch (const std::invalid_argument& error) {
             notify("bus", std::string("a client must resume, since ") + error.what());
