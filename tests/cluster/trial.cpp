@@ -97,6 +97,13 @@ void Trial::upset_bus() {
     }
 }
 
+bool Trial::can_spare(const ClusterRig::Node& node) {
+    return std::ranges::any_of(rig.up(), [&](const ClusterRig::Node* other) {
+        return other != &node && !other->core->is_paused() && !other->core->is_draining() &&
+               !other->port.is_cut && other->stalled_until < rig.now();
+    });
+}
+
 void Trial::keep_nodes_up() {
     if (rig.up().size() < nodes_) {
         rig.start_node();
@@ -106,12 +113,8 @@ void Trial::keep_nodes_up() {
 void Trial::run_gently(double seconds) {
     for (const double end = rig.now() + seconds; rig.now() < end; rig.run_seconds(1)) {
         upset_bus();
-        const std::vector<ClusterRig::Node*> up = rig.up();
-        const auto stays = [](const ClusterRig::Node* node) {
-            return !node->core->is_paused() && !node->core->is_draining();
-        };
-        if (std::ranges::count_if(up, stays) > 1 && dice_.chance(0.15F)) {
-            any_node().core->begin_stop();
+        if (ClusterRig::Node& node = any_node(); can_spare(node) && dice_.chance(0.15F)) {
+            node.core->begin_stop();
         }
         keep_nodes_up();
     }
@@ -126,8 +129,10 @@ void Trial::run_harshly(double seconds) {
     audit.has_crashed = true;
     for (const double end = rig.now() + seconds; rig.now() < end;) {
         ClusterRig::Node& node = any_node();
-        const std::uint32_t choice = rig.up().size() > 1 ? dice_.below(12) : 12;
-        if (choice == 0) {
+        const std::uint32_t choice = dice_.below(12);
+        if (choice < 3 && !can_spare(node)) {
+            node.port.is_cut = false;
+        } else if (choice == 0) {
             node.kill();
         } else if (choice == 1) {
             node.stalled_until = rig.now() + dice_.between(0.1F, 6);

@@ -28,6 +28,8 @@ public:
 private:
     ClusterRig::Node& any_node();
     void upset_bus();
+    /// A world ends with its last node, so one that is sound is always left alone.
+    bool can_spare(const ClusterRig::Node& node);
     void keep_nodes_up();
     void check_owners();
     void check_client(const ClusterRig::Member& member);

@@ -49,7 +49,8 @@ void Connection::prefetch_for_prepare(const world::ReadOnlyWorld& world) const {
 void Connection::prepare(Workspace& workspace, const Scene& scene, double now,
                          replication::Changed& changed) {
     recipient.sent.settle(now, recipient.pairs);
-    if (phase >= Phase::loading) {
+    // A paused node keeps the connections that it has closed until it goes on.
+    if (phase >= Phase::loading && phase != Phase::closed) {
         update_recipient(workspace, scene);
     }
     if (is_snapshot_due(scene)) {
