@@ -58,6 +58,9 @@ void Broadcasts::write(const world::News& news) {
     while (!recent_.empty() && recent_.front().first + memory <= news.tick) {
         recent_.pop_front();
     }
+    std::erase_if(last_read_, [&](const auto& entry) {
+        return context_.find(entry.first) == nullptr && entry.second + 2 * memory <= news.tick;
+    });
     std::vector<NodeNumber> nodes;
     for (const Event& event : news.events) {
         if (event.origin != nullptr && event.event->reliable && event.repeated_for == 0) {
@@ -92,6 +95,7 @@ void Broadcasts::write(const world::News& news) {
 
 void Broadcasts::read(const mesh::Frame::Broadcast& in, NodeNumber from, Tick tick) {
     world::expect(in.event().request() == 0, "an answer is addressed to many");
+    last_read_[from] = tick;
     context_.tenancy.announce(
         {address_of(in), 0, std::make_shared<const world::GameEvent>(world::read_event(in.event())),
          std::make_shared<const world::Origin>(
@@ -105,10 +109,8 @@ void Broadcasts::write_heard(mesh::Connection& out) const {
         heard.set_tick(tick);
     };
     add(context_.self, context_.frame_tick);
-    for (const auto& [node, peer] : context_.peers) {
-        if (peer.applied != 0) {
-            add(node, peer.applied);
-        }
+    for (const auto& [node, tick] : last_read_) {
+        add(node, tick);
     }
 }
 

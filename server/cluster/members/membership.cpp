@@ -45,14 +45,13 @@ bool Membership::is_eldest() const {
 }
 
 void Membership::step(const Amend& amend) {
-    if (leases.is_lost() || is_cast_out_ || is(self_, Member::DEAD) ||
-        (has_resigned() && !is_resigning_)) {
+    if (has_resigned() && is_resigning_) {
+        return;
+    }
+    if (leases.is_lost() || is_cast_out_ || is(self_, Member::DEAD) || has_resigned()) {
         throw std::runtime_error(
             "this node has lost its lease, so others have taken over what it owned; start it "
             "again");
-    }
-    if (has_resigned()) {
-        return;
     }
     leases.renew();
     checkpoints.step();
