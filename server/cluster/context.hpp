@@ -29,8 +29,9 @@ struct Peer {
     mesh::Frame incoming;
     bool has_incoming = false;
     std::optional<double> waiting_since;
-    /// The tick of the last frame that was applied.
+    /// The ticks of the last frame that was applied, and of the last that it was sent.
     Tick applied = 0;
+    Tick sent = 0;
 
     /// Its last `Frame.roster_version` and `Frame.saved`; and when it was last sent a letter.
     std::uint64_t roster_version = 0;

@@ -12,6 +12,15 @@ constexpr double max_frame_wait_s = 0.5;
 /// A node that suddenly needs other ghosts says so at once, but no more often than this.
 constexpr Tick least_status_ticks = 2;
 
+/// Has a frame wait, wherever it goes, for the frame of `tick` that `node` sent there.
+void put_after(mesh::Frame& frame, NodeNumber node, Tick tick) {
+    auto& waits = *frame.mutable_after();
+    const auto known = std::ranges::find(waits, node, &mesh::Heard::node);
+    mesh::Heard& after = known != waits.end() ? *known : *waits.Add();
+    after.set_node(node);
+    after.set_tick(tick);
+}
+
 }  // namespace
 
 Node::Node(const Parts& parts, mesh::Roster::Member self)
@@ -147,6 +156,12 @@ void Node::apply(Peer& peer, NodeNumber from) {
     Life& life = *life_;
     const mesh::Frame& frame = peer.incoming;
     life.context.skip_if_invalid([&] { life.importer.read(frame, from); });
+    // What a new owner says of a thing must not overtake what the last one said.
+    for (const mesh::Heard& underway : frame.underway()) {
+        if (Peer* const third = life.context.find(underway.node())) {
+            put_after(third->outgoing, from, underway.tick());
+        }
+    }
     life.arrivals.read(frame, from);
     life.departures.read(frame, from);
     life.context.skip_if_invalid([&] { life.directory.read(frame, peer, from); });
@@ -213,6 +228,37 @@ void Node::send_packet(NodeNumber to, mesh::Packet& packet) {
     parts_.bus.send(to, std::move(bytes));
 }
 
+void Node::send_frames() {
+    Context& context = life_->context;
+    google::protobuf::RepeatedPtrField<mesh::Heard> underway;
+    for (auto& [node, peer] : context.peers) {
+        peer.sent = peer.has_news ? context.frame_tick : peer.sent;
+        if (peer.sent != 0 && (peer.channel.backlog() != 0 ||
+                               context.frame_tick - peer.sent <= context.ticks_in(max_frame_wait_s))) {
+            mesh::Heard& latest = *underway.Add();
+            latest.set_node(node);
+            latest.set_tick(peer.sent);
+        }
+    }
+    for (auto& [node, peer] : context.peers) {
+        if (std::exchange(peer.has_news, false)) {
+            peer.outgoing.set_tick(context.frame_tick);
+            if (!peer.outgoing.parcels().empty()) {
+                *peer.outgoing.mutable_underway() = underway;
+            }
+            peer.channel.send(peer.outgoing.SerializeAsString());
+            peer.outgoing.Clear();
+        }
+        if (peer.channel.backlog() > Channel::max_backlog_bytes) {
+            throw std::runtime_error(
+                fmt::format("node {} holds its lease, but has not taken the "
+                            "last 256 MB that this one sent it",
+                            node));
+        }
+        peer.channel.write(now_, [&, to = node](mesh::Packet& packet) { send_packet(to, packet); });
+    }
+}
+
 void Node::end() {
     Life& life = *life_;
     Context& context = life.context;
@@ -229,20 +275,7 @@ void Node::end() {
         life.recovery.note_saved();
     }
     life.exporter.finish();
-    for (auto& [node, peer] : context.peers) {
-        if (std::exchange(peer.has_news, false)) {
-            peer.outgoing.set_tick(context.frame_tick);
-            peer.channel.send(peer.outgoing.SerializeAsString());
-            peer.outgoing.Clear();
-        }
-        if (peer.channel.backlog() > Channel::max_backlog_bytes) {
-            throw std::runtime_error(
-                fmt::format("node {} holds its lease, but has not taken the "
-                            "last 256 MB that this one sent it",
-                            node));
-        }
-        peer.channel.write(now_, [&, to = node](mesh::Packet& packet) { send_packet(to, packet); });
-    }
+    send_frames();
     // It takes a while, so it comes after the frames that the others are waiting for.
     if (!is_paused()) {
         life.recovery.save();

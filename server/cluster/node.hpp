@@ -91,6 +91,7 @@ private:
     [[nodiscard]] bool is_ready(Peer& peer);
     void apply(Peer& peer, NodeNumber from);
     void send_status();
+    void send_frames();
     void send_packet(NodeNumber to, mesh::Packet& packet);
 
     // In node_roster.cpp.

@@ -276,20 +276,11 @@ void Exporter::release(Slot slot, const world::Deed& deed, mesh::Entity& copy) {
     }
 }
 
-void Exporter::adopt(Slot slot, const mesh::Entity& copy, NodeNumber from, Tick tick) {
+void Exporter::adopt(Slot slot, const mesh::Entity& copy) {
     arrivals_.push_back(slot);
     for (const NodeNumber node : copy.holders()) {
-        Peer* const peer = context_.find(node);
-        if (peer == nullptr) {
-            continue;
-        }
-        add(holders_[node], slot);
-        const auto& waits = peer->outgoing.after();
-        if (node != from &&
-            (waits.empty() || waits.rbegin()->node() != from || waits.rbegin()->tick() != tick)) {
-            mesh::Heard& after = *peer->frame().add_after();
-            after.set_node(from);
-            after.set_tick(tick);
+        if (context_.find(node) != nullptr) {
+            add(holders_[node], slot);
         }
     }
 }

@@ -25,8 +25,7 @@ public:
 
     /// An entity is going to another node. Tells those that have a ghost of it, and lists them.
     void release(Slot slot, const world::Deed& deed, mesh::Entity& copy);
-    /// One has come from another node, which told its holders so in its frame of `tick`.
-    void adopt(Slot slot, const mesh::Entity& copy, NodeNumber from, Tick tick);
+    void adopt(Slot slot, const mesh::Entity& copy);
     void release_space(SpaceId space, const world::Deed& deed);
     void adopt_space(SpaceId space);
     void forget(NodeNumber node);

@@ -39,8 +39,10 @@ std::vector<NodeNumber> Membership::all(Member::State state) const {
 }
 
 bool Membership::is_eldest() const {
-    const auto eldest = std::ranges::find_if(
-        roster_.members(), [](const Member& member) { return member.state() != Member::DEAD; });
+    // One that is empty will go without looking again, so it must restore nothing.
+    const auto eldest = std::ranges::find_if(roster_.members(), [](const Member& member) {
+        return member.state() != Member::DEAD && member.state() != Member::EMPTY;
+    });
     return eldest != roster_.members().end() && number_of(*eldest) == self_;
 }
 

@@ -92,7 +92,7 @@ bool Arrivals::take_entity(const mesh::Entity& copy, NodeNumber from, Tick tick)
         return false;
     }
     parts_.importer.echo(slot, copy, tick);
-    parts_.exporter.adopt(slot, copy, from, tick);
+    parts_.exporter.adopt(slot, copy);
     ++(from != 0 ? context_.figures.entities_in : context_.figures.entities_restored);
     return true;
 }
