@@ -4,7 +4,7 @@
 #include "proto/tokens/tokens.hpp"
 #include "server/text/text_file.hpp"
 
-#include <ctime>
+#include <chrono>
 
 using namespace ambit;
 using namespace ambit::c;
@@ -42,7 +42,10 @@ ambit_status ambit_mint_token(const ambit_token_def* def, char* out, size_t capa
             .lifetime_s = in.lifetime_s};
         protocol::set_account(options, in.client_id,
                               given_bytes(in.user_data, in.user_data_size, "user_data"));
-        const std::string token = protocol::mint_base64(options, *key, std::time(nullptr));
+        // std::time may lag by some milliseconds, and date the token before its server's start.
+        const std::time_t now =
+            std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+        const std::string token = protocol::mint_base64(options, *key, now);
         if (given(out, capacity, "out").size() <= token.size()) {
             throw Failure(AMBIT_BUFFER_TOO_SMALL, "a token needs AMBIT_TOKEN_CAPACITY bytes");
         }

@@ -217,7 +217,7 @@ private:
                           double now) {
         const Handshake* handshake = find_handshake(from, request);
         const bool is_known = tickets_.contains(token.client_id);
-        if (!is_known && options_.meet_stranger && handshake == nullptr) {
+        if (!is_known && options_.meet_stranger) {
             const Stranger verdict = options_.meet_stranger(token.client_id);
             if (verdict == Stranger::ignore) {
                 return {Refusal::ticket_in_use};
@@ -297,6 +297,10 @@ private:
         const KeyPair& keys = handshake.keys;
         const Refusal denial = ask_for_room(from, handshake.client_id, handshake.token);
         if (denial != Refusal::none) {
+            // In a cluster, the ticket may have passed to another server since the challenge.
+            if (options_.meet_stranger && handshake.token.expiry == ticket_expiry) {
+                return {denial};
+            }
             return {denial, reply(PacketType::denied, {}, keys, handshake.server_nonce)};
         }
         Outcome outcome;

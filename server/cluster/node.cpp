@@ -233,8 +233,9 @@ void Node::send_frames() {
     google::protobuf::RepeatedPtrField<mesh::Heard> underway;
     for (auto& [node, peer] : context.peers) {
         peer.sent = peer.has_news ? context.frame_tick : peer.sent;
-        if (peer.sent != 0 && (peer.channel.backlog() != 0 ||
-                               context.frame_tick - peer.sent <= context.ticks_in(max_frame_wait_s))) {
+        if (peer.sent != 0 &&
+            (peer.channel.backlog() != 0 ||
+             context.frame_tick - peer.sent <= context.ticks_in(max_frame_wait_s))) {
             mesh::Heard& latest = *underway.Add();
             latest.set_node(node);
             latest.set_tick(peer.sent);

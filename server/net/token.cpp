@@ -2,7 +2,7 @@
 
 #include "proto/tokens/tokens.hpp"
 
-#include <ctime>
+#include <chrono>
 
 namespace ambit {
 
@@ -11,7 +11,8 @@ std::string mint_token(const std::filesystem::path& key_file, const TokenRequest
                                   .timeout_s = request.timeout_s,
                                   .lifetime_s = request.lifetime_s};
     protocol::set_account(options, request.client_id, request.user_data);
-    return protocol::mint_base64(options, protocol::read_key_file(key_file), std::time(nullptr));
+    const std::time_t now = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+    return protocol::mint_base64(options, protocol::read_key_file(key_file), now);
 }
 
 }  // namespace ambit

@@ -47,7 +47,8 @@ void Process::sleep(double seconds) {
 }
 
 std::uint64_t Process::unix_now() {
-    return static_cast<std::uint64_t>(std::time(nullptr));
+    return static_cast<std::uint64_t>(
+        std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()));
 }
 
 bool Process::errors_go_to_a_terminal() {

@@ -30,7 +30,8 @@ private:
     const Exporter& exporter_;
     /// The reliable ones of the last few seconds that another node has too, and when each came.
     std::deque<std::pair<Tick, Event>> recent_;
-    /// The tick of each node's latest. One that has left is kept while others may repeat its events.
+    /// The tick of each node's latest. One that has left is kept while others may repeat its
+    /// events.
     std::map<NodeNumber, Tick> last_read_;
 };
 

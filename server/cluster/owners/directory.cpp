@@ -91,8 +91,10 @@ void Directory::advance(const Traveller& thing, Search& search) {
         }
     }
     const NodeNumber node = latest != nullptr ? latest->deed().node() : 0;
-    // One that is said to be here is on its way.
+    // One that is said to be here is on its way, and a new node may not be on this one's roster
+    // yet.
     if (is_contested || context_.members.is(node, Member::EMPTY) ||
+        node > context_.members.roster().last_number() ||
         (node == context_.self && !context_.owns(thing))) {
         restart(search, search_again_s);
         return;
