@@ -82,7 +82,7 @@ void Bot::step(double now, const Sender& send) {
             wiretap_.set_ticket(client_.ticket());
         }
         netcode::PacketBuffer rewritten;
-        link_.send_to_server(wiretap_.to_server(datagram, rewritten), client_.server(), now,
+        link_.send_to_server(wiretap_.to_server(datagram, rewritten), client_.destination(), now,
                              shared_.link, send);
     }
     link_.deliver_to_server(now, send);

@@ -44,7 +44,7 @@ struct Waits {
 /// A real client behind a bad link. Like the client, it has no socket or clock of its own.
 class Bot {
 public:
-    using Sender = std::function<void(std::span<const std::uint8_t>, const Endpoint&)>;
+    using Sender = std::function<void(std::span<const std::uint8_t>, const Destination&)>;
 
     /// What the bots of a run have in common. It must outlive them.
     struct Shared {

@@ -79,8 +79,12 @@ double Client::next_deadline() const {
 }
 
 Endpoint Client::server() const {
-    const auto& [number, address, url] = state_->destination;
-    return {address.family == netcode::Address::Family::v6, address.bytes, address.port, url};
+    const netcode::Address& address = state_->destination.address;
+    return {address.family == netcode::Address::Family::v6, address.bytes, address.port};
+}
+
+Destination Client::destination() const {
+    return {server(), state_->destination.url};
 }
 
 std::uint32_t Client::node() const {

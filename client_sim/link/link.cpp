@@ -20,7 +20,7 @@ void check_conditions(const LinkConditions& conditions) {
     check("queue_s", conditions.queue_s, 10);
 }
 
-void DelayLine::push(std::span<const std::uint8_t> datagram, const Endpoint& to, double now,
+void DelayLine::push(std::span<const std::uint8_t> datagram, const Destination& to, double now,
                      const LinkConditions& conditions) {
     for (int copies = random_.chance(conditions.duplication) ? 2 : 1; copies != 0; --copies) {
         const double jitter_s = conditions.jitter_s * random_.between(-1, 1);

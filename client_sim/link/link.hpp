@@ -21,7 +21,7 @@ public:
 
     explicit DelayLine(std::uint64_t seed) : random_(seed) {}
 
-    void push(std::span<const std::uint8_t> datagram, const Endpoint& to, double now,
+    void push(std::span<const std::uint8_t> datagram, const Destination& to, double now,
               const LinkConditions& conditions);
 
     /// Calls `take(datagram, to)` for each that has arrived.
@@ -42,7 +42,7 @@ private:
     struct Flying {
         double due;
         std::vector<std::uint8_t> bytes;
-        Endpoint to;
+        Destination to;
     };
 
     Random random_;
@@ -66,7 +66,7 @@ public:
         }
     }
     template <class Take>
-    void send_to_server(std::span<const std::uint8_t> datagram, const Endpoint& to, double now,
+    void send_to_server(std::span<const std::uint8_t> datagram, const Destination& to, double now,
                         const LinkConditions& conditions, const Take& take) {
         if (is_perfect(conditions)) {
             take(datagram, to);
@@ -77,8 +77,9 @@ public:
 
     template <class Take>
     void deliver_to_client(double now, const Take& take) {
-        down_.deliver(
-            now, [&](std::span<const std::uint8_t> datagram, const Endpoint&) { take(datagram); });
+        down_.deliver(now, [&](std::span<const std::uint8_t> datagram, const Destination&) {
+            take(datagram);
+        });
     }
     template <class Take>
     void deliver_to_server(double now, const Take& take) {

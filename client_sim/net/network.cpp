@@ -193,7 +193,7 @@ std::string Network::join(const std::string& server) {
 
 std::unique_ptr<Channel> Network::open_udp(Channel::Receiver receiver) {
     return std::make_unique<Switchboard>(
-        [](const Endpoint& a, const Endpoint& b) { return endpoint_of(a) == endpoint_of(b); },
+        [](const Destination& a, const Destination& b) { return endpoint_of(a) == endpoint_of(b); },
         [&context = state_->context, receiver = std::move(receiver)](const Endpoint& to) {
             return std::make_unique<UdpChannel>(context, to, receiver);
         });

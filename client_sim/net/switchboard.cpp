@@ -5,7 +5,7 @@
 
 namespace ambit {
 
-void Switchboard::select(const Endpoint& to, std::chrono::steady_clock::time_point now) {
+void Switchboard::select(const Destination& to, std::chrono::steady_clock::time_point now) {
     const auto found =
         std::ranges::find_if(lines_, [&](const Line& line) { return match_(line.to, to); });
     if (found != lines_.end()) {
@@ -24,7 +24,7 @@ void Switchboard::select(const Endpoint& to, std::chrono::steady_clock::time_poi
     }
 }
 
-void Switchboard::send(std::span<const std::uint8_t> datagram, const Endpoint& to) {
+void Switchboard::send_to(std::span<const std::uint8_t> datagram, const Destination& to) {
     select(to, std::chrono::steady_clock::now());
     if (lines_.back().channel != nullptr) {
         lines_.back().channel->send(datagram, to);

@@ -16,22 +16,25 @@ public:
     static constexpr std::chrono::seconds max_idle{5};
 
     /// Whether one line serves both destinations.
-    using Match = bool (*)(const Endpoint&, const Endpoint&);
+    using Match = bool (*)(const Destination&, const Destination&);
     /// Throws std::invalid_argument for a destination that cannot be dialled.
-    using Opener = std::function<std::unique_ptr<Channel>(const Endpoint&)>;
+    using Opener = std::function<std::unique_ptr<Channel>(const Destination&)>;
 
     Switchboard(Match match, Opener opener) : match_(match), opener_(std::move(opener)) {}
 
     /// Opens a line, unless there is one already, and closes those that are idle.
-    void select(const Endpoint& to, std::chrono::steady_clock::time_point now);
+    void select(const Destination& to, std::chrono::steady_clock::time_point now);
 
-    void send(std::span<const std::uint8_t> datagram, const Endpoint& to) override;
+    void send(std::span<const std::uint8_t> datagram, const Endpoint& to) override {
+        send_to(datagram, {to});
+    }
+    void send_to(std::span<const std::uint8_t> datagram, const Destination& to) override;
     /// That of the line which was used last.
     [[nodiscard]] std::string failure() const override;
 
 private:
     struct Line {
-        Endpoint to;
+        Destination to;
         /// Null if it cannot be dialled.
         std::unique_ptr<Channel> channel;
         std::chrono::steady_clock::time_point used_at;

@@ -252,9 +252,9 @@ private:
 std::unique_ptr<Channel> Network::open_websocket(const std::string& server,
                                                  Channel::Receiver receiver) {
     auto channel = std::make_unique<Switchboard>(
-        [](const Endpoint& a, const Endpoint& b) { return a.url == b.url; },
+        [](const Destination& a, const Destination& b) { return a.url == b.url; },
         [&state = *state_, first = web::route_url(server, "/play"),
-         receiver = std::move(receiver)](const Endpoint& to) {
+         receiver = std::move(receiver)](const Destination& to) {
             const Url url = to.url.empty() ? first : web::route_url(to.url, "/play");
             return std::make_unique<WebSocketChannel>(state.context, url, state.tls_for(url),
                                                       receiver);

@@ -39,7 +39,7 @@ int main(int argc, char** argv) try {
             client.disconnect();
         }
         for (auto out = client.next_datagram(now); !out.empty(); out = client.next_datagram(now)) {
-            channel->send(out, client.server());
+            channel->send_to(out, client.destination());
         }
     }
     std::cout << client.end_reason() << ": " << client.end_text() << '\n';

@@ -110,6 +110,22 @@ void Node::receive(const std::string& message, double unix_s) {
     }
 }
 
+bool Node::has_room_for(const mesh::Frame& frame) const {
+    const world::ReadOnlyWorld& world = parts_.world;
+    // Nothing can be despawned and come back in one tick.
+    const auto has_just_gone = [&](const mesh::Entity& copy) {
+        const Slot slot = world.slots.find(copy.id());
+        return slot != no_slot && !world.entities[slot].alive && !world.tenures[slot].is_buried;
+    };
+    // A paused node goes on showing what the others did, but takes nothing over.
+    const auto must_wait = [&](const mesh::Parcel& parcel) {
+        return is_paused() || std::ranges::any_of(parcel.entities(), has_just_gone);
+    };
+    // After a stall, the letters of many ticks must leave the game room for its own.
+    return std::ranges::none_of(frame.parcels(), must_wait) &&
+           (frame.letters().empty() || parts_.tenancy.letters() < world::Letter::max_waiting / 4);
+}
+
 /// A frame is applied in a later tick than its own, so what it hands over is played once in each.
 bool Node::is_ready(Peer& peer) {
     while (!peer.has_incoming) {
@@ -120,9 +136,7 @@ bool Node::is_ready(Peer& peer) {
         peer.has_incoming = peer.incoming.ParseFromString(*bytes);
         figures_.faults += peer.has_incoming ? 0 : 1;
     }
-    // A paused node goes on showing what the others did, but takes nothing over.
-    if (peer.incoming.tick() >= parts_.world.tick() ||
-        (is_paused() && !peer.incoming.parcels().empty())) {
+    if (peer.incoming.tick() >= parts_.world.tick() || !has_room_for(peer.incoming)) {
         return false;
     }
     const auto has_come = [&](const mesh::Heard& awaited) {

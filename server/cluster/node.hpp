@@ -88,6 +88,7 @@ public:
 private:
     void receive(const std::string& message, double unix_s);
     void apply_frames();
+    [[nodiscard]] bool has_room_for(const mesh::Frame& frame) const;
     [[nodiscard]] bool is_ready(Peer& peer);
     void apply(Peer& peer, NodeNumber from);
     void send_status();

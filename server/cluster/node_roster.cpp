@@ -204,7 +204,7 @@ bool Node::may_stop() const {
         return entry.second.saved < entry.second.last_letter;
     };
     return life_->members.is(number(), Member::EMPTY) && is_state_known() &&
-           !life_->directory.has_letters() && !parts_.tenancy.has_letters() &&
+           !life_->directory.has_letters() && parts_.tenancy.letters() == 0 &&
            std::ranges::none_of(life_->context.peers, has_letters);
 }
 

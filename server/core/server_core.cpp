@@ -186,7 +186,8 @@ struct ServerCore::State {
     }
 
     void deliver_letters() {
-        for (int round = 0; round < max_rounds_of_letters && world.tenancy.has_letters(); ++round) {
+        for (int round = 0; round < max_rounds_of_letters && world.tenancy.letters() != 0;
+             ++round) {
             for (world::Letter& letter : world.tenancy.take_letters()) {
                 const auto [type, id] = letter.to;
                 if (type == Traveller::Type::entity && world.world.is_local(id)) {

@@ -25,7 +25,7 @@ void Terminal::step(double now) {
     if (!has_vanished) {
         client.update(now);
     }
-    const auto inject = [this](netcode::ByteView datagram, const Endpoint&) {
+    const auto inject = [this](netcode::ByteView datagram, const Destination&) {
         host.inject(peer, datagram);
     };
     while (!has_vanished) {
@@ -34,7 +34,7 @@ void Terminal::step(double now) {
             break;
         }
         if (!is_cut) {
-            link.send_to_server(datagram, client.server(), now, conditions(), inject);
+            link.send_to_server(datagram, client.destination(), now, conditions(), inject);
         }
     }
     link.deliver_to_server(now, inject);

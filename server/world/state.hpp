@@ -70,7 +70,7 @@ struct State {
     void remove_wall(WallId id);
 
     /// In calls/world.cpp. Queues a letter, or puts one that is for a local client in the news.
-    void post(Letter letter);
+    void post(Letter letter, std::size_t limit = Letter::max_waiting);
 
     // In calls/moving.cpp.
     /// `motion` is in the carrier's coordinates, if the entity rides. Its riders move with it.

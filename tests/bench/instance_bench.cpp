@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <ambit/server/local_server.hpp>
 
+#include <deque>
 #include <fstream>
 
 // The island example's dungeon, opened a thousand times.

@@ -88,7 +88,7 @@ public:
             client.update(now_);
             for (auto out = client.next_datagram(now_); !out.empty();
                  out = client.next_datagram(now_)) {
-                receive(client.server(), out);
+                receive(client.destination(), out);
             }
             for (std::uint32_t number = 1; number <= nodes_.size(); ++number) {
                 speak(number);
@@ -117,7 +117,7 @@ private:
             key, unix_now));
     }
 
-    void receive(const Endpoint& to, netcode::ByteView datagram) {
+    void receive(const Destination& to, netcode::ByteView datagram) {
         Node& node = (*this)[to.port];
         node.last_url = to.url;
         netcode::PacketBuffer plain;

@@ -123,6 +123,43 @@ TEST(Border, AMessageFindsAnEntityThatHasNoGhostAndAReferenceBringsOne) {
     EXPECT_FALSE(west.get(near, "friend").entity());
 }
 
+TEST(Border, AFarRiderBringsItsCarrierAndAWallItsKeeper) {
+    Stand stand;
+    stand.join({10, 10});
+    World& west = stand.west().world();
+    World& east = stand.east().world();
+    const EntityId holder = west.spawn({"thing", {10, 10}});
+    const EntityId rider = west.spawn({"thing", {10, 20}});
+    west.set(holder, "friend", rider);
+    west.teleport(rider, {490, 10});
+    stand.run_seconds(2);
+    const EntityId carrier = east.spawn({"thing", {490, 10}});
+    stand.run_seconds(1);
+    east.attach(rider, carrier, {});
+    const EntityId keeper = east.spawn({"thing", {490, 490}});
+    const WallId wall = east.add_wall(Wall::box({{20, 20}, {21, 21}}), keeper);
+    east.teleport(keeper, {5, 5}, 7);
+    stand.run_seconds(4);
+    EXPECT_EQ(west.carrier_of(rider), carrier);
+    EXPECT_NE(west.walls().find(wall), nullptr);
+}
+
+TEST(Border, MessagesThatPileUpDuringAStallAreAllDelivered) {
+    Stand stand;
+    stand.join({240, 100});
+    const EntityId thing = stand.east().world().spawn({"thing", {260, 100}});
+    stand.run_seconds(1);
+    stand.bus.freeze(1.5);
+    for (int tick = 0; tick < 40; ++tick) {
+        for (int count = 0; count < 2000; ++count) {
+            stand.west().world().tell(thing, 1, "");
+        }
+        stand.run(1);
+    }
+    stand.run_seconds(2);
+    EXPECT_EQ(Stand::game_of(stand.east()).messages.size(), 80'000U);
+}
+
 TEST(Border, InstancesGoWholeToANodeWithRoom) {
     Stand stand;
     World& west = stand.west().world();

@@ -156,6 +156,39 @@ TEST(Members, ADrainHandsOverAndTheLastNodeStopsAsALoneServerDoes) {
     EXPECT_EQ(next.number(), 1U);
 }
 
+TEST(Members, ASpaceThatWasClosedSinceTheCheckpointIsBackWithWhatItHeld) {
+    Stand stand;
+    const ClusterRig::Member& player = stand.join({260, 100});
+    World& east = stand.east().world();
+    const EntityId entity = *east.entity_of(player.id);
+    const SpaceId room = east.open_space(Stand::game_of(stand.east()).room);
+    east.teleport(entity, {5, 5}, room);
+    stand.run_seconds(2);
+    ASSERT_TRUE(stand.run_until(
+        [&] { return stand.east().core->cluster_figures()->checkpoint_age_s < 0.3; }, 2));
+    east.teleport(entity, {260, 100}, 0);
+    east.close_space(room);
+    stand.run(3);
+    ASSERT_FALSE(stand.west().world().is_open(room));
+    stand.east().kill();
+    stand.run_seconds(7);
+    ASSERT_TRUE(stand.west().world().is_local(entity));
+    EXPECT_EQ(stand.west().world().space_of(entity), room);
+    EXPECT_EQ(player.client().own()->entity, entity);
+}
+
+TEST(Members, ANodeMayPauseInTheTickAfterAHandoff) {
+    Stand stand;
+    const ClusterRig::Member& player = stand.join({240, 100});
+    const EntityId entity = *stand.west().world().entity_of(player.id);
+    stand.west().world().teleport(entity, {270, 100});
+    ASSERT_TRUE(stand.run_until([&] { return !stand.west().world().is_local(entity); }, 5));
+    stand.west().stalled_until = stand.now() + 6;
+    stand.run_seconds(8);
+    EXPECT_NE(stand.west().failure.find("lost its lease"), std::string::npos);
+    EXPECT_TRUE(is_playing(player));
+}
+
 TEST(Members, AWorldWhoseNodesHaveAllDiedReturnsFromItsCheckpoints) {
     Stand stand;
     const EntityId west = stand.west().world().spawn({"thing", {10, 10}});

@@ -108,10 +108,10 @@ struct PrefixedServer {
 
     /// Sends the datagram until it arrives, and gives the channel on which it did.
     std::uint32_t channel_hearing(Network& network, Channel& channel, std::string_view datagram,
-                                  const Endpoint& to = {}) {
+                                  const Destination& to = {}) {
         std::uint32_t heard = 0;
         EXPECT_TRUE(poll_until(network, [&] {
-            channel.send(test::view_of(datagram), to);
+            channel.send_to(test::view_of(datagram), to);
             std::vector<core::Datagram> arrived;
             websockets.drain(arrived);
             for (const auto& [peer, bytes] : arrived) {
@@ -235,10 +235,10 @@ TEST(ChannelThreads, AWebSocketIsKeptForEachNodesUrl) {
         first.url(), [&](auto datagram) { received.assign(datagram.begin(), datagram.end()); });
     const std::uint32_t kept = first.channel_hearing(network, *channel, "one");
     const std::uint32_t other =
-        second.channel_hearing(network, *channel, "two", {.url = second.url()});
-    channel->send(test::view_of("lost"), {.url = "not a URL"});
+        second.channel_hearing(network, *channel, "two", {{}, second.url()});
+    channel->send_to(test::view_of("lost"), {{}, "not a URL"});
     EXPECT_PRED2(contains, channel->failure(), "not an http or https address");
-    EXPECT_EQ(first.channel_hearing(network, *channel, "three", {.port = 9}), kept);
+    EXPECT_EQ(first.channel_hearing(network, *channel, "three", {{.port = 9}}), kept);
     EXPECT_EQ(channel->failure(), "");
     second.websockets.send(0, {{.channel = other}, test::view_of("from the second")});
     second.websockets.flush(0);
@@ -309,7 +309,7 @@ TEST(Channel, ClosesLinesThatAreIdleOrTooMany) {
     const auto token = std::make_shared<int>();
     const auto open_lines = [&] { return token.use_count() - 1; };
     int opened = 0;
-    Switchboard board([](const Endpoint& a, const Endpoint& b) { return a == b; },
+    Switchboard board([](const Destination& a, const Destination& b) { return a == b; },
                       [&](const Endpoint&) {
                           ++opened;
                           return std::make_unique<Line>(token);
@@ -317,7 +317,7 @@ TEST(Channel, ClosesLinesThatAreIdleOrTooMany) {
     const std::chrono::steady_clock::time_point start;
     for (std::uint16_t port = 1; port <= 9; ++port) {
         board.select({}, start);
-        board.select({.port = port}, start);
+        board.select({{.port = port}}, start);
     }
     EXPECT_EQ(open_lines(), 5);
     board.select({}, start + 2 * Switchboard::max_idle);

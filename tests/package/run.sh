@@ -166,7 +166,7 @@ check_debian_package() {
 
 check_samples() {
     quietly "$here/check_samples.sh" "$prefix" "$root"/*.md \
-        "$root"/docs/{tutorial,library,height,testing,island}.md
+        "$root"/docs/{tutorial,library,height,testing,island,cluster-games}.md
     local fence='```'
     printf '%s\n' "${fence}cpp" "Interest interest;" "interest.gone();" "$fence" >stale.md
     refused "stale-line-1 is neither" "$here/check_samples.sh" "$prefix" stale.md

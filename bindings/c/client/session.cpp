@@ -147,7 +147,7 @@ std::span<const ambit_event> Session::update(double wait_s) {
 void Session::send_datagrams() {
     const double now = network_.now();
     for (auto out = client_->next_datagram(now); !out.empty(); out = client_->next_datagram(now)) {
-        channel_->send(out, client_->server());
+        channel_->send_to(out, client_->destination());
     }
 }
 

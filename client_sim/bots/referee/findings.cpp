@@ -15,6 +15,7 @@ void Findings::count(Fault fault, const Client& observer, EntityId target, float
     } else {
         ++wrong_properties;
     }
+    last_wrong = std::max(last_wrong, observer.newest_tick());
     if (examples.size() < 5) {
         examples.push_back(fmt::format(
             "tick {}: observer {} {} entity {}, {}", observer.newest_tick(),

@@ -44,6 +44,9 @@ struct Findings {
 
     /// The first few faults, for a person.
     std::vector<std::string> examples;
+    /// The last tick in which a pair was judged, and the last in which one that counts was wrong.
+    Tick last_judged = 0;
+    Tick last_wrong = 0;
 
     /// `distance` is infinite for a target that has left the game.
     void count(Fault fault, const Client& observer, EntityId target, float distance);

@@ -147,6 +147,7 @@ float Referee::surely_kept_within(std::size_t places) {
 }
 
 void Referee::judge_strays(Contestant& observer, const Views& views, double now) {
+    findings.last_judged = std::max(findings.last_judged, observer.client->newest_tick());
     for (const Replica* entity : observer.client->entities()) {
         if (const auto bot = by_entity_.find(entity->id()); bot != by_entity_.end()) {
             const Contestant& target = contestants_[bot->second];
@@ -202,6 +203,8 @@ void Referee::judge_pair(Contestant& observer, const Views& views, const Neighbo
     }
     if (fault != Fault::none && !pair.counted) {
         pursue(observer, target, pair, now);
+    } else if (fault != Fault::none) {
+        findings.last_wrong = std::max(findings.last_wrong, observer.client->newest_tick());
     }
 }
 

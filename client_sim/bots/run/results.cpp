@@ -50,6 +50,10 @@ std::vector<std::string> Results::failures() const {
         lines.push_back(fmt::format("the server answered {} junk datagrams", junk_answered));
     }
     lines.insert(lines.end(), findings.examples.begin(), findings.examples.end());
+    if (findings.last_wrong != 0) {
+        lines.push_back(fmt::format("the last fault was seen in tick {}, of {}",
+                                    findings.last_wrong, findings.last_judged));
+    }
     if (damage) {
         lines.insert(lines.end(), damage->examples.begin(), damage->examples.end());
         if (damage->hits == 0) {

@@ -195,7 +195,8 @@ private:
                  .missing = found.missing,
                  .wrong_properties = found.wrong_properties,
                  .late_for_budget = found.late_for_budget,
-                 .examples = found.examples};
+                 .examples = found.examples,
+                 .last_wrong = found.last_wrong};
         hits_ = board_.hits_across_nodes = {};
         results_.junk_sent = 0;
         std::fill(tallies_.begin(), tallies_.end(), GroupTally{});

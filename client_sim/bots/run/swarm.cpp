@@ -154,8 +154,8 @@ void Swarm::step_member(std::size_t slot) {
         open_channel(slot);
     }
     member.bot->step(network_.now(),
-                     [&](std::span<const std::uint8_t> datagram, const Endpoint& to) {
-                         member.channel->send(datagram, to);
+                     [&](std::span<const std::uint8_t> datagram, const Destination& to) {
+                         member.channel->send_to(datagram, to);
                          if (options_.on_send) {
                              options_.on_send(slot, datagram, to);
                          }

@@ -90,6 +90,14 @@ void Exporter::add(Holder& holder, Slot slot) {
     }
 }
 
+void Exporter::add_with_parents(Holder& holder, Slot slot) {
+    const world::ReadOnlyWorld& world = context_.world;
+    do {
+        add(holder, slot);
+        slot = world.find_alive(world.entities[slot].parent.value_or(0));
+    } while (slot != no_slot && !world.entities[slot].is_ghost);
+}
+
 void Exporter::remove(Holder& holder, Slot slot) {
     holder.holds[slot] = false;
     context_.tenancy.count_holder(slot, -1);
@@ -99,11 +107,18 @@ void Exporter::review(NodeNumber node, Peer& peer, Holder& holder) {
     const world::ReadOnlyWorld& world = context_.world;
     const float slack = survey_.slack();
     const Tick least_life = context_.ticks_in(least_ghost_life_s);
+    const auto has_held_child = [&](Slot slot) {
+        bool has_one = false;
+        world.for_children(world.entities[slot].id,
+                           [&](Slot child) { has_one = has_one || holder.holds[child]; });
+        return has_one;
+    };
     std::erase_if(holder.ghosts, [&](const Ghost& ghost) {
         // The node must first have the change that took it away, or a client would see it vanish.
         const bool goes = (changes_[ghost.slot] & ~has_moved) == 0 &&
                           world.tick() - ghost.since > least_life &&
-                          !is_wanted(node, peer, ghost.slot, slack + ghost_hysteresis_m);
+                          !is_wanted(node, peer, ghost.slot, slack + ghost_hysteresis_m) &&
+                          !has_held_child(ghost.slot);
         if (goes) {
             remove(holder, ghost.slot);
             peer.frame().add_unwanted(world.entities[ghost.slot].id);
@@ -116,7 +131,7 @@ void Exporter::review(NodeNumber node, Peer& peer, Holder& holder) {
     };
     const auto consider = [&](Slot slot) {
         if (is_candidate(slot) && is_wanted(node, peer, slot, slack)) {
-            add(holder, slot);
+            add_with_parents(holder, slot);
         }
     };
     std::vector<Box> near;
@@ -155,8 +170,8 @@ void Exporter::write(const world::News& news) {
             review(node, peer, holder);
         }
         for (const Slot slot : jumpers_) {
-            if (!holder.holds[slot] && is_wanted(node, peer, slot, slack)) {
-                add(holder, slot);
+            if (holder.holds[slot] || is_wanted(node, peer, slot, slack)) {
+                add_with_parents(holder, slot);
             }
         }
         write_ghosts(peer, holder, news.tick);

@@ -56,6 +56,8 @@ private:
 
     [[nodiscard]] bool is_wanted(NodeNumber node, const Peer& peer, Slot slot, float slack) const;
     void add(Holder& holder, Slot slot);
+    /// A ghost that rides is placed by its carrier's.
+    void add_with_parents(Holder& holder, Slot slot);
     void remove(Holder& holder, Slot slot);
     void review(NodeNumber node, Peer& peer, Holder& holder);
     void write_ghosts(Peer& peer, Holder& holder, Tick tick);

@@ -31,7 +31,9 @@ void Importer::read(const mesh::Frame& frame, NodeNumber from) {
 
 bool Importer::take(const mesh::Space& copy, const world::Deed& deed) {
     const std::optional<world::Deed> held = context_.deed_of(space_key(copy.id()));
-    const bool has_closed = closed_.contains(copy.id()) ||
+    // A later deed is from a checkpoint, which undoes the closing.
+    const auto closed = closed_.find(copy.id());
+    const bool has_closed = (closed != closed_.end() && deed.generation <= closed->second) ||
                             std::ranges::count(context_.tenancy.news().closed, copy.id()) != 0;
     if (has_closed || (held && (held->node == 0 || held->generation > deed.generation))) {
         return false;
@@ -128,7 +130,7 @@ void Importer::read_endings(const mesh::Frame& frame, NodeNumber from) {
         }
     }
     for (const SpaceId space : frame.closed_spaces()) {
-        closed_[space] = context_.now;
+        closed_[space] = std::max(closed_[space], frame.tick());
         if (context_.deed_of(space_key(space)).value_or(world::Deed()).node != 0) {
             context_.tenancy.close(space);
         }
@@ -183,14 +185,14 @@ void Importer::sweep() {
     });
     if (world.tick() % world.settings.server.tick_rate == 0) {
         std::erase_if(closed_, [&](const auto& entry) {
-            return context_.now - entry.second > closed_memory_s;
+            return entry.second + context_.ticks_in(closed_memory_s) < world.tick();
         });
     }
 }
 
 void Importer::note_closed(const world::News& news) {
     for (const SpaceId space : news.closed) {
-        closed_[space] = context_.now;
+        closed_[space] = std::max(closed_[space], news.tick);
     }
 }
 

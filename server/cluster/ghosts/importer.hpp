@@ -41,8 +41,8 @@ private:
     std::map<Traveller, double> unclaimed_;
     /// The ghosts that their owners have stopped sending, and since when.
     std::map<EntityId, double> unwanted_;
-    /// The spaces that have closed lately, which a late frame must not open again.
-    std::map<SpaceId, double> closed_;
+    /// The spaces that have closed lately and when, since a late frame must not open them again.
+    std::map<SpaceId, Tick> closed_;
     std::vector<Slot> moved_;
 };
 

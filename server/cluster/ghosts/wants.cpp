@@ -99,9 +99,12 @@ bool Wants::includes(const world::ReadOnlyWorld& world, Slot slot, float slack) 
             return area.is_near(position, std::max(area.reach, range) + margin);
         });
     };
+    const auto is_wall_wanted = [&](WallId wall) {
+        return !areas_in(world.walls.find(wall)->space).empty();
+    };
     if (is_in_reach(entity.motion.position, 0, slack) ||
         std::ranges::binary_search(pinned, entity.id) ||
-        (!in_space.empty() && !world.tenures[slot].walls.empty())) {
+        std::ranges::any_of(world.tenures[slot].walls, is_wall_wanted)) {
         return true;
     }
     const Slot root = entity.alive ? root_of(world, slot) : slot;

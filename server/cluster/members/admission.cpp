@@ -199,7 +199,14 @@ bool Admission::is_clock_right(double listened_s) const {
 }
 
 void Admission::ask_to_join(mesh::Roster roster, double now) {
-    const NodeNumber number = roster.last_number() + 1;
+    NodeNumber number = roster.last_number() + 1;
+    const auto shares_space_ids = [&](const Member& member) {
+        return (number - member.node().number()) % world::Tenancy::space_blocks == 0;
+    };
+    while (number < world::Tenancy::max_node &&
+           std::ranges::any_of(roster.members(), shares_space_ids)) {
+        ++number;
+    }
     roster.set_version(roster.version() + 1);
     roster.set_last_number(number);
     *roster.add_members() = self_;

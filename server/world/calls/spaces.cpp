@@ -11,6 +11,11 @@ namespace {
 constexpr std::size_t max_map_name_bytes = 256;
 
 SpaceId take_space_id(world::State& state) {
+    // In a cluster, an earlier node may have had the same ids, and left some of its spaces open.
+    while (state.next_space != state.end_of_spaces &&
+           state.open_spaces.contains(state.next_space)) {
+        ++state.next_space;
+    }
     if (state.next_space == state.end_of_spaces) {
         throw std::invalid_argument("this server has used all its space ids; restart it");
     }

@@ -48,14 +48,14 @@ void answer(world::State& state, const RequestId& request, world::GameEvent even
 
 }  // namespace
 
-void world::State::post(Letter letter) {
+void world::State::post(Letter letter, std::size_t limit) {
     const bool is_for_client = letter.to.type == Traveller::Type::client;
     if (const Seat* const seat = is_for_client ? read_only.find_seat(letter.to.id) : nullptr) {
         if (letter.event.request == 0 || letter.connection == seat->connection) {
             issue(*this, To::Client{letter.to.id}, seat->info.observer, std::move(letter.event));
         }
     } else if (!is_for_client || node != 0) {
-        if (letters.size() == Letter::max_waiting) {
+        if (letters.size() >= limit) {
             throw std::invalid_argument("65,536 messages are already waiting to be delivered");
         }
         letters.push_back(std::move(letter));

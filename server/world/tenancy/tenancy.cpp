@@ -5,9 +5,7 @@
 namespace ambit::world {
 namespace {
 
-/// Space ids have only 32 bits, so their blocks come round again after this many nodes.
 constexpr SpaceId spaces_per_node = 1'000'000;
-constexpr std::uint32_t space_blocks = 4000;
 
 }  // namespace
 
@@ -53,8 +51,7 @@ void Tenancy::put(const mesh::Space& copy, const Deed& deed) {
         sign_over_space(copy.id(), deed);
         return;
     }
-    const bool is_ours_to_give = copy.id() >= state_.next_space && copy.id() < state_.end_of_spaces;
-    expect(copy.id() >= State::first_opened_space + spaces_per_node && !is_ours_to_give &&
+    expect(copy.id() >= State::first_opened_space + spaces_per_node &&
                copy.map() < state_.shared_maps.size() && copy.first_wall() >= ids_per_node &&
                copy.first_wall() >> 53 == 0 &&
                std::ranges::count(state_.news.closed, copy.id()) == 0,
@@ -99,15 +96,15 @@ void Tenancy::repeat(std::span<const News::AddressedEvent> events) {
 }
 
 void Tenancy::post(Letter letter) {
-    state_.post(std::move(letter));
+    state_.post(std::move(letter), SIZE_MAX);
 }
 
 std::vector<Letter> Tenancy::take_letters() {
     return std::exchange(state_.letters, {});
 }
 
-bool Tenancy::has_letters() const {
-    return !state_.letters.empty();
+std::size_t Tenancy::letters() const {
+    return state_.letters.size();
 }
 
 void Tenancy::for_references(const std::function<void(EntityId)>& visit) const {

@@ -19,6 +19,8 @@ public:
     /// Each node takes its ids from a block of this many.
     static constexpr std::uint64_t ids_per_node = 10'000'000'000;
     static constexpr std::uint32_t max_node = 900'000;
+    /// Space ids have only 32 bits, so their blocks come round again after this many nodes.
+    static constexpr std::uint32_t space_blocks = 4000;
     /// How long despawned entities, and events, are kept for the clients that are between nodes.
     static constexpr Tick memory_s = 3;
 
@@ -62,7 +64,7 @@ public:
     void repeat(std::span<const News::AddressedEvent> events);
     void post(Letter letter);
     [[nodiscard]] std::vector<Letter> take_letters();
-    [[nodiscard]] bool has_letters() const;
+    [[nodiscard]] std::size_t letters() const;
 
     /// Calls `visit` for each entity that a local one's property names.
     void for_references(const std::function<void(EntityId)>& visit) const;

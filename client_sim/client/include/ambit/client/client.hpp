@@ -156,11 +156,15 @@ struct Endpoint {
     /// In network byte order; IPv4 uses the first four bytes.
     std::array<std::uint8_t, 16> address{};
     std::uint16_t port = 0;
-    /// Where a WebSocket reaches that node of a cluster, such as "https://b.example.com". Empty for
-    /// the server that the client first joined.
-    std::string url;
 
     friend bool operator==(const Endpoint&, const Endpoint&) = default;
+};
+
+/// One node of a cluster, as either transport reaches it.
+struct Destination : Endpoint {
+    /// For a WebSocket, such as "https://b.example.com". Empty for the server that the client first
+    /// joined.
+    std::string url{};
 };
 
 /// One connection to a server, with no socket, clock or thread of its own: the caller passes in
@@ -192,6 +196,8 @@ public:
     /// Where the datagram last returned by `next_datagram` is to go, or the first will. In a
     /// cluster it may differ from one datagram to the next, so ask after each.
     [[nodiscard]] Endpoint server() const;
+    /// The same for `Channel::send_to`, which a WebSocket needs in order to follow a handoff.
+    [[nodiscard]] Destination destination() const;
     /// The number of the cluster's node that the client is on; 0 on a lone server.
     [[nodiscard]] std::uint32_t node() const;
     /// How often a node has handed the client to another. The player is told nothing of that.

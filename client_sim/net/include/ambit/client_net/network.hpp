@@ -25,6 +25,10 @@ public:
     /// Never blocks: a datagram that cannot be sent is dropped. Throws std::runtime_error if the
     /// process has run out of sockets.
     virtual void send(std::span<const std::uint8_t> datagram, const Endpoint& to) = 0;
+    /// Like `send`, but a WebSocket can reach every node of a cluster, and not only the first.
+    virtual void send_to(std::span<const std::uint8_t> datagram, const Destination& to) {
+        send(datagram, to);
+    }
 
     /// One line on why the channel is not getting through, such as a proxy's refusal. Empty if it
     /// knows of no fault, and again once it has reached the server. A `Client` sees only silence,

@@ -11,8 +11,9 @@ class SettingTable;
 /// the world. An exception that escapes from one stops the server, unless `on_error` says not to.
 ///
 /// For each client the order is: `on_join`; `on_ready`, once it is accepted and has loaded; any
-/// number of `on_disconnect` and `on_resume`; and `on_quit`. Every `on_join` gets an `on_quit`.
-/// Its inputs, messages and requests come only between `on_ready` and `on_quit`.
+/// number of `on_disconnect` and `on_resume`; and `on_quit`. Every `on_join` gets an `on_quit`,
+/// unless a cluster's node dies. Its inputs, messages and requests come only between `on_ready` and
+/// `on_quit`.
 class Game {
 public:
     virtual ~Game() = default;
@@ -29,7 +30,8 @@ public:
     virtual void on_start(World& /*world*/) {}
 
     /// Called after `on_start`, once in the life of a world however many nodes come and go, to
-    /// spawn what is in a region at first. The first node's region is all of `World::bounds`.
+    /// spawn what is in a region at first. That region is all of `World::bounds`. It is called
+    /// again if the first node dies before its first checkpoint.
     virtual void on_fill(World& /*world*/, const Box& /*region*/) {}
 
     /// A client asks to join. Call `World::accept` or `World::refuse`, now or within 30 s.
@@ -71,7 +73,8 @@ public:
 
     /// An exception has escaped from any of the game's code that runs after `on_start`. Return true
     /// to have it logged, and go on. Otherwise the server stops as it does at SIGTERM, with
-    /// goodbyes, `on_quit` and `on_stop`, and exits with status 1.
+    /// goodbyes, `on_quit` and `on_stop`, and exits with status 1. A cluster's node hands
+    /// everything over instead, the cause included.
     virtual bool on_error(World& /*world*/, const GameError& /*error*/) { return false; }
 
     /// Registers the game's own commands for `ctl`. Called once, after `on_start`.
@@ -81,7 +84,8 @@ public:
     /// Their variables, and `World::settings`, have the new values.
     virtual void on_settings_changed(World& /*world*/) {}
 
-    /// The server takes no new players, and stops once it is empty or in `seconds`.
+    /// The server takes no new players, and stops once it is empty or in `seconds`. In a cluster,
+    /// this is called only if no other node is staying.
     virtual void on_drain(World& /*world*/, double /*seconds*/) {}
 
     /// Called four times a second, to give the game's own figures for `/metrics`.

@@ -148,7 +148,7 @@ public:
     [[nodiscard]] std::optional<EntityId> find_nearest(const Circle& circle, SpaceId space,
                                                        const Search& search = {}) const;
     /// Whether a client controls the entity, or had it in its set at the last tick. What nobody
-    /// sees may sleep.
+    /// sees may sleep. In a cluster, it is also true if another node has a ghost of it.
     [[nodiscard]] bool is_seen(EntityId entity) const;
 
     void accept(ClientId client);
