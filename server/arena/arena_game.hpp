@@ -7,7 +7,7 @@
 namespace ambit::arena {
 
 /// The stock game: teams that walk about and shoot each other.
-class ArenaGame final : public Game {
+class ArenaGame : public Game {
 public:
     ArenaGame() = default;
     explicit ArenaGame(const ArenaSettings& settings) : settings_(settings) {}

@@ -13,6 +13,45 @@ namespace {
 
 using test::ClusterRig;
 
+/// The world is cut into this many squares a side, which are given newcomers in turn.
+constexpr std::size_t squares = 16;
+
+Box square_of(std::size_t client, const Box& world) {
+    const std::size_t row = client / squares % squares;
+    const Vec2 side = (world.max - world.min) * (1.0F / squares);
+    const Vec2 corner = world.min + Vec2{side.x * static_cast<float>(client % squares),
+                                         side.y * static_cast<float>(row)};
+    return {corner, corner + side};
+}
+
+/// The stock game spawns a player anywhere. If all joined at once in that way, each node would
+/// begin with ghosts of the whole world, and one process could not hold them.
+class EvenArena final : public arena::ArenaGame {
+    void on_ready(World& world, const ClientInfo& client) override {
+        ArenaGame::on_ready(world, client);
+        const auto [low, high] = square_of(client.id - 1, world.bounds());
+        world.teleport(*world.entity_of(client.id),
+                       {world.random(low.x, high.x), world.random(low.y, high.y)});
+    }
+};
+
+/// The node that has each square, as found by leaving something there.
+std::vector<ClusterRig::Node*> owners_of_squares(ClusterRig& rig) {
+    World& first = rig.nodes[0].world();
+    std::vector<EntityId> markers;
+    for (std::size_t square = 0; square < squares * squares; ++square) {
+        const auto [low, high] = square_of(square, first.bounds());
+        markers.push_back(first.spawn({"player", (low + high) * 0.5F}));
+    }
+    rig.run_seconds(2);
+    std::vector<ClusterRig::Node*> owners;
+    for (const EntityId marker : markers) {
+        owners.emplace_back(rig.owner_of(marker))->world().despawn(marker);
+    }
+    rig.run_seconds(2);
+    return owners;
+}
+
 struct Totals {
     double members = 0;
     double sent = 0;
@@ -44,22 +83,22 @@ Row measure_servers(const std::string& name, std::size_t servers, std::size_t ea
     const sim::BotGroup wanderers;
     sim::GroupTally tally;
     sim::HitTally hits;
-    ClusterRig rig({.make_game = [] { return std::make_unique<arena::ArenaGame>(); },
+    ClusterRig rig({.make_game = [] { return std::make_unique<EvenArena>(); },
                     .settings = {fmt::format("world.size={}", std::sqrt(area))},
                     .frames_per_tick = 1,
                     .is_lone = is_lone});
     rig.add_nodes(servers);
+    const std::vector<ClusterRig::Node*> owners = is_lone ? rig.up() : owners_of_squares(rig);
     for (std::size_t client = 0; client < clients; ++client) {
-        rig.add_bot(std::make_unique<sim::ArenaBot>(wanderers, tally, hits, client),
-                    rig.nodes[client % servers]);
-        rig.run(client % (16 * servers) == 0 ? 1 : 0);
+        const std::size_t home = is_lone ? client / each : client % owners.size();
+        rig.add_bot(std::make_unique<sim::ArenaBot>(wanderers, tally, hits, client), *owners[home],
+                    client + 1);
     }
     rig.settle();
-    // Each spawns anywhere, and must first be handed to its place's node.
-    rig.run_seconds(3);
+    rig.run_seconds(2);
 
-    constexpr double seconds = 3;
-    constexpr Tick ticks = 90;
+    constexpr double seconds = 2;
+    constexpr Tick ticks = 60;
     double ms = 0;
     rig.around_tick = [&](ClusterRig::Node&, const std::function<void()>& tick) {
         ms += time_ms(tick);
