@@ -174,11 +174,12 @@ bool Node::amend_regions(mesh::Roster& roster) {
     } else if (!regions.is_lopsided(weights_in(life))) {
         life.lopsided_since.reset();
         return false;
-    } else if (life.lopsided_since = life.lopsided_since.value_or(now_);
-               life.context.has_waited(*life.lopsided_since, lopsided_patience_s)) {
-        regions.balance(weights_in(life));
     } else {
-        return false;
+        life.lopsided_since = life.lopsided_since.value_or(now_);
+        if (!life.context.has_waited(*life.lopsided_since, lopsided_patience_s)) {
+            return false;
+        }
+        regions.balance(weights_in(life));
     }
     life.lopsided_since.reset();
     regions.write(roster);

@@ -1,6 +1,6 @@
 ambit_library(core HOT
     SOURCES chronicle.cpp console.cpp guard.cpp lobby.cpp lobby_cluster.cpp lobby_departures.cpp
-        server_core.cpp welcome.cpp connection/connection_handoff.cpp
+        server_core.cpp shutdown.cpp welcome.cpp connection/connection_handoff.cpp
         connection/connection_receive.cpp connection/connection_transmit.cpp
         connection/link.cpp connection/due_inputs.cpp connection/packet_planner.cpp
         connection/rounds.cpp

@@ -85,7 +85,11 @@ void Lobby::remove_ended(double now) {
 void Lobby::close(double now) {
     closed_ = has_endings_ = true;
     for (const std::unique_ptr<Connection>& connection : connections_) {
-        connection->end(Goodbye::SERVER_STOPPING, "the server is stopping");
+        // Another node's client was only finding its way, and with this reason goes on doing so.
+        const bool is_passing =
+            node_ != nullptr && connection->has_ticket() && connection->seat == nullptr;
+        connection->end(is_passing ? Goodbye::TIMED_OUT : Goodbye::SERVER_STOPPING,
+                        "the server is stopping");
     }
     for (auto& grace : grace_ends_) {
         grace.second = now;

@@ -3,7 +3,7 @@
 #include "proto/protocol.hpp"
 #include "server/core/chronicle.hpp"
 #include "server/core/connection/rounds.hpp"
-#include "server/core/lobby.hpp"
+#include "server/core/shutdown.hpp"
 #include "server/core/welcome.hpp"
 #include "server/text/text.hpp"
 #include "server/world/setup.hpp"
@@ -24,9 +24,6 @@ constexpr double metrics_interval_s = 0.25;
 
 /// A message may be answered by another, and so on, this many times between two callbacks.
 constexpr int max_rounds_of_letters = 16;
-
-/// How long a node may take to leave its cluster, unless `drain` gives it longer.
-constexpr double leaving_s = 30;
 
 std::uint64_t unix_seconds(UtcTime time) {
     return std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
@@ -191,7 +188,7 @@ struct ServerCore::State {
             for (world::Letter& letter : world.tenancy.take_letters()) {
                 const auto [type, id] = letter.to;
                 if (type == Traveller::Type::entity && world.world.is_local(id)) {
-                    if (game_is_done) {
+                    if (shutdown.is_game_done()) {
                         continue;
                     }
                     guard.call("on_tell", [&, entity = id](Game& game, World& open) {
@@ -223,39 +220,9 @@ struct ServerCore::State {
         }
     }
 
-    void leave_cluster(double seconds) {
-        leaves_by = std::max(leaves_by.value_or(0), tick_began + std::max(seconds, leaving_s));
-        node->leave();
-        lobby.refuse_newcomers();
-    }
-
-    [[nodiscard]] bool should_stop() {
-        if (node && !leaves_by && guard.failure()) {
-            leave_cluster(0);
-        }
-        if (node && !stopping && !node->may_stop()) {
-            return false;
-        }
-        // The last node of a world drains as a lone server does.
-        if (node && drain_ends && !world.seats.empty() && !std::exchange(has_told_of_drain, true)) {
-            tell_of_drain(std::max(*drain_ends - tick_began, 0.0));
-        }
-        return stopping || is_told_to_stop || guard.failure() ||
-               (drain_ends && (world.seats.empty() || tick_began >= *drain_ends));
-    }
-
-    void tell_of_drain(double seconds) {
-        guard.call("on_drain", [&](Game& game, World& open) { game.on_drain(open, seconds); });
-    }
-
     /// False until the node has joined.
     bool begin_in_cluster(const TickTime& time) {
-        if (leaves_by && time.now > *leaves_by + (stopping ? leaving_s : 0) &&
-            (stopping || !node->may_stop())) {
-            throw std::runtime_error(
-                "this node could not leave its cluster in time; its last checkpoint will be "
-                "restored");
-        }
+        shutdown.check_deadline(time.now);
         lobby.set_time(time.now);
         if (!node->begin(time.now,
                          std::chrono::duration<double>(time.due.time_since_epoch()).count())) {
@@ -269,14 +236,13 @@ struct ServerCore::State {
     void simulate(double now) {
         apply_inputs();
         end_phase("input");
-        if (!game_is_done) {
+        if (!shutdown.is_game_done()) {
             play();
         } else if (node) {
             deliver_letters();
         }
         lobby.dismiss(now);
-        stopping = should_stop();
-        has_finished = has_finished || (stopping && stop(now));
+        shutdown.step(now);
     }
 
     [[nodiscard]] bool is_paused() const {
@@ -332,25 +298,6 @@ struct ServerCore::State {
         }
     }
 
-    /// True once the clients have been sent off, and the game has saved or has had its time.
-    bool stop(double now) {
-        if (!stop_began) {
-            stop_began = now;
-            lobby.close(now);
-        }
-        if (!game_is_done) {
-            const bool returned = guard.call(
-                "on_stop", [&](Game& game, World& open) { game_is_done = game.on_stop(open); });
-            // One that has thrown is asked again only if the game has chosen to go on.
-            game_is_done = game_is_done || (!returned && guard.failure());
-        }
-        if (!game_is_done && now - *stop_began >= world.settings.server.stop_timeout_s) {
-            notices.say("stop", "the game did not finish saving within server.stop_timeout_s", now);
-            game_is_done = true;
-        }
-        return game_is_done && !lobby.is_parting();
-    }
-
     void end_phase(std::string_view name) {
         if (options.stopwatch && journal != nullptr) {
             const double now = options.stopwatch();
@@ -378,6 +325,7 @@ struct ServerCore::State {
     Lobby lobby;
     /// Empty on a lone server.
     std::optional<cluster::Node> node;
+    Shutdown shutdown{{world.read_only, lobby, guard, notices, node}};
     OverloadControl overload;
     /// By the index of a connection, and the indices of those that are not quiet.
     std::vector<DueInputs> due;
@@ -386,14 +334,6 @@ struct ServerCore::State {
     double phase_began = 0;
     std::shared_ptr<const GameMetrics> metrics = std::make_shared<GameMetrics>();
     double metrics_due = -HUGE_VAL;
-    std::optional<double> drain_ends;
-    std::optional<double> leaves_by;
-    bool has_told_of_drain = false;
-    bool is_told_to_stop = false;
-    bool stopping = false;
-    std::optional<double> stop_began;
-    bool game_is_done = false;
-    bool has_finished = false;
     bool stopped = false;
 };
 
@@ -426,7 +366,7 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
     state.end_phase({});
     state.tick_began = time.now;
     if (state.node && !state.begin_in_cluster(time)) {
-        state.stopped = state.leaves_by.has_value();
+        state.stopped = state.shutdown.is_leaving();
         return;
     }
     if (!state.is_paused()) {
@@ -437,7 +377,7 @@ void ServerCore::tick(std::span<const Datagram> datagrams, const TickTime& time)
     if (!state.is_paused()) {
         state.simulate(time.now);
     }
-    state.stopped = state.has_finished && (!state.node || state.node->resign());
+    state.stopped = state.shutdown.has_finished() && (!state.node || state.node->resign());
     state.end_phase("game");
     const world::News& news = state.world.publish(state.workers);
     state.end_phase("interest");
@@ -497,26 +437,19 @@ void ServerCore::note_command(const std::string& text, const std::string& error)
 }
 
 void ServerCore::begin_drain(double seconds) {
-    state_->drain_ends = state_->tick_began + seconds;
-    state_->lobby.refuse_newcomers();
-    state_->node ? state_->leave_cluster(seconds) : state_->tell_of_drain(seconds);
+    state_->shutdown.begin_drain(seconds, state_->tick_began);
 }
 
 bool ServerCore::is_draining() const {
-    return state_->drain_ends || state_->leaves_by;
+    return state_->shutdown.is_draining();
 }
 
 bool ServerCore::is_stopping() const {
-    return state_->stopping;
+    return state_->shutdown.is_stopping();
 }
 
 void ServerCore::begin_stop() {
-    if (!state_->node) {
-        state_->stopping = true;
-    } else if (!std::exchange(state_->is_told_to_stop, true)) {
-        state_->leaves_by.reset();
-        state_->leave_cluster(0);
-    }
+    state_->shutdown.begin_stop(state_->tick_began);
 }
 
 bool ServerCore::has_stopped() const {

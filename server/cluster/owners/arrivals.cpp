@@ -66,6 +66,10 @@ bool Arrivals::has_ghosts_for(const Guest& guest) const {
 }
 
 void Arrivals::step() {
+    // A client must not come while some node has yet to hear of this one, and sends it no events.
+    is_known_ = is_known_ || std::ranges::all_of(context_.peers, [&](const auto& entry) {
+                    return entry.second.status.roster_version() >= first_version_;
+                });
     for (auto next = guests_.begin(); next != guests_.end();) {
         auto& [client, guest] = *next;
         Peer* const peer = context_.find(guest.from);
@@ -74,7 +78,7 @@ void Arrivals::step() {
             next = guests_.erase(next);
             continue;
         }
-        const bool is_ready = context_.host.standby_of(client) == guest.handoff &&
+        const bool is_ready = is_known_ && context_.host.standby_of(client) == guest.handoff &&
                               (guest.is_ready || has_ghosts_for(guest));
         if (std::exchange(guest.is_ready, is_ready) != is_ready) {
             mesh::Frame::Ready& ready = *peer->frame().add_ready();

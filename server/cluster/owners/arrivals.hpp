@@ -55,6 +55,9 @@ private:
     Parts parts_;
     std::map<ClientId, Guest> guests_;
     std::map<NodeNumber, Tick> unsaved_;
+    /// The roster with which this node joined, and whether all the others have had it.
+    std::uint64_t first_version_ = context_.members.roster().version();
+    bool is_known_ = false;
 };
 
 }  // namespace ambit::cluster
