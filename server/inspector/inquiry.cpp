@@ -126,7 +126,7 @@ private:
         when_ = nodes_.empty() ? find_time(logdir, time, arguments_.who).when
                                : find_time(nodes_, logdir, time);
         const std::chrono::seconds rest = std::max(when_.precision - std::chrono::seconds(1), {});
-        nodes_ = find_nodes(logdir, *when_.time);
+        nodes_ = find_nodes(logdir, when_.time);
         if (!ticks_between(nodes_, *when_.time, *when_.time + rest + std::chrono::seconds(1))) {
             nodes_ = find_nodes(logdir, *when_.time + rest);
         }

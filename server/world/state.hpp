@@ -57,7 +57,7 @@ struct State {
     void refresh_observers();
 
     // In calls/entities.cpp.
-    Slot spawn(EntityId entity, const Spawn& spawn, Call call = Call::current());
+    Slot spawn(EntityId id, const Spawn& spawn, Call call = Call::current());
     /// A ghost that `lives_on` elsewhere is still named by references.
     void despawn(Slot slot, bool lives_on = false);
 

@@ -97,8 +97,9 @@ Row measure_servers(const std::string& name, std::size_t servers, std::size_t ea
     rig.settle();
     rig.run_seconds(2);
 
-    constexpr double seconds = 2;
-    constexpr Tick ticks = 60;
+    // One server alone is quick to run, and a short run of it is noisy.
+    const double seconds = servers == 1 ? 30 : 2;
+    const auto ticks = static_cast<Tick>(30 * seconds);
     double ms = 0;
     rig.around_tick = [&](ClusterRig::Node&, const std::function<void()>& tick) {
         ms += time_ms(tick);

@@ -92,7 +92,7 @@ TEST(SimulatedLink, KeepsEachDatagramsDestination) {
         ++arrived;
     };
     for (std::uint8_t port = 0; port < 20; ++port) {
-        link.send_to_server({&port, 1}, {.port = port}, 0, {0.1, 0.04}, take);
+        link.send_to_server({&port, 1}, {{.port = port}}, 0, {0.1, 0.04}, take);
     }
     link.deliver_to_server(1, take);
     EXPECT_EQ(arrived, 20);

@@ -55,6 +55,7 @@ TEST(Border, WhatIsBetweenTheRadiiStaysAsItWasThroughAHandoff) {
     // As the player walks by, one is always just inside the leave radius, and one never enters.
     const ClusterRig::Member& player = stand.join({240, 100});
     std::vector<EntityId> held;
+    held.reserve(12);
     for (int step = 0; step < 12; ++step) {
         held.push_back(
             stand.west().world().spawn({"thing", {200 + 2.0F * static_cast<float>(step), 100}}));

@@ -129,10 +129,8 @@ void Trial::run_harshly(double seconds) {
     audit.has_crashed = true;
     for (const double end = rig.now() + seconds; rig.now() < end;) {
         ClusterRig::Node& node = any_node();
-        const std::uint32_t choice = dice_.below(12);
-        if (choice < 3 && !can_spare(node)) {
-            node.port.is_cut = false;
-        } else if (choice == 0) {
+        const std::uint32_t choice = std::max(dice_.below(12), can_spare(node) ? 0U : 3U);
+        if (choice == 0) {
             node.kill();
         } else if (choice == 1) {
             node.stalled_until = rig.now() + dice_.between(0.1F, 6);

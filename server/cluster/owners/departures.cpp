@@ -1,6 +1,7 @@
 #include "server/cluster/owners/departures.hpp"
 
 #include "proto/protocol.hpp"
+#include "server/base/prefetch.hpp"
 
 namespace ambit::cluster {
 namespace {
@@ -66,13 +67,15 @@ void Departures::step() {
         next = advance(next->first, next->second) ? std::next(next) : moves_.erase(next);
     }
     const auto consider_entity = [&](Slot slot) {
-        if (const world::Entity& entity = world.entities[slot]; entity.alive && !entity.is_ghost) {
+        if (const world::Entity& entity = world.entities[slot];
+            entity.alive && !entity.is_ghost && parts_.homes.home_of(slot, 0) != context_.self) {
             consider(entity_key(entity.id));
         }
     };
     std::ranges::for_each(parts_.exporter.jumpers(), consider_entity);
     const Tick turn = context_.frame_tick % scan_ticks;
     for (auto slot = static_cast<Slot>(turn); slot < world.entities.size(); slot += scan_ticks) {
+        base::prefetch(&world.entities[std::min(slot + 4 * scan_ticks, world.entities.size() - 1)]);
         consider_entity(slot);
     }
     if (turn == 0) {

@@ -25,6 +25,7 @@ public:
     /// This node, unless it should go to another that is live. Something that is `going_to` a node
     /// has the benefit of the doubt there, as it otherwise has here.
     [[nodiscard]] NodeNumber home_of(const Traveller& thing, NodeNumber going_to = 0) const;
+    [[nodiscard]] NodeNumber home_of(Slot slot, NodeNumber going_to) const;
 
     /// Chooses nodes for opened spaces: for all of them if this node is leaving, and otherwise for
     /// enough to bring its load near the mean.
@@ -37,7 +38,6 @@ public:
     [[nodiscard]] NodeNumber least_loaded() const;
 
 private:
-    [[nodiscard]] NodeNumber home_of(Slot slot, NodeNumber going_to) const;
     [[nodiscard]] NodeNumber home_of_space(SpaceId space) const;
     [[nodiscard]] NodeNumber or_else(NodeNumber node) const;
     [[nodiscard]] bool is_leaving() const;
