@@ -292,7 +292,7 @@ TEST(Channel, AUdpSocketIsKeptForEachAddress) {
     Network network;
     const auto channel = network.open_udp([](auto) {});
     const auto port_seen_by = [&](const Socket& server, const char* url) {
-        channel->send(test::view_of("hello"), {false, {127, 0, 0, 1}, server.port(), url});
+        channel->send_to(test::view_of("hello"), {{false, {127, 0, 0, 1}, server.port()}, url});
         return port_of_sender(server);
     };
     const std::array before{port_seen_by(first, ""), port_seen_by(second, "")};

@@ -1,7 +1,5 @@
 #include "server/cluster/ghosts/exporter.hpp"
 
-#include "server/base/prefetch.hpp"
-
 namespace ambit::cluster {
 namespace {
 
@@ -192,11 +190,8 @@ void Exporter::write(const world::News& news) {
 }
 
 void Exporter::write_ghosts(Peer& peer, Holder& holder, Tick tick) {
-    for (std::size_t at = 0; at < holder.ghosts.size(); ++at) {
-        const Slot coming = holder.ghosts[std::min(at + 6, holder.ghosts.size() - 1)].slot;
-        base::prefetch(&context_.world.entities[coming]);
-        if (Ghost& ghost = holder.ghosts[at];
-            changes_[ghost.slot] != 0 || ghost.stamp != context_.tracks.stamp(ghost.slot)) {
+    for (Ghost& ghost : holder.ghosts) {
+        if (changes_[ghost.slot] != 0 || ghost.stamp != context_.tracks.stamp(ghost.slot)) {
             write_change(peer, ghost, tick);
         }
     }

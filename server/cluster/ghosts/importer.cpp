@@ -1,7 +1,5 @@
 #include "server/cluster/ghosts/importer.hpp"
 
-#include "server/base/prefetch.hpp"
-
 namespace ambit::cluster {
 namespace {
 
@@ -10,14 +8,9 @@ constexpr double closed_memory_s = 60;
 
 }  // namespace
 
-bool Importer::is_ghost_from(NodeNumber node, Slot slot) const {
-    return slot != no_slot && context_.world.entities[slot].alive &&
-           context_.world.tenures[slot].deed.node == node;
-}
-
 Slot Importer::ghost_from(NodeNumber node, EntityId entity) const {
-    const Slot slot = context_.world.slots.find(entity);
-    return is_ghost_from(node, slot) ? slot : no_slot;
+    const Slot slot = context_.world.find_alive(entity);
+    return slot != no_slot && context_.world.tenures[slot].deed.node == node ? slot : no_slot;
 }
 
 void Importer::read(const mesh::Frame& frame, NodeNumber from) {
@@ -97,29 +90,19 @@ void Importer::read_moves(const mesh::Frame& frame, NodeNumber from) {
     const auto size = static_cast<std::size_t>(world::place_size(context_.world.rules));
     std::span<const float> places = world::span_of(frame.places());
     world::expect(places.size() == size * frame.movers_size(), "a frame's places are not valid");
-    // Ghosts are touched nowhere else between two ticks, so each is first fetched from memory.
-    const world::ReadOnlyWorld& world = context_.world;
     moved_.clear();
+    const auto move = [&](EntityId entity, std::span<const float> place) {
+        if (const Slot slot = ghost_from(from, entity); slot != no_slot) {
+            tenancy.move(moved_.emplace_back(slot), place);
+        }
+    };
     for (const EntityId entity : frame.movers()) {
-        if (const Slot slot = moved_.emplace_back(world.slots.find(entity)); slot != no_slot) {
-            base::prefetch(&world.entities[slot]);
-            base::prefetch(&world.tenures[slot].deed);
-        }
-    }
-    for (const Slot slot : moved_) {
-        if (is_ghost_from(from, slot)) {
-            tenancy.move(slot, places.first(size));
-            tenancy.amend(slot, frame.tick());
-        }
+        move(entity, places.first(size));
         places = places.subspan(size);
     }
-    moved_.clear();
     for (const mesh::Frame::Numbers& rider : frame.riders()) {
-        if (const Slot slot = ghost_from(from, rider.entity()); slot != no_slot) {
-            tenancy.move(moved_.emplace_back(slot), world::span_of(rider.numbers()));
-        }
+        move(rider.entity(), world::span_of(rider.numbers()));
     }
-    // A rider's carrier may be a rider too, and later in the list.
     for (const Slot slot : moved_) {
         tenancy.amend(slot, frame.tick());
     }

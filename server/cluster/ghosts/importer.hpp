@@ -30,7 +30,6 @@ public:
     void orphan(NodeNumber node);
 
 private:
-    [[nodiscard]] bool is_ghost_from(NodeNumber node, Slot slot) const;
     /// `no_slot` unless it is a ghost, and that node's.
     [[nodiscard]] Slot ghost_from(NodeNumber node, EntityId entity) const;
     void read_entity(const mesh::Entity& copy, NodeNumber from, Tick tick);

@@ -1,7 +1,6 @@
 #include "server/cluster/owners/departures.hpp"
 
 #include "proto/protocol.hpp"
-#include "server/base/prefetch.hpp"
 
 namespace ambit::cluster {
 namespace {
@@ -75,7 +74,6 @@ void Departures::step() {
     std::ranges::for_each(parts_.exporter.jumpers(), consider_entity);
     const Tick turn = context_.frame_tick % scan_ticks;
     for (auto slot = static_cast<Slot>(turn); slot < world.entities.size(); slot += scan_ticks) {
-        base::prefetch(&world.entities[std::min(slot + 4 * scan_ticks, world.entities.size() - 1)]);
         consider_entity(slot);
     }
     if (turn == 0) {
