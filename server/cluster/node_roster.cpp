@@ -246,6 +246,7 @@ ClusterRecord Node::record() const {
     for (const auto& [bounds, node] : life_->context.regions.regions()) {
         record.regions.push_back({bounds, node});
     }
+    record.is_paused = is_paused() && !is_resigning_ && life_->context.saved_tick != 0;
     return record;
 }
 

@@ -30,11 +30,11 @@ void Lobby::follow_cluster(double now) {
         acceptor_.share(
             from_bytes<netcode::Key>(roster.ticket_key()).value_or(netcode::random_key()),
             std::move(addresses), roster.epoch());
-        if (parts_.journal != nullptr) {
-            parts_.journal->cluster(node_->record());
-        }
     } else if (nodes_.nodes().paused() == node_->is_paused()) {
         return;
+    }
+    if (parts_.journal != nullptr) {
+        parts_.journal->cluster(node_->record());
     }
     if (is_new) {
         // Requests are answered by the number of their connection, which other nodes must not use.

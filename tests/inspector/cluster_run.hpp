@@ -32,6 +32,8 @@ public:
         none,
         /// West goes on owning Ann for ten ticks after the handoff.
         two_owners,
+        /// So it does, though it is paused; and it takes the lurker, who stands still, for its own.
+        paused_owner,
         /// At tick 50, middle has the runner a metre from where it ever was.
         invented_ghost,
         /// From tick 90 to 134, middle's ghost of the runner does not move, or is not there.
@@ -155,6 +157,10 @@ private:
                                 .bodies = {{runner, {to}, {Hitbox::circle("body", 0.5F)}, true}}});
     }
 
+    [[nodiscard]] bool is_paused(const Node& node, Tick tick) const {
+        return plan_.fault == Fault::paused_owner && node.number == 1 && tick >= 68 && tick < 78;
+    }
+
     /// Empty if the node does not hold the thing. A ghost is where it was a tick before.
     [[nodiscard]] std::optional<Thing> as_held(const Node& node, EntityId id, Tick tick,
                                                Thing published) const {
@@ -167,6 +173,9 @@ private:
             return truth;
         }
         if (id == ann && node.number == 1 && tick < 78 && plan_.fault == Fault::two_owners) {
+            published.owner = 1;
+        }
+        if ((id == ann || id == lurker) && is_paused(node, tick)) {
             published.owner = 1;
         }
         if (id == runner && node.number == 2) {
@@ -201,6 +210,7 @@ private:
         }
         cluster_.life = plan_.life;
         cluster_.node = node.number;
+        cluster_.is_paused = is_paused(node, tick);
         node.journal.cluster(cluster_);
         node.interest.step();
         node.journal.end_tick(first + tick, time_of(tick) + plan_.delay, node.interest);

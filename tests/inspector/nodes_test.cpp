@@ -178,6 +178,13 @@ TEST_F(Nodes, VerifyFindsTwoOwners) {
     EXPECT_FALSE(passed);
 }
 
+TEST_F(Nodes, VerifyLetsAPausedNodeHoldWhatItHasLostButNotMoveIt) {
+    const ClusterRun runs(temp.path(), {Fault::paused_owner});
+    const std::string failures = json("verify")["failures"].dump();
+    EXPECT_TRUE(mentions(failures, "entity 10000000001 has two owners"));
+    EXPECT_FALSE(mentions(failures, "entity 20000000001"));
+}
+
 TEST_F(Nodes, VerifyFindsAGhostWhereItsOwnerNeverWas) {
     const ClusterRun runs(temp.path(), {Fault::invented_ghost});
     const Json failures = json("verify")["failures"];

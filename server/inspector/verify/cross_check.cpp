@@ -176,6 +176,8 @@ private:
     void take_tick(NodeCursor& cursor) {
         const RunState& state = cursor.replay.state();
         const bool has_positions = is_exact(cursor.run->recording, state.tick, state.tick);
+        // A paused node may not know yet what it has lost, but must move none of it.
+        const bool is_paused = state.cluster != nullptr && state.cluster->is_paused;
         const auto before = std::exchange(cursor.held, {});
         for (const EntityId id : journal::sorted_ids(state.entities)) {
             const RunState::Entity& entity = state.entities.at(id);
@@ -183,15 +185,15 @@ private:
             const auto held = before.find(id);
             const bool was_held = held != before.end();
             cursor.held[id] = {position, entity.node != 0};
-            if (entity.node == 0) {
+            const bool has_moved = was_held && held->second.position != position;
+            if (entity.node == 0 && (has_moved || !is_paused)) {
                 note_owner(id, *cursor.run, state.tick);
             }
             // In the tick of a handoff, the old owner has moved the entity before it lets it go.
             if (entity.node == 0 || (was_held && !held->second.is_ghost)) {
                 paths_[id].add(position, state.tick);
             } else if (has_positions) {
-                const bool is_news =
-                    cursor.replay.continuous() && (!was_held || held->second.position != position);
+                const bool is_news = cursor.replay.continuous() && (!was_held || has_moved);
                 sightings_.push_back({cursor.run, state.tick, id, entity.node, position, is_news});
             }
         }

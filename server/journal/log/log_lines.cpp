@@ -133,7 +133,7 @@ void LogLines::cluster(Tick tick, const ClusterRecord& cluster) {
         add_number("max_y", region.bounds.max.y, out_);
         out_ += '}';
     }
-    out_ += "]}\n";
+    out_ += cluster.is_paused ? "],\"paused\":true}\n" : "]}\n";
 }
 
 void LogLines::sets(const RunState& state) {

@@ -270,7 +270,7 @@ Frame::Phase decode(const pb::Phase& phase) {
 std::shared_ptr<const ClusterRecord> decode_cluster(const pb::Cluster& cluster) {
     return std::make_shared<ClusterRecord>(
         ClusterRecord{cluster.world(), cluster.life(), cluster.node(), decode_all(cluster.nodes()),
-                      decode_all(cluster.regions())});
+                      decode_all(cluster.regions()), cluster.is_paused()});
 }
 
 void decode_owners(const pb::Owners& owners, std::vector<Frame::Owner>& out) {

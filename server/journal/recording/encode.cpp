@@ -175,6 +175,7 @@ void encode(const ClusterRecord& cluster, pb::Cluster& out) {
     out.set_world(cluster.world);
     out.set_life(cluster.life);
     out.set_node(cluster.node);
+    out.set_is_paused(cluster.is_paused);
     for (const ClusterRecord::Node& node : cluster.nodes) {
         pb::Cluster::Node& added = *out.add_nodes();
         added.set_number(node.number);

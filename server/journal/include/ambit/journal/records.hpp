@@ -117,6 +117,8 @@ struct ClusterRecord {
     std::uint32_t node = 0;
     std::vector<Node> nodes;
     std::vector<Region> regions;
+    /// That node has no lease, so what it takes for its own may by now be another's.
+    bool is_paused = false;
 
     friend bool operator==(const ClusterRecord&, const ClusterRecord&) = default;
 };
