@@ -134,10 +134,15 @@ Row measure_servers(const std::string& name, std::size_t servers, std::size_t ea
 
 Rows run_cluster(const Options& options) {
     const std::size_t each = (options.players + options.nodes - 1) / options.nodes;
-    return {
-        measure_servers("one alone", 1, each, true),
-        measure_servers(fmt::format("{} alone", options.nodes), options.nodes, each, true),
-        measure_servers(fmt::format("{} in a cluster", options.nodes), options.nodes, each, false)};
+    Rows rows{measure_servers("one alone", 1, each, true)};
+    // This shows what it costs to share one core's caches. With more nodes it takes too long.
+    if (options.nodes <= 16) {
+        rows.push_back(
+            measure_servers(fmt::format("{} alone", options.nodes), options.nodes, each, true));
+    }
+    rows.push_back(
+        measure_servers(fmt::format("{} in a cluster", options.nodes), options.nodes, each, false));
+    return rows;
 }
 
 }  // namespace ambit::bench

@@ -356,10 +356,10 @@ void Fairgoer::on_event(Client& client, const Event& event) {
         expect_next(client, "announcement", announcements_, number);
     } else if (event.type == call) {
         // The server's set may have lost it and had it again, before the client was told.
-        std::uint64_t& last = calls_[event.entity.value()];
+        std::uint64_t& last = calls_[event.entity.value_or(0)];
         if (number <= std::exchange(last, number) && !audit_.has_crashed) {
             audit_.fail(fmt::format("client {} had call {} of {} twice", client.info().client_id,
-                                    number, *event.entity));
+                                    number, event.entity.value_or(0)));
         }
     }
 }

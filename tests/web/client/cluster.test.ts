@@ -5,10 +5,11 @@ import { spawnSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   arena, Client, mintToken, parseKey, udp, webSocket, type Transport,
 } from "../../../client_sim/web/node.ts";
-import { eventually, Stage } from "../support/programs.mjs";
+import { eventually, findInstalled, Stage } from "../support/programs.mjs";
 
 // Node 20 has WebSocket only under a flag, so there this file runs itself again.
 if (typeof WebSocket === "undefined") {
@@ -23,6 +24,7 @@ interface Player {
 }
 
 const players: Player[] = [];
+let pace = 1;
 let stage: Stage;
 let keyFile: string;
 let broker: string;
@@ -49,7 +51,10 @@ async function play(clientId: bigint, transport: Transport): Promise<Player> {
     token: mintToken({ key, addresses: [node.udp], clientId, timeoutS: 60 }),
     transport,
     game: arena.game,
-    input: (number) => ({ move: { x: Math.cos(number / 10), y: Math.sin(number / 10) }, aim: 0 }),
+    input: (number) => ({
+      move: { x: pace * Math.cos(number / 10), y: pace * Math.sin(number / 10) },
+      aim: 0,
+    }),
     onNotice: ({ type }) => type === "event" || told.push(type),
     onLink: (change) => told.push(change),
   });
@@ -79,7 +84,7 @@ before(async () => {
   stage = await Stage.create();
   keyFile = await stage.keyFile();
   const flags = ["-js", "-a", "127.0.0.1", "-p", "-1", "-sd", join(stage.folder, "broker")];
-  const nats = stage.start("/usr/sbin/nats-server", ...flags);
+  const nats = stage.start(findInstalled("nats-server"), ...flags);
   broker = await eventually(() => {
     const address = /client connections on (\S+)\n/.exec(nats.stderr)?.[1];
     assert.ok(address, nats.stderr);
@@ -109,15 +114,19 @@ test("a node that is stopped hands its players over, and their games see nothing
 });
 
 test("the players of a killed node rejoin by themselves, as the same entities", async () => {
-  const old = node;
-  node = await startNode("a");
   const ids = () => players.map(({ client }) => client.own?.id);
   const earlier = ids();
-  await expectPlayOn(2);
-  await old.program.stop("SIGKILL");
-  await expectPlayOn(3);
+  // The new node takes half of the world. Players who stand still then stay on one node.
+  pace = 0;
+  const nodes = new Map([[2, node], [3, await startNode("a")]]);
+  await sleep(4000);
+  const dead = players[0]!.client.node;
+  const victims = players.filter(({ client }) => client.node === dead);
+  await nodes.get(dead)!.program.stop("SIGKILL");
+  pace = 1;
+  await expectPlayOn(dead === 2 ? 3 : 2);
   assert.deepEqual(ids(), earlier);
-  for (const { told } of players) {
+  for (const { told } of victims) {
     const changes = told.filter((type) => type !== "enter");
     assert.deepEqual(changes, ["down", "reset", "ready", "resumed"]);
   }

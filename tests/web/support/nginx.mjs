@@ -1,17 +1,7 @@
-import { existsSync } from "node:fs";
 import { mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
-import { delimiter, join } from "node:path";
-import { eventually } from "./programs.mjs";
-
-function findNginx() {
-  const found = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"]
-    .map((folder) => join(folder, "nginx")).find((path) => existsSync(path));
-  if (!found) {
-    throw new Error("no nginx on PATH: install it");
-  }
-  return found;
-}
+import { join } from "node:path";
+import { eventually, findInstalled } from "./programs.mjs";
 
 /**
  * Different ports that were free on loopback a moment ago, since nginx cannot be given port 0.
@@ -52,7 +42,7 @@ export async function startNginx(stage, http) {
       ${temporary.join("\n")}
       ${http}
     }`);
-  const nginx = stage.start(findNginx(), "-p", folder, "-e", "stderr", "-c", config);
+  const nginx = stage.start(findInstalled("nginx"), "-p", folder, "-e", "stderr", "-c", config);
   // nginx writes this file once it has bound its ports.
   await eventually(() => readFile(pidFile), 20_000).catch(() => {
     throw new Error(`nginx did not start:\n${nginx.stderr}`);

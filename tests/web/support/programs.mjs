@@ -1,12 +1,26 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const projectRoot = fileURLToPath(new URL("../../..", import.meta.url));
 export const binFolder = resolve(projectRoot, process.env.AMBIT_BIN ?? "build/release/bin");
 const startLimitMs = 60_000;
+
+/**
+ * The whole path of a program that `./dev` has installed.
+ * @param {string} name
+ */
+export function findInstalled(name) {
+  const found = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"]
+    .map((folder) => join(folder, name)).find((path) => existsSync(path));
+  if (!found) {
+    throw new Error(`no ${name} on PATH: install it`);
+  }
+  return found;
+}
 
 /**
  * Runs a check until it stops throwing, and gives its result or, in the end, its error.
