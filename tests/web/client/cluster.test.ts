@@ -120,7 +120,7 @@ test("the players of a killed node rejoin by themselves, as the same entities", 
   pace = 0;
   const nodes = new Map([[2, node], [3, await startNode("a")]]);
   await sleep(4000);
-  const dead = players[0]!.client.node;
+  const dead = players[0]!.client.node!;
   const victims = players.filter(({ client }) => client.node === dead);
   await nodes.get(dead)!.program.stop("SIGKILL");
   pace = 1;
